@@ -3,6 +3,7 @@
 import hashlib
 import re
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 from ada_url import normalize_url
 from publicsuffixlist import PublicSuffixList
@@ -10,13 +11,20 @@ from publicsuffixlist import PublicSuffixList
 URL_KEY_VERSION = 1
 
 _PARTS = re.compile(r"https?://(?:[^/@]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
+# Most addresses are already as the URL standard writes them, and need no parser. That leaves
+# Punycode and dot folders to rule out: see `_web_parts`.
+_PLAIN_PARTS = re.compile(
+    r"https?://([a-z0-9][a-z0-9.-]*\.[a-z]++)(/[A-Za-z0-9_~,+=:;@.&%!$()*/-]*+)"
+    r"(?:\?([A-Za-z0-9_~,+=:;@.&%!$()*?/-]*+)|)"
+).fullmatch
 _TRACKING = re.compile(
     r"(?:utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|mc_cid|mc_eid"
     r"|_ga|_gl|_hsenc|_hsmi|mkt_tok|spm|phpsessid|jsessionid)(?:=|$)",
     re.IGNORECASE,
 )
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+# Those of bytes past ASCII, in upper case, are as a key has them.
+_ESCAPE = re.compile(r"%(?![89A-F][0-9A-F])[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9_~.-]")
 _WWW = re.compile(r"www\d*\.(?=.+\.)")
 _IP_ADDRESS = re.compile(r"[\d.]+|\[.*\]")
@@ -33,12 +41,15 @@ def url_key(url: str) -> str:
     if parts is None:
         return url.strip()
     host, path, query = parts
-    path = _SESSION_IN_PATH.sub("", _ESCAPE.sub(_plain_escape, path)).rstrip("/") or "/"
-    key = _host_key(host) + path
+    if "%" in path:
+        path = _plain_escapes(path)
+    if ";" in path:
+        path = _SESSION_IN_PATH.sub("", path)
+    key = _host_key(host) + (path.rstrip("/") or "/")
     if not query:
         return key
-    pairs = _ESCAPE.sub(_plain_escape, query).split("&")
-    kept = sorted(pair for pair in pairs if pair and not _TRACKING.match(pair))
+    pairs = (_plain_escapes(query) if "%" in query else query).split("&")
+    kept = sorted(filterfalse(_TRACKING.match, filter(None, pairs)))
     return f"{key}?{'&'.join(kept)}" if kept else key
 
 
@@ -74,19 +85,28 @@ def is_under(key: str, prefix: str) -> bool:
 
 
 def _web_parts(url: str) -> tuple[str, str, str | None] | None:
-    try:
-        match = _PARTS.match(normalize_url(url))
-    except ValueError:
-        return None
+    match = _PLAIN_PARTS(url)
+    if not match or "/." in url or "xn--" in url or ("%" in url and "/%2e" in url.lower()):
+        try:
+            match = _PARTS.match(normalize_url(url))
+        except ValueError:
+            return None
     return (match[1], match[2], match[3]) if match else None
 
 
-def _plain_escape(match: re.Match[str]) -> str:
-    character = chr(int(match[0][1:], 16))
-    return character if _UNRESERVED.match(character) else match[0].upper()
+def _plain_escapes(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: _plain_escape(escape[0]), text)
+
+
+@cache
+def _plain_escape(escape: str) -> str:
+    character = chr(int(escape[1:], 16))
+    return character if _UNRESERVED.match(character) else escape.upper()
 
 
 def _split_port(host: str) -> tuple[str, str]:
+    if ":" not in host:
+        return host.rstrip("."), ""
     match = _HOST_AND_PORT.fullmatch(host)
     assert match  # the pattern matches any host
     return match[1].rstrip("."), match[2] or ""

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 from udfs.dates.labels import label_in
 from udfs.page.layout import Block, Layout
@@ -40,9 +40,9 @@ _TEASER_BLOCKS = 6
 _MIN_TITLE = 18
 _NOT_A_POST = re.compile(
     r"author|autor|/tags?/|categor|kategor|user|profil|people|person|member|staff|/by/|topics?/"
-    r"|^#|#comment|#respond|mailto:|javascript:|share|twitter\.com|github\.com/[^/]+/?$",
-    re.IGNORECASE,
+    r"|#(?<=^#)|#comment|#respond|mailto:|javascript:|share|twitter\.com|github\.com/[^/]+/?$"
 )
+_NOT_A_POST_IN_ANY_CASE = re.compile(_NOT_A_POST.pattern, re.IGNORECASE)
 # The ancestors beyond these are the page's columns, whose names say little.
 _MAX_CLIMB = 12
 # Names are cached, so their length is bounded.
@@ -62,6 +62,19 @@ def _read_names(names: str) -> tuple[str, ...]:
     return tuple(name for name, words in _OWN_NAMES.items() if words.search(names))
 
 
+def _is_as_long_as_a_title(text: str) -> bool:
+    if text.isascii() and len(text) < _MIN_TITLE:
+        return False
+    return len("".join(filter(str.isalpha, text[:80])).encode()) >= _MIN_TITLE
+
+
+def _is_not_a_post(text: str) -> bool:
+    """A search that ignores case is several times slower, and ASCII needs none."""
+    if text.isascii():
+        return bool(_NOT_A_POST.search(text.lower()))
+    return bool(_NOT_A_POST_IN_ANY_CASE.search(text))
+
+
 class Positions:
     """Where blocks lie from the headline and the main text."""
 
@@ -69,8 +82,9 @@ class Positions:
         self.blocks, self.boxes = layout.blocks, layout.boxes
         self.headline = layout.headline
         self.url = url
-        lengths = [len(block.text) for block in self.blocks]
-        kept = [index for index, block in enumerate(self.blocks) if block.kept]
+        self.texts = [block.text for block in self.blocks]
+        lengths = list(map(len, self.texts))
+        kept = list(compress(count(), [block.kept for block in self.blocks]))
         prose = [index for index in kept if lengths[index] > _PARAGRAPH] or kept
         self.first = prose[0] if prose else None
         self.last = prose[-1] if prose else None
@@ -119,7 +133,7 @@ class Positions:
         return [label] if label else []
 
     def _between(self, one: int, other: int) -> int:
-        low, high = sorted((one, other))
+        low, high = (one, other) if one < other else (other, one)
         # A run of short lines, as in a menu, sets things apart too.
         return max(0, self._chars[high] - self._chars[low + 1]) + 6 * (high - low)
 
@@ -182,12 +196,10 @@ class Positions:
 
     def _links_by_title(self, block: Block) -> bool:
         for anchor in block.anchors[:8]:
-            letters = "".join(filter(str.isalpha, anchor.text[:80])).encode()
-            if len(letters) < _MIN_TITLE or _NOT_A_POST.search(anchor.href):
+            if not _is_as_long_as_a_title(anchor.text) or _is_not_a_post(anchor.href):
                 continue
-            if _NOT_A_POST.search(
-                f"{anchor.node.attrs.get('rel')} {anchor.node.attrs.get('class')}"
-            ):
+            attributes = anchor.node.attrs
+            if _is_not_a_post(f"{attributes.get('rel')} {attributes.get('class')}"):
                 continue
             if not self.url.rstrip("/").endswith(anchor.href.partition("#")[0].rstrip("/")):
                 return True

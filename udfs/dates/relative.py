@@ -70,9 +70,7 @@ RELATIVE_HINT = re.compile(
 
 
 def relative_dates(text: str, fetched_at: datetime, language: str | None) -> Iterator[FoundDate]:
-    """Each relative date in the text, to the precision of its unit."""
-    if not RELATIVE_HINT.search(text.lower()):
-        return
+    """Each relative date in the text, to the precision of its unit. Try `RELATIVE_HINT` first."""
     for match in _PHRASE.finditer(text):
         in_han = match[0][-1] >= "\u3040" and language != "ja"
         offset = CHINA_OFFSET if in_han else _HOME_OFFSETS.get(language or "", 0)

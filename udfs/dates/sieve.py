@@ -1,5 +1,6 @@
-"""Picking out the few blocks of a page that could hold a date, in one pass over all its text."""
+"""Picking out the few blocks of a page that are worth a look, in one pass over all its text."""
 
+import re
 from itertools import compress, count
 
 _ALL_BUT_DIGITS = bytes(set(range(1, 256)) - set(b"0123456789"))
@@ -19,9 +20,19 @@ class Sieve:
     def with_any(self, words: tuple[str, ...]) -> set[int]:
         """The indexes of the texts that have one of the words."""
         found = set()
-        for word in words:
+        for word in filter(self._joined.__contains__, words):
             index = 0
             for before in self._joined.split(word)[:-1]:
                 index += before.count("\0")
                 found.add(index)
+        return found
+
+    def opening_with(self, opening: re.Pattern[str]) -> set[int]:
+        """The indexes of the texts that open with a pattern, which starts with the NUL before."""
+        joined = "\0" + self._joined
+        found, index, counted = set(), 0, 0
+        for match in opening.finditer(joined):
+            index += joined.count("\0", counted, match.start())
+            counted = match.start()
+            found.add(index)
         return found

@@ -7,6 +7,7 @@ spellings that can begin there.
 import re
 from collections.abc import Iterator
 from datetime import date, datetime
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -14,7 +15,7 @@ from msgspec.structs import astuple, replace
 from udfs.dates.clocks import clock_beside
 from udfs.dates.found import FoundDate, exists, in_utc
 from udfs.dates.months import MONTHS, is_surely_a_month
-from udfs.dates.relative import relative_dates
+from udfs.dates.relative import RELATIVE_HINT, relative_dates
 
 __all__ = ["FoundDate", "find_dates"]
 
@@ -22,7 +23,12 @@ _YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko", "hu")
 # Two-digit years from here up are in the 1900s; the web has no older pages.
 _CENTURY_PIVOT = 90
 
-_NUMBER = re.compile(r"\d\d*")  # unlike with `\d+`, the search skips to the first digit
+# No page's line is longer, and the cache of lines is bounded by it.
+_LONGEST_CACHED = 300
+
+# Of one, two or four digits. It opens with a digit, so that the search can skip to one.
+_NUMBER = re.compile(r"\d(?<!\d\d)(?:\d\d\d|\d|)(?!\d)")
+_DIGIT = re.compile(r"\d")
 _NAME = r"([^\W\d_]{2,12})"
 _ORDINAL = r"(?:st|nd|rd|th|er|ST|ND|RD|TH|[.º°])?"
 _YEAR = r"((?:1[89]|2[01])\d\d)(?!\d|:\d\d\b(?!:))"
@@ -77,13 +83,15 @@ def find_dates(
     `language` is a tag such as "de" or "en-GB". It says how to read 01/02/2024, which is marked
     ambiguous all the same. Relative dates are found only when `fetched_at` is given.
     """
-    tag = (language or "").lower().replace("_", "-")
-    language = tag.partition("-")[0] or None
+    language, month_first = _read_tag(language)
     if not text.isprintable():
         text = text.translate(_SPACES)
-    found = list(_absolute_dates(text, language, tag))
+    found: list[FoundDate] = []
+    if _NUMBER.search(text):
+        read = _cached_dates if len(text) <= _LONGEST_CACHED else _absolute_dates
+        found += read(text, language, month_first)
     others = list(_dates_in_han_numerals(text)) if "年" in text else []
-    if fetched_at := in_utc(fetched_at):
+    if fetched_at and RELATIVE_HINT.search(text.lower()) and (fetched_at := in_utc(fetched_at)):
         others += relative_dates(text, fetched_at, language)
     if not others:
         return found
@@ -94,27 +102,43 @@ def find_dates(
     return merged
 
 
-def _absolute_dates(text: str, language: str | None, tag: str) -> Iterator[FoundDate]:
-    done = 0
+@lru_cache(maxsize=256)
+def _read_tag(tag: str | None) -> tuple[str | None, bool]:
+    """Its language, and whether 01/02/2024 has the month first."""
+    tag = (tag or "").lower().replace("_", "-")
+    language = tag.partition("-")[0] or None
+    month_first = tag in ("", "en", "en-us", "en-ca", "en-ph") or language in _YEAR_FIRST_LANGUAGES
+    return language, month_first
+
+
+def _absolute_dates(text: str, language: str | None, month_first: bool) -> tuple[FoundDate, ...]:
+    dates, done = [], 0
     for number in _NUMBER.finditer(text):
-        at, digits = number.start(), len(number[0])
-        if at < done or digits == 3 or digits > 4:
+        at, end = number.span()
+        if at < done:
             continue
-        if digits == 4:
+        if end - at == 4:
             spelling = _from_year(text, at, done, language)
         else:
-            spelling = _from_small_number(text, at, done, language, tag)
+            spelling = _from_small_number(text, at, done, language, month_first)
         if spelling is None or not exists(spelling.year, spelling.month, spelling.day):
             continue
         found = _with_clock(text, spelling, done, language)
         done = found.end
-        yield found
+        dates.append(found)
+    return tuple(dates)
+
+
+# A line is read for the page's byline, for its date and for its links, and sidebars recur.
+_cached_dates = lru_cache(maxsize=8192)(_absolute_dates)
 
 
 def _with_clock(text: str, spelling: _Spelling, done: int, language: str | None) -> FoundDate:
     start, end, year, month, day, ambiguous = astuple(spelling)
     if day is None:
         return FoundDate(start, end, year, month, None, "month")
+    if ":" not in text and not _DIGIT.search(text, end):  # so no clock, before or after
+        return FoundDate(start, end, year, month, day, ambiguous=ambiguous)
     clock_from = end
     late = None if year else _YEAR_AFTER_CLOCK.match(text, end)
     if late and exists(int(late[1]), month, day):
@@ -145,14 +169,14 @@ def _from_year(text: str, at: int, done: int, language: str | None) -> _Spelling
 
 
 def _from_small_number(
-    text: str, at: int, done: int, language: str | None, tag: str
+    text: str, at: int, done: int, language: str | None, month_first: bool
 ) -> _Spelling | None:
-    continues_a_number = at > max(1, done) and text[at - 1] in ".:/-" and text[at - 2].isdigit()
+    continues_a_number = text[at - 1] in ".:/-" and at > max(1, done) and text[at - 2].isdigit()
     if continues_a_number:
         return None
     if match := _THREE_NUMBERS.match(text, at):
-        return _from_three_numbers(match, language, tag)
-    if (match := _HAN.match(text, at)) and (match[1] or match[3]):
+        return _from_three_numbers(match, language, month_first)
+    if not text.isascii() and (match := _HAN.match(text, at)) and (match[1] or match[3]):
         return _from_han(match)
     day_first = None
     if (match := _DAY_NAME.match(text, at)) and (month := MONTHS.get(match[2].lower())):
@@ -169,7 +193,7 @@ def _from_small_number(
         if year or is_surely_a_month(name[1], language):
             end = match.end() - (text[match.end() - 1] == ".")
             return _Spelling(name.start(), end, year, _month(name[1]), int(match[1]))
-    return day_first or _from_two_numbers(text, at, language, tag)
+    return day_first or _from_two_numbers(text, at, language, month_first)
 
 
 def _from_han(match: re.Match[str]) -> _Spelling:
@@ -177,7 +201,9 @@ def _from_han(match: re.Match[str]) -> _Spelling:
     return _Spelling(*match.span(), _year(match[1]), int(match[2]), day)
 
 
-def _from_three_numbers(match: re.Match[str], language: str | None, tag: str) -> _Spelling | None:
+def _from_three_numbers(
+    match: re.Match[str], language: str | None, month_first: bool
+) -> _Spelling | None:
     first, mark, second, long_year, short_year = match.groups()
     if short_year:
         after_a_letter = match.string[max(0, match.start() - 1) : match.start()] in ("v", "V")
@@ -188,22 +214,20 @@ def _from_three_numbers(match: re.Match[str], language: str | None, tag: str) ->
         # 1.2.10 is a version, except where dates are written so.
         if mark == "." and len(first + second) < 4 and language != "de":
             return None
-    month_first = mark in "-/" and _writes_month_first(language, tag)
+    month_first = month_first and mark in "-/"
     return _in_order(match, _year(long_year or short_year), int(first), int(second), month_first)
 
 
-def _from_two_numbers(text: str, at: int, language: str | None, tag: str) -> _Spelling | None:
+def _from_two_numbers(
+    text: str, at: int, language: str | None, month_first: bool
+) -> _Spelling | None:
     if match := _MONTH_DAY.match(text, at):
-        month_first = match[2] == "-" or _writes_month_first(language, tag)
+        month_first = month_first or match[2] == "-"
         spelling = _in_order(match, None, int(match[1]), int(match[3]), month_first)
         return replace(spelling, ambiguous=False) if match[2] == "-" else spelling
     if language not in (None, "en", "zh") and (match := _DAY_MONTH.match(text, at)):
         return _Spelling(at, match.end(), None, int(match[2]), int(match[1]))
     return None
-
-
-def _writes_month_first(language: str | None, tag: str) -> bool:
-    return tag in ("", "en", "en-us", "en-ca", "en-ph") or language in _YEAR_FIRST_LANGUAGES
 
 
 def _in_order(
@@ -216,6 +240,8 @@ def _in_order(
 
 
 def _month_before(text: str, at: int, done: int) -> re.Match[str] | None:
+    if at - done < 2:
+        return None
     name = _NAME_BEFORE.search(text, max(done, at - _LONGEST_NAME), at)
     return name if name and name[1].lower() in MONTHS else None
 

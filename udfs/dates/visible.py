@@ -12,6 +12,7 @@ from udfs.dates.found import FoundDate
 from udfs.dates.labels import read_labels
 from udfs.dates.mention import Mention
 from udfs.dates.position import LONGEST_LINE, Positions
+from udfs.dates.sieve import Sieve
 from udfs.dates.spellings import find_dates
 
 _MAY_HOLD_A_DATE = re.compile("[0-9十〇][0-9月日一二三四五六七八九]")
@@ -77,12 +78,10 @@ def _bylines(positions: Positions, near: set[int]) -> set[int]:
 
 
 def _dated(positions: Positions) -> set[int]:
-    may_hold_a_date = _MAY_HOLD_A_DATE.search
-    dated = [
-        index
-        for index, block in enumerate(positions.blocks)
-        if may_hold_a_date(block.text, 0, LONGEST_LINE)
-    ]
+    texts = positions.texts
+    sieve = Sieve(texts)
+    numbered = sorted(sieve.with_digits() | sieve.with_any(("十", "〇")))
+    dated = [index for index in numbered if _MAY_HOLD_A_DATE.search(texts[index], 0, LONGEST_LINE)]
     if len(dated) > _MAX_LINES:
         # A footer may say when the page was last edited.
         ends = (positions.anchor or 0, positions.last or 0, len(positions.blocks))

@@ -9,8 +9,8 @@ MAX_URL_LENGTH = 2048
 
 # Most addresses are already as the URL standard writes them, and need no parser.
 _PLAIN = re.compile(
-    r"((https?://[a-z0-9][a-z0-9.-]*\.[a-z]++|(?!//))/[A-Za-z0-9_~,+=:@./-]*+"
-    r"(?:\?[A-Za-z0-9_~,+=:@.&%/-]++|))(?:#.*|)"
+    r"(?:https?://[a-z0-9][a-z0-9.-]*\.[a-z]++/|/(?!/))[A-Za-z0-9_~,+=:;@.&!$()*/-]*+"
+    r"(?:%(?!2[eE])[A-Za-z0-9_~,+=:;@.&!$()*/-]*+)*+(?:\?[A-Za-z0-9_~,+=:;@.&%!$()*?/-]++|)"
 ).fullmatch
 _NOT_WEB = ("#", "javascript:", "mailto:", "tel:")
 _ORIGIN = re.compile(r"https?://[^/]*")
@@ -26,15 +26,14 @@ def web_address(base: str, href: str) -> str | None:
     return url.partition("#")[0] if url.startswith(("http://", "https://")) else None
 
 
-def _plain(href: str) -> re.Match[str] | None:
-    """The address without its fragment, and its origin, unless it has dot folders or Punycode."""
-    return None if "/." in href or "xn--" in href else _PLAIN(href)
+def _is_plain(href: str) -> bool:
+    """A whole address or a path from the root, with no fragment, dot folders or Punycode."""
+    return _PLAIN(href) is not None and "/." not in href and "xn--" not in href
 
 
 def is_plain_address(href: str) -> bool:
     """Whether `href` is a whole web address, which the parser would leave as it is."""
-    plain = _plain(href)
-    return plain is not None and bool(plain[2]) and plain[1] == href
+    return _is_plain(href) and href[0] != "/"
 
 
 class Addresses(dict[str, str | None]):
@@ -56,11 +55,23 @@ class Addresses(dict[str, str | None]):
 
     def __missing__(self, href: str) -> str | None:
         address: str | None = None
-        if href and len(href) <= MAX_URL_LENGTH:
-            plain = _plain(href)
-            if plain and self._origin:
-                address = plain[1] if plain[2] else self._origin + plain[1]
-            elif not href.startswith(_NOT_WEB):
+        if href and len(href) <= MAX_URL_LENGTH and not href.startswith(_NOT_WEB):
+            page = href.partition("#")[0]
+            if page.startswith("//") and self._origin:
+                page = self._origin.partition("//")[0] + page
+            if self._origin and _is_plain(page):
+                address = self._origin + page if page[0] == "/" else page
+            else:
                 address = web_address(self._base, href)
         self[href] = address = None if address == self.own else address
         return address
+
+    def look_up(self, hrefs: list[str]) -> None:
+        """Map the plain ones together, which is faster than as each is asked for."""
+        origin, own = self._origin, self.own
+        if origin is None:
+            return
+        for href in filter(_PLAIN, dict.fromkeys(hrefs)):
+            if "/." not in href and "xn--" not in href and len(href) <= MAX_URL_LENGTH:
+                address = origin + href if href[0] == "/" else href
+                self[href] = None if address == own else address

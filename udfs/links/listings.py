@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -18,11 +19,14 @@ _MAX_PLAIN_ENTRY_BLOCKS = 8
 # Blocks between a heading and its date, where no element holds the two together.
 _MAX_DISTANCE = 6
 _COMMENT_NAME = re.compile(r"(?<![\w-])comments?(?:-?(?:list|body|meta|item))?(?![\w-])")
+# Every choice follows a slash, so that the search can skip from one to the next.
 _NOT_A_POST = re.compile(
-    r"/(?:tags?|categor(?:y|ies)|authors?|users?|members?|people|profile|page|search|label)/"
-    r"|^https?://[^/]+/$|[?&](?:cat|tag|author|share)=|/(?:sharer?|intent)\b"
-    r"|/(?:19|20)\d\d(?:/\d\d?){0,2}/?$"
+    r"/(?:(?:tags?|categor(?:y|ies)|authors?|users?|members?|people|profile|page|search|label)/"
+    r"|(?:(?<=^http:/)|(?<=^https:/))/[^/]+/$|(?:sharer?|intent)\b"
+    r"|(?:19|20)\d\d(?:/\d\d?){0,2}/?$)"
 )
+_NOT_A_POST_QUERY = re.compile(r"[?&](?:cat|tag|author|share)=")
+_DAY_HEADINGS = HEADINGS | {"dt"}
 
 
 class _Title(Struct, gc=False):
@@ -53,8 +57,11 @@ class _Titles:
 
     def within(self, start: int, end: int) -> list[_Title]:
         indexes = self.indexes
-        inside = indexes[bisect_left(indexes, start) : bisect_left(indexes, end)]
-        return list(filter(None, map(self._best.__getitem__, inside))) if inside else []
+        first = bisect_left(indexes, start)
+        if first == len(indexes) or indexes[first] >= end:
+            return []
+        inside = indexes[first : bisect_left(indexes, end, first)]
+        return list(filter(None, map(self._best.__getitem__, inside)))
 
 
 def shown_dates(layout: Layout, addresses: Addresses, stamps: dict[int, date]) -> dict[str, date]:
@@ -84,17 +91,21 @@ class _Listing:
         """Each link that has a date, and whether the link is a heading."""
         for place, index in enumerate(self._stamped):
             titles, are_headings = self._titles_of(place, index)
-            yield from ((title, self._stamps[index], are_headings) for title in titles)
+            for title in titles:
+                yield title, self._stamps[index], are_headings
 
     def _titles_of(self, place: int, index: int) -> tuple[list[_Title], bool]:
         """Climb from the date through the elements that hold no other date."""
-        boxes = self._layout.boxes
+        boxes, stamped = self._layout.boxes, self._stamped
         box = boxes[self._layout.blocks[index].box]
+        date_before = stamped[place - 1] if place else -1
+        date_after = stamped[place + 1] if place + 1 < len(stamped) else len(self._layout.blocks)
         plain: list[_Title] = []
         for _ in range(_MAX_CLIMB):
             if "comment" in box.names and _COMMENT_NAME.search(box.names):
                 return [], False
-            if len(self._dates_in(box)) > 1 and not self._holds_only_dates(box):
+            holds_another = box.start <= date_before or date_after < box.end
+            if holds_another and not self._holds_only_dates(box):
                 return self._among_siblings(place, index, box, plain)
             if box.start <= self._own_headline < box.end:
                 break
@@ -138,16 +149,17 @@ class _Listing:
         return self._plain_titles(index, index, end), False
 
     def _plain_titles(self, index: int, start: int, end: int) -> list[_Title]:
-        links = self._links.within(start, end)
         blocks, boxes = self._layout.blocks, self._layout.boxes
-        heads_a_day = index == start and boxes[blocks[index].box].tag in (*HEADINGS, "dt")
+        heads_a_day = index == start and boxes[blocks[index].box].tag in _DAY_HEADINGS
+        is_small = end - start <= _MAX_PLAIN_ENTRY_BLOCKS
+        links = self._links.within(start, end) if is_small or heads_a_day else []
         if heads_a_day and links and links[0].block == index + 1:
             return [
                 link
                 for link in links
                 if 2 * blocks[link.block].linked > len(blocks[link.block].text)
             ]
-        return [max(links, key=_weight)] if links and end - start <= _MAX_PLAIN_ENTRY_BLOCKS else []
+        return [max(links, key=_weight)] if links and is_small else []
 
     def _holds_only_dates(self, box: Box) -> bool:
         """As when an entry has one date for wide screens and one for narrow."""
@@ -171,6 +183,7 @@ def _headings(layout: Layout, linked: list[int]) -> list[int]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def _names_a_title(names: str) -> bool:
     names = names.lower()
     return "title" in names or "headline" in names or "heading" in names
@@ -184,7 +197,7 @@ def _best_link(index: int, block: Block, addresses: Addresses) -> _Title | None:
     best = None
     for anchor in block.anchors:
         url = addresses[anchor.href]
-        if url and not _NOT_A_POST.search(url):
+        if url and not (_NOT_A_POST.search(url) or ("=" in url and _NOT_A_POST_QUERY.search(url))):
             # A Chinese character says as much as a few letters, and takes three bytes.
             weight = len(anchor.text.encode()) * (3 if addresses.is_on_host(url) else 1)
             if best is None or weight > best.weight:

@@ -1,10 +1,11 @@
 """Finding the links to the previous and the next post."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 
+from udfs.dates.sieve import Sieve
 from udfs.links.addresses import Addresses
 from udfs.links.model import Rel
 from udfs.page.layout import Anchor, Block, Layout
@@ -20,6 +21,8 @@ _LABEL = re.compile(
 _NAME = re.compile(r"(?<![a-z])(?:post|nav|btn)?(?:(prev(?:ious)?|older)|next|newer)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 POINTERS = "[rel=prev], [rel=next], [class*=prev i], [class*=next i]"
+# What `_LABEL` opens with, for the sieve.
+_LABEL_OPENING = re.compile(r"\0[^\w\0]*+(?:(?i:pre|old|ear|nex|lat|new)|[上前下后後])")
 _LABEL_STARTS = frozenset(["pre", "old", "ear", "nex", "lat", "new"])
 _OPENS_NO_LABEL = frozenset(map(chr, range(ord("0"), ord("z") + 1))) - frozenset("poenlPOENL")
 _NOT_POSTS = re.compile(r"slide|slick|swiper|carousel|gallery|calendar|comment|read-?next|up-?next")
@@ -39,20 +42,19 @@ _BY_REL, _BY_LABEL, _BY_NAME, _BY_ARROWS = range(4)
 _Sign = tuple[int, Rel, str]
 
 
-def neighbours(layout: Layout, addresses: Addresses) -> dict[str, Rel]:
+def neighbours(
+    layout: Layout, addresses: Addresses, sieve: Sieve, anchor_texts: list[str]
+) -> dict[str, Rel]:
     """At most one address for each direction: where several claim it alike, none is believed."""
     claims: dict[Rel, dict[int, set[str]]] = {"prev": {}, "next": {}}
-    for sureness, rel, href in _signs(layout):
+    worded = _worded(layout.blocks, _may_be_worded(layout.blocks, sieve, anchor_texts))
+    for sureness, rel, href in chain(_marked_up(layout), worded):
         url = addresses[href]
         if url and addresses.is_on_host(url) and not _ANOTHER_PAGE.search(url):
             claims[rel].setdefault(sureness, set()).add(url)
     surest = [(rel, urls[min(urls)]) for rel, urls in claims.items() if urls]
     chosen = [(min(urls), rel) for rel, urls in surest if len(urls) == 1]
     return dict(chosen) if len(dict(chosen)) == len(chosen) else {}
-
-
-def _signs(layout: Layout) -> Iterator[_Sign]:
-    return chain(_marked_up(layout), _worded(layout.blocks))
 
 
 def _marked_up(layout: Layout) -> Iterator[_Sign]:
@@ -70,10 +72,20 @@ def _marked_up(layout: Layout) -> Iterator[_Sign]:
                     yield (_BY_REL if by_rel else _BY_NAME), rel, href
 
 
-def _worded(blocks: list[Block]) -> Iterator[_Sign]:
+def _may_be_worded(blocks: list[Block], sieve: Sieve, anchor_texts: list[str]) -> Iterable[int]:
+    """The blocks that open like a label; or all, on the few pages whose links have both arrows."""
+    joined = "\0".join(["", *anchor_texts, ""])
+    has_back = any(mark in joined and f"\0{mark}" in joined for mark in _BACK)
+    if has_back and any(f"{mark}\0" in joined for mark in _FORWARD):
+        return range(len(blocks))
+    return sorted(sieve.opening_with(_LABEL_OPENING))
+
+
+def _worded(blocks: list[Block], indexes: Iterable[int]) -> Iterator[_Sign]:
     """Labels in or before a link, and pairs of arrows."""
     arrows: list[tuple[int, Anchor]] = []
-    for index, block in enumerate(blocks):
+    for index in indexes:
+        block = blocks[index]
         text = block.text
         if not text or (text[0] in _OPENS_NO_LABEL and text[-1] not in _FORWARD_MARKS):
             continue

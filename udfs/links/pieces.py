@@ -48,15 +48,23 @@ def badge_date(layout: Layout, index: int) -> FoundDate | None:
     if max(map(len, pieces)) > _MAX_PIECE_LENGTH:
         return None
     text = _joined(pieces)
+    if not text:
+        return None
     found = find_dates(text, language=layout.language)
     is_whole = found and found[0].day and found[0].end - found[0].start >= len(text) - 1
     return found[0] if is_whole else None
 
 
 def _joined(pieces: list[str]) -> str:
-    days = [match[1] for piece in pieces if (match := _DAY.fullmatch(piece))]
-    years = [piece for piece in pieces if _YEAR.fullmatch(piece)]
-    rest = " ".join(piece for piece in pieces if not _DAY.fullmatch(piece) and piece not in years)
+    days, years, others = [], [], []
+    for piece in pieces:
+        if day := _DAY.fullmatch(piece):
+            days.append(day[1])
+        elif _YEAR.fullmatch(piece):
+            years.append(piece)
+        else:
+            others.append(piece)
+    rest = " ".join(others)
     if len(days) == 1:
         if month := _NUMERIC_MONTH.fullmatch(rest):
             return f"{month[1] or month[4]}-{month[2] or month[3]}-{days[0]}"

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, datetime, timedelta
-from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -51,16 +49,16 @@ _AROUND_A_DATE = re.compile(
 _SENTENCE_END = tuple(".。!！?？")
 
 
-def stamps(layout: Layout, url: str, fetched_at: datetime | None) -> dict[int, date]:
+def stamps(layout: Layout, sieve: Sieve, url: str, fetched_at: datetime | None) -> dict[int, date]:
     """The day that each block is stamped with, by the block's index, in reading order."""
     in_url = _YEAR_IN_URL.search(url)
     # A site in the far east is a day ahead of the crawler.
     today = fetched_at.date() + timedelta(days=1) if fetched_at else None
-    found = dict(_stamps_and_years(layout, int(in_url[1]) if in_url else None, fetched_at))
+    found = dict(_stamps_and_years(layout, sieve, int(in_url[1]) if in_url else None, fetched_at))
     named = {i for i, (stamp, _) in found.items() if _edges_headline(layout.blocks[i], stamp)}
     if 2 * len(named) <= len(found):
         found = {index: each for index, each in found.items() if index not in named}
-    swap = _order_is_mistaken(layout, found)
+    swap = any(stamp.ambiguous for stamp, _ in found.values()) and _order_is_mistaken(layout, found)
     days: dict[int, date] = {}
     for index, (stamp, year) in found.items():
         day = _day(stamp, year, today, swap)
@@ -70,12 +68,11 @@ def stamps(layout: Layout, url: str, fetched_at: datetime | None) -> dict[int, d
 
 
 def _stamps_and_years(
-    layout: Layout, year: int | None, fetched_at: datetime | None
+    layout: Layout, sieve: Sieve, year: int | None, fetched_at: datetime | None
 ) -> Iterator[tuple[int, tuple[FoundDate, int | None]]]:
     """Each stamp, with the year of the last heading before it. This is the hot loop."""
     machine = machine_dates(layout)
     badge, badge_end = None, 0
-    sieve = Sieve([block.text for block in layout.blocks])
     relative = sieve.with_any(_RELATIVE_WORDS)
     for index in sorted(sieve.with_digits().union(relative, machine)):
         block = layout.blocks[index]
@@ -118,20 +115,15 @@ def _is_date_like(text: str) -> bool:
 def _stamp(
     layout: Layout, block: Block, text: str, fetched_at: datetime | None
 ) -> FoundDate | None:
-    for found in _dates_in(text, fetched_at, layout.language):
+    for found in find_dates(text, fetched_at=fetched_at, language=layout.language):
         if found.day and _is_label(block, found) and not _CHANGED.search(text, 0, found.start):
-            return None if _is_rough(text, found) else found
+            return None if found.relative and _is_rough(text, found) else found
     return None
-
-
-@lru_cache(maxsize=4096)  # a site's pages share their sidebars
-def _dates_in(text: str, fetched_at: datetime | None, language: str | None) -> list[FoundDate]:
-    return find_dates(text, fetched_at=fetched_at, language=language)
 
 
 def _is_label(block: Block, found: FoundDate) -> bool:
     text, spelled = block.text, block.text[found.start : found.end]
-    if headline := _headline_around(block, spelled):
+    if block.anchors and (headline := _headline_around(block, spelled)):
         return _edges_headline(block, found) or _has_own_element(headline, spelled)
     if found.start <= 1:
         is_last = len(text) - block.linked - len(spelled) < 8
@@ -163,17 +155,17 @@ def _has_own_element(headline: Anchor, spelled: str) -> bool:
 def _edges_headline(block: Block, found: FoundDate) -> bool:
     """As in "2020-03-04 Minutes": a stamp in a bare list, but part of the name in any other."""
     text = block.text
+    if block.linked <= len(text) - 3:
+        return False
     opens = found.start <= 1 and len(text) > found.end + 1 and not block.inline_names
     closes = found.end >= len(text) - 1 and text.endswith(_SEPARATORS, 0, found.start)
     is_whole = found.year is not None and not found.relative and found.start < found.end
-    return is_whole and block.linked > len(text) - 3 and (opens or closes)
+    return is_whole and (opens or closes)
 
 
 def _is_rough(text: str, found: FoundDate) -> bool:
     """Weeks or months ago is no particular day."""
-    return found.relative and bool(
-        re.search("week|month|year|[周週月年]", text[found.start : found.end])
-    )
+    return bool(re.search("week|month|year|[周週月年]", text[found.start : found.end]))
 
 
 def _heads_a_year(layout: Layout, block: Block) -> bool:
@@ -201,6 +193,7 @@ def _day(stamp: FoundDate, year: int | None, today: date | None, swap: bool) -> 
     year = stamp.year or year
     if year is None and today:
         year = today.year - ((month, day) > (today.month, today.day))
-    with suppress(ValueError):
+    try:
         return date(year, month, day) if year else None
-    return None
+    except ValueError:
+        return None

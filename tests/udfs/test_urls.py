@@ -59,6 +59,19 @@ def test_a_prefix_covers_every_spelling_of_its_urls(prefix, url, covered):
     assert is_under(url_key(url), key_prefix(prefix)) == covered
 
 
+HOST_PARTS = ["a", "B", "1", "0x", ".", "-", "xn--", "www.", ":80", "@"]
+PATH_PARTS = ["a", "%2e", "%2E", "%7e", "%E4", "%e4", "..", *"//.?%;&='^| !$()*@:"]
+
+
+@given(
+    st.lists(st.sampled_from(HOST_PARTS), max_size=5).map("".join),
+    st.lists(st.sampled_from(PATH_PARTS), max_size=8).map("".join),
+)
+def test_the_shortcut_for_plain_addresses_agrees_with_the_parser(host, path):
+    plain, parsed = (url_key(f"{scheme}://{host}.example/{path}") for scheme in ("http", "HTTP"))
+    assert plain == parsed or parsed.startswith("HTTP:")  # no web address
+
+
 @given(st.text(), st.text())
 def test_fragment_and_scheme_never_change_a_key(path, fragment):
     address = f"://a.example/{path}x"

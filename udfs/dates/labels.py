@@ -1,6 +1,7 @@
 """What the words beside a date say about it."""
 
 import re
+from functools import lru_cache
 
 _PUBLISHED = re.compile(
     r"publish|publi[eéqk]|publica[dt]|\bposted|\bpost(?:ato|ad[oa]|é)|written|created|submitted"
@@ -40,8 +41,10 @@ _BYLINE = re.compile(
     r"|来源|來源|作者|記者|编辑|編輯|浏览|阅读|点击"
 )
 _SIGNED = re.compile(r"(?:By|Von|Par|Por|Door|\w+ (?:by|von|par)) (?:\S+ ){1,3}(?:on|am|le|el|op) ")
-_REPLY = re.compile(r"\b(?:says|said|wrote|replied|sagt|schrieb|dit|dice|answered)\b|回复|说[:：]")
-_CAPTION = re.compile(r"\b(?:photo|foto|getty|image|bild|file)\b|摄")
+_REPLY_WORDS = {"says", "said", "wrote", "replied", "sagt", "schrieb", "dit", "dice", "answered"}
+_REPLY_IN_HAN = re.compile("回复|说[:：]")
+_CAPTION_WORDS = {"photo", "foto", "getty", "image", "bild", "file"}
+_WHOLE_WORD = re.compile(r"\w+")
 _WEEKDAY = re.compile(r"\b(?:\w{3,7}(?:day|tag)|mittwoch|mon|tue|wed|thu|fri|sat|sun)\b|星期.")
 _WORD = re.compile(r"[^\W\d_]+")
 _HAN = re.compile("[\u3040-\u9fff]")
@@ -64,13 +67,13 @@ _LONG_LINE_WORDS = 14
 def read_labels(text: str, start: int, end: int, floor: int, ceiling: int) -> list[str]:
     """Evidence from the words around `text[start:end]`, between `floor` and `ceiling`."""
     rest = f"{text[floor:start]} {text[end:ceiling]}".lower()
-    words = len(_WORD.findall(_WEEKDAY.sub("", rest))) + len(_HAN.findall(rest)) // 3
+    words = _count_words(rest) if rest != " " else 0
     if words == 0:
         return ["alone"]
     before = text[max(floor, start - _LABEL_REACH) : start].lower()
     after = text[end : min(ceiling, end + _LABEL_REACH)]
     label = label_in(before) or _label_after(after)
-    if _ABOUT_ITSELF.search(text[floor:start].lower()):
+    if start > floor and _ABOUT_ITSELF.search(text[floor:start].lower()):
         # German and Chinese end the sentence with its verb.
         label = label or label_in(text[end:ceiling].lower().partition("。")[0])
         if label:
@@ -79,11 +82,12 @@ def read_labels(text: str, start: int, end: int, floor: int, ceiling: int) -> li
     evidence = [label] if label else []
     if not label and _IS_A_RANGE.search(before):
         evidence.append("range")
+    whole_words = _WHOLE_WORD.findall(rest)
     if _CITES_A_WORK.search(before):
         evidence.append("citation")
-    elif _REPLY.search(rest):
+    elif not _REPLY_WORDS.isdisjoint(whole_words) or _REPLY_IN_HAN.search(rest):
         evidence.append("reply")
-    elif _CAPTION.search(rest):
+    elif not _CAPTION_WORDS.isdisjoint(whole_words) or "摄" in rest:
         evidence.append("caption")
     elif words <= _LONG_LINE_WORDS and _BYLINE.search(rest):
         evidence.append("byline")
@@ -104,6 +108,13 @@ def read_labels(text: str, start: int, end: int, floor: int, ceiling: int) -> li
     return evidence
 
 
+def _count_words(text: str) -> int:
+    """Outside weekdays. Three Chinese characters count as one more."""
+    words = len(_WORD.findall(_WEEKDAY.sub("", text)))
+    return words if text.isascii() else words + len(_HAN.findall(text)) // 3
+
+
+@lru_cache(maxsize=4096)  # a site labels all its dates alike
 def label_in(words: str) -> str | None:
     """The label in lower-case text that comes last, and so nearest to the date."""
     if len(words) < 2:

@@ -23,12 +23,12 @@ _YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko", "hu")
 # Two-digit years from here up are in the 1900s; the web has no older pages.
 _CENTURY_PIVOT = 90
 
-# No page's line is longer, and the cache of lines is bounded by it.
+# In characters: more than a byline or a label has.
 _LONGEST_CACHED = 300
 
 # Of one, two or four digits. It opens with a digit, so that the search can skip to one.
 _NUMBER = re.compile(r"\d(?<!\d\d)(?:\d\d\d|\d|)(?!\d)")
-_DIGIT = re.compile(r"\d")
+_DIGIT, _ASCII_DIGIT = re.compile(r"\d"), re.compile("[0-9]")
 _NAME = r"([^\W\d_]{2,12})"
 _ORDINAL = r"(?:st|nd|rd|th|er|ST|ND|RD|TH|[.º°])?"
 _YEAR = r"((?:1[89]|2[01])\d\d)(?!\d|:\d\d\b(?!:))"
@@ -87,7 +87,7 @@ def find_dates(
     if not text.isprintable():
         text = text.translate(_SPACES)
     found: list[FoundDate] = []
-    if _NUMBER.search(text):
+    if (_ASCII_DIGIT if text.isascii() else _DIGIT).search(text):
         read = _cached_dates if len(text) <= _LONGEST_CACHED else _absolute_dates
         found += read(text, language, month_first)
     others = list(_dates_in_han_numerals(text)) if "年" in text else []
@@ -188,7 +188,7 @@ def _from_small_number(
         later = _DAY_AFTER_NAME.match(text, match.end() + 1)
         if (later and later[2]) or not is_surely_a_month(match[2], language):
             day_first = None
-    if (name := _month_before(text, at, done)) and (match := _DAY_AFTER_NAME.match(text, at)):
+    if (match := _DAY_AFTER_NAME.match(text, at)) and (name := _month_before(text, at, done)):
         year = _year(match[2] or match[3])
         if year or is_surely_a_month(name[1], language):
             end = match.end() - (text[match.end() - 1] == ".")

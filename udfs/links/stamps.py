@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -31,7 +32,7 @@ _RELATIVE_WORDS = (" ago", "esterday", "前", "昨天", "今天")
 _RELATIVE = re.compile(r" ago\b|[Yy]esterday|前|[昨今]天").search
 # So short a text may be a day and a month in any language.
 _MAX_BARE_DATE_LENGTH = 14
-_YEAR_HEADING = re.compile(r"[^\d©]{0,16}((?:199|20\d)\d)(?:\D{0,3}\d{1,3})?\D{0,12}")
+_YEAR_HEADING = re.compile(r"[^\d©]{0,16}+((?:199|20\d)\d)(?:\D{0,3}+\d{1,3})?\D{0,12}+")
 _YEAR_IN_URL = re.compile(r"/((?:199|20\d)\d)(?:/|$)")
 _CHANGED_WORD = re.compile(
     r"updated?|modified|edited|revised|last (?:post|reply)|更新|修改|编辑|編輯|最后|最後",
@@ -107,6 +108,7 @@ def _is_relative(text: str) -> bool:
     return (" ago" in text or "esterday" in text) if text.isascii() else bool(_RELATIVE(text))
 
 
+@lru_cache(maxsize=4096)  # a site's pages share their menus and sidebars
 def _is_date_like(text: str) -> bool:
     is_bare = len(text) <= _MAX_BARE_DATE_LENGTH and not text.isalnum()
     return is_bare or bool(_DATE_LIKE(text) or _MONTH_FIRST(text))
@@ -116,7 +118,9 @@ def _stamp(
     layout: Layout, block: Block, text: str, fetched_at: datetime | None
 ) -> FoundDate | None:
     for found in find_dates(text, fetched_at=fetched_at, language=layout.language):
-        if found.day and _is_label(block, found) and not _CHANGED.search(text, 0, found.start):
+        if found.day and _is_label(block, found):
+            if found.start and _CHANGED.search(text, 0, found.start):
+                continue
             return None if found.relative and _is_rough(text, found) else found
     return None
 

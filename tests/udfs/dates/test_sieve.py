@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,3 +14,5 @@ def test_the_sieve_agrees_with_a_look_at_each_text(texts):
     assert sieve.with_digits() == {i for i, text in enumerate(texts) if "7" in text}
     worded = {i for i, text in enumerate(texts) if " ago" in text or "前" in text}
     assert sieve.with_any((" ago", "前")) == worded
+    opening = {i for i, text in enumerate(texts) if text.startswith("ago")}
+    assert sieve.opening_with(re.compile("\0ago")) == opening

@@ -56,6 +56,8 @@ def unpack(packed: bytes) -> Ints:
 
 def _varints(values: Ints) -> bytes:
     width = -(-int(values.max(initial=1)).bit_length() // 7)
+    if width == 1:
+        return (values & 127).astype(np.uint8).tobytes()
     data = np.empty((len(values), width), np.uint8)
     used = np.ones(data.shape, bool)
     for place in range(width):

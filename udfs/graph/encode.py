@@ -77,15 +77,21 @@ def _label_spans(links: pa.Table, source: Ints) -> tuple[Ints, Ints, Ints]:
     time = np.concatenate([column.drop_null().to_numpy() for column in columns])
     # Most links share their times with the link before: sort only those that do not.
     fresh = changes(owner, time)
-    pairs, place = np.unique(np.stack([owner[fresh], time[fresh]]), axis=1, return_inverse=True)
-    places = np.zeros((LABELS, len(links)), np.int64)
-    places[np.stack(known)] = place.ravel()[np.cumsum(fresh) - 1]
-    first, last, gone = places
-    bounds = np.searchsorted(pairs[0], np.arange(source.max() + 2))
-    labels = [first - bounds[source] + 1, bounds[source + 1] - 1 - last, gone - last]
-    return pairs[0], pairs[1], np.where(known, labels, 0)
+    moments, moment = np.unique(time[fresh], return_inverse=True)
+    pairs, place = np.unique(owner[fresh] << 32 | moment, return_inverse=True)
+    owners, times = pairs >> 32, moments[pairs & 0xFFFFFFFF]
+    is_known = np.stack(known)
+    labels = np.zeros((LABELS, len(links)), np.int64)
+    labels[is_known] = place.repeat(np.diff(np.flatnonzero(fresh), append=len(fresh)))
+    bounds = np.searchsorted(owners, np.arange(source.max() + 2))
+    first, last, gone = labels
+    first -= (bounds - 1)[source]
+    gone -= last
+    last[:] = (bounds[1:] - 1)[source] - last
+    labels *= is_known
+    return owners, times, labels
 
 
 def _sorted_lists(node: Ints, neighbour: Ints, labels: Ints) -> tuple[Ints, Ints, Ints]:
     order = np.argsort(node << 32 | neighbour, kind="stable")
-    return node[order], neighbour[order], labels[:, order]
+    return node[order], neighbour[order], labels.take(order, axis=1)

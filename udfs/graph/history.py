@@ -40,6 +40,9 @@ def stretches(
 
     Fetches at one instant count together. Those with no time come last, as one stretch.
     """
+    fetches = list(fetches)
+    if len(fetches) == 1 and _has_page(only := fetches[0], pages):  # as with most URLs
+        return [Stretch([pages[only.url, only.digest]], only.time, only.time)]
     telling = sorted(
         (fetch for fetch in fetches if _has_page(fetch, pages) or _is_gone(fetch)),
         key=lambda fetch: (fetch.time is None, fetch.time, fetch.url, fetch.digest or ""),

@@ -60,10 +60,13 @@ def link_spans(sightings: pa.Table) -> pa.Table:
     # A fetch with no time adds nothing to what fetches with a time have shown.
     kept = new_pair[starts] | ~undated[starts]
     starts, ends = starts[kept], ends[kept]
+    longer = np.flatnonzero(ends > starts)
 
     def first_given(values: pa.Array) -> pa.Array:
         given = np.append(np.flatnonzero(_mask(values.is_valid())[link]), len(link))
-        return values.take(link[np.minimum(given[np.searchsorted(given, starts)], ends)])
+        chosen = starts.copy()
+        chosen[longer] = np.minimum(given[np.searchsorted(given, starts[longer])], ends[longer])
+        return values.take(link[chosen])
 
     pages = page[starts]
     opening: Ints = link[starts]

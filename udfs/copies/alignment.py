@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import Editops, LCSseq
 
 from udfs.copies.tokens import Positions, Tokens
 
@@ -25,26 +25,33 @@ class Alignment:
 
 def align(left: Tokens, right: Tokens) -> Alignment:
     ours, theirs = _string(_symbols(left)), _symbols(right)
-    order = np.arange(len(right))
+    order = None
     edits = LCSseq.editops(ours, _string(theirs))
-    common = (len(left) + len(right) - len(edits)) // 2
-    if common < MIN_IN_ORDER * min(len(left), len(right)):
+    common = (len(ours) + len(theirs) - len(edits)) // 2
+    if common < MIN_IN_ORDER * min(len(ours), len(theirs)):
         order = _in_order_of(left, right)
-        if (order[1:] < order[:-1]).any():
+        if order is not None:
             edits = LCSseq.editops(ours, _string(theirs[order]))
-    blocks = np.array([(m.a, m.b, m.size) for m in edits.as_matching_blocks()], np.intp)
-    sizes = blocks[:, 2]
-    within = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    in_left = np.repeat(blocks[:, 0], sizes) + within
-    in_right = order[np.repeat(blocks[:, 1], sizes) + within]
-    return _dense(left, in_left, in_right)
+    in_left, in_right = _matches(edits)
+    return _dense(left, in_left, in_right if order is None else order[in_right])
+
+
+def _matches(edits: Editops) -> tuple[Positions, Positions]:
+    """The places that no edit deletes from the left text or inserts from the right."""
+    left, right = bytearray(b"\1" * edits.src_len), bytearray(b"\1" * edits.dest_len)
+    for kind, in_left, in_right in edits.as_list():  # type: ignore[misc]  # its stub is wrong
+        if kind == "delete":
+            left[in_left] = 0
+        else:
+            right[in_right] = 0
+    return np.frombuffer(left, bool).nonzero()[0], np.frombuffer(right, bool).nonzero()[0]
 
 
 def _dense(left: Tokens, in_left: Positions, in_right: Positions) -> Alignment:
     weights = left.weights[in_left]
     left_step, right_step = _steps(in_left), _steps(in_right)
     gap = (np.maximum(left_step, np.abs(right_step)) - 1) * weights
-    passage = np.cumsum((gap > MAX_GAP_WORDS) | (right_step < 0))
+    passage = ((gap > MAX_GAP_WORDS) | (right_step < 0)).astype(np.intp).cumsum()
     # Only a word that follows another match counts: lone matches are chance.
     adjacent = (left_step == 1) & (right_step == 1)
     is_dense = np.bincount(passage, weights * adjacent) >= MIN_PASSAGE_WORDS - 1
@@ -53,28 +60,29 @@ def _dense(left: Tokens, in_left: Positions, in_right: Positions) -> Alignment:
 
 
 def _steps(positions: Positions) -> Positions:
-    steps = np.zeros_like(positions)
-    steps[1:] = positions[1:] - positions[:-1]
+    steps = np.zeros(len(positions), np.intp)
+    np.subtract(positions[1:], positions[:-1], out=steps[1:])
     return steps
 
 
-def _in_order_of(left: Tokens, right: Tokens) -> Positions:
-    """The tokens of `right`, with each sentence moved to where `left` has it."""
-    ours, theirs = left.shingles, right.shingles
-    sentence = right.sentence
-    values, firsts, counts = np.unique(ours, return_index=True, return_counts=True)
-    values, firsts = values[counts == 1], firsts[counts == 1]
+def _in_order_of(left: Tokens, right: Tokens) -> Positions | None:
+    """The tokens of `right`, with each sentence moved to where `left` has it, if any moves."""
+    values, firsts = left.lone_shingles
     if not len(values):
-        return np.arange(len(sentence))
-    found = np.minimum(np.searchsorted(values, theirs), len(values) - 1)
-    seeds = np.flatnonzero(values[found] == theirs)
-    if not len(seeds):
-        return np.arange(len(sentence))
-    seeded, starts, sizes = np.unique(sentence[seeds], return_index=True, return_counts=True)
-    places = firsts[found[seeds[starts + (sizes - 1) // 2]]]
+        return None
+    theirs, sentence = right.shingles, right.sentence
+    found = values.searchsorted(theirs)
+    seeds = (values.take(found, mode="clip") == theirs).nonzero()[0]
+    sizes = np.bincount(sentence[seeds])
+    seeded = sizes.nonzero()[0]
+    sizes = sizes[seeded]
+    middles = sizes.cumsum() - sizes // 2 - 1
+    places = firsts[found[seeds[middles]]]
+    if not np.count_nonzero(places[1:] < places[:-1]):
+        return None
     # A sentence with no seed stays behind the one before it.
-    before = np.maximum(np.searchsorted(seeded, sentence, side="right") - 1, 0)
-    return np.argsort(places[before], kind="stable")
+    before = seeded[1:].searchsorted(sentence, side="right")
+    return places[before].argsort(kind="stable")
 
 
 def _symbols(tokens: Tokens) -> np.ndarray:

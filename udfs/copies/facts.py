@@ -37,8 +37,11 @@ class Tally(NamedTuple):
 
 
 def swaps_facts(left: Tokens, right: Tokens, alignment: Alignment) -> bool:
-    ours, theirs = _Side(left, alignment.left), _Side(right, alignment.right)
-    if not (ours.differs.any() and theirs.differs.any()):
+    ours = _Side(left, alignment.left)
+    if not ours.differs.any():
+        return False
+    theirs = _Side(right, alignment.right)
+    if not theirs.differs.any():
         return False
     words = left.weights[alignment.left].sum()
 
@@ -71,8 +74,9 @@ class _Side:
         is_shared = np.bincount(sentence[matched], weights[matched], len(words)) >= (
             MIN_SENTENCE_SHARE * words
         )
-        ends = sentence[[0, -1]]
-        is_shared[ends] &= words[ends] > MAX_CREDIT_WORDS
+        for end in (sentence[0], sentence[-1]):
+            if words[end] <= MAX_CREDIT_WORDS:
+                is_shared[end] = False
         self.in_shared_sentence: Flags = is_shared[sentence]
         self.differs = self.in_shared_sentence.copy()
         self.differs[matched] = False

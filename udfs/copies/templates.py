@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, filterfalse
 
 # A larger site is judged in random shares of this size, each of which shows its template.
 PAGES_PER_SHARE = 2000
@@ -58,12 +59,9 @@ def without_template(pages: Sequence[tuple[str | None, str]]) -> list[str]:
 class _Site:
     def __init__(self, articles: list[_Article]) -> None:
         self._size = len(articles)
-        self._seen = Counter(line for article in articles for line in set(article.lines))
-        self._repeated = {
-            line
-            for line, count in self._seen.items()
-            if count >= MIN_ARTICLES and not _CODE.search(line)
-        }
+        self._seen = Counter(chain.from_iterable(set(article.lines) for article in articles))
+        self._common = {line for line, count in self._seen.items() if count >= MIN_ARTICLES}
+        self._repeated = set(filterfalse(_CODE.search, self._common))
         articles = [article for article in articles if self._has_repeats(article)]
         self._template = self._find_template(articles)
         self._excerpts = self._excerpts_by_title(articles)
@@ -72,17 +70,27 @@ class _Site:
         lines = article.lines
         if not self._has_repeats(article):
             return "\n".join(lines)
-        template, margins = self._template, self._margins(lines)
-        suspects = [None if (article.title, line) in self._excerpts else line for line in lines]
-        kept = [
-            (line, place in margins and suspect in template.asides)
-            for place, (line, suspect) in enumerate(zip(lines, suspects, strict=True))
-            if suspect not in template.anywhere
-            and not (place in margins and suspect in template.margins)
-        ]
-        # An article's least repeated prose is its own, however often the site shows it.
-        own = min((self._seen[line] for line, _ in kept if _is_prose(line)), default=0)
-        text = "\n".join(line for line, aside in kept if not aside or self._seen[line] < 2 * own)
+        template, excerpts = self._template, self._excerpts
+        kept = dict(enumerate(lines))
+        if not template.anywhere.isdisjoint(lines):
+            for place, line in enumerate(lines):
+                if line in template.anywhere and (article.title, line) not in excerpts:
+                    del kept[place]
+        asides = []
+        for place in self._margins(lines):
+            line = lines[place]
+            if place in kept and (article.title, line) not in excerpts:
+                if line in template.margins:
+                    del kept[place]
+                elif line in template.asides:
+                    asides.append(place)
+        if asides:
+            # An article's least repeated prose is its own, however often the site shows it.
+            own = min((self._seen[line] for line in kept.values() if _is_prose(line)), default=0)
+            for place in asides:
+                if self._seen[lines[place]] >= 2 * own:
+                    del kept[place]
+        text = "\n".join(kept.values())
         return text if text.strip() else "\n".join(lines)
 
     def _has_repeats(self, article: _Article) -> bool:
@@ -90,9 +98,10 @@ class _Site:
 
     def _find_template(self, articles: list[_Article]) -> _Template:
         as_aside, in_margin, anywhere = defaultdict(set), defaultdict(set), defaultdict(set)
+        is_common = self._common.__contains__
         for article in articles:
-            own = "\n".join(line for line in article.lines if self._seen[line] < MIN_ARTICLES)
-            rest = "\n".join(line for line in article.lines if self._seen[line] >= MIN_ARTICLES)
+            own = "\n".join(filterfalse(is_common, article.lines))
+            rest = "\n".join(filter(is_common, article.lines))
             is_mostly_own = _size(own) >= _size(rest)
             if not (_is_long(own) and (is_mostly_own or _is_about(article.title, own, rest))):
                 continue
@@ -135,6 +144,8 @@ class _Site:
         titles = {article.title for article in articles}
         shown: Counter[tuple[str, str]] = Counter()
         for article in articles:
+            if titles.isdisjoint(article.lines):
+                continue
             heading = None
             for line in article.lines:
                 if line in titles:
@@ -160,8 +171,8 @@ def _is_prose(line: str) -> bool:
 
 
 def _is_long(text: str) -> bool:
-    return _size(text) > MAX_HEADING_BYTES
+    return len(text) > MAX_HEADING_BYTES or _size(text) > MAX_HEADING_BYTES
 
 
 def _size(text: str) -> int:
-    return len(text.encode())
+    return len(text) if text.isascii() else len(text.encode())

@@ -25,7 +25,8 @@ _SENTENCE_ENDS = "\n.!?。।؟"
 _GAP, _STOP, _LETTER, _DIGIT, _CHARACTER = range(5)
 _LAST_CODE = 0xFFFF  # stands for all beyond it: emoji and very rare characters
 _KEY_LETTERS = 5
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+# Arrays, since numpy would make one of a scalar at every use.
+_ODD, _FIRST_SHIFT, _SECOND_SHIFT = (np.array(n, np.uint64) for n in (0x9E3779B97F4A7C15, 31, 29))
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ class Tokens:
         return np.where(self.is_character, 0.5, 1.0)
 
     @cached_property
+    def size(self) -> float:
+        """The sum of the weights."""
+        return len(self.hashes) - 0.5 * int(np.count_nonzero(self.is_character))
+
+    @cached_property
     def words(self) -> NDArray[np.int64]:
         """The hashes with a sign, as a table can hold them."""
         return self.hashes.view(np.int64)
@@ -61,9 +67,10 @@ class Tokens:
     @cached_property
     def facts(self) -> Counter[int]:
         """Its numbers and capitalised words, by first mention, outside a closing credit."""
-        is_fact, is_last = self.is_number | self.is_capitalised, self.sentence == self.sentence[-1:]
-        if self.weights[is_last].sum() <= MAX_CREDIT_WORDS:
-            is_fact &= ~is_last
+        is_fact = self.is_number | self.is_capitalised
+        last = self.sentence.searchsorted(self.sentence[-1]) if len(is_fact) else 0
+        if self.weights[last:].sum() <= MAX_CREDIT_WORDS:
+            is_fact[last:] = False
         return Counter(self.words[is_fact].tolist())
 
     @cached_property
@@ -77,64 +84,109 @@ class Tokens:
 
     @cached_property
     def shingles(self) -> Hashes:
-        """The four words, or eight characters, from each token on."""
-        return widened(widened(widened(self.hashes, 1), 2), 4, self.is_character)
+        return shingles_of(self.hashes, self.is_character)
+
+    @cached_property
+    def lone_shingles(self) -> tuple[Hashes, Positions]:
+        """Those that occur once, sorted, and where each is."""
+        order = self.shingles.argsort()
+        values = self.shingles[order]
+        differs = np.ones(len(values) + 1, bool)
+        differs[1:-1] = values[1:] != values[:-1]
+        is_lone = differs[1:] & differs[:-1]
+        return values[is_lone], order[is_lone]
 
 
 def tokenize(text: str) -> Tokens:
     """The first MAX_TOKENS tokens."""
-    text = unicodedata.normalize("NFC", text[: 20 * MAX_TOKENS])
+    return tokenize_as_read(as_read(text))
+
+
+def as_read(text: str) -> str:
+    """The characters that a token's start and end count."""
+    return unicodedata.normalize("NFC", text[: 20 * MAX_TOKENS])
+
+
+def tokenize_as_read(text: str) -> Tokens:
     folds, kinds, capitals = _alphabet()
     codes = np.frombuffer(f" {text} ".encode("utf-32-le", "replace"), np.uint32)
-    codes = np.minimum(codes, _LAST_CODE).astype(np.intp)
-    kind, folded = kinds[codes], folds[codes]
-    if len(inner := _marks_inside_numbers(kind, folded)):
-        kind[inner], folded[inner] = _DIGIT, 0
+    codes = codes.astype(np.intp)
+    kind, folded = kinds.take(codes, mode="clip"), folds.take(codes, mode="clip")
+    _join_numbers(kind, folded)
 
-    begins = (kind[1:] != kind[:-1]) | (kind[1:] == _CHARACTER)
-    edges = np.flatnonzero(begins) + 1
-    runs = kind[edges[:-1]]
-    is_token = np.flatnonzero(runs >= _LETTER)[:MAX_TOKENS]
-    starts, ends = edges[:-1][is_token], edges[1:][is_token]
-
-    # Each character counts with a factor for its place in the token.
-    lengths = np.diff(edges)
-    place = np.arange(lengths.sum()) - np.repeat(edges[:-1] - edges[:1], lengths)
-    first = edges[0] if len(edges) else 0
-    terms = folded[first : first + len(place)] * _place_factors()[place & 63]
-    sums = np.add.reduceat(terms, edges[:-1] - first)[is_token] if len(place) else terms
+    # Runs of characters of one kind. The spaces around the text keep any token from its ends.
+    begins = kind[1:] != kind[:-1]
+    begins |= kind[1:] == _CHARACTER
+    kind, folded = kind[1:], folded[1:]
+    edges = begins.nonzero()[0]
+    runs = kind[edges]
+    token_runs = (runs >= _LETTER).nonzero()[0][:MAX_TOKENS]
+    starts, ends, token_kinds = edges[token_runs], edges[1:][token_runs], runs[token_runs]
     return Tokens(
-        folded=folded[1:-1],
-        hashes=scrambled(sums),
-        starts=starts - 1,
-        ends=ends - 1,
-        is_character=runs[is_token] == _CHARACTER,
-        is_number=runs[is_token] == _DIGIT,
-        is_capitalised=capitals[codes[starts]],
-        sentence=np.cumsum(runs == _STOP)[is_token],
+        folded=folded[:-1],
+        hashes=scrambled(_sums(folded, starts, ends)),
+        starts=starts,
+        ends=ends,
+        is_character=token_kinds == _CHARACTER,
+        is_number=token_kinds == _DIGIT,
+        is_capitalised=capitals.take(codes[1:][starts], mode="clip"),
+        sentence=(runs == _STOP).astype(np.intp).cumsum()[token_runs],
     )
 
 
 def scrambled(values: Hashes) -> Hashes:
-    values = (values ^ (values >> np.uint64(31))) * _ODD
-    return values ^ (values >> np.uint64(29))
+    mixed = values >> _FIRST_SHIFT
+    mixed ^= values
+    mixed *= _ODD
+    mixed ^= mixed >> _SECOND_SHIFT
+    return mixed
 
 
-def widened(hashes: Hashes, distance: int, where: Flags | None = None) -> Hashes:
-    """Each hash joined with the one that is `distance` after it, if there is one."""
-    if where is not None and not where.any():
+def shingles_of(hashes: Hashes, is_character: Flags, texts: Positions | None = None) -> Hashes:
+    """The four words, or eight characters, from each token on."""
+    return widened(widened(widened(hashes, 1, None, texts), 2, None, texts), 4, is_character, texts)
+
+
+def widened(
+    hashes: Hashes, distance: int, where: Flags | None = None, texts: Positions | None = None
+) -> Hashes:
+    """Each hash joined with the one that is `distance` after it, if its text has one.
+
+    `texts` gives the text of each hash, where there are several.
+    """
+    if where is not None and not np.count_nonzero(where):
         return hashes
     joined = hashes * _ODD
-    joined[:-distance] += hashes[distance:]
+    followed, later = joined[:-distance], hashes[distance:]
+    followed += later if texts is None else later * (texts[:-distance] == texts[distance:])
     joined = scrambled(joined)
     return joined if where is None else np.where(where, joined, hashes)
 
 
-def _marks_inside_numbers(kind: NDArray[np.uint8], folded: Hashes) -> Positions:
+def _sums(folded: Hashes, starts: Positions, ends: Positions) -> Hashes:
+    """Of each token's characters, each with a factor for its place in the token."""
+    if not len(starts):
+        return folded[:0]
+    # What lies between two tokens is counted on from the first, and left out of its sum.
+    first, lengths = starts[0], np.concatenate((starts[1:], ends[-1:])) - starts
+    places = np.arange(first, ends[-1]) - starts.repeat(lengths)
+    places &= 63
+    terms = _place_factors()[places]
+    terms *= folded[first : ends[-1]]
+    totals = np.zeros(ends[-1] + 1, np.uint64)
+    terms.cumsum(out=totals[first + 1 :])
+    return totals[ends] - totals[starts]
+
+
+def _join_numbers(kind: NDArray[np.uint8], folded: Hashes) -> None:
     """So that `1,200.5` is one token, and equals `1.200,5`."""
     digits = kind == _DIGIT
-    between = np.flatnonzero(digits[:-2] & digits[2:]) + 1
-    return between[(folded[between] == ord(".")) | (folded[between] == ord(","))]
+    marks = ((digits[:-2] & digits[2:]) > digits[1:-1]).nonzero()[0]
+    if len(marks):
+        marks += 1
+        spelt = folded[marks]
+        inner = marks[(spelt == ord(".")) | (spelt == ord(","))]
+        kind[inner], folded[inner] = _DIGIT, 0
 
 
 @cache

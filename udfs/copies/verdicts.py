@@ -85,15 +85,15 @@ class _Side(NamedTuple):
     def start(self) -> int:
         """Where the match begins in earnest: a lone word before that is chance."""
         matched = np.sort(self.matched)
-        return int(matched[np.argmax(matched[1:] == matched[:-1] + 1)])
+        return int(matched[(matched[1:] == matched[:-1] + 1).argmax()])
 
     def opening(self) -> set[int]:
         return self.key_words(without=slice(self.start(), None))
 
     def has_own_opening(self) -> bool:
-        weights = self.tokens.weights
-        least = max(MIN_OWN_OPENING_WORDS, MAX_PREFACE_SHARE * weights.sum())
-        return bool(weights[: self.start()].sum() >= least)
+        least = max(MIN_OWN_OPENING_WORDS, MAX_PREFACE_SHARE * self.tokens.size)
+        start = self.start()
+        return start >= least and bool(self.tokens.weights[:start].sum() >= least)
 
     def parts(self) -> int:
         return int(np.bitwise_or.reduce(1 << (self.matched * PARTS // len(self.tokens))))
@@ -105,7 +105,7 @@ def judge(left: Tokens, right: Tokens) -> Verdict:
     if not words:
         return Verdict()
     one, other = (
-        _Side(tokens, matched, min(1.0, words / float(tokens.weights.sum())))
+        _Side(tokens, matched, min(1.0, words / tokens.size))
         for tokens, matched in ((left, alignment.left), (right, alignment.right))
     )
     long, short = sorted((one, other), key=lambda side: side.share)
@@ -152,4 +152,5 @@ def _overlap(ours: set[int], theirs: set[int]) -> Overlap:
 
 
 def _breaks(alignment: Alignment) -> int:
-    return int(((np.diff(alignment.left) != 1) | (np.diff(alignment.right) != 1)).sum())
+    left, right = alignment.left, alignment.right
+    return int(np.count_nonzero((left[1:] != left[:-1] + 1) | (right[1:] != right[:-1] + 1)))

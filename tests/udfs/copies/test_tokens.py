@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.copies.signatures import BANDS, signature
+from udfs.copies.signatures import BANDS, signature, signatures
 from udfs.copies.tokens import MAX_TOKENS, tokenize
 
 
@@ -47,3 +47,11 @@ def test_a_line_has_the_same_tokens_whatever_stands_before_it(one, other):
 @given(st.text())
 def test_any_text_has_a_signature_of_bounded_size(text):
     assert len(signature(text)) <= 2 * BANDS
+
+
+PIECES = st.sampled_from(["harbour ", "a ", "1", ".", "港口", "e\u0301", "\n", "dredged " * 1500])
+
+
+@given(st.lists(st.lists(PIECES, max_size=20).map("".join), max_size=6))
+def test_a_text_has_the_same_signature_whatever_it_is_signed_with(texts):
+    assert list(signatures(texts)) == [signature(text) for text in texts]

@@ -8,7 +8,6 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.columns import header
-from jobs.frames import rows_of
 from jobs.stage import Stage
 from jobs.warehouse.bodies import with_bodies
 from jobs.warehouse.store import Store
@@ -18,6 +17,7 @@ from schemas.archive import CAPTURES
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from schemas.table import Table
+from udfs.batches import rows_of
 from udfs.crawl.page_rows import page_rows
 
 # Some seconds of work: enough to outweigh a task's start, and little to redo after a failure.

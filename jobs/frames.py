@@ -80,11 +80,6 @@ def map_items(
     return spark.range(len(items), numPartitions=tasks).mapInArrow(read_all, spark_schema(schema))
 
 
-def rows_of(batches: Iterable[pa.RecordBatch]) -> Iterator[dict]:
-    for batch in batches:
-        yield from batch.to_pylist()
-
-
 def _unglobbed(path: str) -> str:
     """Spark takes every path for a pattern."""
     return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", path)

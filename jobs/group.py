@@ -14,7 +14,7 @@ def group(work: Work) -> None:
     articles = work.checkpoint(without_templates(work, latest_articles(work)))
     work.counts["in"] = articles.count()
     signatures = signatures_of(work, articles)
-    copies = confirmed_copies(work, pairs_sharing_bands(signatures), articles)
+    copies = confirmed_copies(work, pairs_sharing_bands(work, signatures), articles)
     stories = stories_of_texts(work, copies, signatures, articles)
     work.replace(MEMBERS, named_by_least_article(articles, work.counts["in"], stories))
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.frames import rows_of
 from jobs.indexing import captures
 from jobs.indexing.shards import Tally, shard_count, shard_rows, shards_to_redo
 from jobs.indexing.stories import fingerprints, with_contents
@@ -14,6 +13,7 @@ from jobs.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
 from schemas.search import INDEX_DELETIONS, INDEX_FILES, INDEXED
+from udfs.batches import rows_of
 
 
 def index(work: Work) -> None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.frames import map_items, rows_of
+from jobs.frames import map_items
 from jobs.ingestion.passes import SURVEY, copy_bytes, survey, unreadable_entry
 from jobs.ingestion.revisits import resolve_revisits
 from jobs.ingestion.splits import Plan, refuse_unreadable, stamp
@@ -18,6 +18,7 @@ from jobs.work import Work
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
 from schemas.ledger import REJECTS
 from schemas.table import Table
+from udfs.batches import rows_of
 
 # More than one to a core evens out files of different sizes.
 TASKS_PER_CORE = 2

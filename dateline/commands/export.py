@@ -19,6 +19,7 @@ from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import open_location
 from schemas.archive import PAYLOADS
 from schemas.catalog import PUBLIC_TABLES
+from udfs.batches import rows_of
 from udfs.crawl.warc_output import capture_record, other_record
 from udfs.urls import url_key
 
@@ -100,8 +101,7 @@ def _not_excluded(snapshot: Snapshot, name: str) -> str:
 
 def _warc_records(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> Iterator[bytes]:
     def rows(query: str) -> Iterator[dict]:
-        for batch in batches(connection.sql(query)):
-            yield from batch.to_pylist()
+        return rows_of(batches(connection.sql(query)))
 
     captures, records = (f"({_not_excluded(snapshot, name)})" for name in ("captures", "records"))
     files = snapshot.files(PAYLOADS)

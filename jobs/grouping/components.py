@@ -5,7 +5,8 @@ from pyspark.sql import functions as F
 
 from jobs.work import Work
 from schemas.table import spark_schema
-from udfs.copies.batches import EDGES, connect
+from udfs.copies.batches import connect
+from udfs.copies.buckets import PAIRS
 
 # What one task may hold: about 100 MB.
 EDGES_PER_TASK = 200_000
@@ -18,7 +19,7 @@ def connected_components(work: Work, edges: DataFrame, count: int) -> DataFrame:
     """
     edges = edges.select("left", "right")
     if count <= EDGES_PER_TASK:
-        stars = work.checkpoint(edges.coalesce(1).mapInArrow(connect, spark_schema(EDGES)))
+        stars = work.checkpoint(edges.coalesce(1).mapInArrow(connect, spark_schema(PAIRS)))
     else:
         stars = _as_stars(work, edges)
     members = stars.select(F.col("right").alias("text_id"), F.col("left").alias("component"))

@@ -1,24 +1,23 @@
 """Finding the pairs of texts that are copies. No text is signed, and no pair compared, twice."""
 
-from pyspark.sql import DataFrame, Window
+from functools import partial
+
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.grouping.joins import broadcast_if_few
 from jobs.work import Work
 from schemas.grouping import SIGNATURES, VERDICTS
+from schemas.table import spark_schema
 from udfs.copies.batches import compare, sign
-from udfs.copies.signatures import (
-    CROWD,
-    MIN_SHARED_BANDS,
-    NEIGHBOURS,
-    PAIRS_IN_A_CROWD,
-    TWIN_BANDS,
-)
+from udfs.copies.buckets import PAIRS, PARCELS, bucket_members, likely_pairs, proposals
 
 # Some seconds of work each.
 TEXTS_PER_TASK = 20_000
 PAIRS_PER_TASK = 10_000
-PAIR = ["left", "right"]
+# A worker sorts one part of the buckets at a time: a few megabytes.
+TEXTS_PER_PART = 1000
+PAIR = PAIRS.names
 
 
 def signatures_of(work: Work, articles: DataFrame) -> DataFrame:
@@ -32,33 +31,14 @@ def signatures_of(work: Work, articles: DataFrame) -> DataFrame:
     return work.read(SIGNATURES)
 
 
-def pairs_sharing_bands(signatures: DataFrame) -> DataFrame:
-    """Each band is a bucket. Pairs that several buckets propose are worth comparing."""
-    bucket = Window.partitionBy("band").orderBy("text_id")
-    so_far = bucket.rowsBetween(Window.unboundedPreceding, Window.currentRow)
-    partners = F.array(
-        F.first("text_id").over(so_far),
-        *(F.lag("text_id", back + 1).over(bucket) for back in range(NEIGHBOURS)),
-    )
-    likeliest = Window.partitionBy("right").orderBy(F.desc("bands"), "left")
-    allowed = F.when(F.first("bands").over(likeliest) >= TWIN_BANDS, 1).otherwise(PAIRS_IN_A_CROWD)
-    return (
-        signatures.select("text_id", F.explode("bands").alias("band"))
-        .select(
-            F.col("text_id").alias("right"),
-            partners.alias("partners"),
-            F.row_number().over(bucket).alias("place"),
-        )
-        .where(F.col("place") > 1)
-        .select(F.explode(F.array_distinct("partners")).alias("left"), "right", "place")
-        .where(F.col("left") < F.col("right"))
-        .groupBy(PAIR)
-        .agg(F.count("*").alias("bands"), F.count_if(F.col("place") <= CROWD).alias("uncrowded"))
-        .where(F.col("bands") >= MIN_SHARED_BANDS)
-        .withColumn("is_likely", F.row_number().over(likeliest) <= allowed)
-        .where((F.col("uncrowded") >= MIN_SHARED_BANDS) | F.col("is_likely"))
-        .select(PAIR)
-    )
+def pairs_sharing_bands(work: Work, signatures: DataFrame) -> DataFrame:
+    texts = work.snapshot.count(SIGNATURES)
+    parts, tasks = texts // TEXTS_PER_PART + 1, work.tasks(texts, TEXTS_PER_TASK)
+    parcels = signatures
+    for step in (bucket_members, proposals):
+        parcels = parcels.mapInArrow(partial(step, parts), spark_schema(PARCELS))
+        parcels = parcels.repartition(tasks, "part").sortWithinPartitions("part")
+    return parcels.mapInArrow(likely_pairs, spark_schema(PAIRS))
 
 
 def confirmed_copies(work: Work, pairs: DataFrame, articles: DataFrame) -> DataFrame:

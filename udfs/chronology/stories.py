@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from itertools import chain, islice
-from typing import Any
 
+from udfs.batches import Row
 from udfs.chronology.model import Clue, Kind
-
-Row = dict[str, Any]
 
 # Only a story's earliest copies are weighed, so that one of any size costs the same.
 EARLIEST_COPIES = 16

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
-from itertools import islice
-from typing import Any
 
 import pyarrow as pa
 
 from schemas.context import CONTEXT, PLACE_MENTION, STORIES_READ, TIME_MENTION
 from schemas.ledger import REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
+from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.context.keywords import NO_CRAWL, Candidate, Frequencies, choose
 from udfs.context.read import read
 from udfs.senses.english import Scorer, load_scorer
-
-Row = dict[str, Any]
 
 CANDIDATE = struct(word=STRING, prominence=DOUBLE, usual_share=DOUBLE, near=list_of(STRING))
 # A story between the two steps. With a `failure`, it has no context.
@@ -33,14 +30,11 @@ STORIES_PER_BATCH = 100
 NO_BATCH = "none"
 
 
-def read_stories(
-    method: str, model: str | None, batches: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
+def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[pa.RecordBatch]:
     # Outside the guard for single stories: a missing encoder must stop the run.
     score = load_scorer(method, model)
-    stories = (story for batch in batches for story in batch.to_pylist())
-    while rows := [_read_story(story, score) for story in islice(stories, STORIES_PER_BATCH)]:
-        yield pa.RecordBatch.from_pylist(rows, READINGS)
+    readings = (_read_story(story, score) for story in rows_of(batches))
+    yield from batches_of(readings, READINGS, STORIES_PER_BATCH)
 
 
 def _read_story(story: Row, score: Scorer) -> Row:
@@ -77,7 +71,7 @@ def _structs(mentions: Iterable[object], kind: pa.StructType) -> list[Row]:
 
 
 def finish_stories(
-    frequencies: Mapping[str, Frequencies], batches: Iterable[pa.RecordBatch]
+    frequencies: Mapping[str, Frequencies], batches: Batches
 ) -> Iterator[tuple[Table, pa.RecordBatch]]:
     """Rows of `context`, `stories_read` and `rejects`, from batches of READINGS."""
     for batch in batches:

@@ -1,10 +1,11 @@
 import pyarrow as pa
 
-from udfs.copies.batches import EDGES, connect
+from udfs.copies.batches import connect
+from udfs.copies.buckets import PAIRS
 
 
 def connected(*batches):
-    edges = (pa.record_batch(dict(zip(EDGES.names, sides, strict=True))) for sides in batches)
+    edges = (pa.record_batch(dict(zip(PAIRS.names, sides, strict=True))) for sides in batches)
     return [tuple(row.values()) for batch in connect(edges) for row in batch.to_pylist()]
 
 

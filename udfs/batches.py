@@ -1,0 +1,27 @@
+"""Between the Arrow batches of a task and plain rows."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+Batches = Iterable[pa.RecordBatch]
+Row = dict[str, Any]
+
+# Rows may hold whole articles.
+_ROWS_AT_ONCE = 500
+
+
+def rows_of(batches: Batches) -> Iterator[Row]:
+    for batch in batches:
+        for start in range(0, len(batch), _ROWS_AT_ONCE):
+            yield from batch.slice(start, _ROWS_AT_ONCE).to_pylist()
+
+
+def batches_of(
+    rows: Iterable[Row], schema: pa.Schema, size: int = _ROWS_AT_ONCE
+) -> Iterator[pa.RecordBatch]:
+    rows = iter(rows)
+    while some := list(islice(rows, size)):
+        yield pa.RecordBatch.from_pylist(some, schema)

@@ -1,7 +1,7 @@
 """Finding the block that shows the headline: the one that the page's titles agree with."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from udfs.page.layout import STARTS_BOLD, Block, Layout
 from udfs.page.titles import MAX_TITLE, Titles, comparable, is_site
@@ -23,14 +23,15 @@ def find_headline(layout: Layout, titles: Titles) -> None:
     """Set `headline`, and a first `title` for the classifier to compare blocks with."""
     blocks, boxes = layout.blocks, layout.boxes
     openings = {part[:5].lower() for title in titles.all for part in title.parts}
-    candidates = [
+    # The search mostly ends early, at a sure headline, so candidates are found as it goes.
+    candidates = (
         index
         for index, block in enumerate(blocks)
         if boxes[block.box].tag in _HEADING_WEIGHT or block.text[:5].lower() in openings
-    ]
+    )
     prose = [0, *accumulate([n if (n := len(b.text)) > 60 + 2 * b.linked else 0 for b in blocks])]
     best = 2.0
-    for index in candidates[:MAX_CANDIDATES]:
+    for index in islice(candidates, MAX_CANDIDATES):
         block = blocks[index]
         if len(block.text) > MAX_TITLE or not (key := comparable(block.text)):
             continue

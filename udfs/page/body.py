@@ -1,5 +1,7 @@
 """Choosing the blocks of the main text, and writing them out."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from udfs.page.bylines import bylines
@@ -19,20 +21,37 @@ MAX_SHELL_TEXT = 100
 
 
 def mark_main_text(layout: Layout, classifier: BlockClassifier | None = None) -> None:
-    """Set each block's `score` and `kept`, and the page's `type_chances`."""
-    if not layout.blocks:
+    mark_main_texts([layout], classifier)
+
+
+def mark_main_texts(layouts: Iterable[Layout], classifier: BlockClassifier | None = None) -> None:
+    """Set each block's `score` and `kept`, and each page's `type_chances`.
+
+    Pages marked together get the scores that they would get alone, to within rounding.
+    """
+    layouts = [layout for layout in layouts if layout.blocks]
+    if not layouts:
         return
     classifier = classifier or block_classifier()
-    page = Outline(layout)
+    page = Outline(*layouts)
     features = classifier.features(page)
     chance, types = classifier.chances(features)
-    eligible = page.size > 0
-    if layout.headline is not None:
-        eligible &= page.first_copy != page.first_copy[layout.headline]
-    kept = eligible & (chance > _threshold(chance * eligible, page.size, types[0]))
-    layout.type_chances = dict(zip(PAGE_TYPES, types.tolist(), strict=True))
+    headline = np.where(page.is_headless, -1, page.first_copy[page.headlines])
+    eligible = (page.size > 0) & (page.first_copy != page.blocks.spread(headline))
+    eligible_chance = chance * eligible
+    thresholds = [
+        _threshold(eligible_chance[span], page.size[span], is_article)
+        for span, is_article in zip(page.blocks.slices, types[:, 0], strict=True)
+    ]
+    kept = eligible & (chance > page.blocks.spread(np.array(thresholds)))
     repeats = (page.size > MIN_REPEAT_SIZE) & (features.role != features.role[page.first_copy])
     kept &= ~(repeats & kept[page.first_copy])
+    for layout, span, chances in zip(layouts, page.blocks.slices, types.tolist(), strict=True):
+        layout.type_chances = dict(zip(PAGE_TYPES, chances, strict=True))
+        _mark(layout, chance[span], kept[span])
+
+
+def _mark(layout: Layout, chance: Floats, kept: np.ndarray) -> None:
     kept[_hidden(layout, kept)] = False
     for block, score, keep in zip(layout.blocks, chance.tolist(), kept.tolist(), strict=True):
         block.score, block.kept = score, keep

@@ -47,7 +47,7 @@ class BlockClassifier:
         return Features(page, self.lexicon)
 
     def chances(self, features: Features) -> tuple[Floats, Floats]:
-        """The chance that each block is main text, and that the page is of each type."""
+        """The chance that each block is main text, and that each page is of each type."""
         chance = self.first.chance(features.first_round.T)
         types = self.types.chances(whole_page(features, chance), vocabulary(features.page, chance))
         open_cases = (chance > HOPELESS).nonzero()[0]

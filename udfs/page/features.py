@@ -1,7 +1,6 @@
 """What the block classifier sees. Each matrix has a row per feature and a column per block."""
 
 from dataclasses import dataclass
-from math import log, log1p
 
 import numpy as np
 
@@ -13,6 +12,7 @@ _MARK_BITS = (1 << np.arange(6))[:, None]
 _HOLDER_SHARES = np.array([[1], [1 / 2], [1 / 4]])
 _FOLDED_SLOTS = 1 << 13  # a headline has few words, so a small table seldom collides
 _TELLING_KINDS = np.array([UPPER, *range(DIGIT, DOTS)])  # capitals, digits and punctuation
+_NEVER_OPENED = 200  # a section that a page lacks counts as opening so many blocks before it
 _OWN_TAGS = np.arange(7)[:, None]
 _HEADINGS = np.array([tags.startswith("h") and tags != "header" for tags in (*TAG_GROUPS, "")])
 _SECTION_CUES = [list(TEXT_CUES).index(cue) for cue in ("related", "comment", "byline", "legal")]
@@ -38,11 +38,12 @@ def _weigh(words: Words, weights: Floats, owners: int) -> Floats:
 
 
 class Features:
-    """What the first look sees of a page's blocks, and the measures that the second reuses."""
+    """What the first look sees of each block, and the measures that the second reuses."""
 
     def __init__(self, page: Outline, lexicon: Lexicon) -> None:
         self.page = page
-        self.prose = page.prose / (page.prose.sum() + 1)
+        self._page_prose = page.blocks.sum(page.prose)
+        self.prose = page.prose / page.blocks.spread(self._page_prose + 1)
         self.log_size = np.log1p(page.size)
         self.word_score = _weigh(page.words, lexicon.words, page.count)
         self.name_score = _weigh(page.name_parts, lexicon.names, page.name_count)
@@ -51,13 +52,15 @@ class Features:
         self.on_subject = self._on_subject()
         summed = [self.prose, page.size, page.unlinked, page.ends_sentence, self.is_heading]
         self.box_sums = page.in_boxes(np.array([*summed, page.described, self.on_subject]))
-        headline = page.headline or 0
-        self.past = page.order > (-1 if page.headline is None else headline)
+        self.past = (page.past_headline > 0) | page.blocks.spread(page.is_headless)
         links = (page.link_share > 0.85).cumsum()
-        self.links_since = np.abs(links - links[headline])
+        self.links_since = np.abs(links - page.blocks.spread(links[page.headlines]))
+        headline = page.boxes.spread(page.headlines)
         self.around_headline = (page.box_start <= headline) & (headline < page.box_end)
         self.meeting = self._meeting()
-        self._meeting_depth = page.box_depth[self.meeting]
+        depth = page.box_depth[self.meeting]
+        self._depths = int(depth.max()) + 1
+        self._meeting_cell = page.blocks.page * self._depths + depth  # in a table with a row a page
         self._nearness = np.where(self.past, 8, 0.8) / (8 + self.links_since)
         self._nearness *= 1 + 2 * page.described
         self.name_cues, self.tags_above, ancestry = self._ancestry()
@@ -65,44 +68,47 @@ class Features:
         role = page.box_name[page.box_parent[page.box]] * 64 + page.depth % 64
         role = role * 32 + page.tag
         self.role = np.sort(role).searchsorted(role)  # small numbers, with gaps
-        self._towards: dict[int, Floats] = {}
+        self._towards: dict[bytes, Floats] = {}
         rows = [*self._own(), *ancestry, *self._holders(), *self._place(), *self._neighbours()]
         self.first_round = stack(rows)
 
     def _on_subject(self) -> Floats:
         """How much of each block's wording is the headline's, rarer words counting for more."""
-        words = self.page.words
-        folded = words.slot & (_FOLDED_SLOTS - 1)
-        wanted = np.zeros(_FOLDED_SLOTS, bool)
-        wanted[self.page.subject % _FOLDED_SLOTS] = True
-        hits = wanted[folded].nonzero()[0]
+        page, words = self.page, self.page.words
+        folded = page.word_page * _FOLDED_SLOTS + (words.slot & (_FOLDED_SLOTS - 1))
+        wanted = np.zeros((len(page.headlines), _FOLDED_SLOTS), bool)
+        wanted[page.subject.owner, page.subject.slot % _FOLDED_SLOTS] = True
+        hits = wanted.take(folded).nonzero()[0]
         shared = folded[hits]
         rarity = 1 / np.sqrt(np.bincount(shared)[shared])
-        return np.minimum(np.bincount(words.owner[hits], rarity, self.page.count), 2)
+        return np.minimum(np.bincount(words.owner[hits], rarity, page.count), 2)
 
     def _meeting(self) -> Ints:
         """For each block, the smallest box that holds both it and the headline."""
         page = self.page
-        nested = self.around_headline.nonzero()[0]  # from the outside in
-        begun = page.box_start[nested].searchsorted(page.order, "right")
-        unfinished = (-page.box_end[nested]).searchsorted(-page.order)
+        nested = self.around_headline.nonzero()[0]  # page by page, from the outside in
+        starts = page.box_start[nested]
+        begun = starts.searchsorted(page.order, "right")
+        # Their ends fall within a page, so each page is mirrored to put them all in order.
+        mirror = page.blocks.start + page.blocks.end
+        unfinished = (mirror[starts] - page.box_end[nested]).searchsorted(mirror - page.order)
         return nested[np.minimum(begun, unfinished) - 1]
 
     def from_headline(self, mass: Floats) -> list[np.ndarray]:
         """Main text is the first mass of text after the headline, more often than the largest."""
         page = self.page
         after = mass * self.past
-        between = after.cumsum() - after
+        between = page.blocks.sum_before(after)
         votes = self.votes(mass * self._nearness / (1 + between / 600))
-        share = votes[page.holders[0]] / (votes.max() + 1e-9)
         # What lies nearer to the headline in the tree than this block does.
-        by_depth = np.bincount(self._meeting_depth, after).cumsum()
-        nearer = (by_depth[-1] - by_depth)[self._meeting_depth]
+        by_depth = np.bincount(self._meeting_cell, after, len(page.headlines) * self._depths)
+        by_depth = by_depth.reshape(-1, self._depths).cumsum(axis=1)
+        nearer = np.log1p(np.abs(by_depth[:, -1:] - by_depth) / 100)
         return [
-            self.towards(int(votes.argmax())),
-            share,
+            self.towards_best(votes),
+            page.boxes.against_max(votes)[page.holders[0]],
             np.log1p(between / 100),
-            np.log1p(np.abs(nearer) / 100),
+            nearer.take(self._meeting_cell),
         ]
 
     def _own(self) -> list[np.ndarray]:
@@ -165,7 +171,7 @@ class Features:
                 np.log(held),
                 sentences / held,
                 headings / held,
-                votes / (votes.max() + 1e-9),
+                page.boxes.against_max(votes),
                 self.name_score[page.box_name],
                 self.around_headline,
                 described > 0.5,
@@ -179,7 +185,7 @@ class Features:
             *(of_box.take(holder, axis=1) for holder in page.holders),
             (page.order - page.box_start[first] + 0.5) / held[first],
             page.depth - page.box_depth[first] > 1,
-            self.towards(int(votes.argmax())),
+            self.towards_best(votes),
             np.sqrt(self.over_role(self.prose)),
             self.over_role(page.link_share) / peers,
             np.log(peers),
@@ -194,46 +200,49 @@ class Features:
         weights = (_HOLDER_SHARES * mass).ravel()
         return np.bincount(self.page.holders.ravel(), weights, len(self.page.box_start))
 
-    def towards(self, box: int) -> Floats:
-        """Where each block lies against one box. Most ways to pick the body pick the same one."""
-        if box not in self._towards:
-            page = self.page
-            start, end = int(page.box_start[box]), int(page.box_end[box])
-            rows = self._towards[box] = np.zeros((4, page.count), np.float32)
-            rows[1, :start] = start - page.order[:start]
-            rows[2, end:] = page.order[: page.count - end] + 1
-            rows[3, start:end] = np.abs(page.depth[start:end] - page.box_depth[box])
-            np.log1p(rows, out=rows)
-            rows[0, start:end] = 1
-        return self._towards[box]
+    def towards_best(self, merit: np.ndarray) -> Floats:
+        """Where each block lies against its page's best box. Most merits pick the same one."""
+        page = self.page
+        boxes = page.boxes.argmax(merit)
+        if (key := boxes.tobytes()) not in self._towards:
+            of_box = np.array([page.box_start[boxes], page.box_end[boxes], page.box_depth[boxes]])
+            start, end, depth = page.blocks.spread(of_box)
+            inside = (start <= page.order) & (page.order < end)
+            deeper = np.abs(page.depth - depth) * inside
+            rows = np.array([inside, start - page.order, page.order + 1 - end, deeper], np.float32)
+            np.log1p(np.maximum(rows[1:], 0), out=rows[1:])
+            self._towards[key] = rows
+        return self._towards[key]
 
     def _place(self) -> list[np.ndarray]:
-        page = self.page
-        headline = page.headline or 0
-        past = self.past
-        prose_before = self.prose.cumsum() - self.prose
-        # A short line such as "Related" or "Comments" opens a section that runs on after it.
-        opens = (self.text_cues.take(_SECTION_CUES, axis=0) > 0) & ((page.size < 45) & past)
-        opened = np.maximum.accumulate(np.where(opens, page.order, -200), axis=1)
+        page, blocks = self.page, self.page.blocks
         whole_page = [
-            page.headline is None,
-            log1p(page.prose.sum()),
-            log(page.count),
-            *(self.name_cues.take(_THREAD_CUES, axis=0) @ self.prose).tolist(),
+            page.is_headless,
+            np.log1p(self._page_prose),
+            np.log(blocks.lengths),
+            *blocks.sum(self.name_cues.take(_THREAD_CUES, axis=0) * self.prose),
         ]
         return [
-            past,
-            page.order == headline,
-            past * np.log1p(np.abs(page.order - headline)),
+            self.past,
+            page.past_headline == 0,
+            self.past * np.log1p(np.abs(page.past_headline)),
             np.log1p(self.links_since),
             *self.from_headline(page.prose),
-            np.sqrt(np.abs(self.box_sums[0]))[self.meeting],
-            prose_before,
+            np.sqrt(np.abs(self.box_sums[0][self.meeting])),
+            blocks.sum_before(self.prose),
             np.sqrt(self.prose),
-            page.order / page.count,
-            8 / (8 + page.order - opened),
-            np.array(whole_page, np.float32)[:, None].repeat(page.count, axis=1),
+            (page.order - blocks.start) / (blocks.end - blocks.start),
+            8 / (8 + self._since_sections()),
+            blocks.spread(np.array(whole_page, np.float32)),
         ]
+
+    def _since_sections(self) -> Ints:
+        """A short line such as "Related" or "Comments" opens a section that runs on after it."""
+        page = self.page
+        opens = (self.text_cues.take(_SECTION_CUES, axis=0) > 0) & ((page.size < 45) & self.past)
+        gaps = page.blocks.page * _NEVER_OPENED  # so that none runs on into the next page
+        opened = np.where(opens, page.order + gaps, page.blocks.start + gaps - _NEVER_OPENED)
+        return page.order + gaps - np.maximum.accumulate(opened, axis=1)
 
     def _neighbours(self) -> list[np.ndarray]:
         page = self.page

@@ -65,4 +65,5 @@ class Layout:
     base: str | None = None  # the first <base href>
     type_chances: dict[str, float] = field(default_factory=dict)  # by page type
     text: str = ""  # the main text
+    max_elements: int = 0  # a generous bound, for those who hold several trees at once
     headline_agreement: float = 0.0  # from 0 to 1: how far the titles in the head vouch for it

@@ -29,17 +29,21 @@ _NEVER_NEST = frozenset(
     b"a area base br col dd dt embed head hr img input li link meta option p param source tbody "
     b"td th tr track wbr".split()
 )
+_ROOTS = (b"html", b"body")  # repeats of these add their attributes up
 # An inline element's end tag is ignored while one of these is open inside it.
 _BLOCKS = frozenset(
     b"article aside blockquote button center div dl fieldset figure footer form h1 h2 h3 h4 h5 h6 "
     b"header main nav object ol pre section select table ul".split()
 )
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
+# Scripts are most of a large page, and the matcher skips `[^<]++` far faster than `.*?`.
 _TAG = re.compile(
-    rb"<(?:!--.*?(?:-->|\Z)|(script|style|textarea|title)(?=[\s>])(%s).*?(?:</\1|\Z)"
+    rb"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?"
+    rb"|(script|style|textarea|title)(?=[\s>])(%s)(?:[^<]++|<(?!/\1))*+(?:</\1)?"
     rb"|(/?[a-z][^\s/>]*+)(%s))" % (_ATTRIBUTES, _ATTRIBUTES),
-    re.I | re.S,
+    re.I,
 )
+_Tag = tuple[bytes, bytes, bytes, bytes]  # name and attributes: of raw text, or of any other tag
 _OPENING = re.compile(rb"</?[a-z][^\s/>]*+(%s)" % _ATTRIBUTES, re.I)
 _ATTRIBUTE_NAME = re.compile(rb"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
 # One of these stands between any two attributes.
@@ -65,31 +69,36 @@ def check_size(html: bytes | str) -> None:
         raise PageRefused("too_large", message)
 
 
-def check_markup(markup: bytes) -> None:
+def check_markup(markup: bytes) -> int:
+    """Refuse a page past a limit, or give a generous bound on the elements in its tree."""
     codes = np.frombuffer(markup, np.uint8)
     starts = (codes[:-2] == ord("<")).nonzero()[0]
     _check(len(starts), MAX_TAGS, "too_many_tags", "tags")
     first, second = codes[1:].take(starts), codes[2:].take(starts)
     is_end = first == ord("/")
     openings = len(starts) - int(np.count_nonzero(is_end))
-    if openings > MAX_DEPTH or _may_be_copied(first, second, is_end, openings):
-        return _follow_tags(markup)
+    copies = _maybe_unclosed(first, second, is_end) * openings
+    may_nest = openings > MAX_DEPTH or copies > MAX_FORMATTING_COPIES
+    if may_nest or _may_have_many_attributes(markup, starts):
+        tags = _TAG.findall(markup)
+        if may_nest:
+            _check_nesting(tags)
+        _check_names(tags)
+    return openings + min(copies, MAX_FORMATTING_COPIES)
+
+
+def _maybe_unclosed(first: np.ndarray, second: np.ndarray, is_end: np.ndarray) -> int:
+    """How many tags may be formatting that is left open, to be copied at each later tag."""
+    closed_at_once = is_end[1:] & (second[1:] == first[:-1])
+    may_format = _MAY_FORMAT.take(first[:-1].astype(np.intp) * 256 + second[:-1])
+    return int(np.count_nonzero(may_format & ~closed_at_once))
+
+
+def _may_have_many_attributes(markup: bytes, starts: np.ndarray) -> bool:
     gaps = np.concatenate([starts[1:], [len(markup)]]) - starts
     long = (gaps > 2 * MAX_ATTRIBUTES).nonzero()[0]  # nearly always scripts
     is_large = len(markup) > _SMALL_PAGE and gaps.sum() - 0.75 * gaps[long].sum() > _SMALL_PAGE
-    if is_large or any(_may_be_crowded(markup, start) for start in starts[long].tolist()):
-        _follow_tags(markup)
-
-
-def _may_be_copied(
-    first: np.ndarray, second: np.ndarray, is_end: np.ndarray, openings: int
-) -> bool:
-    """Whether so much formatting may be left open that its copies could pass the limit."""
-    if openings * openings <= MAX_FORMATTING_COPIES:
-        return False
-    closed_at_once = is_end[1:] & (second[1:] == first[:-1])
-    may_format = _MAY_FORMAT.take(first[:-1].astype(np.intp) * 256 + second[:-1])
-    return int(np.count_nonzero(may_format & ~closed_at_once)) * openings > MAX_FORMATTING_COPIES
+    return is_large or any(_may_be_crowded(markup, start) for start in starts[long].tolist())
 
 
 def _may_be_crowded(markup: bytes, start: int) -> bool:
@@ -110,20 +119,25 @@ def _check_attributes(written: bytes) -> None:
     _check(count, MAX_ATTRIBUTES, "too_many_attributes", "attributes on one element")
 
 
-def _follow_tags(markup: bytes) -> None:
+def _check_nesting(tags: list[_Tag]) -> None:
     nesting = _Nesting()
-    written = []
-    for _, raw_text_attributes, name, attributes in _TAG.findall(markup):
+    for _, _, name, attributes in tags:
         name = name.lower()
-        written.append(attributes or raw_text_attributes)
         if name[:1] == b"/":
             nesting.close(name[1:])
         elif name:
             nesting.open(name, attributes)
-    for attributes in (*written, b" ".join(nesting.root_attributes)):
+
+
+def _check_names(tags: list[_Tag]) -> None:
+    written = [attributes or of_raw_text for _, of_raw_text, _, attributes in tags]
+    spellings = {tag[2] for tag in tags}
+    roots = {name for name in spellings if name.lower() in _ROOTS}
+    of_roots = b" ".join({attributes for _, _, name, attributes in tags if name in roots})
+    for attributes in (*written, of_roots):
         if len(attributes) > 2 * MAX_ATTRIBUTES:
             _check_attributes(attributes)
-    names = set(nesting.places)
+    names = {name.lower() for name in spellings if name[:1].isalpha()}
     if sum(map(len, written)) > _SMALL_PAGE:
         names.update(*map(_ATTRIBUTE_NAME.findall, set(written)))
     _check(len(names), MAX_DISTINCT_NAMES, "too_many_names", "names of tags and attributes")
@@ -136,7 +150,6 @@ class _Nesting:
         self.stack: list[bytes] = []
         self.places: dict[bytes, list[int]] = {}  # in the stack, by name
         self.block_places = [-1]
-        self.root_attributes: set[bytes] = set()  # repeats of <html> and <body> add theirs up
         self.formats: dict[bytes, list[bytes]] = {name: [] for name in _FORMATTING}
         self.alike: Counter[bytes] = Counter()
         self.unclosed = self.copies = 0
@@ -157,8 +170,7 @@ class _Nesting:
             return
         if name in _BLOCKS:
             self.block_places.append(len(self.stack))
-        elif name in (b"html", b"body"):
-            self.root_attributes.add(attributes)
+        elif name in _ROOTS:
             return
         self.places.setdefault(name, []).append(len(self.stack))
         self.stack.append(name)

@@ -1,5 +1,6 @@
 """Small fitted neural networks, stored as plain arrays."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +12,8 @@ from udfs.page.words import Floats
 
 # BLAS starts threads for larger products, which would take cores from other Spark tasks.
 _MAX_PRODUCT = 500_000
+# Spark asks this of its workers by default, and a product is then a third faster in one piece.
+_HAS_ONE_THREAD = os.environ.get("OPENBLAS_NUM_THREADS", os.environ.get("OMP_NUM_THREADS")) == "1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,10 @@ class Network:
 
     def arrays(self, name: str) -> dict[str, Floats]:
         return {f"{name}.{number}": layer for number, layer in enumerate(self.layers)}
+
+    @property
+    def inputs(self) -> int:
+        return len(self.layers[0]) - 1
 
     def logits(self, rows: Floats) -> Floats:
         values = rows.astype(np.float32, copy=False)
@@ -43,7 +50,7 @@ class Network:
 
 def _product(rows: Floats, weights: Floats) -> Floats:
     step = max(_MAX_PRODUCT // weights.size, 1)
-    if len(rows) <= step:
+    if _HAS_ONE_THREAD or len(rows) <= step:
         return rows @ weights
     return np.concatenate([rows[at : at + step] @ weights for at in range(0, len(rows), step)])
 

@@ -58,8 +58,14 @@ def read_with_evidence(
 ) -> Reading:
     if isinstance(fetched_at, str):
         fetched_at = datetime.fromisoformat(fetched_at)
+    return read_layout(lay_out(html, url, content_type), fetched_at, last_modified)
+
+
+def read_layout(
+    layout: Layout, fetched_at: datetime | None, last_modified: str | datetime | None
+) -> Reading:
+    """Date and judge a page whose main text is written out, and read its links."""
     fetched_at = in_utc(fetched_at)
-    layout = lay_out(html, url, content_type)
     dates = read_dates(layout, layout.url, fetched_at=fetched_at, last_modified=last_modified)
     verdict = judge(layout, dates)
     page = Page(
@@ -85,18 +91,24 @@ def lay_out(html: bytes | str, url: str, content_type: str | None = None) -> Lay
     """Parse a page, and find its headline, main text and language."""
     layout, titles = parse(html, url, content_type)
     mark_main_text(layout)
+    write_out(layout, titles)
+    return layout
+
+
+def write_out(layout: Layout, titles: Titles) -> None:
+    """Set the title, text and language of a page whose main text is marked."""
     layout.title = choose_title(layout, titles)
     layout.text = main_text(layout)
     layout.language = language_of(layout)
-    return layout
 
 
 def parse(html: bytes | str, url: str, content_type: str | None = None) -> tuple[Layout, Titles]:
     """The steps that need no fitted model."""
     check_size(html)
     markup = _as_utf8(html, content_type)
-    check_markup(markup)
+    max_elements = check_markup(markup)
     layout = walk(LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS))
+    layout.max_elements = max_elements
     layout.url = url.encode("utf-8", "replace").decode()  # lone surrogates cannot be stored
     read_head(layout)
     titles = Titles(layout)

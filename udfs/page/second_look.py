@@ -16,68 +16,68 @@ def among_peers(seen: Features, chance: Floats) -> Floats:
 
 
 def whole_page(seen: Features, chance: Floats) -> Floats:
-    """What the page's type is judged by: its likely main text, its prose, and its claims."""
-    page = seen.page
+    """What each page's type is judged by, in turn: its likely main text, prose and claims."""
+    page, blocks = seen.page, seen.page.blocks
     size = np.minimum(page.size, 1000)
     mass = chance * size
-    near = (
-        (page.size + 20)
-        * seen.past
-        / (8 + seen.links_since + np.abs(page.order - (page.headline or 0)))
-    )
+    near = (page.size + 20) * seen.past / (8 + seen.links_since + np.abs(page.past_headline))
     views = np.array([mass, np.minimum(near, 10)], np.float32)
-    averages = (views / (views.sum(axis=1, keepdims=True) + 1e-6)) @ seen.first_round.T
+    views /= blocks.spread(blocks.sum(views) + 1e-6)
+    averages = [(views[:, span] @ seen.first_round[:, span].T).ravel() for span in blocks.slices]
     linked_heading = seen.is_heading & (page.link_share > 0.85) & (page.size > 20) & seen.past
     # The longest run of text that no link or heading breaks.
-    run = ((page.link_share > 0.5) | seen.is_heading).cumsum()
-    totals = [
-        mass.sum() / 50,
-        np.bincount(run, mass * page.ends_sentence).max() / 50,
-        chance @ page.punctuation,
-        chance @ seen.is_heading,
-        np.count_nonzero(linked_heading),
-        np.count_nonzero(page.last_kind == DOTS),
-        page.link_share @ (page.size * (page.size > 30)) / 50,
+    run = ((page.link_share > 0.5) | seen.is_heading).cumsum() + blocks.page
+    longest_run = blocks.max(np.bincount(run, mass * page.ends_sentence)[run])
+    summed = [
+        chance * page.punctuation,
+        chance * seen.is_heading,
+        linked_heading,
+        page.last_kind == DOTS,
+        page.link_share * page.size * (page.size > 30) / 50,
     ]
-    headline = page.headline or 0
-    by_headline = slice(max(headline - 3, 0), headline + 8)
-    byline = (seen.text_cues[:, by_headline] @ (page.size[by_headline] < 100)) > 0
-    shares = [mass.sum() / (size.sum() + 1), chance.max()]
-    return np.concatenate(
-        [*averages, byline, np.log1p(totals), shares, page.claims], dtype=np.float32
-    )
+    page_mass = blocks.sum(mass)
+    totals = np.log1p([page_mass / 50, longest_run / 50, *blocks.sum(np.array(summed))])
+    by_headline = (page.past_headline >= -3) & (page.past_headline < 8) & (page.size < 100)
+    byline = blocks.max((seen.text_cues > 0) & by_headline)
+    shares = np.array([page_mass / (blocks.sum(size) + 1), blocks.max(chance)])
+    columns = [np.array(averages), byline.T, totals.T, shares.T, page.claims]
+    return np.concatenate(columns, axis=1, dtype=np.float32).ravel()
 
 
 def second_round(seen: Features, chance: Floats, types: Floats) -> Floats:
-    """What the first round made of each block's surroundings."""
-    page = seen.page
+    """What the first round made of each block's surroundings. `types` has a row for each page."""
+    page, blocks, boxes = seen.page, seen.page.blocks, seen.page.boxes
     size = np.minimum(page.size, 1000) + 1
     mass = chance * size
-    total = mass.sum() + 1e-9
+    page_mass = blocks.sum(mass) + 1e-9
+    total = blocks.spread(page_mass)
     weighed = np.array([mass, size])
     box_mass, box_size = page.in_boxes(weighed)
     votes = seen.votes(mass)
-    of_box = np.array([box_mass / (box_size + 1), box_mass / total, votes / (votes.max() + 1e-9)])
+    of_box = np.array(
+        [box_mass / (box_size + 1), box_mass / boxes.spread(page_mass), boxes.against_max(votes)],
+        np.float32,
+    )
     role_mass = seen.over_role(mass)
-    mass_before = (mass.cumsum() - mass) / total
+    mass_before = blocks.sum_before(mass) / total
     near = [side[0] / (side[1] + 1) for side in page.around(weighed, 3, 10)]
-    last_heading = np.maximum.accumulate(page.order * seen.is_heading)
+    last_heading = np.maximum.accumulate(np.where(seen.is_heading, page.order, blocks.start))
     rows = [
         chance,
         np.log((chance + 0.002) / (1.002 - chance)),
         *(of_box.take(holder, axis=1) for holder in page.holders),
-        seen.towards(int((2 * box_mass - box_size).argmax())),
-        seen.towards(int(votes.argmax())),
+        seen.towards_best(2 * box_mass - box_size),
+        seen.towards_best(votes),
         role_mass / seen.over_role(size),
-        role_mass / role_mass.max(initial=1e-9),
+        role_mass / blocks.spread(np.maximum(blocks.max(role_mass), 1e-9)),
         np.sqrt(np.abs(mass_before)),
         np.sqrt(np.abs(1 - mass_before - mass / total)),
         *page.beside(chance[None]),
         *near,
         *seen.from_headline(mass * chance),
-        types[:, None].repeat(page.count, axis=1),
+        blocks.spread(types.T),
         chance[last_heading],
-        np.full(page.count, np.log1p(total)),
-        chance / (chance.max() + 1e-9),
+        blocks.spread(np.log1p(page_mass)),
+        blocks.against_max(chance),
     ]
     return stack(rows)

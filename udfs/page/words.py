@@ -60,9 +60,10 @@ class Words:
 class Strings:
     """Many strings as one array of characters."""
 
-    def __init__(self, strings: list[str]) -> None:
-        self.lengths = np.fromiter(map(len, strings), np.intp, len(strings))
-        spaced = self.lengths + 1
+    def __init__(self, strings: list[str], lengths: Ints | None = None) -> None:
+        if lengths is None:
+            lengths = np.fromiter(map(len, strings), np.intp, len(strings))
+        spaced = lengths + 1
         self.ends = spaced.cumsum()  # index of each string's last character
         self.joined = f" {' '.join(strings)} "
         points = np.frombuffer(self.joined.encode("utf-32-le", "replace"), np.uint32)

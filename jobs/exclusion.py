@@ -7,6 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.pipeline import DERIVED_STAGES, Pipeline
+from jobs.stage import Settings
 from jobs.work import Work, under_any
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.ledger import REJECTS
@@ -28,7 +29,7 @@ def exclude(
     pipeline: Pipeline, prefix: str, *, purge: bool, go_ahead: Callable[[Covered], bool]
 ) -> bool:
     """`prefix` is a prefix of `url_key`. Nothing changes unless `go_ahead` agrees."""
-    work = pipeline.work("ingest")
+    work = pipeline.work("ingest", (CAPTURES, PAYLOADS, RECORDS), Settings())
     is_covered = under_any(F.col("url_key"), [prefix])
     every_capture = work.read(CAPTURES, ["capture_id", "url", "url_key", "digest"])
     captures = every_capture.where(is_covered)

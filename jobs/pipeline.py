@@ -22,6 +22,7 @@ from jobs.warehouse.manifest import Manifest, StageState
 from jobs.warehouse.publisher import Publisher, writing
 from jobs.work import Work
 from schemas.ledger import REJECTS, RUNS
+from schemas.table import Table
 
 DERIVED_STAGES = STAGE_NAMES[1:]
 
@@ -83,9 +84,8 @@ class Pipeline:
 
     def run(self, stage: Stage) -> None:
         draft = self.publisher.draft
-        files = (file for table in stage.reads for file in self.publisher.snapshot.files(table))
-        input_bytes = stage.input_bytes + sum(file.bytes for file in files)
-        work = self.work(stage.name, _settings(stage, draft, self._chosen), input_bytes)
+        chosen = _settings(stage, draft, self._chosen)
+        work = self.work(stage.name, stage.reads, chosen, stage.input_bytes)
         started_at, started = datetime.now(UTC), time.monotonic()
         if stage.name in draft.rebuilds:
             draft.rebuilds.remove(stage.name)
@@ -112,14 +112,17 @@ class Pipeline:
         else:
             self.publisher.publish()
 
-    def work(self, stage: str, settings: Settings | None = None, input_bytes: int = 0) -> Work:
+    def work(
+        self, stage: str, reads: Sequence[Table], settings: Settings, other_bytes: int = 0
+    ) -> Work:
         session = self.spark.session
         if self.spark.log and not self._log_named:
             self.progress.note(f"Spark's log is {self.spark.log}")
             self._log_named = True
-        self.spark.size_for(input_bytes)
+        files = (file for table in reads for file in self.publisher.snapshot.files(table))
+        is_small = self.spark.size_for(other_bytes + sum(file.bytes for file in files))
         session.sparkContext.setJobDescription(f"dateline {stage}")
-        return Work(session, self.publisher, stage, settings or Settings(), self.progress)
+        return Work(session, self.publisher, stage, settings, self.progress, is_small)
 
 
 @contextmanager

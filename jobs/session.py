@@ -28,7 +28,6 @@ _INSTALL_JAVA = (
 # The stages' results depend on these.
 _REQUIRED = {
     "spark.sql.session.timeZone": "UTC",
-    "spark.sql.adaptive.enabled": "true",
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
 }
 _DEFAULTS = {
@@ -36,11 +35,16 @@ _DEFAULTS = {
     # Rows hold whole articles.
     "spark.sql.execution.arrow.maxRecordsPerBatch": "2000",
     "spark.sql.parquet.columnarReaderBatchSize": "512",
+    # Spark lowers only header names and values, and ICU takes seconds to load.
+    "spark.sql.icu.caseMappings.enabled": "false",
+    # Otherwise each column expression costs several more calls to the JVM.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 # In place of the defaults of pyspark's shell, which is how Python launches the JVM.
 _QUIET = {"spark.app.name": "dateline", "spark.ui.showConsoleProgress": "false"}
 _LOCAL_DEFAULTS = {
     "spark.ui.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.python.daemon.module": "jobs.worker_daemon",
@@ -49,16 +53,27 @@ _LOCAL_DEFAULTS = {
 }
 _LOCAL_HEAP = "2g"
 # The heavy work is in Python. On a few cores, the JVM's optimising compiler and concurrent
-# collector take more time from that work than they give back.
+# collector take more time from that work than they give back. Nor need it verify Spark's own
+# classes, which is a tenth of a short run.
 _SMALL_MACHINE_CORES = 4
 _SMALL_MACHINE_JVM = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC "
-    "-XX:MetaspaceSize=256m"
+    "-XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 )
+# The JVM looks for each class in hundreds of jars in turn, and most are in these.
+_BUSIEST_JARS = ("spark-catalyst*", "spark-sql*", "spark-core*", "scala-*")
 # Shuffled, a stage's input is several times as large.
 _BYTES_PER_PARTITION = 16 << 20
-# Below this, compiling and refining a query takes longer than it saves.
-_WORTH_COMPILING_BYTES = 2 << 20
+# Below this, compiling, refining and dividing a query takes longer than it saves.
+SMALL_INPUT_BYTES = 2 << 20
+_FOR_SMALL_INPUT = {
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": "false",
+}
 
 
 class Spark:
@@ -82,21 +97,24 @@ class Spark:
                 self._session.conf.set(key, value)
         return self._session
 
-    def size_for(self, input_bytes: int) -> None:
-        """Suit Spark to the next stage's compressed input, wherever the user has not chosen."""
+    def size_for(self, input_bytes: int) -> bool:
+        """Suit Spark to the next stage's compressed input, wherever the user has not chosen.
+
+        Returns whether the input is best read as one partition, whose joins need no shuffle.
+        """
         context = self.session.sparkContext
-        is_small = input_bytes < _WORTH_COMPILING_BYTES
+        is_small = input_bytes < SMALL_INPUT_BYTES and str(context.master).startswith("local")
         partitions = max(context.defaultParallelism, input_bytes // _BYTES_PER_PARTITION)
-        suited = {
-            "spark.sql.shuffle.partitions": str(partitions),
-            "spark.sql.codegen.wholeStage": "false" if is_small else "true",
-            "spark.sql.constraintPropagation.enabled": "false" if is_small else "true",
-            "spark.sql.codegen.factoryMode": "NO_CODEGEN" if is_small else "FALLBACK",
-        }
+        suited = _FOR_SMALL_INPUT if is_small else {"spark.sql.shuffle.partitions": str(partitions)}
         chosen = context.getConf()
-        for key, value in suited.items():
-            if not chosen.contains(key):
-                self.session.conf.set(key, value)
+        for key in _FOR_SMALL_INPUT:
+            if chosen.contains(key):
+                continue
+            if key in suited:
+                self.session.conf.set(key, suited[key])
+            else:
+                self.session.conf.unset(key)
+        return is_small
 
     def stop(self) -> None:
         if self._session is not None and self._started_here:
@@ -120,18 +138,26 @@ class Spark:
     def _launch_jvm(self) -> None:
         """As pyspark would, but with Spark's output going to a file."""
         has_own_setup = "spark.master" in self._conf or "SPARK_CONF_DIR" in os.environ
-        if not has_own_setup and "SPARK_HOME" not in os.environ:
+        is_bundled = not has_own_setup and "SPARK_HOME" not in os.environ
+        if is_bundled:
             os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         os.environ.setdefault("SPARK_HOME", _find_spark_home())
         os.environ.setdefault("SPARK_DRIVER_MEMORY", _LOCAL_HEAP)
         if (os.cpu_count() or 1) <= _SMALL_MACHINE_CORES and not has_own_setup:
             os.environ.setdefault("SPARK_SUBMIT_OPTS", _SMALL_MACHINE_JVM)
+        launch = _QUIET | _busiest_jars_first() if is_bundled else _QUIET
         prefix = time.strftime("dateline-%Y%m%d-%H%M%S-")
         with tempfile.NamedTemporaryFile(prefix=prefix, suffix=".log", delete=False) as log:
             self.log = Path(log.name)
-            conf = SparkConf(loadDefaults=False).setAll(list({**_QUIET, **self._conf}.items()))
+            conf = SparkConf(loadDefaults=False).setAll(list({**launch, **self._conf}.items()))
             gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
         SparkContext._ensure_initialized(gateway=gateway)
+
+
+def _busiest_jars_first() -> dict[str, str]:
+    folder = Path(os.environ["SPARK_HOME"], "jars")
+    jars = (str(jar) for pattern in _BUSIEST_JARS for jar in folder.glob(pattern))
+    return {"spark.driver.extraClassPath": os.pathsep.join(jars)}
 
 
 def _jvm_is_running() -> bool:

@@ -42,6 +42,7 @@ class Work:
         stage: str,
         settings: Settings,
         progress: Progress,
+        is_small: bool = False,
     ) -> None:
         self.spark = spark
         self.publisher = publisher
@@ -49,6 +50,7 @@ class Work:
         self.stage = stage
         self.settings = settings
         self.progress = progress
+        self._is_small = is_small
         self.counts: Counter[str] = Counter()  # for `runs`; "in" becomes `rows_in`
         self.written: Counter[str] = Counter()  # new rows by table
 
@@ -69,7 +71,8 @@ class Work:
     ) -> DataFrame:
         """Name the columns that you need: on an object store, Spark cannot prune them for you."""
         files = self.snapshot.files(table) if files is None else files
-        return frame_of_files(self.spark, self.store, table, files, columns or table.names)
+        rows = frame_of_files(self.spark, self.store, table, files, columns or table.names)
+        return rows.coalesce(1) if self._is_small and files else rows
 
     def own_files(self, table: Table) -> list[DataFile]:
         """Every file of a table, but of `rejects` only this stage's."""
@@ -87,7 +90,7 @@ class Work:
 
     def append(self, table: Table, rows: DataFrame) -> int:
         """Shuffle rows into well-sized, sorted files, and add them to a table."""
-        files = self._write(_arranged(table, rows), _copy_to(table))[table]
+        files = self._write(_arranged(table, rows, self._is_small), _copy_to(table))[table]
         return self._add({table: files})[table.name]
 
     def replace(self, table: Table, rows: DataFrame) -> int:
@@ -134,7 +137,7 @@ class Work:
         change: Callable[[DataFrame], DataFrame],
     ) -> None:
         """Replace some files of a table by `change` of their rows."""
-        rows = _arranged(table, change(self.read(table, files=files)))
+        rows = _arranged(table, change(self.read(table, files=files)), self._is_small)
         self.publisher.swap(table, files, self._write(rows, _copy_to(table))[table])
 
     def checkpoint(self, rows: DataFrame) -> DataFrame:
@@ -198,12 +201,14 @@ def _copy_to(table: Table) -> Producer:
     return lambda batches: ((table, batch) for batch in batches)
 
 
-def _arranged(table: Table, rows: DataFrame) -> DataFrame:
+def _arranged(table: Table, rows: DataFrame, is_small: bool) -> DataFrame:
     rows = rows.select(
         *(F.col(c.name).cast(declared.sql_type(c.type)).alias(c.name) for c in table.columns)
     )
     partition = [table.partition] if table.partition else []
-    if table.ranged:
+    if is_small:
+        rows = rows.coalesce(1)
+    elif table.ranged:
         rows = rows.repartitionByRange(*partition, *table.order)
     else:
         # In SQL, because Spark 3.5's `DataFrame.hint` cannot name a column.

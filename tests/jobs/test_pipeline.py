@@ -8,6 +8,7 @@ import pytest
 
 import jobs.context
 import jobs.date
+import jobs.session
 from jobs.warehouse.publisher import writing
 from schemas.catalog import PUBLIC_TABLES
 from tests.conftest import EXAMPLE_CRAWL
@@ -39,8 +40,10 @@ def test_a_second_run_changes_nothing(dateline, warehouse, capsys):
 
 
 def test_batches_in_any_order_give_one_runs_tables_and_compact(
-    dateline, example_warehouse, tmp_path
+    dateline, example_warehouse, tmp_path, monkeypatch
 ):
+    # The example ran in one partition. These batches get the plans of a large input.
+    monkeypatch.setattr(jobs.session, "SMALL_INPUT_BYTES", 0)
     dump = pq.read_table(EXAMPLE_CRAWL / "pages.parquet")
     pq.write_table(dump.take(list(range(0, len(dump), 2))), tmp_path / "half.parquet")
     warehouse = tmp_path / "warehouse"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, tee
 from operator import itemgetter
 
 import numpy as np
@@ -14,7 +14,7 @@ from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.copies.buckets import PAIRS
 from udfs.copies.components import least_connected
 from udfs.copies.series import Post
-from udfs.copies.signatures import signature
+from udfs.copies.signatures import signatures
 from udfs.copies.stories import Match, divide
 from udfs.copies.templates import MAX_HEADING_BYTES, without_template
 from udfs.copies.tokens import tokenize
@@ -46,10 +46,9 @@ def text_id(title: str | None, text: str) -> str:
 
 def sign(batches: Batches) -> Iterator[tuple[Table, pa.RecordBatch]]:
     """Articles sorted by `text_id`, each text signed once."""
-    rows = (
-        {"text_id": text, "bands": signature(next(same)["text"])}
-        for text, same in groupby(rows_of(batches), itemgetter("text_id"))
-    )
+    ids, texts = tee(next(same) for _, same in groupby(rows_of(batches), itemgetter("text_id")))
+    signed = zip(ids, signatures(row["text"] for row in texts), strict=True)
+    rows = ({"text_id": row["text_id"], "bands": bands} for row, bands in signed)
     return ((SIGNATURES, batch) for batch in batches_of(rows, SIGNATURES.arrow))
 
 

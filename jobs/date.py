@@ -5,7 +5,8 @@ from pyspark.sql import functions as F
 
 from jobs.dating import clues, own, redirects
 from jobs.dating.refresh import refresh
-from jobs.dating.rounds import MAX_CASES_IN_ONE_TASK, Checkpoint, verdicts
+from jobs.dating.rounds import Checkpoint, verdicts
+from jobs.joins import broadcast_if_few
 from jobs.stage import Stage
 from jobs.work import Work
 from schemas.archive import CAPTURES
@@ -48,7 +49,8 @@ def date_articles(
     """The members, with the date columns of `articles`."""
     moved = checkpoint(redirects.moved_keys(captures, pages))
     if not moved.isEmpty():
-        links = redirects.redirected(links, checkpoint(redirects.old_addresses(moved, members)))
+        old = checkpoint(redirects.old_addresses(moved, members))
+        links = redirects.redirected(links, broadcast_if_few(old, old.count()))
     telling = checkpoint(clues.telling(links))
     articles = checkpoint(
         clues.with_listings(own.with_own_dates(members, pages, captures), telling)
@@ -56,9 +58,8 @@ def date_articles(
 
     unsettled = articles.where(F.col("day").isNull()).select("url_key", "first_fetched_at")
     count = unsettled.count()
-    if count <= MAX_CASES_IN_ONE_TASK:
-        unsettled = F.broadcast(unsettled)
-    found = clues.link_clues(articles, telling).union(clues.sightings(unsettled, links))
+    seen = clues.sightings(broadcast_if_few(unsettled, count), links)
+    found = clues.link_clues(articles, telling).union(seen)
     judged = verdicts(clues.cases(articles, found), count, checkpoint)
     return with_verdicts(articles, judged).select(*members.columns, *_date_columns())
 

@@ -16,7 +16,8 @@ def group(work: Work) -> None:
     signatures = signatures_of(work, articles)
     copies = confirmed_copies(work, pairs_sharing_bands(work, signatures), articles)
     stories = stories_of_texts(work, copies, signatures, articles)
-    work.replace(MEMBERS, named_by_least_article(articles, work.counts["in"], stories))
+    work.publisher.drop(MEMBERS, work.own_files(MEMBERS))
+    work.append_as_divided(MEMBERS, named_by_least_article(articles, work.counts["in"], stories))
 
 
 STAGE = Stage(

@@ -15,6 +15,7 @@ from pyspark.sql import functions as F
 
 from jobs.columns import header
 from jobs.frames import FILE, map_items
+from jobs.joins import broadcast_if_few
 from jobs.stage import Stage
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.snapshot import read_file
@@ -33,8 +34,6 @@ SOURCES_PER_TASK = 5000
 SOURCES_PER_SLICE = 500
 # Each task's nodes span all hashes, so a lookup opens a file for each until they are merged.
 MAX_FILES_PER_LOOKUP = 16
-# Some tens of megabytes of keys. Broadcasting them spares the pages a second shuffle.
-MAX_BROADCAST_SOURCES = 200_000
 _VERSION = ("url_key", "url", "digest")
 
 
@@ -116,7 +115,7 @@ def in_slices(sources: DataFrame, total: int) -> DataFrame:
     sliced = sources.join(slices, "site", "inner").select(
         "url_key", "fingerprint", "site", F.pmod(F.hash("url_key"), "slices").alias("slice")
     )
-    return F.broadcast(sliced) if total <= MAX_BROADCAST_SOURCES else sliced
+    return broadcast_if_few(sliced, total)
 
 
 def sightings(work: Work, files: set[str]) -> DataFrame:

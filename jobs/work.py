@@ -90,7 +90,11 @@ class Work:
 
     def append(self, table: Table, rows: DataFrame) -> int:
         """Shuffle rows into well-sized, sorted files, and add them to a table."""
-        files = self._write(_arranged(table, rows, self._is_small), _copy_to(table))[table]
+        return self.append_as_divided(table, _arranged(table, rows, self._is_small))
+
+    def append_as_divided(self, table: Table, rows: DataFrame) -> int:
+        """Add rows with no shuffle: their partitions must be well sized and sorted already."""
+        files = self._write(rows.select(table.names), _copy_to(table))[table]
         return self._add({table: files})[table.name]
 
     def replace(self, table: Table, rows: DataFrame) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.grouping.joins import broadcast_if_few
+from jobs.joins import broadcast_if_few
 from jobs.work import Work
 from schemas.grouping import SIGNATURES, VERDICTS
 from schemas.table import spark_schema

@@ -4,9 +4,9 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from jobs.grouping.components import connected_components
-from jobs.grouping.joins import broadcast_if_few
+from jobs.joins import broadcast_if_few
 from jobs.work import Work
-from schemas.grouping import MEMBERS, VERDICTS
+from schemas.grouping import VERDICTS
 from schemas.table import spark_schema
 from udfs.copies.batches import STORY_OF_TEXT, tell_apart
 from udfs.copies.series import MAX_POSTS, MAX_TITLE_CHARACTERS
@@ -49,8 +49,7 @@ def named_by_least_article(articles: DataFrame, count: int, stories: DataFrame) 
         .join(stories, "text_id", "left")
         .select("article_id", F.min("article_id").over(story).alias("story_id"))
     )
-    named = articles.join(broadcast_if_few(names, count), "article_id", "inner")
-    return named.select(MEMBERS.names)
+    return articles.join(broadcast_if_few(names, count), "article_id", "inner")
 
 
 def _divided(

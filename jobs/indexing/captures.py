@@ -71,4 +71,4 @@ def _append(work: Work, table: Table, rows: DataFrame, expected: int) -> None:
         work.append(table, rows)
     else:
         in_order = rows.select(table.names).repartition(1).sortWithinPartitions(*table.order)
-        work.produce(in_order, lambda batches: ((table, batch) for batch in batches))
+        work.append_as_divided(table, in_order)

@@ -1,4 +1,4 @@
-"""Joining ids to articles without shuffling the articles' text."""
+"""Joining a few keys to a large table without shuffling that table."""
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F

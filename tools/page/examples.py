@@ -78,7 +78,7 @@ def altered_copies(example: Example, random: Random) -> Iterator[Example]:
         brief.weight *= 0.3
         brief.type_weight *= 0.5
         yield brief if random.random() < 0.5 else _disguised(brief, random)
-    if len(main) and random.random() < 0.3:
+    if len(main) and random.random() < 0.6:
         yield _bare(example, random)
 
 
@@ -177,4 +177,4 @@ def _bare(example: Example, random: Random) -> Example:
     layout = replace(
         old, blocks=blocks, boxes=boxes, meta={}, schema_types=set(), json_ld=[], url=url
     )
-    return replace(bare, layout=layout, weight=bare.weight / 4)
+    return replace(bare, layout=layout, weight=bare.weight / 3)

@@ -103,9 +103,8 @@ class Outline:
         self.first_copy = _ints(first_copies)
         self.kind_share = (strings.kind_counts() / np.maximum(lengths, 1))[:, : self.count]
         self.size = length * (1 + (HAN_WEIGHT - 1) * self.kind_share[HAN])
-        ends = strings.ends[: self.count]
-        self.last_kind = strings.kinds[ends]
-        before_last = strings.kinds[ends - 1]
+        last = strings.ends[: self.count] - 1
+        self.last_kind, before_last = strings.kinds[last], strings.kinds[last - 1]
         self.ends_sentence = (self.last_kind == STOP) | (self.last_kind == ASK)
         self.ends_sentence |= (before_last == STOP) & (self.last_kind > ASK)
         self.punctuation = (self.kind_share[STOP] + self.kind_share[COMMA]) * length

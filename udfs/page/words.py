@@ -64,7 +64,7 @@ class Strings:
         if lengths is None:
             lengths = np.fromiter(map(len, strings), np.intp, len(strings))
         spaced = lengths + 1
-        self.ends = spaced.cumsum()  # index of each string's last character
+        self.ends = spaced.cumsum()  # index of the space after each string
         self.joined = f" {' '.join(strings)} "
         points = np.frombuffer(self.joined.encode("utf-32-le", "replace"), np.uint32)
         points = points.astype(np.intp)

@@ -9,6 +9,7 @@ import shutil
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.crawl import generate, mean_page_bytes
 from benchmarks.runs import DATELINE, EXAMPLE, ROOT, measure, stage_seconds
@@ -22,18 +23,23 @@ def main() -> None:
     args = parser.parse_args()
     work = args.work.resolve()
     files = generate(args.eval_dir, work / "real", args.pages)
-    for name in ("example", "ours", "peer"):
+    for name in ("example", "before", "peer", "after"):
         shutil.rmtree(work / name, ignore_errors=True)
 
     example = measure([*DATELINE, "run", EXAMPLE, "--warehouse", work / "example"])
-    ours = measure([*DATELINE, "run", *files, "--warehouse", work / "ours", "--until", "date"])
+    # Before and after the peer, since a shared machine's speed drifts.
+    to_articles = [*DATELINE, "run", *files, "--until", "date", "--warehouse"]
+    ours = {"before": measure([*to_articles, work / "before"])}
     peer = measure([sys.executable, "-m", "benchmarks.peer_job", work / "peer", *files], cwd=ROOT)
+    ours["after"] = measure([*to_articles, work / "after"])
     report = {
         "example_seconds": example.seconds,
         "page_kb": round(mean_page_bytes(files) / 1000),
-        "dateline": asdict(ours) | {"stages": dict(stage_seconds(work / "ours"))},
+        "dateline": [
+            asdict(run) | {"stages": dict(stage_seconds(work / name))} for name, run in ours.items()
+        ],
         "peer": asdict(peer),
-        "times_faster": round(peer.seconds / ours.seconds, 2),
+        "times_faster": round(peer.seconds / mean(run.seconds for run in ours.values()), 2),
     }
     print(json.dumps(report))
 

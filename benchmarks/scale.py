@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.crawl import generate, mean_page_bytes
 from benchmarks.runs import DATELINE, measure, stage_seconds
 
-# The lighter real pages, so that the whole benchmark fits in a quarter of an hour.
+# The lighter real pages, so that the whole benchmark takes well under an hour.
 MAX_TEMPLATE_BYTES = 80_000
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from udfs.language.chinese import chinese_wordnet
 from udfs.language.wordnet import wordnet
 from udfs.places import look_up
+from udfs.search.document import sense_terms
 from udfs.urls import article_id
 
 VOCABULARY = 30_000
@@ -94,10 +95,10 @@ def _story(number: int, ranks: list[int], sites: list[int], chance: list[float])
         "members": members,
         "text": text,
         "fullest": text,
-        "senses": [
-            {"lemma": word, "synset_id": synsets[number % len(synsets)], "is_name": False}
+        "sense_terms": sense_terms(
+            (word, synsets[number % len(synsets)], False)
             for word, synsets in entries[:WORDS_WITH_SENSES]
-        ],
+        ),
         "times": [{"earliest": day, "latest": day}],
     }
 

@@ -1,20 +1,25 @@
 """The context stage: keywords, senses, times and places of each story, from its origin's text."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.errors import DatelineError
+from jobs.frames import dealt_out
 from jobs.stage import Stage
+from jobs.warehouse.snapshot import read_file
+from jobs.warehouse.writer import Rows
 from jobs.work import Work
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT, STORIES_READ
 from schemas.ledger import REJECTS
-from schemas.table import spark_schema
+from schemas.table import Table
+from udfs.batches import Batches
 from udfs.context.keywords import Frequencies
-from udfs.context.rows import READINGS, finish_stories, read_stories
+from udfs.context.rows import finish_stories, read_stories
 from udfs.senses.encoder import EncoderUnavailable
 from udfs.senses.english import load_scorer
 
@@ -40,15 +45,22 @@ def context(work: Work) -> None:
         load_scorer(method, model)
     except (ValueError, EncoderUnavailable) as error:
         raise DatelineError(str(error)) from error
-    readings = work.checkpoint(
-        origins.repartition(work.tasks(total, STORIES_PER_TASK), "story_id")
-        .sortWithinPartitions("published_year", "story_id")
-        .mapInArrow(partial(read_stories, method, model), spark_schema(READINGS))
-    )
+    spread = origins.repartition(work.tasks(total, STORIES_PER_TASK), "story_id")
+    in_order = spread.sortWithinPartitions("published_year", "story_id")
+    readings, files = work.set_aside(in_order, partial(read_stories, method, model))
+    assert readings  # there are stories
     columns = ["language", "terms"]
-    terms = work.read(STORIES_READ, columns).unionByName(readings.select(columns))
+    terms = work.read(STORIES_READ, columns).unionByName(work.read(readings, columns, files))
     crawl = work.spark.sparkContext.broadcast(document_frequencies(terms))
-    work.produce(readings, lambda batches: finish_stories(crawl.value, batches))
+    numbers, files_of = dealt_out(work.spark, files, tasks=len(files))
+    store = work.store
+
+    def finish(batches: Batches) -> Iterator[tuple[Table, Rows]]:
+        for file in files_of(batches):
+            for data in read_file(store, readings, file):
+                yield from finish_stories(crawl.value, data.to_batches())
+
+    work.produce(numbers, finish)
 
 
 def origin_articles(work: Work) -> DataFrame:
@@ -74,7 +86,9 @@ def keep_unchanged(work: Work, origins: DataFrame) -> DataFrame:
     if stale:
         new_ids = known.where("is_stale and new_id is not null")
         for table in (CONTEXT, STORIES_READ):
-            rows = work.read(table).join(new_ids, "article_id", "inner")
+            rows = work.pick(table, new_ids.select("article_id")).join(
+                new_ids, "article_id", "inner"
+            )
             work.remove(table, known.where("is_stale").select("article_id"))
             if renamed:
                 work.append(table, rows.withColumn("story_id", F.col("new_id")))

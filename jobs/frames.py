@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -12,12 +13,14 @@ from pyspark.sql import functions as F
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.snapshot import read_file
 from jobs.warehouse.store import Store
-from schemas.table import STRING, Table, spark_schema, sql_type
+from schemas.table import LONG, STRING, Table, spark_schema, sql_type
+from udfs.batches import Batches
 
 Item = TypeVar("Item")
 
-# Ask for this column to learn the name of the file that holds each row.
-FILE = "_file"
+# Ask for these columns to learn the name of the file that holds each row, and its place there.
+FILE, ROW = "_file", "_row"
+_COMPUTED = {FILE: (STRING, "_metadata.file_name"), ROW: (LONG, "_metadata.row_index")}
 
 
 def frame_of_files(
@@ -27,10 +30,11 @@ def frame_of_files(
     files: Sequence[DataFile],
     columns: Sequence[str],
 ) -> DataFrame:
-    # A checkpoint may have stored that column, with the names of other files in it.
-    computed = FILE if FILE not in table.names else None
+    # A checkpoint may have stored such a column, which then tells of other files.
+    computed = {name: kind for name, kind in _COMPUTED.items() if name not in table.names}
     schema = pa.schema(
-        [(name, STRING) if name == computed else table.arrow.field(name) for name in columns]
+        (name, computed[name][0]) if name in computed else table.arrow.field(name)
+        for name in columns
     )
     if not files:
         return empty_frame(spark, schema)
@@ -39,14 +43,20 @@ def frame_of_files(
         if table.partition:
             reader = reader.option("basePath", f"file://{store.full(table.folder)}")
         rows = reader.parquet(*(f"file://{_unglobbed(store.full(file.path))}" for file in files))
-        file_name = F.col("_metadata.file_name").alias(FILE)
-        return rows.select(*(file_name if name == computed else name for name in columns))
+        return rows.select(
+            *(F.col(computed[n][1]).alias(n) if n in computed else n for n in columns)
+        )
 
     # Arrow reads object stores, so that Spark needs no connector and no second set of credentials.
     def read(file: DataFile) -> Iterator[pa.Table]:
-        for data in read_file(store, table, file, [name for name in columns if name != computed]):
-            named = data.append_column(FILE, pa.repeat(file.name, len(data))) if computed else data
-            yield named.select(columns)
+        start = 0
+        for data in read_file(store, table, file, [n for n in columns if n not in computed]):
+            place = {
+                FILE: pa.repeat(file.name, len(data)),
+                ROW: np.arange(start, start + len(data)),
+            }
+            yield pa.table([place[n] if n in computed else data[n] for n in columns], schema=schema)
+            start += len(data)
 
     return map_items(spark, files, read, schema)
 
@@ -67,17 +77,29 @@ def map_items(
     """The rows that `read` gives for each item, read on the executors."""
     if not items:
         return empty_frame(spark, schema)
-    context = spark.sparkContext
-    shipped = context.broadcast([pickle.dumps(item) for item in items])
+    tasks = tasks or max(spark.sparkContext.defaultParallelism, len(items) // 8)
+    numbers, items_of = dealt_out(spark, items, tasks)
 
-    def read_all(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def read_all(batches: Batches) -> Iterator[pa.RecordBatch]:
+        for item in items_of(batches):
+            for data in read(item):
+                yield from data.to_batches()
+
+    return numbers.mapInArrow(read_all, spark_schema(schema))
+
+
+def dealt_out(
+    spark: SparkSession, items: Sequence[Item], tasks: int
+) -> tuple[DataFrame, Callable[[Batches], Iterator[Item]]]:
+    """A row for each item, and the function that turns a task's rows into its items."""
+    shipped = spark.sparkContext.broadcast([pickle.dumps(item) for item in items])
+
+    def items_of(batches: Batches) -> Iterator[Item]:
         for batch in batches:
             for index in batch["id"].to_pylist():
-                for data in read(pickle.loads(shipped.value[index])):
-                    yield from data.to_batches()
+                yield pickle.loads(shipped.value[index])
 
-    tasks = min(len(items), tasks or max(context.defaultParallelism, len(items) // 8))
-    return spark.range(len(items), numPartitions=tasks).mapInArrow(read_all, spark_schema(schema))
+    return spark.range(len(items), numPartitions=min(len(items), tasks)), items_of
 
 
 def _unglobbed(path: str) -> str:

@@ -13,7 +13,8 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from jobs.frames import FILE, frame_of_files, map_items
+from jobs.frames import FILE, ROW, empty_frame, frame_of_files, map_items
+from jobs.picks import each_file, only_rows, picks_by_file, without_rows
 from jobs.progress import Progress
 from jobs.stage import Settings
 from jobs.warehouse.bodies import PLACES, places_in
@@ -25,8 +26,12 @@ from schemas import table as declared
 from schemas.archive import PAYLOADS
 from schemas.ledger import REJECTS
 from schemas.table import Table
+from udfs.batches import Batches
 
-Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[tuple[Table, Rows]]]
+Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[tuple[Table, Rows | None]]]
+# A producer yields this in place of rows when those that follow are not in order with the last.
+END_OF_FILE = None
+_FILES_PER_TASK = 16
 
 
 class Work:
@@ -125,14 +130,43 @@ class Work:
         files = self.own_files(table)
         if not files:
             return 0
-        holders = frame_of_files(self.spark, self.store, table, files, [*keys.columns, FILE])
+        holders = self.read(table, [*keys.columns, FILE], files)
         hits = holders.join(keys, keys.columns, "left_semi").groupBy(FILE).count().collect()
         doomed = {row[FILE]: row["count"] for row in hits}
         touched = [file for file in files if file.name in doomed]
-        if partly := [file for file in touched if doomed[file.name] < file.rows]:
-            self.rewrite(table, partly, lambda rows: rows.join(keys, keys.columns, "left_anti"))
-        self.publisher.drop(table, touched)
+        partly = {file.name: file for file in touched if doomed[file.name] < file.rows}
+        store = self.store
+
+        def copy_the_rest(picks: Batches) -> Iterator[tuple[Table, Rows | None]]:
+            for file, numbers in each_file(picks, partly):
+                yield from ((table, data) for data in without_rows(store, table, file, numbers))
+                if table.order:
+                    yield table, END_OF_FILE
+
+        rest = self._write(self._picks(table, partly, keys), copy_the_rest)[table] if partly else []
+        self.publisher.swap(table, touched, rest)
         return sum(doomed.values())
+
+    def pick(
+        self,
+        table: Table,
+        keys: DataFrame,
+        columns: Sequence[str] | None = None,
+        change: Callable[[pa.Table], pa.Table] = lambda data: data,
+    ) -> DataFrame:
+        """`change` of the rows that match `keys`. For a table that Spark is slow to scan."""
+        files, store = {file.name: file for file in self.snapshot.files(table)}, self.store
+        names = list(columns or table.names)
+        schema = change(table.arrow.empty_table().select(names)).schema
+        if not files:
+            return empty_frame(self.spark, schema)
+
+        def read(picks: Batches) -> Iterator[pa.RecordBatch]:
+            for file, numbers in each_file(picks, files):
+                for data in only_rows(store, table, file, numbers, names):
+                    yield from change(data).to_batches()
+
+        return self._picks(table, files, keys).mapInArrow(read, declared.spark_schema(schema))
 
     def rewrite(
         self,
@@ -152,18 +186,25 @@ class Work:
 
     def through_files(self, rows: DataFrame) -> DataFrame:
         """`rows`, written to the warehouse and read back. The run's last sweep deletes them."""
+        table, files = self.set_aside(rows, lambda batches: batches)
+        return self.read(table, files=files) if table else rows.limit(0)
+
+    def set_aside(
+        self, rows: DataFrame, step: Callable[[Batches], Batches]
+    ) -> tuple[Table | None, list[DataFile]]:
+        """Scratch files of what `step` yields on each partition, which never enters the JVM."""
         name = f"scratch/{uuid.uuid4().hex}"
 
-        def copy(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows]]:
-            for batch in batches:
+        def copy(batches: Batches) -> Iterator[tuple[Table, Rows]]:
+            for batch in step(batches):
                 columns = tuple(declared.Column(f.name, f.type, "") for f in batch.schema)
                 yield Table(name, "row of a checkpoint", columns, public=False), batch
 
-        written = self._write(rows, copy)
-        if not written:
-            return rows.limit(0)
-        [(table, files)] = written.items()
-        return self.read(table, files=files)
+        return next(iter(self._write(rows, copy).items()), (None, []))
+
+    def _picks(self, table: Table, files: dict[str, DataFile], keys: DataFrame) -> DataFrame:
+        keyed = self.read(table, [*keys.columns, FILE, ROW], list(files.values()))
+        return picks_by_file(keyed, keys, self.tasks(len(files), _FILES_PER_TASK))
 
     def _add(self, written: dict[Table, list[DataFile]]) -> Counter[str]:
         added: Counter[str] = Counter()
@@ -181,7 +222,10 @@ class Work:
             for table, part in producer(batches):
                 if table not in writers:
                     writers[table] = TableWriter(store, table, stage)
-                writers[table].write(part)
+                if part is END_OF_FILE:
+                    writers[table].close()
+                else:
+                    writers[table].write(part)
             report = {table: writer.close() for table, writer in writers.items()}
             yield pa.record_batch({"report": [pickle.dumps(report)]})
 

@@ -6,12 +6,12 @@ from pyspark.sql import functions as F
 from jobs.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
+from udfs.search.document import with_sense_terms
 
 _OF_MEMBERS = (
     *("article_id", "url_key", "site", "title", "language"),
     *("published_date", "published_precision", "published_offset"),
 )
-_OF_CONTEXT = ("senses", "times", "places")
 
 
 def fingerprints(work: Work) -> DataFrame:
@@ -21,10 +21,12 @@ def fingerprints(work: Work) -> DataFrame:
         # A hash skips nulls, so it would miss a value that moves to the next column. JSON does not.
         return rows.select("story_id", F.xxhash64(F.to_json(F.struct("*"))).alias("part"))
 
+    # A story's context follows from its origin's text and date, so it need not be read.
+    articles = work.read(ARTICLES, ["story_id", "text", *_OF_MEMBERS])
     parts = (
         hashed(work.read(STORIES))
-        .union(hashed(work.read(ARTICLES, ["story_id", "text", *_OF_MEMBERS])))
-        .union(hashed(work.read(CONTEXT, ["story_id", "article_id", *_OF_CONTEXT])))
+        .union(hashed(articles.withColumn("text", F.xxhash64("text"))))
+        .union(hashed(work.read(CONTEXT, ["story_id", "article_id"])))
     )
     return (
         parts.groupBy("story_id")
@@ -46,8 +48,10 @@ def with_contents(work: Work, wanted: DataFrame) -> DataFrame:
             F.max(F.when(F.col("is_origin"), F.col("text"))).alias("text"),
         )
     )
+    columns = ["story_id", "senses", "times", "places"]
+    context = work.pick(CONTEXT, wanted.select("story_id"), columns, with_sense_terms)
     return (
         wanted.join(work.read(STORIES), "story_id", "inner")
         .join(members, "story_id", "inner")
-        .join(work.read(CONTEXT, ["story_id", *_OF_CONTEXT]), "story_id", "left")
+        .join(context, "story_id", "left")
     )

@@ -138,13 +138,18 @@ def read_file(
     store: Store, table: Table, file: DataFile, columns: Sequence[str] | None = None
 ) -> Iterator[pa.Table]:
     """A file's rows, a row group at a time."""
-    columns = columns or table.names
-    stored = [name for name in columns if name != table.partition]
     with store.open(file.path) as source:
         parquet = pq.ParquetFile(source)
         for group in range(parquet.num_row_groups):
-            data = parquet.read_row_group(group, columns=stored, use_threads=False)
-            yield _with_partition(table, file, data, columns)
+            yield read_group(parquet, group, table, file, columns or table.names)
+
+
+def read_group(
+    parquet: pq.ParquetFile, group: int, table: Table, file: DataFile, columns: Sequence[str]
+) -> pa.Table:
+    stored = [name for name in columns if name != table.partition]
+    data = parquet.read_row_group(group, columns=stored, use_threads=False)
+    return _with_partition(table, file, data, columns)
 
 
 def _partition_type(table: Table) -> pa.DataType:

@@ -4,8 +4,11 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time
 from functools import cache
+from itertools import islice
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from tantivy import Document, Index, Schema, SchemaBuilder
 
 from schemas.articles import STORIES
@@ -51,7 +54,7 @@ def index_at(folder: str) -> Index:
 def document_of(story: dict[str, Any]) -> Document:
     """From a row of `stories` with more columns.
 
-    They are `members`, the origin's `text`, the `fullest` copy's, `senses`, `times` and `places`.
+    They are `members`, the origin's `text`, the `fullest` text, `sense_terms`, `times`, `places`.
     """
     members, places = story["members"], story["places"] or ()
     titles = dict.fromkeys(member["title"] for member in members)
@@ -65,7 +68,7 @@ def document_of(story: dict[str, Any]) -> Document:
         for name in ("article_id", "url_key", "site", "language")
     }
     terms["area"] = (term for place in places for term in _area_terms(place))
-    terms["sense"] = _sense_terms(story["senses"] or ())
+    terms["sense"] = (story["sense_terms"] or "").split("\n")
     terms["mentions"] = (
         period
         for mention in story["times"] or ()
@@ -122,8 +125,23 @@ def summary_of(document: Document) -> dict[str, Any]:
     return summary
 
 
-def _sense_terms(senses: Iterable[dict[str, Any]]) -> Iterator[str]:
-    for lemma, synset_id, is_name in {(s["lemma"], s["synset_id"], s["is_name"]) for s in senses}:
+def sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> str:
+    """One term a line, from each sense's `lemma`, `synset_id` and `is_name`."""
+    return "\n".join(set(_sense_terms(senses)))
+
+
+def with_sense_terms(context: pa.Table) -> pa.Table:
+    """Rows of `context` with one short value in place of their hundreds of `senses`."""
+    every = pc.list_flatten(context["senses"])
+    fields = (pc.struct_field(every, name) for name in ("lemma", "synset_id", "is_name"))
+    senses = zip(*(field.to_pylist() for field in fields), strict=True)
+    counts = pc.list_value_length(context["senses"]).to_pylist()
+    terms = pa.array([sense_terms(islice(senses, count or 0)) for count in counts], pa.string())
+    return context.drop_columns("senses").append_column("sense_terms", terms)
+
+
+def _sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> Iterator[str]:
+    for lemma, synset_id, is_name in set(senses):
         if synset_id:
             yield from (synset_id, sense_term(lemma, synset_id))
         elif is_name:  # "Apple Inc" is also a use of "apple" as a name

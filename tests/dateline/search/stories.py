@@ -7,6 +7,7 @@ from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
+from udfs.search.document import sense_terms
 from udfs.urls import article_id, site_of, url_key
 
 FRUIT, TREE = "07739125-n", "12633994-n"
@@ -50,6 +51,7 @@ def story(origin, *copies, senses=(), times=(), places=()):
         "fullest": max((member["text"] for member in members), key=len),
         "fingerprint": 0,
         "senses": [{"lemma": w, "synset_id": s, "is_name": s is None} for w, s in senses],
+        "sense_terms": sense_terms((w, s, s is None) for w, s in senses),
         "times": list(times),
         "places": list(places),
     }

@@ -47,7 +47,9 @@ def context(work: Work) -> None:
         raise DatelineError(str(error)) from error
     spread = origins.repartition(work.tasks(total, STORIES_PER_TASK), "story_id")
     in_order = spread.sortWithinPartitions("published_year", "story_id")
-    readings, files = work.set_aside(in_order, partial(read_stories, method, model))
+    readings, files = work.set_aside(
+        in_order, partial(read_stories, method, model), total, "stories"
+    )
     assert readings  # there are stories
     columns = ["language", "terms"]
     terms = work.read(STORIES_READ, columns).unionByName(work.read(readings, columns, files))

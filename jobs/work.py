@@ -1,13 +1,8 @@
-"""What a stage works with: the warehouse's tables as DataFrames, and ways to change them.
+"""What a stage works with: the warehouse's tables as DataFrames, and ways to change them."""
 
-Executors write the files themselves, with Arrow, and report them to the driver. Nothing is
-renamed, and a file from a failed or repeated task is never listed in a manifest.
-"""
-
-import pickle
 import uuid
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -21,16 +16,14 @@ from jobs.warehouse.bodies import PLACES, places_in
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.publisher import Publisher
 from jobs.warehouse.snapshot import Snapshot
-from jobs.warehouse.writer import Rows, TableWriter
+from jobs.warehouse.writer import Rows
+from jobs.writing import END_OF_FILE, Producer, arranged, copy_to, write_files
 from schemas import table as declared
 from schemas.archive import PAYLOADS
 from schemas.ledger import REJECTS
 from schemas.table import Table
 from udfs.batches import Batches
 
-Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[tuple[Table, Rows | None]]]
-# A producer yields this in place of rows when those that follow are not in order with the last.
-END_OF_FILE = None
 _FILES_PER_TASK = 16
 
 
@@ -95,11 +88,11 @@ class Work:
 
     def append(self, table: Table, rows: DataFrame) -> int:
         """Shuffle rows into well-sized, sorted files, and add them to a table."""
-        return self.append_as_divided(table, _arranged(table, rows, self._is_small))
+        return self.append_as_divided(table, arranged(table, rows, self._is_small))
 
     def append_as_divided(self, table: Table, rows: DataFrame) -> int:
         """Add rows with no shuffle: their partitions must be well sized and sorted already."""
-        files = self._write(rows.select(table.names), _copy_to(table))[table]
+        files = self._write(rows.select(table.names), copy_to(table))[table]
         return self._add({table: files})[table.name]
 
     def replace(self, table: Table, rows: DataFrame) -> int:
@@ -113,17 +106,7 @@ class Work:
 
         With `total`, the number of input rows, a progress bar shows. Returns new rows by table.
         """
-        if total is None:
-            return self._add(self._write(rows, producer))
-        done = self.spark.sparkContext.accumulator(0)
-
-        def counted(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            for batch in batches:
-                done.add(len(batch))
-                yield batch
-
-        with self.progress.bar(self.stage, total, unit, lambda: done.value):
-            return self._add(self._write(rows, lambda batches: producer(counted(batches))))
+        return self._add(self._write(rows, producer, total, unit))
 
     def remove(self, table: Table, keys: DataFrame) -> int:
         """Delete the rows that match `keys` in all its columns. Rewrites only their files."""
@@ -175,8 +158,8 @@ class Work:
         change: Callable[[DataFrame], DataFrame],
     ) -> None:
         """Replace some files of a table by `change` of their rows."""
-        rows = _arranged(table, change(self.read(table, files=files)), self._is_small)
-        self.publisher.swap(table, files, self._write(rows, _copy_to(table))[table])
+        rows = arranged(table, change(self.read(table, files=files)), self._is_small)
+        self.publisher.swap(table, files, self._write(rows, copy_to(table))[table])
 
     def checkpoint(self, rows: DataFrame) -> DataFrame:
         """Compute `rows` now and cut its lineage, in a way that outlives a lost executor."""
@@ -190,7 +173,11 @@ class Work:
         return self.read(table, files=files) if table else rows.limit(0)
 
     def set_aside(
-        self, rows: DataFrame, step: Callable[[Batches], Batches]
+        self,
+        rows: DataFrame,
+        step: Callable[[Batches], Batches],
+        total: int | None = None,
+        unit: str = "rows",
     ) -> tuple[Table | None, list[DataFile]]:
         """Scratch files of what `step` yields on each partition, which never enters the JVM."""
         name = f"scratch/{uuid.uuid4().hex}"
@@ -200,7 +187,7 @@ class Work:
                 columns = tuple(declared.Column(f.name, f.type, "") for f in batch.schema)
                 yield Table(name, "row of a checkpoint", columns, public=False), batch
 
-        return next(iter(self._write(rows, copy).items()), (None, []))
+        return next(iter(self._write(rows, copy, total, unit).items()), (None, []))
 
     def _picks(self, table: Table, files: dict[str, DataFile], keys: DataFrame) -> DataFrame:
         keyed = self.read(table, [*keys.columns, FILE, ROW], list(files.values()))
@@ -214,26 +201,22 @@ class Work:
         self.written += added
         return added
 
-    def _write(self, rows: DataFrame, producer: Producer) -> dict[Table, list[DataFile]]:
-        store, stage = self.store, self.stage
+    def _write(
+        self, rows: DataFrame, producer: Producer, total: int | None = None, unit: str = "rows"
+    ) -> dict[Table, list[DataFile]]:
+        if total is None:
+            return write_files(self.store, self.stage, rows, producer)
+        done = self.spark.sparkContext.accumulator(0)
 
-        def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            writers: dict[Table, TableWriter] = {}
-            for table, part in producer(batches):
-                if table not in writers:
-                    writers[table] = TableWriter(store, table, stage)
-                if part is END_OF_FILE:
-                    writers[table].close()
-                else:
-                    writers[table].write(part)
-            report = {table: writer.close() for table, writer in writers.items()}
-            yield pa.record_batch({"report": [pickle.dumps(report)]})
+        def counted(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            for batch in batches:
+                done.add(len(batch))
+                yield batch
 
-        written: dict[Table, list[DataFile]] = defaultdict(list)
-        for row in rows.mapInArrow(write, "report binary").collect():
-            for table, files in pickle.loads(row.report).items():
-                written[table] += files
-        return written
+        with self.progress.bar(self.stage, total, unit, lambda: done.value):
+            return write_files(
+                self.store, self.stage, rows, lambda batches: producer(counted(batches))
+            )
 
 
 def under_any(url_key: Column, prefixes: Sequence[str]) -> Column:
@@ -243,24 +226,3 @@ def under_any(url_key: Column, prefixes: Sequence[str]) -> Column:
     folders = [prefix.removesuffix("/") for prefix in prefixes]
     starts = F.array(*map(F.lit, [*prefixes, *(f"{folder}?" for folder in folders)]))
     return F.exists(starts, lambda start: url_key.startswith(start)) | url_key.isin(folders)
-
-
-def _copy_to(table: Table) -> Producer:
-    return lambda batches: ((table, batch) for batch in batches)
-
-
-def _arranged(table: Table, rows: DataFrame, is_small: bool) -> DataFrame:
-    rows = rows.select(
-        *(F.col(c.name).cast(declared.sql_type(c.type)).alias(c.name) for c in table.columns)
-    )
-    partition = [table.partition] if table.partition else []
-    if is_small:
-        rows = rows.coalesce(1)
-    elif table.ranged:
-        rows = rows.repartitionByRange(*partition, *table.order)
-    else:
-        # In SQL, because Spark 3.5's `DataFrame.hint` cannot name a column.
-        hint = f"rebalance({table.partition})" if partition else "rebalance"
-        rows = rows.sparkSession.sql(f"select /*+ {hint} */ * from {{rows}}", rows=rows)
-    order = [*partition, *table.order]
-    return rows.sortWithinPartitions(*order) if order else rows

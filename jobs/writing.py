@@ -1,0 +1,63 @@
+"""Writing a DataFrame's rows to files.
+
+Executors write the files themselves, with Arrow, and report them to the driver. Nothing is
+renamed, and a file from a failed or repeated task is never listed in a manifest.
+"""
+
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.store import Store
+from jobs.warehouse.writer import Rows, TableWriter
+from schemas.table import Table, sql_type
+
+Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[tuple[Table, Rows | None]]]
+# A producer yields this in place of rows when those that follow are not in order with the last.
+END_OF_FILE = None
+
+
+def write_files(
+    store: Store, stage: str, rows: DataFrame, producer: Producer
+) -> dict[Table, list[DataFile]]:
+    def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        writers: dict[Table, TableWriter] = {}
+        for table, part in producer(batches):
+            if table not in writers:
+                writers[table] = TableWriter(store, table, stage)
+            if part is END_OF_FILE:
+                writers[table].close()
+            else:
+                writers[table].write(part)
+        report = {table: writer.close() for table, writer in writers.items()}
+        yield pa.record_batch({"report": [pickle.dumps(report)]})
+
+    written: dict[Table, list[DataFile]] = defaultdict(list)
+    for row in rows.mapInArrow(write, "report binary").collect():
+        for table, files in pickle.loads(row.report).items():
+            written[table] += files
+    return written
+
+
+def copy_to(table: Table) -> Producer:
+    return lambda batches: ((table, batch) for batch in batches)
+
+
+def arranged(table: Table, rows: DataFrame, is_small: bool) -> DataFrame:
+    rows = rows.select(*(F.col(c.name).cast(sql_type(c.type)).alias(c.name) for c in table.columns))
+    partition = [table.partition] if table.partition else []
+    if is_small:
+        rows = rows.coalesce(1)
+    elif table.ranged:
+        rows = rows.repartitionByRange(*partition, *table.order)
+    else:
+        # In SQL, because Spark 3.5's `DataFrame.hint` cannot name a column.
+        hint = f"rebalance({table.partition})" if partition else "rebalance"
+        rows = rows.sparkSession.sql(f"select /*+ {hint} */ * from {{rows}}", rows=rows)
+    order = [*partition, *table.order]
+    return rows.sortWithinPartitions(*order) if order else rows

@@ -14,7 +14,7 @@ from pyspark.sql import functions as F
 
 from jobs.frames import FILE, ROW
 from jobs.warehouse.manifest import DataFile
-from jobs.warehouse.snapshot import read_file, read_group
+from jobs.warehouse.snapshot import read_file, read_groups
 from jobs.warehouse.store import Store
 from schemas.table import Table
 from udfs.batches import Batches
@@ -54,7 +54,7 @@ def only_rows(
         for group in range(parquet.num_row_groups):
             count = parquet.metadata.row_group(group).num_rows
             if len(wanted := _within(numbers, start, count)):
-                yield read_group(parquet, group, table, file, columns).take(wanted)
+                yield read_groups(parquet, [group], table, file, columns).take(wanted)
             start += count
 
 

@@ -97,9 +97,7 @@ class Snapshot:
     ) -> pa.Table:
         with self.store.open(file.path) as source:
             parquet = pq.ParquetFile(source, metadata=self._footer(table, file).metadata)
-            stored = [name for name in columns if name != table.partition]
-            data = parquet.read_row_groups(groups, columns=stored, use_threads=False)
-        return _with_partition(table, file, data, columns)
+            return read_groups(parquet, groups, table, file, columns)
 
     def _select(
         self,
@@ -141,28 +139,26 @@ def read_file(
     with store.open(file.path) as source:
         parquet = pq.ParquetFile(source)
         for group in range(parquet.num_row_groups):
-            yield read_group(parquet, group, table, file, columns or table.names)
+            yield read_groups(parquet, [group], table, file, columns or table.names)
 
 
-def read_group(
-    parquet: pq.ParquetFile, group: int, table: Table, file: DataFile, columns: Sequence[str]
+def read_groups(
+    parquet: pq.ParquetFile,
+    groups: Sequence[int],
+    table: Table,
+    file: DataFile,
+    columns: Sequence[str],
 ) -> pa.Table:
     stored = [name for name in columns if name != table.partition]
-    data = parquet.read_row_group(group, columns=stored, use_threads=False)
-    return _with_partition(table, file, data, columns)
-
-
-def _partition_type(table: Table) -> pa.DataType:
-    return table.arrow.field(table.partition).type
-
-
-def _with_partition(
-    table: Table, file: DataFile, data: pa.Table, columns: Sequence[str]
-) -> pa.Table:
+    data = parquet.read_row_groups(groups, columns=stored, use_threads=False)
     if table.partition in columns:
         value = pa.scalar(file.partition, _partition_type(table))
         data = data.append_column(table.partition, pa.repeat(value, len(data)))
     return data.select(list(columns)).cast(pa.schema([table.arrow.field(name) for name in columns]))
+
+
+def _partition_type(table: Table) -> pa.DataType:
+    return table.arrow.field(table.partition).type
 
 
 def _key_ranges(metadata: pq.FileMetaData, key: str) -> list[tuple[Any, Any] | None]:

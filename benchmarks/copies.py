@@ -27,16 +27,16 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dateline.cli import main as dateline
-from jobs.session import Spark
+from jobs.engine.session import Spark
 from jobs.warehouse.snapshot import Snapshot
 from schemas.grouping import MEMBERS
 from schemas.ledger import RUNS
-from tests.udfs.copies import in_memory, prose
+from tests.udfs.group import in_memory, prose
 from tests.warehouses import write_dump
-from udfs.copies.components import least_connected
-from udfs.copies.signatures import signature
-from udfs.copies.templates import without_template
-from udfs.page.read import read_page
+from udfs.extract.read import read_page
+from udfs.group.components import least_connected
+from udfs.group.signatures import signature
+from udfs.group.templates import without_template
 from udfs.urls import site_of
 
 Row = dict[str, Any]

@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from udfs.page.read import lay_out
+from udfs.extract.read import lay_out
 
 SITES = 400
 PAGES_PER_FILE = 1000

@@ -19,9 +19,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from dateline.cli import main as dateline
-from jobs.date import date_articles
-from jobs.frames import frame_of_files
-from jobs.session import Spark
+from jobs.engine.frames import frame_of_files
+from jobs.engine.session import Spark
+from jobs.stages.date import date_articles
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from udfs.context.places import look_up
+from udfs.index.document import sense_terms
 from udfs.language.chinese import chinese_wordnet
 from udfs.language.wordnet import wordnet
-from udfs.places import look_up
-from udfs.search.document import sense_terms
 from udfs.urls import article_id
 
 VOCABULARY = 30_000

@@ -28,8 +28,8 @@ from benchmarks.runs import (
     stage_seconds,
 )
 from dateline import cli
-from jobs.session import Spark
-from jobs.stage import STAGE_NAMES
+from jobs.engine.session import Spark
+from jobs.engine.stage import STAGE_NAMES
 
 
 def main() -> None:

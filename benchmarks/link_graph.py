@@ -19,14 +19,14 @@ import pyarrow.parquet as pq
 
 from dateline.cli import main as dateline
 from dateline.neighbours import neighbours
-from jobs.session import Spark
+from jobs.engine.session import Spark
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
 from schemas.ledger import RUNS
 from schemas.links import LINK_BLOCKS, LINK_NODES, LINKS
 from schemas.pages import PAGES
-from udfs.graph.decode import Block, Shard
+from udfs.links.decode import Block, Shard
 
 SPAN = ["source", "target", "first_seen", "last_seen", "gone_by"]
 MENU_LINKS, OWN_LINKS = 120, 30

@@ -15,8 +15,8 @@ from pathlib import Path
 from statistics import mean
 
 from tools.fit_dates import Example, fit, labelled_pages, load_examples
-from udfs.dates.read import choose, read_dates
-from udfs.page.read import lay_out
+from udfs.extract.dates.read import choose, read_dates
+from udfs.extract.read import lay_out
 from udfs.urls import site_of
 
 FOLDS = 5

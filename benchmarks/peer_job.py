@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 from pyspark.sql import functions as F
 
-from jobs.session import Spark
+from jobs.engine.session import Spark
 
 BANDS, ROWS = 14, 9  # what datasketch chooses for a threshold of 0.7 with 128 hashes
 _SCHEMA = pa.schema(

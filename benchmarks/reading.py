@@ -19,7 +19,7 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from udfs.page.read import decode_html, read_page
+from udfs.extract.read import decode_html, read_page
 
 Row = dict[str, Any]
 

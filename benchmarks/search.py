@@ -19,7 +19,7 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 
 from benchmarks.generated_stories import generated_searches, generated_stories
-from jobs.indexing.shards import shard_count, shard_rows
+from jobs.stages.index.shards import shard_count, shard_rows
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.store import Store

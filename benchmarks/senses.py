@@ -15,11 +15,11 @@ from tempfile import TemporaryDirectory
 
 from tools.senses.semcor import Sentence, read_documents
 from udfs.context.read import read_context
+from udfs.context.senses import METHODS, Token, disambiguate
+from udfs.context.senses.chinese import synset_frequencies
+from udfs.context.senses.tokenized import words_of
 from udfs.language.chinese import chinese_wordnet, simplify
 from udfs.language.wordnet import NO_ENTRY, wordnet
-from udfs.senses import METHODS, Token, disambiguate
-from udfs.senses.chinese import synset_frequencies
-from udfs.senses.tokenized import words_of
 
 
 def answer(document: list[Sentence], name: str) -> list[str | None]:

@@ -17,10 +17,10 @@ from typing import Any
 from dateparser.search import search_dates
 
 from tools.places.fit_weights import example, fit, read_set, semcor_examples
-from udfs.places import find_places
-from udfs.places.recognition import recognise
-from udfs.places.spelling import simplified
-from udfs.times import find_times
+from udfs.context.places import find_places
+from udfs.context.places.recognition import recognise
+from udfs.context.places.spelling import simplified
+from udfs.context.times import find_times
 
 Row = dict[str, Any]
 FOLDS = 5

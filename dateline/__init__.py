@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from udfs.context.read import Context, read_context
-    from udfs.page.model import Page, PageRefused
-    from udfs.page.read import read_page
-    from udfs.senses import Token, disambiguate
+    from udfs.context.senses import Token, disambiguate
+    from udfs.extract.model import Page, PageRefused
+    from udfs.extract.read import read_page
 
 __all__ = ["Context", "Page", "PageRefused", "Token", "disambiguate", "read_context", "read_page"]
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
     "Context": "udfs.context.read",
-    "Page": "udfs.page.model",
-    "PageRefused": "udfs.page.model",
-    "Token": "udfs.senses",
-    "disambiguate": "udfs.senses",
+    "Page": "udfs.extract.model",
+    "PageRefused": "udfs.extract.model",
+    "Token": "udfs.context.senses",
+    "disambiguate": "udfs.context.senses",
     "read_context": "udfs.context.read",
-    "read_page": "udfs.page.read",
+    "read_page": "udfs.extract.read",
 }
 
 

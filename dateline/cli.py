@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module, metadata
 
-from jobs.arguments import JOBS, add_job, add_warehouse, exit_status, run_job
+from jobs.pipeline.arguments import JOBS, add_job, add_warehouse, exit_status, run_job
 
 # Each module has `add_arguments(parser)` and `run(args)`, and is imported only when it is used.
 COMMANDS = {

@@ -5,8 +5,8 @@ from dataclasses import asdict, fields
 from datetime import date, datetime
 from typing import Any
 
-from udfs.page.layout import Layout
-from udfs.page.read import read_with_evidence
+from udfs.extract.layout import Layout
+from udfs.extract.read import read_with_evidence
 
 Report = dict[str, Any]
 

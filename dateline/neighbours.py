@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from dateline.replay.addresses import typed_url
 from jobs.warehouse.snapshot import Snapshot
 from schemas.links import LINK_BLOCKS, LINK_NODES
-from udfs.graph.blocks import block_name
-from udfs.graph.decode import Block, LinkSpan, Shard
-from udfs.graph.encode import key_hash
-from udfs.replay.addresses import typed_url
+from udfs.links.blocks import block_name
+from udfs.links.decode import Block, LinkSpan, Shard
+from udfs.links.encode import key_hash
 from udfs.urls import url_key
 
 

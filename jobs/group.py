@@ -1,34 +1,6 @@
-"""The group stage: take site templates out of articles, and gather copies into stories."""
+"""For `spark-submit jobs/group.py`, which takes the arguments of `dateline group`."""
 
-from jobs.grouping.articles import latest_articles, without_templates
-from jobs.grouping.copies import confirmed_copies, pairs_sharing_bands, signatures_of
-from jobs.grouping.stories import named_by_least_article, stories_of_texts
-from jobs.stage import Stage
-from jobs.work import Work
-from schemas.archive import CAPTURES
-from schemas.grouping import MEMBERS, SIGNATURES, VERDICTS
-from schemas.pages import PAGES
-
-
-def group(work: Work) -> None:
-    articles = work.checkpoint(without_templates(work, latest_articles(work)))
-    work.counts["in"] = articles.count()
-    signatures = signatures_of(work, articles)
-    copies = confirmed_copies(work, pairs_sharing_bands(work, signatures), articles)
-    stories = stories_of_texts(work, copies, signatures, articles)
-    work.publisher.drop(MEMBERS, work.own_files(MEMBERS))
-    work.append_as_divided(MEMBERS, named_by_least_article(articles, work.counts["in"], stories))
-
-
-STAGE = Stage(
-    "group",
-    version=2,
-    reads=(PAGES, CAPTURES),
-    writes=(MEMBERS, SIGNATURES, VERDICTS),
-    run=group,
-)
+from jobs.pipeline.arguments import script
 
 if __name__ == "__main__":
-    from jobs.arguments import script
-
     script("group")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dateline.cli import main
-from jobs.session import Spark
+from jobs.engine.session import Spark
 
 EXAMPLE_CRAWL = Path(__file__).parents[1] / "examples" / "crawl"
 

@@ -5,7 +5,7 @@ import pytest
 
 import dateline
 from dateline.cli import COMMANDS, build_parser
-from jobs.arguments import JOBS
+from jobs.pipeline.arguments import JOBS
 from tools.table_docs import PAGE, table_docs
 
 ROOT = Path(__file__).parents[1]

@@ -40,4 +40,4 @@ def test_the_python_api_needs_no_spark():
 
 
 def test_the_bundled_data_stays_under_30_mb():
-    assert sum(path.stat().st_size for path in ROOT.glob("udfs/*/data/*")) < 30_000_000
+    assert sum(path.stat().st_size for path in ROOT.glob("udfs/**/data/*")) < 30_000_000

@@ -1,9 +1,9 @@
-"""Fit the weights of the date evidence, and write udfs/dates/data/weights.json.
+"""Fit the weights of the date evidence, and write udfs/extract/dates/data/weights.json.
 
     python -m tools.fit_dates EVAL_DIR
 
 The model is a choice among a page's dates and "none", which scores zero. Each weight is held to
-its prior in udfs/dates/evidence.py, and moves only as far as the pages insist.
+its prior in udfs/extract/dates/evidence.py, and moves only as far as the pages insist.
 
 Most labelled pages have metadata, and all have a date. So that visible text and "none" are learnt
 too, each page is also shown without its metadata, and again without any mention of its own date.
@@ -22,14 +22,14 @@ import numpy as np
 import pyarrow.parquet as pq
 from scipy.optimize import minimize
 
-from udfs.dates.evidence import EVIDENCE
-from udfs.dates.gather import gather
-from udfs.dates.mention import Mention
-from udfs.dates.ranking import compare
-from udfs.page.read import lay_out
+from udfs.extract.dates.evidence import EVIDENCE
+from udfs.extract.dates.gather import gather
+from udfs.extract.dates.mention import Mention
+from udfs.extract.dates.ranking import compare
+from udfs.extract.read import lay_out
 
 FIT_SETS = ("dates-web", "dates-news", "text-mixed")
-WEIGHTS_FILE = Path(__file__).parents[1] / "udfs/dates/data/weights.json"
+WEIGHTS_FILE = Path(__file__).parents[1] / "udfs/extract/dates/data/weights.json"
 
 # The sets' fetch times, and some of their addresses, are stand-ins: nothing is learnt from them.
 # Nor do they have the pages that the rest guard against.

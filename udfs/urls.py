@@ -9,6 +9,8 @@ from ada_url import normalize_url
 from publicsuffixlist import PublicSuffixList
 
 URL_KEY_VERSION = 1
+# The statuses whose Location header gives a page another address.
+REDIRECTS = (301, 302, 303, 307, 308)
 
 _PARTS = re.compile(r"https?://(?:[^/@]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
 # Most addresses are already as the URL standard writes them, and need no parser. That leaves

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from jobs.arguments import add_spark
-from jobs.compaction import compact
-from jobs.pipeline import open_pipeline
-from jobs.session import Spark
+from jobs.engine.session import Spark
+from jobs.pipeline.arguments import add_spark
+from jobs.pipeline.compaction import compact
+from jobs.pipeline.runner import open_pipeline
 from jobs.warehouse.snapshot import Snapshot
 
 

@@ -4,11 +4,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from jobs.arguments import add_spark
-from jobs.errors import WrongUse
-from jobs.exclusion import Covered, exclude
-from jobs.pipeline import open_pipeline
-from jobs.session import Spark
+from jobs.engine.session import Spark
+from jobs.pipeline.arguments import add_spark
+from jobs.pipeline.exclusion import Covered, exclude
+from jobs.pipeline.runner import open_pipeline
+from jobs.warehouse.errors import WrongUse
 from jobs.warehouse.snapshot import Snapshot
 from udfs.urls import key_prefix
 

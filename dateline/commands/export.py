@@ -13,14 +13,14 @@ import pyarrow.parquet as pq
 
 from dateline.formats import TEXT_WRITERS
 from dateline.queries import batches, connect, on_latest
-from jobs.errors import DatelineError, WrongUse
 from jobs.warehouse.bodies import PLACES, places_in, with_bodies
+from jobs.warehouse.errors import DatelineError, WrongUse
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import open_location
 from schemas.archive import PAYLOADS
 from schemas.catalog import PUBLIC_TABLES
 from udfs.batches import rows_of
-from udfs.crawl.warc_output import capture_record, other_record
+from udfs.ingest.warc_output import capture_record, other_record
 from udfs.urls import url_key
 
 _TABLE_ENDINGS = (".parquet", ".csv", ".jsonl")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from dateline.formats import to_json
 from dateline.inspection import inspect_page, render
-from jobs.errors import DatelineError
-from udfs.crawl.fetch_times import fetch_time
-from udfs.page.model import PageRefused
+from jobs.warehouse.errors import DatelineError
+from udfs.extract.model import PageRefused
+from udfs.ingest.fetch_times import fetch_time
 
 
 def add_arguments(parser: ArgumentParser) -> None:

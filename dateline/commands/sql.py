@@ -10,7 +10,7 @@ import duckdb
 
 from dateline.formats import TEXT_WRITERS
 from dateline.queries import batches, connect, on_latest
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES
 

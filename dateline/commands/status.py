@@ -8,8 +8,8 @@ from rich.filesize import decimal
 
 from dateline.formats import aligned, to_json
 from dateline.queries import on_latest
-from jobs.pipeline import DERIVED_STAGES, derived_stage, is_pending, outdated
-from jobs.summary import listed, value_counts
+from jobs.pipeline.runner import DERIVED_STAGES, derived_stage, is_pending, outdated
+from jobs.pipeline.summary import listed, value_counts
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES

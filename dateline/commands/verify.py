@@ -7,8 +7,8 @@ from typing import Any
 
 from dateline.formats import to_json
 from dateline.queries import connect
-from jobs.errors import DatelineError
 from jobs.warehouse.damage import damage_to
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES, TABLES

@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 from starlette.datastructures import QueryParams
 from starlette.responses import PlainTextResponse, Response
 
+from dateline.replay.addresses import typed_url
 from dateline.replay.refusal import Refusal
+from dateline.replay.timestamps import read_timestamp, timestamp_of
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
-from udfs.replay.addresses import typed_url
-from udfs.replay.timestamps import read_timestamp, timestamp_of
 from udfs.urls import key_prefix, url_key
 
 FIELDS = ("urlkey", "timestamp", "original", "mimetype", "statuscode", "digest", "length")

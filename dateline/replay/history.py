@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from urllib.parse import quote
 
+from dateline.replay.addresses import archive_path, typed_url, web_url
+from dateline.replay.timestamps import timestamp_of
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
-from udfs.graph.history import redirect_target
-from udfs.replay.addresses import archive_path, typed_url, web_url
-from udfs.replay.timestamps import timestamp_of
+from udfs.links.history import redirect_target
 from udfs.urls import url_key
 
 _MAX_REDIRECTS = 20  # as in browsers

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from email.utils import format_datetime, parsedate_to_datetime
 
+from dateline.replay.addresses import ROOT
 from dateline.replay.history import Capture
 from dateline.replay.refusal import Refusal
-from udfs.replay.addresses import ROOT
 
 TIMEMAP = "timemap/link/"
 LINK_FORMAT = "application/link-format"

@@ -8,18 +8,18 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from dateline.replay import memento
+from dateline.replay.addresses import ROOT, archive_path, typed_url
 from dateline.replay.banner import banner
 from dateline.replay.bodies import stored_body
 from dateline.replay.cdx import cdx_response
 from dateline.replay.history import Capture, captures_of, end_of_redirects, nearest
+from dateline.replay.markup import WITHOUT_BANNER
 from dateline.replay.refusal import Refusal
 from dateline.replay.sandbox import origin_of, sandbox_headers
 from dateline.replay.serving import AS_STORED, as_stored, rewritten
+from dateline.replay.timestamps import UNTIMED, read_timestamp
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
-from udfs.replay.addresses import ROOT, archive_path, typed_url
-from udfs.replay.markup import WITHOUT_BANNER
-from udfs.replay.timestamps import UNTIMED, read_timestamp
 
 _REPLAY = re.compile(r"(?P<timestamp>[^/]*?)(?P<modifier>[a-z]{2}_)?(?:/(?P<url>.*))?", re.DOTALL)
 _METHODS = ["GET", "HEAD"]

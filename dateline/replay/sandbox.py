@@ -4,8 +4,8 @@ import re
 
 from starlette.requests import Request
 
+from dateline.replay.addresses import ROOT
 from dateline.replay.refusal import Refusal
-from udfs.replay.addresses import ROOT
 
 _HOST = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::\d+)?", re.ASCII)
 _MEDIA_TYPE = re.compile(r"\s*([\w.+-]+/[\w.+-]+)(?:.*?charset=[\"']?([\w.:-]+))?", re.A | re.I)

@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
+from dateline.replay.addresses import Rewriter, archive_path
 from dateline.replay.history import Capture
+from dateline.replay.markup import rewrite_html
 from dateline.replay.refusal import Refusal
 from dateline.replay.sandbox import font_headers, safe_content_type
-from udfs.crawl.content import BadEncoding, decompress
-from udfs.page.limits import check_size
-from udfs.page.model import PageRefused
-from udfs.page.read import decode_html
-from udfs.replay.addresses import Rewriter, archive_path
-from udfs.replay.markup import rewrite_html
-from udfs.replay.styles import rewrite_css
+from dateline.replay.styles import rewrite_css
+from udfs.content import BadEncoding, decompress
+from udfs.extract.limits import check_size
+from udfs.extract.model import PageRefused
+from udfs.extract.read import decode_html
 
 AS_STORED = "id_"
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")

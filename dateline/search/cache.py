@@ -16,10 +16,10 @@ from pathlib import Path
 
 from tantivy import Index, Query, Searcher
 
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot, read_file
 from schemas.search import INDEX_DELETIONS, INDEX_FILES
-from udfs.search.document import index_at, schema
+from udfs.index.document import index_at, schema
 from udfs.urls import short_hash
 
 _META = "meta.json"

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from jobs.errors import WrongUse
+from jobs.warehouse.errors import WrongUse
 
 # What fits a few screens. JSON has no limit unless one is given, so that no script misses rows.
 _DEFAULT_LIMIT = 50

@@ -6,8 +6,8 @@ from datetime import date
 from tantivy import Query, Searcher
 
 from dateline.search.timeline import Bar, daily_bars, fits_by_day, monthly_or_yearly_bars
-from udfs.search.document import UNDATED_MONTH, sense_term
-from udfs.search.terms import query_words
+from udfs.index.document import UNDATED_MONTH, sense_term
+from udfs.index.terms import query_words
 
 _VALUES_SHOWN = 8
 # Each segment reports this many of its commonest values, so a shown count is rarely short.

@@ -10,11 +10,11 @@ from tantivy import FieldType, Occur, Order, Query, Searcher
 from dateline.search.cache import open_searcher
 from dateline.search.places import PlaceFilter
 from dateline.search.request import Search, site_named
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES
-from udfs.search.document import schema, summary_of
-from udfs.search.terms import query_terms
+from udfs.index.document import schema, summary_of
+from udfs.index.terms import query_terms
 
 Story = dict[str, Any]
 

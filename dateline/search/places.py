@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from udfs.places import Place, look_up, place_with_id
-from udfs.search.document import area_term
+from udfs.context.places import Place, look_up, place_with_id
+from udfs.index.document import area_term
 
 _MAX_ID_DIGITS = 12
 

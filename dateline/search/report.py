@@ -13,7 +13,7 @@ from dateline.search.facets import senses_of
 from dateline.search.index import Story, StoryIndex, is_behind, open_index
 from dateline.search.request import Search
 from dateline.search.senses import sense_name
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES
 

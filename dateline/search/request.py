@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from dateline.search.places import PlaceFilter, places_meant
-from jobs.errors import WrongUse
-from udfs.search.document import NAME, sense_term
-from udfs.search.periods import Period
+from jobs.warehouse.errors import WrongUse
+from udfs.index.document import NAME, sense_term
+from udfs.index.periods import Period
 from udfs.urls import site_of
 
 Value = TypeVar("Value")

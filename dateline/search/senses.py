@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from udfs.context.senses.glosses import describe
+from udfs.index.document import NAME
+from udfs.index.terms import simplified
 from udfs.language.chinese import chinese_wordnet
 from udfs.language.wordnet import wordnet
-from udfs.search.document import NAME
-from udfs.search.terms import simplified
-from udfs.senses.glosses import describe
 
 _AS_A_NAME = {
     "en": ("a name", "of a person, company, product or place"),

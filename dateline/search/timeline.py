@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from udfs.search.document import month_number, month_start
+from udfs.index.document import month_number, month_start
 
 # Beyond these, bars get too thin to touch.
 MAX_MONTHS_BY_DAY = 2

@@ -3,8 +3,8 @@
 from datetime import datetime
 from urllib.parse import quote, unquote
 
-from udfs.replay.addresses import archive_path, web_url
-from udfs.replay.timestamps import timestamp_of
+from dateline.replay.addresses import archive_path, web_url
+from dateline.replay.timestamps import timestamp_of
 
 
 def replay_link(url: str, moment: datetime | None) -> str:

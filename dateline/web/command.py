@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from jobs.errors import DatelineError, WrongUse
+from jobs.warehouse.errors import DatelineError, WrongUse
 
 _HIGHEST_PORT = 65535
 # A download in progress must not keep Ctrl-C waiting.

@@ -7,7 +7,7 @@ from itertools import groupby
 from rapidfuzz.distance import Indel
 
 from dateline.web.marks import Piece
-from udfs.search.terms import simplified
+from udfs.index.terms import simplified
 
 # A word with the spaces after it, a line break, or any other character. Chinese has no spaces.
 _TOKEN = re.compile(r"[^\W\u3040-\u9fff]+[^\S\n]*|\n|.[^\S\n]*")

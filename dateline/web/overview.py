@@ -19,7 +19,7 @@ from schemas.articles import ARTICLES, STORIES
 from schemas.ledger import REJECTS
 from schemas.links import LINKS
 from schemas.pages import PAGES
-from udfs.search.document import month_number
+from udfs.index.document import month_number
 
 _ROWS_SHOWN = 10
 _counting = threading.Lock()  # so that twenty visitors cause one scan

@@ -21,7 +21,7 @@ from dateline.web.marks import Piece, marked
 from dateline.web.state import State
 from dateline.web.visit import HEADERS, Visit
 from schemas.articles import STORIES
-from udfs.search.terms import matches_in, query_terms
+from udfs.index.terms import matches_in, query_terms
 
 PAGE_SIZE = 20
 _ROWS_PER_CHUNK = 1000

@@ -9,7 +9,7 @@ from tantivy import Searcher
 
 from dateline.search.cache import view_name
 from dateline.search.index import StoryIndex, is_behind, open_index
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 
 # Looking costs a listing of the manifests, which on an object store is a request.

@@ -17,7 +17,7 @@ from dateline.web.visit import Visit
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT
-from udfs.search.periods import periods_mentioned
+from udfs.index.periods import periods_mentioned
 from udfs.urls import url_key
 
 COPIES_PER_PAGE = 25

@@ -6,12 +6,12 @@ from itertools import pairwise
 from starlette.responses import Response
 
 from dateline.neighbours import neighbours
+from dateline.replay.addresses import typed_url
 from dateline.replay.history import Capture, captures_of
 from dateline.search.request import BadValue
 from dateline.web.state import State
 from dateline.web.visit import Visit
-from udfs.replay.addresses import typed_url
-from udfs.search.periods import Period
+from udfs.index.periods import Period
 from udfs.urls import article_id, url_key
 
 ROWS_PER_PAGE = 100

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 import psutil
 
-from jobs.errors import DatelineError, WarehouseBusy
+from jobs.warehouse.errors import DatelineError, WarehouseBusy
 from jobs.warehouse.store import Store
 
 FOLDER = "_locks"

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from pyarrow import fs
 
-from jobs.errors import DatelineError
 from jobs.warehouse import manifest as manifests
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.lock import WriterLock
 from jobs.warehouse.manifest import DataFile, Manifest, TableState
 from jobs.warehouse.snapshot import Snapshot

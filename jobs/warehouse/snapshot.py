@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import DataFile, Manifest, latest_sequence, read_manifest
 from jobs.warehouse.store import Store
 from schemas.table import Table

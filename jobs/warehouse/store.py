@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import fs
 
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 
 
 def open_location(location: str) -> tuple[fs.FileSystem, str]:

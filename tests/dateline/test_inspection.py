@@ -1,7 +1,7 @@
 import json
 
 from dateline.inspection import inspect_page, render
-from tests.udfs.page.pages import HEADLINE, STORY, URL, article
+from tests.udfs.extract.pages import HEADLINE, STORY, URL, article
 
 
 def test_the_report_holds_the_page_and_its_evidence():

@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 from msgspec import structs
 
-from udfs.page.layout import Box, Layout
-from udfs.page.words import Floats
+from udfs.extract.layout import Box, Layout
+from udfs.extract.words import Floats
 
 _UNSPACED = "\u3041-\u30fa\u3400-\u9fff\uac00-\ud7a3"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")

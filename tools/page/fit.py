@@ -1,4 +1,4 @@
-"""Fit the models in udfs/page/data, and print their scores on sites they were not fitted on.
+"""Fit the models in udfs/extract/data, and print their scores on sites they were not fitted on.
 
 Usage: python -m tools.page.fit EVAL_DIR [--peer-texts FILE]
 """
@@ -18,16 +18,16 @@ from tools.page.examples import altered_copies
 from tools.page.fit_blocks import fit_classifiers
 from tools.page.fit_titles import fit_ranker
 from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, load_set
-from udfs.dates.read import read_dates
-from udfs.page.body import main_text, mark_main_text
-from udfs.page.classifier import BlockClassifier
-from udfs.page.language import language_of
-from udfs.page.network import Network
-from udfs.page.read import parse
-from udfs.page.verdict import judge
-from udfs.page.wording import choose_title
+from udfs.extract.body import main_text, mark_main_text
+from udfs.extract.classifier import BlockClassifier
+from udfs.extract.dates.read import read_dates
+from udfs.extract.language import language_of
+from udfs.extract.network import Network
+from udfs.extract.read import parse
+from udfs.extract.verdict import judge
+from udfs.extract.wording import choose_title
 
-DATA = Path(__file__).parents[2] / "udfs" / "page" / "data"
+DATA = Path(__file__).parents[2] / "udfs" / "extract" / "data"
 
 
 def fit(

@@ -9,13 +9,13 @@ from sklearn.linear_model import LogisticRegression
 from tools.page.examples import Example
 from tools.page.fit_types import fit_types
 from tools.page.training import fit_network
-from udfs.page.classifier import HOPELESS, BlockClassifier
-from udfs.page.features import Features, Lexicon
-from udfs.page.network import Network
-from udfs.page.outline import Outline
-from udfs.page.page_types import vocabulary
-from udfs.page.second_look import second_round, whole_page
-from udfs.page.words import SLOTS, Floats, Words
+from udfs.extract.classifier import HOPELESS, BlockClassifier
+from udfs.extract.features import Features, Lexicon
+from udfs.extract.network import Network
+from udfs.extract.outline import Outline
+from udfs.extract.page_types import vocabulary
+from udfs.extract.second_look import second_round, whole_page
+from udfs.extract.words import SLOTS, Floats, Words
 
 # A word seen on fewer sites would only memorise them.
 MIN_SITES = 5

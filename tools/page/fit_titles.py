@@ -3,10 +3,10 @@
 import numpy as np
 
 from tools.page.training import fit_network
-from udfs.page.layout import Layout
-from udfs.page.network import Network
-from udfs.page.titles import Titles, comparable
-from udfs.page.wording import candidates
+from udfs.extract.layout import Layout
+from udfs.extract.network import Network
+from udfs.extract.titles import Titles, comparable
+from udfs.extract.wording import candidates
 
 
 def fit_ranker(pages: list[tuple[Layout, str]]) -> Network:

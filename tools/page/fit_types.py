@@ -6,8 +6,8 @@ from sklearn.linear_model import LogisticRegression
 
 from tools.page.examples import Example
 from tools.page.training import fit_network
-from udfs.page.page_types import FEW_TERMS, PAGE_TYPES, TERMS, TypeClassifier
-from udfs.page.words import Floats, Ints
+from udfs.extract.page_types import FEW_TERMS, PAGE_TYPES, TERMS, TypeClassifier
+from udfs.extract.words import Floats, Ints
 
 MIN_PAGES = 15
 

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from tools.page.examples import Example, label_blocks
-from udfs.page.layout import Layout
-from udfs.page.read import decode_html, parse
+from udfs.extract.layout import Layout
+from udfs.extract.read import decode_html, parse
 from udfs.urls import site_of
 
 # Each set's weight for blocks and for page types. News is what most users read, and is scarce

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from udfs.page.network import Network
-from udfs.page.words import Floats
+from udfs.extract.network import Network
+from udfs.extract.words import Floats
 
 
 def fit_network(

@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Iterable
 from pathlib import Path
 
-DATA = Path(__file__).parents[2] / "udfs" / "places" / "data"
+DATA = Path(__file__).parents[2] / "udfs" / "context" / "places" / "data"
 
 
 def write_table(name: str, rows: Iterable[Iterable[object]]) -> None:

@@ -16,10 +16,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from tools.places.files import write_table
-from udfs.places.chinese import chinese_spans
-from udfs.places.english import english_spans
-from udfs.places.scoring import Span
-from udfs.places.spelling import simplified
+from udfs.context.places.chinese import chinese_spans
+from udfs.context.places.english import english_spans
+from udfs.context.places.scoring import Span
+from udfs.context.places.spelling import simplified
 
 _INVERSE_PENALTY = {"en": 0.5, "zh": 0.3}
 # SemCor is far larger than the Universal NER set, and older and looser in what it calls a place.

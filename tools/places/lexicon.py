@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from udfs.places.spelling import english_key, simplified
+from udfs.context.places.spelling import english_key, simplified
 
 _LEXICOGRAPHER_FILES = {"15": "P", "17": "N", "18": "H"}
 _FUNCTION_WORDS = (

@@ -9,8 +9,8 @@ from statistics import median
 
 from tools.places import lexicon
 from tools.places.entries import Entry
-from udfs.places.model import Place
-from udfs.places.spelling import english_key, simplified
+from udfs.context.places.model import Place
+from udfs.context.places.spelling import english_key, simplified
 
 Index = Mapping[str, dict[int, float]]
 

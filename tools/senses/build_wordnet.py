@@ -65,7 +65,7 @@ def main(folder: Path) -> None:
     gaps = [np.diff(targets, prepend=number) for number, targets in enumerate(related)]
     places = [synsets[r[4]].words.index(words[0]) for r, words in zip(rows, spellings, strict=True)]
     np.savez_compressed(
-        "udfs/senses/data/glosses.npz",
+        "udfs/context/senses/data/glosses.npz",
         definitions=pack_lines(synset.definition for synset in synsets),
         related_total=np.array([len(targets) for targets in related], np.uint16),
         related_gaps=np.concatenate(gaps).astype(np.int32),

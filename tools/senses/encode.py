@@ -11,8 +11,8 @@ import numpy as np
 
 from tools.senses.database import Synset, read_synsets
 from tools.senses.semcor import Sentence, read_documents
+from udfs.context.senses.encoder import WIDTH, load_encoder
 from udfs.language.wordnet import wordnet
-from udfs.senses.encoder import WIDTH, load_encoder
 
 
 def encode_sentences(sentences: list[Sentence], target: Path) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from tools.senses.corpus import Corpus
 from tools.senses.database import Synset, read_synsets
 from tools.senses.folds import FOLDS, Cases, subset
-from udfs.senses import collocations
+from udfs.context.senses import collocations
 
 EPOCHS, BATCH, RATE = 2, 2000, 0.13
 # Updates smaller than this would only fill the table with noise.

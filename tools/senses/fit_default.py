@@ -15,12 +15,12 @@ from tools.senses.corpus import Corpus
 from tools.senses.fit_collocations import STEPS_PER_UNIT
 from tools.senses.fit_topics import matrix
 from tools.senses.folds import FOLDS, Adam, Cases, subset
+from udfs.context.senses import default
+from udfs.context.senses.topics import NO_ROW, Topics, unit
+from udfs.context.senses.vectors import PackedVectors
 from udfs.language.chinese import chinese_wordnet
 from udfs.language.stopwords import ENGLISH
 from udfs.language.wordnet import wordnet
-from udfs.senses import default
-from udfs.senses.topics import NO_ROW, Topics, unit
-from udfs.senses.vectors import PackedVectors
 
 # A synset's own gloss, its neighbours', theirs in turn, and its contexts in SemCor.
 MIX = {"near": 0.35, "first": 0.4, "second": 0.75}
@@ -133,14 +133,14 @@ def main(work: Path) -> None:
 
     packed = PackedVectors.pack(np.vstack([terms, synset_vectors(semcor.folds >= 0)]))
     np.savez_compressed(
-        "udfs/senses/data/topics.npz",
+        "udfs/context/senses/data/topics.npz",
         codes=packed.codes,
         scales=packed.scales.astype(np.float16),
         entry_row_gaps=np.diff(entry_rows, prepend=0).astype(np.int32),
         synset_row_gaps=np.diff(synset_rows, prepend=0).astype(np.int32),
     )
     np.savez_compressed(
-        "udfs/senses/data/default.npz",
+        "udfs/context/senses/data/default.npz",
         weights=np.round(fitted["weights"] / COARSENING).astype(np.int8),
         steps_per_unit=np.float32(STEPS_PER_UNIT / COARSENING),
         frames=fitted["frames"],

@@ -16,11 +16,11 @@ from tools.senses.corpus import Corpus
 from tools.senses.fit_topics import matrix
 from tools.senses.folds import FOLDS, Adam, Cases, subset
 from tools.senses.semcor import read_documents
+from udfs.context.senses.default import AGREEMENT
+from udfs.context.senses.neural import ambiguous_synsets, surroundings
+from udfs.context.senses.topics import unit
+from udfs.context.senses.vectors import PackedVectors
 from udfs.language.wordnet import wordnet
-from udfs.senses.default import AGREEMENT
-from udfs.senses.neural import ambiguous_synsets, surroundings
-from udfs.senses.topics import unit
-from udfs.senses.vectors import PackedVectors
 
 STORED_WIDTH = 320
 DEFINITION_SHARE, NEIGHBOUR_SHARE, SHRINKAGE = 0.55, 0.55, 3
@@ -107,7 +107,7 @@ def main(folder: Path, work: Path) -> None:
 
     packed = PackedVectors.pack(shipped @ axes)
     np.savez_compressed(
-        "udfs/senses/data/neural.npz",
+        "udfs/context/senses/data/neural.npz",
         codes=packed.codes,
         scales=packed.scales.astype(np.float16),
         centre=centre,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from tools.senses.corpus import Corpus
+from udfs.context.senses.candidates import Candidates
+from udfs.context.senses.default import with_agreement
+from udfs.context.senses.english import NO_SENSE
 from udfs.language.arrays import ranges, starts_of
 from udfs.language.wordnet import wordnet
 from udfs.language.words import Words
-from udfs.senses.candidates import Candidates
-from udfs.senses.default import with_agreement
-from udfs.senses.english import NO_SENSE
 
 FOLDS = 4
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
+from udfs.context.places import PlaceMention, find_places
+from udfs.context.senses.chinese import chinese_mentions
+from udfs.context.senses.english import Scorer, choose_senses, load_scorer
+from udfs.context.senses.mentions import Sense, english_mentions
 from udfs.context.terms import Term, chinese_terms, english_terms, plain_terms
+from udfs.context.times import TimeMention, find_times
 from udfs.language.chinese import read_chinese
 from udfs.language.detect import detect_language, primary_language
 from udfs.language.english import read_english
-from udfs.places import PlaceMention, find_places
-from udfs.senses.chinese import chinese_mentions
-from udfs.senses.english import Scorer, choose_senses, load_scorer
-from udfs.senses.mentions import Sense, english_mentions
-from udfs.times import TimeMention, find_times
 
 LANGUAGES = ("en", "zh")
 # The arrays for choosing senses grow with the text, so a book is read a chapter's worth at a time.

@@ -11,7 +11,7 @@ from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.context.keywords import NO_CRAWL, Candidate, Frequencies, choose
 from udfs.context.read import read
-from udfs.senses.english import Scorer, load_scorer
+from udfs.context.senses.english import Scorer, load_scorer
 
 CANDIDATE = struct(word=STRING, prominence=DOUBLE, usual_share=DOUBLE, near=list_of(STRING))
 # A story between the two steps. With a `failure`, it has no context.

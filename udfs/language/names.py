@@ -42,8 +42,8 @@ def find_names(words: Words) -> list[Run]:
     """Set `is_name`, `is_proper` and the entries they imply. Returns the names of several words."""
     flags = words.forms[:, form.FLAGS]
     in_headline = _in_headline(words, flags)
-    is_telling = ~(in_headline | _is_first(words, flags))
-    runs = _capitalised_runs(words, flags, is_telling, in_headline)
+    case_matters = ~(in_headline | _is_first(words, flags))
+    runs = _capitalised_runs(words, flags, case_matters, in_headline)
     long_names = [run for run in runs if run[0] < run[1]]
     parts: set[str] = set()
     companies: set[str] = set()
@@ -54,8 +54,8 @@ def find_names(words: Words) -> list[Run]:
             companies.add(words.texts[first])
     singles = [first for first, last in runs if first == last]
     companies.update(words.texts[at] for at in singles if _next_word(words, at) in COMPANY_CUES)
-    named = parts | {words.texts[at] for at in singles if is_telling[at]}
-    named.update(words.texts[at] for at in singles if not is_telling[at] and _acts(words, at))
+    named = parts | {words.texts[at] for at in singles if case_matters[at]}
+    named.update(words.texts[at] for at in singles if not case_matters[at] and _acts(words, at))
     for at in singles:
         text = words.texts[at]
         sure = text in named or (text in companies and not _is_inflected(words, at))
@@ -92,19 +92,19 @@ def _in_headline(words: Words, flags: np.ndarray) -> np.ndarray:
 
 
 def _capitalised_runs(
-    words: Words, flags: np.ndarray, is_telling: np.ndarray, in_headline: np.ndarray
+    words: Words, flags: np.ndarray, case_matters: np.ndarray, in_headline: np.ndarray
 ) -> list[Run]:
     """Adjacent capitalised words, without titles, and with days and months on their own."""
     runs: list[Run] = []
     can_extend = False
     for at in np.flatnonzero(flags & form.HAS_CAPITAL).tolist():
         text = words.texts[at]
-        if flags[at] & form.IS_STOPWORD and not (is_telling[at] and text in ("US", "May", "WHO")):
+        if flags[at] & form.IS_STOPWORD and not (case_matters[at] and text in ("US", "May", "WHO")):
             continue
         if _bare(text) in TITLES or (words.entries[at] != NO_ENTRY and _is_lower_phrase(text)):
             continue
         stands_alone = bool(in_headline[at]) or _is_time(int(words.forms[at, form.ENTRY]))
-        if not is_telling[at] and words.entries[at] != NO_ENTRY:
+        if not case_matters[at] and words.entries[at] != NO_ENTRY:
             stands_alone |= words.tags[at] not in (NOUN, ADJ) or _is_inflected(words, at)
         adjacent = can_extend and runs[-1][1] == at - 1
         if adjacent and not stands_alone and words.sentences[at] == words.sentences[at - 1]:

@@ -1,1 +1,1 @@
-"""Reading the links of one page."""
+"""The time-labelled link graph: the life span of each link, and a compressed form."""

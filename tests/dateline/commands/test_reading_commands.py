@@ -10,7 +10,7 @@ from jobs.warehouse.publisher import writing
 from schemas.archive import CAPTURES, PAYLOADS
 from schemas.pages import PAGES
 from tests.archives import article
-from udfs.crawl.entries import Fetch, capture_entry
+from udfs.ingest.entries import Fetch, capture_entry
 
 TITLE = '=SUM(1) "标题",\x1b[2J\nnext'
 ENTRY = capture_entry(Fetch("https://a.example/", None, b"<html>"), 0)

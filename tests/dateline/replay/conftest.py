@@ -9,7 +9,7 @@ from warcio import StatusAndHeaders, WARCWriter
 from dateline.replay.routes import replay_router
 from jobs.warehouse.snapshot import Snapshot
 from tests.warehouses import write_dump
-from udfs.crawl.warc_records import sha1_digest
+from udfs.ingest.warc_records import sha1_digest
 
 HTML = {"Content-Type": "text/html"}
 RISKY = {"Set-Cookie": "a=b", "Refresh": "0; url=/x", "Location": "/x", "Link": "</x>; rel=preload"}

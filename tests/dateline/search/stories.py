@@ -2,12 +2,12 @@
 
 from datetime import UTC, date, datetime
 
-from jobs.indexing.shards import shard_rows
+from jobs.stages.index.shards import shard_rows
 from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
-from udfs.search.document import sense_terms
+from udfs.index.document import sense_terms
 from udfs.urls import article_id, site_of, url_key
 
 FRUIT, TREE = "07739125-n", "12633994-n"

@@ -7,7 +7,7 @@ from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from schemas.search import INDEX_DELETIONS, INDEXED
 from tests.dateline.search.stories import ALL, PHONE, PRUNING, RECIPE, article, publish, story
-from udfs.places import find_places
+from udfs.context.places import find_places
 
 
 def opened(warehouse):

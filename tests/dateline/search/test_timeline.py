@@ -1,7 +1,7 @@
 from datetime import date
 
 from dateline.search.timeline import Bar, daily_bars, monthly_or_yearly_bars
-from udfs.search.document import month_number
+from udfs.index.document import month_number
 
 
 def bars_for(*days):

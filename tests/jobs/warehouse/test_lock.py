@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from jobs.errors import DatelineError, WarehouseBusy
+from jobs.warehouse.errors import DatelineError, WarehouseBusy
 from jobs.warehouse.lock import EXPIRE_SECONDS, WriterLock
 from jobs.warehouse.store import Store
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobs.errors import DatelineError
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES

@@ -1,0 +1,87 @@
+"""Rewriting an archived page, so that whatever it loads or links to comes from the archive."""
+
+import re
+from html import escape
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from dateline.replay.addresses import Rewriter, web_url
+from dateline.replay.styles import rewrite_css
+
+WITHOUT_BANNER = "if_"
+
+_ADDRESSES = ("href", "xlink:href", "src", "poster", "background", "data", "action", "formaction")
+# Each makes a request of its own, holds a page of its own, or would refuse a rewritten file.
+_DROPPED_ATTRIBUTES = ("ping", "srcdoc", "integrity", "crossorigin", "manifest", "attributionsrc")
+# Scripts never run, so a picture that a script would load is loaded at once.
+_LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
+# Besides scripts: what can hide a link from this rewriting, or change one afterwards.
+_DROPPED_ELEMENTS = "script, base, template, set, animate, meta[http-equiv], meta[name=referrer]"
+_SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(,+(?:\s|$)|\s[^,]*|$)")
+_REFRESH = re.compile(r"[\s\d.]*+[;,]\s*+(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_DOCTYPE = re.compile(r"(?:\s|<\?[^>]*>|(?><!--.*?-->))*+(<!doctype[^>]*>)", re.I | re.DOTALL)
+
+
+def rewrite_html(html: str, url: str, timestamp: str, banner: str = "") -> str:
+    """`banner` is markup for the top of the page, and is not rewritten."""
+    tree = LexborHTMLParser(html.encode("utf-8", "replace"))
+    base = tree.css_first("base[href]")
+    rewrite = Rewriter((base and web_url(base.attrs.get("href") or "", url)) or url, timestamp)
+    _show_refresh_as_link(tree)
+    for node in reversed(tree.css(_DROPPED_ELEMENTS)):
+        node.decompose()
+    for node in tree.css("*"):
+        if attributes := node.attributes:
+            _rewrite_element(node, attributes, rewrite)
+    for style in tree.css("style"):
+        for text in list(style.iter(include_text=True)):
+            if text.is_text_node:
+                text.replace_with(rewrite_css(text.text_content or "", rewrite))
+    if banner:
+        _prepend(tree, banner)
+    # The doctype decides whether an old page is laid out in quirks mode, so it stays as written.
+    doctype = _DOCTYPE.match(html)
+    return (doctype[1] if doctype else "") + ((tree.root and tree.root.html) or "")
+
+
+def _rewrite_element(node: LexborNode, old: dict[str, str | None], rewrite: Rewriter) -> None:
+    if node.tag == "link" and not _is_style_or_icon(old.get("rel") or ""):
+        old, dropped = {}, list(old)  # hints such as `preconnect` escape the page's policy
+    else:
+        dropped = [name for name in _DROPPED_ATTRIBUTES if name in old]
+    if (old.get("target") or "").lower() in ("_blank", "_new"):
+        dropped.append("target")  # the sandbox opens no windows
+    if node.tag == "img" and (lazy := next(filter(None, map(old.get, _LAZY_SOURCES)), None)):
+        old = old | {"src": lazy}
+    for name in dropped:
+        del node.attrs[name]
+    for name, value in old.items():
+        if not value:
+            continue
+        if name in _ADDRESSES:
+            node.attrs[name] = rewrite(value, WITHOUT_BANNER if node.tag == "iframe" else "")
+        elif name == "srcset":
+            node.attrs[name] = _SRCSET_CANDIDATE.sub(lambda one: rewrite(one[1]) + one[2], value)
+        elif name == "style":
+            node.attrs[name] = rewrite_css(value, rewrite)
+
+
+def _is_style_or_icon(rel: str) -> bool:
+    return set(rel.lower().split()) - {"alternate", "shortcut"} in ({"stylesheet"}, {"icon"})
+
+
+def _show_refresh_as_link(tree: LexborHTMLParser) -> None:
+    """The sandbox stops a page from moving on by itself."""
+    meta = tree.css_first("meta[http-equiv=refresh i]")
+    if meta and (refresh := _REFRESH.match(meta.attrs.get("content") or "")):
+        _prepend(tree, f'<p>This page led on to <a href="{escape(refresh[1])}">another</a>.</p>')
+
+
+def _prepend(tree: LexborHTMLParser, markup: str) -> None:
+    """`markup` is one element. A frameset has no body to put it in."""
+    element = LexborHTMLParser(markup).css_first("body > *")
+    if element and tree.body:
+        if first := tree.body.first_child:
+            first.insert_before(element)
+        else:
+            tree.body.insert_child(element)

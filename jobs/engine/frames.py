@@ -1,0 +1,107 @@
+"""DataFrames made from what the driver has: lists of files, or of other items of work."""
+
+import pickle
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.snapshot import read_file
+from jobs.warehouse.store import Store
+from schemas.table import LONG, STRING, Table, spark_schema, sql_type
+from udfs.batches import Batches
+
+Item = TypeVar("Item")
+
+# Ask for these columns to learn the name of the file that holds each row, and its place there.
+FILE, ROW = "_file", "_row"
+_COMPUTED = {FILE: (STRING, "_metadata.file_name"), ROW: (LONG, "_metadata.row_index")}
+
+
+def frame_of_files(
+    spark: SparkSession,
+    store: Store,
+    table: Table,
+    files: Sequence[DataFile],
+    columns: Sequence[str],
+) -> DataFrame:
+    # A checkpoint may have stored such a column, which then tells of other files.
+    computed = {name: kind for name, kind in _COMPUTED.items() if name not in table.names}
+    schema = pa.schema(
+        (name, computed[name][0]) if name in computed else table.arrow.field(name)
+        for name in columns
+    )
+    if not files:
+        return empty_frame(spark, schema)
+    if store.is_local:
+        reader = spark.read.schema(table.spark)
+        if table.partition:
+            reader = reader.option("basePath", f"file://{store.full(table.folder)}")
+        rows = reader.parquet(*(f"file://{_unglobbed(store.full(file.path))}" for file in files))
+        return rows.select(
+            *(F.col(computed[n][1]).alias(n) if n in computed else n for n in columns)
+        )
+
+    # Arrow reads object stores, so that Spark needs no connector and no second set of credentials.
+    def read(file: DataFile) -> Iterator[pa.Table]:
+        start = 0
+        for data in read_file(store, table, file, [n for n in columns if n not in computed]):
+            place = {
+                FILE: pa.repeat(file.name, len(data)),
+                ROW: np.arange(start, start + len(data)),
+            }
+            yield pa.table([place[n] if n in computed else data[n] for n in columns], schema=schema)
+            start += len(data)
+
+    return map_items(spark, files, read, schema)
+
+
+def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:
+    """Known to the optimiser as empty, so that joins with it cost nothing."""
+    nulls = (f"cast(null as {sql_type(field.type)}) as `{field.name}`" for field in schema)
+    return spark.range(0).selectExpr(*nulls).limit(0)
+
+
+def map_items(
+    spark: SparkSession,
+    items: Sequence[Item],
+    read: Callable[[Item], Iterable[pa.Table]],
+    schema: pa.Schema,
+    tasks: int | None = None,
+) -> DataFrame:
+    """The rows that `read` gives for each item, read on the executors."""
+    if not items:
+        return empty_frame(spark, schema)
+    tasks = tasks or max(spark.sparkContext.defaultParallelism, len(items) // 8)
+    numbers, items_of = numbered(spark, items, tasks)
+
+    def read_all(batches: Batches) -> Iterator[pa.RecordBatch]:
+        for item in items_of(batches):
+            for data in read(item):
+                yield from data.to_batches()
+
+    return numbers.mapInArrow(read_all, spark_schema(schema))
+
+
+def numbered(
+    spark: SparkSession, items: Sequence[Item], tasks: int
+) -> tuple[DataFrame, Callable[[Batches], Iterator[Item]]]:
+    """A row for each item, and the function that turns a task's rows into its items."""
+    shipped = spark.sparkContext.broadcast([pickle.dumps(item) for item in items])
+
+    def items_of(batches: Batches) -> Iterator[Item]:
+        for batch in batches:
+            for index in batch["id"].to_pylist():
+                yield pickle.loads(shipped.value[index])
+
+    return spark.range(len(items), numPartitions=min(len(items), tasks)), items_of
+
+
+def _unglobbed(path: str) -> str:
+    """Spark takes every path for a pattern."""
+    return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", path)

@@ -1,0 +1,177 @@
+"""Starting Spark, when a stage first needs it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from pyspark import SparkConf, SparkContext
+from pyspark.find_spark_home import _find_spark_home
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from jobs.warehouse.errors import DatelineError
+
+MIN_JAVA = 17
+_INSTALL_JAVA = (
+    f"Install Java {MIN_JAVA} or newer, and put it on PATH or set JAVA_HOME:\n"
+    "  Debian, Ubuntu:  sudo apt install default-jre-headless\n"
+    "  macOS:           brew install --cask temurin@21\n"
+    "  conda:           conda install -c conda-forge openjdk=21"
+)
+
+# The stages' results depend on these.
+_REQUIRED = {
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
+}
+_DEFAULTS = {
+    "spark.master": "local[*]",
+    # Rows hold whole articles.
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "2000",
+    "spark.sql.parquet.columnarReaderBatchSize": "512",
+    # Spark lowers only header names and values, and ICU takes seconds to load.
+    "spark.sql.icu.caseMappings.enabled": "false",
+    # Otherwise each column expression costs several more calls to the JVM.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
+}
+# In place of the defaults of pyspark's shell, which is how Python launches the JVM.
+_QUIET = {"spark.app.name": "dateline", "spark.ui.showConsoleProgress": "false"}
+_LOCAL_DEFAULTS = {
+    "spark.ui.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.python.daemon.module": "jobs.engine.worker_daemon",
+    # Listing a local folder is quicker than starting a job to do it.
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "100000",
+}
+_LOCAL_HEAP = "2g"
+# The heavy work is in Python. On a few cores, the JVM's optimising compiler and concurrent
+# collector take more time from that work than they give back. Nor need it verify Spark's own
+# classes, which is a tenth of a short run.
+_SMALL_MACHINE_CORES = 4
+_SMALL_MACHINE_JVM = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC "
+    "-XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
+# The JVM looks for each class in hundreds of jars in turn, and most are in these.
+_BUSIEST_JARS = ("spark-catalyst*", "spark-sql*", "spark-core*", "scala-*")
+# Shuffled, a stage's input is several times as large.
+_BYTES_PER_PARTITION = 16 << 20
+# Below this, compiling, refining and dividing a query takes longer than it saves.
+SMALL_INPUT_BYTES = 2 << 20
+_FOR_SMALL_INPUT = {
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": "false",
+}
+
+
+class Spark:
+    """Uses the process's running session if it has one, and then leaves that running."""
+
+    def __init__(self, master: str | None = None, conf: Mapping[str, str] | None = None) -> None:
+        self._conf = {**(conf or {}), **({"spark.master": master} if master else {})}
+        self._session: SparkSession | None = None
+        self._started_here = False
+        self.log: Path | None = None
+
+    def check(self) -> None:
+        if not _jvm_is_running():
+            _require_java()
+
+    @property
+    def session(self) -> SparkSession:
+        if self._session is None:
+            self._session = SparkSession.getActiveSession() or self._start()
+            for key, value in _REQUIRED.items():
+                self._session.conf.set(key, value)
+        return self._session
+
+    def size_for(self, input_bytes: int) -> bool:
+        """Suit Spark to the next stage's compressed input, wherever the user has not chosen.
+
+        Returns whether the input is best read as one partition, whose joins need no shuffle.
+        """
+        context = self.session.sparkContext
+        is_small = input_bytes < SMALL_INPUT_BYTES and str(context.master).startswith("local")
+        partitions = max(context.defaultParallelism, input_bytes // _BYTES_PER_PARTITION)
+        suited = _FOR_SMALL_INPUT if is_small else {"spark.sql.shuffle.partitions": str(partitions)}
+        chosen = context.getConf()
+        for key in _FOR_SMALL_INPUT:
+            if chosen.contains(key):
+                continue
+            if key in suited:
+                self.session.conf.set(key, suited[key])
+            else:
+                self.session.conf.unset(key)
+        return is_small
+
+    def stop(self) -> None:
+        if self._session is not None and self._started_here:
+            self._session.stop()
+
+    def _start(self) -> SparkSession:
+        if not _jvm_is_running():
+            self._launch_jvm()
+        SparkContext._ensure_initialized()
+        conf = SparkConf().setAll(list(self._conf.items()))
+        for key, value in _DEFAULTS.items():
+            conf.setIfMissing(key, value)
+        if conf.get("spark.master", "").startswith("local"):
+            os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+            for key, value in _LOCAL_DEFAULTS.items():
+                conf.setIfMissing(key, value)
+        conf.setIfMissing("spark.log.level", "WARN")
+        self._started_here = True
+        return SparkSession.builder.config(conf=conf).getOrCreate()
+
+    def _launch_jvm(self) -> None:
+        """As pyspark would, but with Spark's output going to a file."""
+        has_own_setup = "spark.master" in self._conf or "SPARK_CONF_DIR" in os.environ
+        is_bundled = not has_own_setup and "SPARK_HOME" not in os.environ
+        if is_bundled:
+            os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        os.environ.setdefault("SPARK_HOME", _find_spark_home())
+        os.environ.setdefault("SPARK_DRIVER_MEMORY", _LOCAL_HEAP)
+        if (os.cpu_count() or 1) <= _SMALL_MACHINE_CORES and not has_own_setup:
+            os.environ.setdefault("SPARK_SUBMIT_OPTS", _SMALL_MACHINE_JVM)
+        launch = _QUIET | _busiest_jars_first() if is_bundled else _QUIET
+        prefix = time.strftime("dateline-%Y%m%d-%H%M%S-")
+        with tempfile.NamedTemporaryFile(prefix=prefix, suffix=".log", delete=False) as log:
+            self.log = Path(log.name)
+            conf = SparkConf(loadDefaults=False).setAll(list({**launch, **self._conf}.items()))
+            gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
+        SparkContext._ensure_initialized(gateway=gateway)
+
+
+def _busiest_jars_first() -> dict[str, str]:
+    folder = Path(os.environ["SPARK_HOME"], "jars")
+    jars = (str(jar) for pattern in _BUSIEST_JARS for jar in folder.glob(pattern))
+    return {"spark.driver.extraClassPath": os.pathsep.join(jars)}
+
+
+def _jvm_is_running() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway is not None
+
+
+def _require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=str(Path(home, "bin")) if home else None)
+    if java is None:
+        where = f"in JAVA_HOME ({home})" if home else "on PATH"
+        raise DatelineError(f"Spark needs Java, and there is none {where}.\n{_INSTALL_JAVA}")
+    said = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
+    version = re.search(r'version "(?:1\.)?(\d+)', said)
+    if version is None or int(version[1]) < MIN_JAVA:
+        found = f"is Java {version[1]}" if version else "does not run"
+        raise DatelineError(f"Spark needs Java {MIN_JAVA}, and {java} {found}.\n{_INSTALL_JAVA}")

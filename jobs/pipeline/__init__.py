@@ -1,0 +1,1 @@
+"""The commands that change a warehouse, each a sequence of stages."""

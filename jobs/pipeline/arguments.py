@@ -1,0 +1,125 @@
+"""The arguments of the main job and its stages, the same for `dateline` and `spark-submit`."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import NoReturn
+
+from jobs.engine.stage import STAGE_NAMES
+from jobs.warehouse.errors import DatelineError, WrongUse
+
+JOBS = {
+    "run": "add new input, and run every stage that has work to do",
+    "ingest": "store the captures of Parquet dumps and WARC or ARC files",
+    "extract": "read each new page: title, text, type, dates and links",
+    "links": "work out who linked to whom, from when to when",
+    "group": "remove site templates, and group copies into stories",
+    "date": "date each article by its page, its links and its copies",
+    "context": "tag each story's keywords, senses, times and places",
+    "index": "bring the search and replay indexes up to date",
+}
+ROLES = ("url", "html", "fetched_at", "content_type", "last_modified", "status")
+_INTERRUPTED = 130
+
+
+def add_warehouse(parser: ArgumentParser) -> None:
+    parser.add_argument("--warehouse", required=True, metavar="DIR", help="a folder or URI")
+
+
+def add_spark(parser: ArgumentParser) -> None:
+    parser.add_argument("--master", metavar="URL", help="Spark's master (default: all local cores)")
+    parser.add_argument(
+        "--conf",
+        action="append",
+        default=[],
+        type=_pair,
+        metavar="KEY=VALUE",
+        help="a Spark setting",
+    )
+
+
+def add_job(parser: ArgumentParser, command: str) -> None:
+    add_warehouse(parser)
+    add = parser.add_argument
+    if command in ("run", "ingest"):
+        add(
+            "inputs",
+            nargs="*" if command == "run" else "+",
+            metavar="INPUT",
+            help="a file, folder, glob, URI, or .txt file that lists paths",
+        )
+        add("--batch", type=_batch, metavar="NAME", help="names the new rows (default: the time)")
+        add(
+            "--column",
+            action="append",
+            default=[],
+            type=_column,
+            metavar="ROLE=NAME",
+            help=f"which column of a dump holds one of: {', '.join(ROLES)}",
+        )
+        add("--skip-unreadable", action="store_true", help="put such files in rejects, and go on")
+    if command == "run":
+        add("--until", choices=STAGE_NAMES, default=STAGE_NAMES[-1], help="the last stage to run")
+        add("--rebuild", choices=STAGE_NAMES[1:], help="redo this stage and the later ones")
+    if command in ("run", "context"):
+        add("--senses", choices=("default", "wca", "neural"), help="how word senses are chosen")
+        add("--senses-model", metavar="NAME", help="the neural encoder's name or folder")
+    add_spark(parser)
+
+
+def run_job(command: str, args: Namespace) -> None:
+    rebuild = getattr(args, "rebuild", None)
+    if rebuild and STAGE_NAMES.index(rebuild) > STAGE_NAMES.index(args.until):
+        raise WrongUse(f"--until {args.until} stops before --rebuild {rebuild} could begin.")
+    from jobs.pipeline.main import run  # Spark takes a while to import
+
+    run(command, args)
+
+
+def exit_status(action: Callable[[], object]) -> int:
+    try:
+        action()
+        sys.stdout.flush()
+    except DatelineError as error:
+        print(error, file=sys.stderr)
+        return error.exit_status
+    except BrokenPipeError:  # `| head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return _INTERRUPTED
+    return 0
+
+
+def script(command: str) -> NoReturn:
+    """What `spark-submit jobs/COMMAND.py` runs."""
+    parser = ArgumentParser(prog=f"spark-submit jobs/{command}.py", description=JOBS[command])
+    add_job(parser, command)
+    args = parser.parse_args()
+    sys.exit(exit_status(lambda: run_job(command, args)))
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key and equals):
+        raise ArgumentTypeError(f"{text!r} has no name before an = sign")
+    return key, value
+
+
+def _column(text: str) -> tuple[str, str]:
+    role, name = _pair(text)
+    if role not in ROLES:
+        raise ArgumentTypeError(f"{role!r} is not one of {', '.join(ROLES)}")
+    return role, name
+
+
+def _batch(name: str) -> str:
+    """It becomes a folder's name, which every reader of Hive partitions must take as it is."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name):
+        raise ArgumentTypeError(f"{name!r} may have only letters, digits, '.', '_' and '-'")
+    return name

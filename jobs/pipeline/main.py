@@ -1,0 +1,77 @@
+"""The main job: add new input, then do all that is pending. `spark-submit jobs/run.py --help`"""
+
+from argparse import Namespace
+from dataclasses import fields
+from datetime import UTC, datetime
+
+import pyarrow.compute as pc
+
+from jobs.engine.progress import Progress
+from jobs.engine.session import Spark
+from jobs.engine.stage import STAGE_NAMES, Settings
+from jobs.pipeline.runner import DERIVED_STAGES, open_pipeline
+from jobs.pipeline.summary import summary
+from jobs.stages import ingest
+from jobs.stages.ingest.inputs import InputFile, list_inputs
+from jobs.stages.ingest.splits import plan_splits, refuse_unreadable, stamp
+from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.manifest import latest_sequence
+from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.store import Store
+from schemas.archive import SOURCES
+
+
+def run(command: str, args: Namespace) -> None:
+    """`command` is "run" or the name of one stage."""
+    if command == "run":
+        names = DERIVED_STAGES[: STAGE_NAMES.index(args.until)]
+    else:
+        names = tuple(name for name in DERIVED_STAGES if name == command)
+    if getattr(args, "inputs", None):
+        delivery = new_input(args)
+    else:
+        delivery = None
+        Snapshot.open(args.warehouse)  # with no input, it must exist
+    chosen = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
+    chosen = {name: value for name, value in chosen.items() if value is not None}
+
+    with open_pipeline(args.warehouse, Spark(args.master, dict(args.conf)), chosen) as pipeline:
+        if delivery:
+            pipeline.run(ingest.stage(delivery))
+        if getattr(args, "rebuild", None):
+            pipeline.mark_for_rebuild(args.rebuild)
+        pipeline.run_pending(names)
+    print(summary(pipeline.publisher.snapshot, pipeline.counts, args.warehouse))
+
+
+def new_input(args: Namespace) -> ingest.Delivery | None:
+    """Checks the input before the warehouse is touched. None when all of it is known."""
+    note, columns = Progress().note, dict(args.column)
+    files = list_inputs(args.inputs)
+    known = known_stamps(args.warehouse, files)
+    new = [file for file in files if (file.name, stamp(file, columns)) not in known]
+    plan = plan_splits(new, columns)
+    if not args.skip_unreadable:
+        refuse_unreadable(plan.unreadable)
+    if len(plan.passed_over) == len(files):
+        raise DatelineError(f"Found no Parquet, WARC or ARC file in {', '.join(args.inputs)}.")
+
+    if others := plan.passed_over:
+        note(f"Passing over {len(others):,} other file(s) in the input, such as {others[0]}")
+    if len(new) < len(files):
+        note(f"Skipping {len(files) - len(new):,} file(s) that the warehouse already has")
+    dumps = (split for split in plan.splits if split.layout is not None)
+    if timeless := next((s.file for s in dumps if "fetched_at" not in (s.layout or ())), None):
+        note(f"{timeless.name} has no fetch times. If it has, add --column fetched_at=NAME.")
+    if not plan.files and not plan.unreadable:
+        return None
+    batch = args.batch or datetime.now(UTC).strftime("b%Y%m%d-%H%M%S")
+    return ingest.Delivery(plan, batch, columns, args.skip_unreadable)
+
+
+def known_stamps(location: str, files: list[InputFile]) -> set[tuple[str, str]]:
+    if latest_sequence(Store.at(location)) is None:
+        return set()
+    wanted = pc.field("source").isin([file.name for file in files])
+    rows = Snapshot.open(location).dataset(SOURCES).to_table(filter=wanted).to_pylist()
+    return {(row["source"], row["stamp"]) for row in rows}

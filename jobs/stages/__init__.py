@@ -1,0 +1,1 @@
+"""A module or package for each stage. None imports another."""

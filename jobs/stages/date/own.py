@@ -1,0 +1,97 @@
+"""What an article's own captures and versions say about its date."""
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from jobs.engine.columns import header
+
+OWN_DATE = (
+    *("published_date", "published_at", "published_offset"),
+    *("published_precision", "published_method"),
+)
+PAGE_COLUMNS = ("url_key", "url", "is_article", "fetched_at", "modified_at", *OWN_DATE)
+CAPTURE_COLUMNS = ("url_key", "url", "status", "fetched_at", "headers")
+
+EASTERNMOST_ZONE_MINUTES = 14 * 60
+# Servers with no clock, and builds made to be reproducible, send 1970 or 1980.
+_FIRST_CREDIBLE_HEADER = "1995-01-01"
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+
+
+def with_own_dates(members: DataFrame, pages: DataFrame, captures: DataFrame) -> DataFrame:
+    """Each member with the date that its page gives, its first fetch and its Last-Modified."""
+    facts = _claims(pages).unionByName(_fetches(captures), allowMissingColumns=True)
+    by_key = facts.groupBy("url_key").agg(
+        F.min("claim").alias("claim"),
+        F.max("revision")["modified_at"].alias("modified_at"),
+        F.min("first_fetched_at").alias("first_fetched_at"),
+        F.min("header_day").alias("header_day"),
+    )
+    fetch, claim = F.col("first_fetched_at"), F.col("claim")
+    last_possible = utc_day(fetch, EASTERNMOST_ZONE_MINUTES)
+    possible = fetch.isNull() | (claim["published_date"] <= last_possible)
+    # A clock time past the fetch has the wrong zone, but its day stands.
+    too_late = F.coalesce(claim["published_at"] > fetch, F.lit(False))
+    own = {name: claim[name] for name in OWN_DATE} | {
+        "published_at": F.when(~too_late, claim["published_at"]),
+        "published_precision": F.when(too_late, "day").otherwise(claim["published_precision"]),
+    }
+    return members.join(by_key, "url_key", "left").select(
+        *members.columns,
+        *(F.when(possible, value).alias(name) for name, value in own.items()),
+        *("modified_at", "first_fetched_at", "header_day"),
+        utc_day(fetch).alias("fetched"),
+        last_possible.alias("last_possible"),
+    )
+
+
+def states_a_day() -> Column:
+    is_stated = F.col("published_method").isin("page", "url")
+    return F.coalesce(is_stated & ~F.col("published_precision").isin("month", "year"), F.lit(False))
+
+
+def utc_day(moment: Column, minutes_east: int = 0) -> Column:
+    """The calendar day, whatever the zone of the Spark session."""
+    seconds = F.unix_seconds(moment) + minutes_east * 60
+    return F.date_from_unix_date(F.floor(seconds / 86_400).cast("int"))
+
+
+def day_from(text: Column, pattern: str, template: str) -> Column:
+    """The date that `template` spells from the pattern's groups. Null if there is none."""
+    spelled = F.when(text.rlike(pattern), F.regexp_replace(text, f"^.*?{pattern}.*$", template))
+    return F.try_to_timestamp(spelled).cast("date")
+
+
+def _claims(pages: DataFrame) -> DataFrame:
+    """The first version to give a day speaks for all: a later one may show the day of an edit."""
+    claim = F.struct(
+        (~states_a_day()).alias("is_vague"),
+        (F.col("published_method") == "header").alias("is_header"),
+        F.col("fetched_at").isNull().alias("is_untimed"),
+        "fetched_at",
+        "published_date",
+        F.col("published_at").isNull().alias("has_no_time"),
+        *OWN_DATE[1:],
+    )
+    revision = F.struct("fetched_at", "modified_at")
+    return pages.where("is_article").select(
+        "url_key",
+        F.when(F.col("published_date").isNotNull(), claim).alias("claim"),
+        F.when(F.col("modified_at").isNotNull(), revision).alias("revision"),
+    )
+
+
+def _fetches(captures: DataFrame) -> DataFrame:
+    """An error page or a redirect does not show that the article was there."""
+    served = captures.where(F.coalesce("status", F.lit(200)).isin(200, 203, 206, 304))
+    stamp = F.lower(header("headers", "last-modified"))
+    month = F.regexp_extract(stamp, _MONTHS.replace(" ", "|"), 0)
+    # By name, because Spark 3.5's `F.array_position` cannot look for a column's value.
+    number = F.call_function("array_position", F.split(F.lit(_MONTHS), " "), month).cast("string")
+    numbered = F.regexp_replace(stamp, F.lit(_MONTHS.replace(" ", "|")), number)
+    day = day_from(numbered, r"\b(\d\d?)[ -](\d\d?)[ -](\d{4})\b", "$3-$2-$1")
+    return served.select(
+        "url_key",
+        F.col("fetched_at").alias("first_fetched_at"),
+        F.when(day >= F.lit(_FIRST_CREDIBLE_HEADER).cast("date"), day).alias("header_day"),
+    )

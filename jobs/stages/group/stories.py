@@ -1,0 +1,104 @@
+"""From pairs of copies to stories."""
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from jobs.engine.joins import broadcast_if_few
+from jobs.engine.work import Work
+from jobs.stages.group.components import connected_components
+from schemas.grouping import VERDICTS
+from schemas.table import spark_schema
+from udfs.group.batches import STORY_OF_TEXT, tell_apart
+from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS
+from udfs.group.stories import Match
+from udfs.group.verdicts import MIN_CONTAINED
+
+TEXTS_PER_TASK = 50_000
+# The largest component that one task divides into stories: about 50 MB.
+MAX_COMPONENT_TEXTS = 10_000
+
+
+def stories_of_texts(
+    work: Work, copies: DataFrame, signatures: DataFrame, articles: DataFrame
+) -> DataFrame:
+    """`text_id` and `story`, for the texts that have copies."""
+    count = work.snapshot.count(VERDICTS)
+    components = connected_components(work, copies, count)
+    if count < MAX_COMPONENT_TEXTS or (giant := _in_giants(components)).isEmpty():
+        return _divided(work, components, copies, signatures, articles)
+
+    # Without its loose matches a giant falls apart, unless it is one story with so many copies.
+    members = giant.select(F.col("text_id").alias("right"))
+    copies = work.checkpoint(
+        copies.join(members, "right", "left_anti").unionByName(
+            _close_matches(copies.join(members, "right", "left_semi"))
+        )
+    )
+    components = connected_components(work, copies, count)
+    giant = _in_giants(components)
+    divided = _divided(
+        work, components.join(giant, "text_id", "left_anti"), copies, signatures, articles
+    )
+    return divided.unionByName(giant.select("text_id", F.col("component").alias("story")))
+
+
+def named_by_least_article(articles: DataFrame, count: int, stories: DataFrame) -> DataFrame:
+    story = Window.partitionBy(F.coalesce("story", "text_id"))
+    names = (
+        articles.select("article_id", "text_id")
+        .join(stories, "text_id", "left")
+        .select("article_id", F.min("article_id").over(story).alias("story_id"))
+    )
+    return articles.join(broadcast_if_few(names, count), "article_id", "inner")
+
+
+def _divided(
+    work: Work, components: DataFrame, copies: DataFrame, signatures: DataFrame, articles: DataFrame
+) -> DataFrame:
+    return (
+        components.join(signatures, "text_id", "inner")
+        .join(_matches_and_posts(copies, articles), "text_id", "inner")
+        .repartition(work.tasks(work.snapshot.count(VERDICTS), TEXTS_PER_TASK), "component")
+        .sortWithinPartitions("component")
+        .mapInArrow(tell_apart, spark_schema(STORY_OF_TEXT))
+    )
+
+
+def _matches_and_posts(copies: DataFrame, articles: DataFrame) -> DataFrame:
+    """For each text. A union gathers both in one shuffle."""
+    matches = copies.select(
+        F.col("right").alias("text_id"), F.struct(*Match._fields).alias("match")
+    )
+    post = F.struct(
+        "site",
+        F.substring("title", 1, MAX_TITLE_CHARACTERS).alias("title"),
+        F.substring("text", 1, MAX_TITLE_CHARACTERS).alias("opening"),
+    )
+    return (
+        matches.unionByName(
+            articles.select("text_id", post.alias("post")), allowMissingColumns=True
+        )
+        .groupBy("text_id")
+        .agg(
+            F.collect_list("match").alias("matches"),
+            F.slice(F.sort_array(F.collect_set("post")), 1, MAX_POSTS).alias("posts"),
+        )
+    )
+
+
+def _in_giants(components: DataFrame) -> DataFrame:
+    giants = components.groupBy("component").count().where(F.col("count") > MAX_COMPONENT_TEXTS)
+    return components.join(giants, "component", "left_semi")
+
+
+def _close_matches(copies: DataFrame) -> DataFrame:
+    """Texts that are mostly each other, and for a cut copy the one text that it is most of."""
+    shares = F.col("left_share"), F.col("right_share")
+    shorter = F.when(shares[0] >= shares[1], F.col("left")).otherwise(F.col("right"))
+    closest = Window.partitionBy(shorter).orderBy(F.least(*shares).desc(), "left", "right")
+    is_cut = F.col("is_on_topic") & (F.greatest(*shares) >= MIN_CONTAINED)
+    return (
+        copies.withColumn("rank", F.row_number().over(closest))
+        .where((F.least(*shares) >= MIN_CONTAINED) | (is_cut & (F.col("rank") == 1)))
+        .drop("rank")
+    )

@@ -1,0 +1,78 @@
+"""Writing the index's shards, and choosing those to write anew."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from jobs.warehouse.writer import Rows
+from schemas.search import INDEX_FILES, INDEXED
+from schemas.table import Table
+from udfs.index.document import document_of, index_at
+
+# Some minutes of one core.
+SHARD_STORIES = 250_000
+# The least that is worth a task and a shard of its own, when cores are idle.
+MIN_TASK_STORIES = 2_000
+# Shards fall into tiers of size by this factor, and this many in one tier are folded together.
+# So a story is indexed again a few times at most, and each tier keeps fewer shards than this.
+FOLD = 8
+_TIERS = (SHARD_STORIES // 2 // FOLD**2, SHARD_STORIES // 2 // FOLD, SHARD_STORIES // 2)
+# Beyond this share of deleted stories, a shard wastes too much of its readers' time and disk.
+_MAX_DELETED_SHARE = 0.3
+_WRITER_BYTES = 256_000_000
+_PIECE_BYTES = 4 << 20
+
+
+@dataclass
+class Tally:
+    live: int = 0
+    deleted: int = 0
+
+
+def shards_to_redo(shards: Mapping[str, Tally], new_stories: int, *, purge: bool) -> set[str]:
+    """The shards whose live stories join the new ones. `purge` leaves no deleted text behind."""
+    allowed = 0 if purge else _MAX_DELETED_SHARE
+    redone = {name for name, s in shards.items() if s.deleted > allowed * (s.live + s.deleted)}
+    tiers = defaultdict(set)
+    for name in shards.keys() - redone:
+        tiers[_tier(shards[name].live)].add(name)
+    for tier in range(len(_TIERS)):
+        coming = new_stories + sum(shards[name].live for name in redone)
+        if len(tiers[tier]) + (coming > 0 and _tier(coming) == tier) >= FOLD:
+            redone |= tiers[tier]
+    return redone
+
+
+def shard_count(stories: int, cores: int, *, folding: bool) -> int:
+    """New stories spread over the cores. Folded ones must not, or they would stay in their tier."""
+    needed = -(-stories // SHARD_STORIES)
+    return needed if folding else max(needed, min(cores, stories // MIN_TASK_STORIES))
+
+
+def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]]:
+    """Index stories in a temporary folder, and give its files as rows."""
+    stories = iter(stories)
+    first = list(islice(stories, 1))
+    if not first:
+        return
+    shard, listed = uuid.uuid4().hex, []
+    with TemporaryDirectory(prefix="dateline-shard-") as folder:
+        with index_at(folder).writer(_WRITER_BYTES, num_threads=1) as writer:
+            for story in chain(first, stories):
+                writer.add_document(document_of(story))
+                listed.append({"shard": shard} | {k: story[k] for k in ("story_id", "fingerprint")})
+        yield INDEXED, listed
+        for path in sorted(Path(folder).glob("[!.]*")):
+            with path.open("rb") as file:
+                for offset in range(0, path.stat().st_size, _PIECE_BYTES):
+                    place = {"shard": shard, "name": path.name, "offset": offset}
+                    yield INDEX_FILES, [place | {"bytes": file.read(_PIECE_BYTES)}]
+
+
+def _tier(stories: int) -> int:
+    return sum(stories >= bound for bound in _TIERS)

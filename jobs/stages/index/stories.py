@@ -1,0 +1,57 @@
+"""What the index takes from `stories`, `articles` and `context`."""
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from jobs.engine.work import Work
+from schemas.articles import ARTICLES, STORIES
+from schemas.context import CONTEXT
+from udfs.index.document import with_sense_terms
+
+_OF_MEMBERS = (
+    *("article_id", "url_key", "site", "title", "language"),
+    *("published_date", "published_precision", "published_offset"),
+)
+
+
+def fingerprints(work: Work) -> DataFrame:
+    """`story_id` and a hash of all that is indexed of it. Only hashes are shuffled."""
+
+    def hashed(rows: DataFrame) -> DataFrame:
+        # A hash skips nulls, so it would miss a value that moves to the next column. JSON does not.
+        return rows.select("story_id", F.xxhash64(F.to_json(F.struct("*"))).alias("part"))
+
+    # A story's context follows from its origin's text and date, so it need not be read.
+    articles = work.read(ARTICLES, ["story_id", "text", *_OF_MEMBERS])
+    parts = (
+        hashed(work.read(STORIES))
+        .union(hashed(articles.withColumn("text", F.xxhash64("text"))))
+        .union(hashed(work.read(CONTEXT, ["story_id", "article_id"])))
+    )
+    return (
+        parts.groupBy("story_id")
+        .agg(F.bit_xor("part").alias("fingerprint"))
+        .join(work.read(STORIES, ["story_id"]), "story_id", "left_semi")
+    )
+
+
+def with_contents(work: Work, wanted: DataFrame) -> DataFrame:
+    """The wanted stories, as `udfs.index.document.document_of` takes them."""
+    members = (
+        work.read(ARTICLES, ["story_id", "text", "is_origin", *_OF_MEMBERS])
+        .join(wanted, "story_id", "left_semi")
+        .groupBy("story_id")
+        .agg(
+            F.sort_array(F.collect_list(F.struct(*_OF_MEMBERS))).alias("members"),
+            # The fullest copy, since a story's origin may be a brief that others added to.
+            F.max(F.struct(F.length("text"), "is_origin", "text"))["text"].alias("fullest"),
+            F.max(F.when(F.col("is_origin"), F.col("text"))).alias("text"),
+        )
+    )
+    columns = ["story_id", "senses", "times", "places"]
+    context = work.pick(CONTEXT, wanted.select("story_id"), columns, with_sense_terms)
+    return (
+        wanted.join(work.read(STORIES), "story_id", "inner")
+        .join(members, "story_id", "inner")
+        .join(context, "story_id", "left")
+    )

@@ -1,0 +1,165 @@
+"""The links stage: the life span of every link, as a table and as a compressed graph.
+
+A source's links depend on its own captures alone. So pages are shuffled whole, by source, and each
+task writes finished rows and shards: single links are never shuffled.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+import pyarrow as pa
+from pyspark import TaskContext
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from jobs.engine.columns import header
+from jobs.engine.frames import FILE, map_items
+from jobs.engine.joins import broadcast_if_few
+from jobs.engine.stage import Stage
+from jobs.engine.work import Work
+from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.snapshot import read_file
+from jobs.warehouse.store import Store
+from schemas.archive import CAPTURES
+from schemas.links import LINK_BLOCKS, LINK_NODES, LINK_SOURCES, LINKS
+from schemas.pages import PAGES
+from schemas.table import Table
+from udfs.links.parcels import PARCEL_COLUMNS, with_parcels
+from udfs.links.shards import link_rows
+from udfs.urls import REDIRECTS
+
+SOURCES_PER_TASK = 5000
+# A site's pages link alike, so they compress best together; but one site must not be one task.
+SOURCES_PER_SLICE = 500
+# Each task's nodes span all hashes, so a lookup opens a file for each until they are merged.
+MAX_FILES_PER_LOOKUP = 16
+_VERSION = ("url_key", "url", "digest")
+
+
+def links(work: Work) -> None:
+    manifest = work.snapshot.manifest
+    sources = work.checkpoint(sources_now_and_before(work))
+    if work.snapshot.count(LINK_SOURCES):
+        sources = drop_outdated_shards(work, sources)
+    pending = sources.where(F.col("fingerprint").isNotNull())
+    totals, files = plan(pending)
+    work.counts["in"] = totals.total()
+    # Sources that were fetched again will be again: shards of their own keep the others at rest.
+    for refetched, total in sorted(totals.items()):
+        wanted = in_slices(pending.where(F.col("refetched") == refetched), total)
+        rows = sightings(work, files[refetched]).join(wanted, "url_key", "inner")
+        tasks = min(work.tasks(total, SOURCES_PER_TASK), -(-total // SOURCES_PER_SLICE))
+        by_source = rows.repartition(tasks, "site", "slice").sortWithinPartitions("url_key")
+        build = partial(build_shards, f"{manifest.sequence:08}{refetched:d}", manifest.exclusions)
+        work.produce(by_source.drop("site", "slice"), build)
+    merge_node_files(work)
+
+
+def sources_now_and_before(work: Work) -> DataFrame:
+    """Each source's fingerprint, beside the one that its stored links were made from."""
+    columns = ["url_key", "site", "capture_id", "digest", FILE]
+    rows = _captures_and_pages(work.read(CAPTURES, columns), work.read(PAGES, columns))
+    exclusions = F.lit("\n".join(sorted(work.snapshot.manifest.exclusions)))
+    now = (
+        rows.where(~work.is_excluded(F.col("url_key")))
+        .groupBy("url_key")
+        .agg(
+            F.bit_xor(F.xxhash64("capture_id", "digest", "is_page", exclusions)).alias(
+                "fingerprint"
+            ),
+            F.min("site").alias("site"),
+            F.max("is_page").alias("has_page"),
+            F.collect_set(FILE).alias("files"),
+        )
+        .where("has_page")
+    )
+    before = work.read(LINK_SOURCES).withColumnRenamed("fingerprint", "before")
+    changed = ~F.col("fingerprint").eqNullSafe(F.col("before"))
+    return now.join(before, "url_key", "full").select(
+        *("url_key", "site", "fingerprint", "files", "shard"),
+        (F.col("shard").isNotNull() & changed).alias("refetched"),
+    )
+
+
+def drop_outdated_shards(work: Work, sources: DataFrame) -> DataFrame:
+    """Remove each shard that holds a changed source. Returns the sources that now have none."""
+    new = sources.where(F.col("shard").isNull())
+    outdated = sources.where("refetched").select("shard").distinct()
+    if outdated.isEmpty():
+        return new
+    displaced = sources.join(outdated, "shard", "left_semi")
+    work.remove(LINKS, displaced.select(F.col("url_key").alias("source_key")))
+    for table in (LINK_BLOCKS, LINK_NODES, LINK_SOURCES):
+        work.remove(table, outdated)
+    return new.unionByName(displaced)
+
+
+def plan(pending: DataFrame) -> tuple[Counter[bool], dict[bool, set[str]]]:
+    """How many sources there are to do, and the files that hold them, by `refetched`."""
+    by_file = (
+        pending.select("refetched", F.posexplode("files").alias("place", "file"))
+        .groupBy("refetched", "file")
+        .agg(F.count_if(F.col("place") == 0))
+    )
+    totals: Counter[bool] = Counter()
+    files = defaultdict(set)
+    for refetched, file, count in by_file.collect():
+        totals[refetched] += count
+        files[refetched].add(file)
+    return totals, files
+
+
+def in_slices(sources: DataFrame, total: int) -> DataFrame:
+    slices = sources.groupBy("site").agg(F.ceil(F.count("*") / SOURCES_PER_SLICE).alias("slices"))
+    sliced = sources.join(slices, "site", "inner").select(
+        "url_key", "fingerprint", "site", F.pmod(F.hash("url_key"), "slices").alias("slice")
+    )
+    return broadcast_if_few(sliced, total)
+
+
+def sightings(work: Work, files: set[str]) -> DataFrame:
+    """The captures and pages in `files`, as `udfs.links.spans.SIGHTINGS` with links in parcels."""
+    capture_files, page_files = (
+        [file for file in work.snapshot.files(table) if file.name in files]
+        for table in (CAPTURES, PAGES)
+    )
+    location = F.when(F.col("status").isin(*REDIRECTS), header("headers", "location"))
+    captures = work.read(CAPTURES, [*_VERSION, "fetched_at", "status", "headers"], capture_files)
+    schema = pa.schema([*map(PAGES.arrow.field, _VERSION), *PARCEL_COLUMNS])
+    pages = map_items(work.spark, page_files, partial(read_parcels, work.store), schema)
+    return _captures_and_pages(captures.withColumn("location", location).drop("headers"), pages)
+
+
+def read_parcels(store: Store, file: DataFile) -> Iterator[pa.Table]:
+    return map(with_parcels, read_file(store, PAGES, file, [*_VERSION, "links"]))
+
+
+def build_shards(
+    run: str, exclusions: list[str], batches: Iterator[pa.RecordBatch]
+) -> Iterator[tuple[Table, pa.Table]]:
+    task = TaskContext.get()
+    assert task  # this runs on an executor
+    return link_rows(f"{run}-{task.partitionId():06}", batches, exclusions)
+
+
+def merge_node_files(work: Work) -> None:
+    files = work.snapshot.files(LINK_NODES)
+    hashes_covered = sum(int(file.high or 0) - int(file.low or 0) for file in files)
+    if hashes_covered > MAX_FILES_PER_LOOKUP << 63:
+        work.rewrite(LINK_NODES, files, lambda rows: rows)
+
+
+def _captures_and_pages(captures: DataFrame, pages: DataFrame) -> DataFrame:
+    return captures.withColumn("is_page", F.lit(False)).unionByName(
+        pages.withColumn("is_page", F.lit(True)), allowMissingColumns=True
+    )
+
+
+STAGE = Stage(
+    "links",
+    version=1,
+    reads=(CAPTURES, PAGES),
+    writes=(LINKS, LINK_BLOCKS, LINK_NODES, LINK_SOURCES),
+    run=links,
+)

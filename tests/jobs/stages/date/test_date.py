@@ -1,0 +1,193 @@
+"""The date stage on tables made up here, so that no other stage's judgement is involved."""
+
+import shutil
+from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise
+from urllib.parse import urljoin
+
+import pyarrow as pa
+import pytest
+
+from jobs.stages.date import date_articles, rounds, stories
+from jobs.warehouse.snapshot import Snapshot
+from schemas.archive import CAPTURES
+from schemas.articles import ARTICLES
+from schemas.grouping import MEMBERS
+from schemas.links import LINKS
+from schemas.pages import PAGES
+from tests.warehouses import rows, write_dump
+from udfs.urls import url_key
+
+FETCHED = datetime(2024, 6, 1, 20, tzinfo=UTC)
+day = date.fromisoformat
+
+
+def at(text):
+    return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+def address(name):
+    return f"https://{name}" if "/" in name else f"https://blog.example/{name}"
+
+
+class Crawl:
+    def __init__(self):
+        self.tables = {MEMBERS: {}, PAGES: [], CAPTURES: [], LINKS: []}
+
+    def article(self, name, published=None, fetched=FETCHED, story=None, headers=None, **page):
+        named = self.capture(name, 200, fetched, headers)
+        member = {"article_id": name, "story_id": story or name, "site": named["url"].split("/")[2]}
+        self.tables[MEMBERS][name] = named | member
+        stated = {"published_date": published and day(published), "published_precision": "day"}
+        stated["published_method"] = "page" if published else "unknown"
+        self.tables[PAGES].append(named | stated | {"is_article": True} | page)
+
+    def capture(self, name, status, fetched=FETCHED, headers=None):
+        named = {"url": address(name), "url_key": url_key(address(name)), "fetched_at": fetched}
+        pairs = [{"name": key, "value": value} for key, value in (headers or {}).items()]
+        self.tables[CAPTURES].append(named | {"status": status, "headers": pairs})
+        return named
+
+    def link(self, source, target, **link):
+        ends = {"source": address(source), "target": address(target)}
+        keys = {f"{end}_key": url_key(url) for end, url in ends.items()}
+        self.tables[LINKS].append(ends | keys | {"in_body": False, "first_seen": FETCHED} | link)
+
+    def dated(self, spark):
+        def frame(table):
+            given = self.tables[table]
+            data = pa.Table.from_pylist(
+                list(given.values()) if table == MEMBERS else given, table.arrow
+            )
+            return spark.createDataFrame(data.to_pylist(), table.spark).coalesce(1)
+
+        frames = map(frame, (MEMBERS, PAGES, CAPTURES, LINKS))
+        return date_articles(*frames, lambda rows: rows.localCheckpoint()).localCheckpoint()
+
+
+@pytest.fixture(scope="module")
+def crawl():
+    crawl = Crawl()
+    crawl.article("edited", "2020-01-05", at("2020-02-01"))
+    crawl.article("edited", "2023-09-09")
+    crawl.article("eastern", "2024-06-02")
+    crawl.article("restamped", fetched=at("2019-01-01"))
+    crawl.article("restamped", "2023-09-09")
+    crawl.article("untimed", fetched=None)
+    crawl.article("static", headers={"Last-Modified": "Tue, 03 Mar 2020 10:00:00 GMT"})
+    crawl.article("garbled", headers={"Last-Modified": "Tue, 31 Feb 2020 25:00:00 GMT"})
+    crawl.capture("garbled", 404, at("2010-01-01"))
+    crawl.article("announced")
+    crawl.link("home", "announced", first_seen=at("2022-02-02"))
+
+    crawl.article("moved")
+    crawl.capture("old", 301, headers={"Location": "/older"})
+    crawl.capture("older", 302, headers={"Location": "/moved"})
+    crawl.link("home", "old", shown_date=day("2021-07-07"))
+    crawl.link("home", "edited", shown_date=day("2023-09-09"))
+
+    crawl.article("updated", "2023-09-09", modified_at=at("2023-09-09"))
+    crawl.link("home", "updated", shown_date=day("2020-04-04"))
+
+    # This blog calls the newer post "previous".
+    posts = ["first", "second", "third", "fourth", "fifth"]
+    for name, published in zip(
+        posts, ["2021-02-01", "2021-03-01", None, None, "2021-03-10"], strict=True
+    ):
+        crawl.article(name, published)
+    for older, newer in pairwise(posts):
+        crawl.link(older, newer, rel="prev")
+        crawl.link(newer, older, rel="next")
+    crawl.link("third", "eastern", in_body=True)
+
+    crawl.article("reply", fetched=at("2022-01-01"))
+    crawl.link("reply", "news.example/2021/11/20/item", in_body=True, first_seen=at("2022-01-01"))
+    crawl.link("reply", "news.example/2021/12/30/added-later", in_body=True)
+
+    for site, published in {
+        "a": "2001-01-01",
+        "b": "2021-05-01",
+        "c": "2021-05-02",
+        "d": None,
+    }.items():
+        crawl.article(f"{site}.example/wire", published, story="wire")
+    return crawl
+
+
+@pytest.fixture(scope="module")
+def dated(spark, crawl):
+    return crawl.dated(spark)
+
+
+@pytest.fixture(scope="module")
+def articles(dated):
+    return {row.article_id: row for row in dated.collect()}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("edited", "page 2020-01-05 2020-01-05 2020-01-05"),
+        ("eastern", "page 2024-06-02 2024-06-02 2024-06-02"),
+        ("restamped", "unknown None None 2019-01-01"),
+        ("untimed", "unknown None None None"),
+        ("static", "unknown None None 2020-03-03"),
+        ("garbled", "unknown None None 2024-06-01"),
+        ("announced", "unknown None None 2022-02-02"),
+        ("moved", "links 2021-07-07 2021-07-07 2021-07-07"),
+        ("updated", "links 2020-04-04 2020-04-04 2020-04-04"),
+        ("third", "links 2021-03-01 2021-03-04 2021-03-10"),
+        ("fourth", "links 2021-03-01 2021-03-07 2021-03-10"),
+        ("reply", "links 2021-11-20 2021-12-11 2022-01-01"),
+        ("d.example/wire", "copies 2021-04-01 2021-05-01 2021-06-01"),
+    ],
+)
+def test_method_bounds_and_day(articles, name, expected):
+    found = (
+        articles[name][f"published_{part}"] for part in ("method", "earliest", "date", "latest")
+    )
+    assert " ".join(map(str, found)) == expected
+
+
+def test_evidence_names_the_pages(articles):
+    evidence = [(each.kind, each.url) for each in articles["third"].date_evidence]
+    assert evidence[:2] == [("older_post", address("second")), ("newer_post", address("fifth"))]
+
+
+def test_an_absurd_date_does_not_move_a_story(dated):
+    (wire,) = stories(dated).where("story_id = 'wire'").collect()
+    assert (wire.origin_id, wire.published_date) == ("b.example/wire", day("2021-05-01"))
+    assert (wire.copies, wire.sites) == (4, 4)
+
+
+def test_rounds_across_the_cluster_agree_with_one_task(spark, crawl, articles, monkeypatch):
+    monkeypatch.setattr(rounds, "MAX_CASES_IN_ONE_TASK", 0)
+    assert {row.article_id: row for row in crawl.dated(spark).collect()} == articles
+
+
+def test_each_story_of_the_example_has_one_origin(example_warehouse):
+    origins = [row for row in rows(example_warehouse, "articles") if row["is_origin"]]
+    told = rows(example_warehouse, "stories")
+    assert sorted((row["story_id"], row["url"]) for row in origins) == sorted(
+        (row["story_id"], row["origin_url"]) for row in told
+    )
+    assert any(row["copies"] > 1 for row in told)
+
+
+def test_a_new_list_redates_an_old_article_and_leaves_other_files_alone(
+    example_warehouse, dateline, tmp_path
+):
+    warehouse = shutil.copytree(example_warehouse, tmp_path / "warehouse")
+    before = {row["url"]: row for row in rows(warehouse, "articles")}
+    files = set(Snapshot.open(str(warehouse)).files(ARTICLES))
+    url = min(url for url, row in before.items() if row["published_method"] == "copies")
+    listed = before[url]["published_date"] + timedelta(days=1)
+    page = f'<h1>Archive</h1><div><h2><a href="{url}">A story</a></h2><p>{listed}</p></div>'
+    dump = write_dump(tmp_path / "list.parquet", [(urljoin(url, "/all"), page, None)])
+    dateline("run", dump, "--warehouse", warehouse, "--until", "date")
+
+    after = {row["url"]: row for row in rows(warehouse, "articles")}
+    assert (after[url]["published_date"], after[url]["published_method"]) == (listed, "links")
+    assert len(rows(warehouse, "articles")) == len(before)
+    assert {key for key in before if before[key] != after[key]} == {url}
+    assert len(files - set(Snapshot.open(str(warehouse)).files(ARTICLES))) == 1

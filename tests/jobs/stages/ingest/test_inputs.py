@@ -1,0 +1,70 @@
+import gzip
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from jobs.stages.ingest import splits
+from jobs.stages.ingest.inputs import list_inputs
+from jobs.stages.ingest.splits import plan_splits
+from jobs.warehouse.errors import DatelineError
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in (
+        "a.parquet",
+        "day=2024-03-01/b.parquet",
+        "odd [1]/c.parquet",
+        "_temporary/d.parquet",
+    ):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        urls = [f"https://a.example/{n}" for n in range(3)]
+        pq.write_table(pa.table({"url": urls, "html": ["<p>"] * 3}), tmp_path / name, 1)
+    for name in ("_SUCCESS", ".a.parquet.crc"):
+        (tmp_path / name).touch()
+    return tmp_path
+
+
+def names(*arguments):
+    return [Path(file.name).name for file in list_inputs([str(each) for each in arguments])]
+
+
+def test_folders_globs_and_uris(folder):
+    assert (
+        names(folder) == names(folder / "**/*.parquet") == ["a.parquet", "b.parquet", "c.parquet"]
+    )
+    assert names(folder / "day=*") == ["b.parquet"]
+    assert names(folder / "odd [1]") == ["c.parquet"]
+    assert names(folder / "*.parquet", (folder / "a.parquet").as_uri()) == ["a.parquet"]
+
+
+def test_a_list_of_paths_as_people_save_it(folder):
+    text = f"\ufeff# dumps\r\n\r\n a.parquet \r\n{folder / 'odd [1]'}\r\nday=2024-03-01\r\n"
+    (folder / "all.paths.gz").write_bytes(gzip.compress(text.encode()))
+    assert names(folder / "all.paths.gz") == ["a.parquet", "b.parquet", "c.parquet"]
+
+
+def test_everything_missing_is_named_at_once(folder):
+    with pytest.raises(DatelineError, match=r"(?s)one\.warc.*two/\*"):
+        names(folder / "one.warc", folder, folder / "two/*")
+
+
+def test_a_partition_folder_is_a_column(folder):
+    plan = plan_splits(list_inputs([str(folder / "day=*")]), {"fetched_at": "day"})
+    assert {str(e.row["fetched_at"].date()) for e in plan.splits[0].entries()} == {"2024-03-01"}
+
+
+def test_row_numbers_run_on_across_splits(folder, monkeypatch):
+    monkeypatch.setattr(splits, "SPLIT_BYTES", 1)
+    plan = plan_splits(list_inputs([str(folder / "a.parquet")]), {})
+    assert [[e.row["offset"] for e in split.entries()] for split in plan.splits] == [[0], [1], [2]]
+
+
+def test_a_broken_dump_is_unreadable_and_a_stray_file_is_passed_over(folder):
+    (folder / "cut.parquet").write_bytes((folder / "a.parquet").read_bytes()[:-20])
+    (folder / "README.md").write_text("About this crawl")
+    plan = plan_splits(list_inputs([str(folder)]), {})
+    assert list(plan.unreadable) == [str(folder / "cut.parquet")]
+    assert plan.passed_over == [str(folder / "README.md")]

@@ -1,0 +1,99 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from udfs.context.places import find_places
+
+
+def read(text, language="en"):
+    return [(place.text, place.country, place.admin1) for place in find_places(text, language)]
+
+
+def test_a_place_has_its_id_and_coordinates():
+    (place,) = find_places("The quake was felt in Chengdu.", "en")
+    assert (place.start, place.end, place.name) == (22, 29, "Chengdu")
+    assert (place.geonames_id, place.country, place.admin1) == (1815286, "CN", "Sichuan")
+    assert place.value == pytest.approx([30.7, 104.1], abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("She lives in Paris.", ("Paris", "FR", "Île-de-France")),
+        ("She lives in Paris, Texas.", ("Paris", "US", "Texas")),
+        ("Paris is a small town in Texas.", ("Paris", "US", "Texas")),
+        ("She lives in London, Ontario.", ("London", "CA", "Ontario")),
+        ("SPRINGFIELD, Ill. (AP) - It rained.", ("SPRINGFIELD", "US", "Illinois")),
+        ("Storms hit Georgia, Alabama and Florida.", ("Georgia", "US", "Georgia")),
+        ("Troops left Georgia for Russia.", ("Georgia", "GE", None)),
+        ("They toured Lebanon, Syria and Iraq.", ("Lebanon", "LB", None)),
+        ("Apples grow in Washington state.", ("Washington", "US", "Washington")),
+        ("Prices rose in the U.K. again.", ("U.K.", "GB", None)),
+    ],
+)
+def test_context_chooses_among_namesakes(text, first):
+    assert read(text)[0] == first
+
+
+def test_one_name_can_be_two_places():
+    found = read("He flew from Paris, Texas to Paris, France.")
+    assert [country for name, country, _ in found if name == "Paris"] == ["US", "FR"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Reading is fun, and the turkey was nice. Nice to meet you.", "en"),
+        ("She bought fine china and a mobile phone.", "en"),
+        ("Paris Hilton met Michael Jordan. Jordan scored 40 points.", "en"),
+        ("Obama met Clinton and Churchill. Victoria will call Charlotte.", "en"),
+        ("It was a gift from Obama to Clinton.", "en"),
+        ("Manchester United won, the New York Times reported.", "en"),
+        ("我们要和平，大家同心合作。", "zh"),
+        ("张北川和黄山松是同学。", "zh"),
+    ],
+)
+def test_words_people_and_organisations_are_not_places(text, language):
+    assert read(text, language) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("四川汶川地震十周年，记者从北京出发。", ["Sichuan", "Wenchuan", "Beijing"]),
+        ("四川省汶川县发生地震。", ["Sichuan", "Wenchuan"]),
+        ("他從臺北飛往紐約，再到廣東深圳。", ["Taipei", "New York City", "Shenzhen"]),
+        ("他后来去了法国巴黎。", ["Paris"]),
+    ],
+)
+def test_chinese_places_get_the_gazetteers_names(text, names):
+    assert [place.name for place in find_places(text, "zh")] == names
+
+
+def test_a_place_outside_the_gazetteer_has_only_its_span():
+    (place,) = find_places("They camped near Lake Wobblemere.", "en")
+    assert (place.text, place.geonames_id, place.value) == ("Lake Wobblemere", None, None)
+
+
+def test_an_ocean_is_not_its_small_namesake():
+    assert read("They sailed across the Pacific.") == [("Pacific", None, None)]
+    assert ("White House", "US", "Tennessee") not in read("They met in the White House.")
+
+
+@pytest.mark.parametrize("language", ["fr", "", None])
+def test_another_language_has_no_places(language):
+    assert read("Il habite à Paris.", language) == []
+
+
+PIECES = ["in ", "Paris", ", ", "Texas", " ", "St. ", "U.S.", " of ", "İ", "\ud800", "\n", "'s"]
+PIECES += ["四川", "省", "汶川", "臺北", "路", "和", "\x00", "Ill."]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map("".join))
+def test_any_text_gives_ordered_spans_of_itself(language, text):
+    position = 0
+    for place in find_places(text, language):
+        assert position <= place.start < place.end <= len(text)
+        assert place.text == text[place.start : place.end]
+        position = place.end

@@ -1,0 +1,52 @@
+from tests.udfs.date.cases import case, clue, day, link
+from udfs.date.rounds import settle
+
+
+def test_a_run_of_undated_posts_is_spread_between_its_dated_ends():
+    verdicts = settle(
+        [
+            case(clue("older_post", "2021-03-01"), link("newer_post", "b"), key="a"),
+            case(link("older_post", "a"), link("newer_post", "c"), key="b"),
+            case(link("older_post", "b"), clue("newer_post", "2021-03-21"), key="c"),
+        ]
+    )
+    assert [verdicts[key].day.day for key in "abc"] == [6, 11, 16]
+    assert {(each.earliest.day, each.latest.day) for each in verdicts.values()} == {(1, 21)}
+
+
+def test_a_bound_travels_along_body_links_and_names_its_source():
+    source = clue("links_to", "2021-03-01")
+    chain = [case(link("links_to", str(n - 1)), key=str(n)) for n in range(1, 5)]
+    last = settle([case(source, key="0"), *chain])["4"]
+    assert last.earliest == source.day
+    assert last.evidence[0].url == source.url
+
+
+def test_a_listed_post_dates_its_neighbours_and_copies():
+    verdicts = settle(
+        [
+            case(clue("listed", "2021-03-04"), key="listed"),
+            case(link("older_post", "listed"), key="next"),
+            case(link("copy", "listed"), key="copy"),
+            case(link("links_to", "copy"), key="reply"),
+        ]
+    )
+    assert verdicts["next"].earliest == verdicts["copy"].day == day("2021-03-04")
+    assert verdicts["reply"].earliest == verdicts["copy"].earliest
+
+
+def test_an_outvoted_link_does_not_spread():
+    neighbours = clue("older_post", "2021-03-01"), clue("newer_post", "2021-03-05")
+    verdicts = settle(
+        [
+            case(*neighbours, clue("links_to", "2023-01-01"), key="edited"),
+            case(link("links_to", "edited"), key="reply"),
+        ]
+    )
+    assert verdicts["reply"].earliest == day("2021-03-01")
+
+
+def test_undated_pages_that_link_to_each_other_stay_undated():
+    a = case(link("links_to", "b"), link("linked_from", "b"), link("copy", "b"), key="a")
+    b = case(link("links_to", "a"), link("linked_from", "a"), link("copy", "a"), key="b")
+    assert [each.day for each in settle([a, b]).values()] == [None, None]

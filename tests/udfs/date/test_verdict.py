@@ -1,0 +1,143 @@
+from datetime import date
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.udfs.date.cases import case, clue, day
+from udfs.date.model import Kind
+from udfs.date.verdict import MAX_EVIDENCE, judge
+
+
+def verdict(*clues, **more):
+    return judge(case(*clues, **more), clues)
+
+
+def dates(*clues, **more):
+    found = verdict(*clues, **more)
+    return tuple(each and str(each) for each in (found.earliest, found.day, found.latest))
+
+
+def own(when, precision="day", method="page"):
+    return {"own_day": day(when), "own_precision": precision, "own_method": method}
+
+
+def test_a_crawl_time_is_a_bound_and_no_date():
+    assert dates() == (None, None, "2024-06-01")
+    assert verdict().method == "unknown"
+    assert [each.kind for each in verdict().evidence] == ["fetched"]
+    assert dates(clue("link_seen", "2023-01-05")) == (None, None, "2023-01-05")
+    assert dates(fetched=None) == (None, None, None)
+
+
+def test_last_modified_alone_is_a_bound_unless_the_page_was_dated_by_it():
+    header = clue("header", "2020-02-02")
+    assert dates(header) == (None, None, "2020-02-02")
+    assert verdict(header, **own("2020-02-02", method="header")).method == "header"
+    listed = clue("listed", "2019-05-05")
+    assert dates(header, listed, **own("2020-02-02", method="header"))[1] == "2019-05-05"
+
+
+def test_a_list_gives_the_day_and_the_evidence():
+    listed = clue("listed", "2021-03-04")
+    found = verdict(clue("links_to", "2020-01-01"), listed)
+    assert (found.day, found.precision, found.method) == (day("2021-03-04"), "day", "links")
+    assert found.is_firm
+    assert found.evidence[0] == listed
+
+
+def test_a_list_may_be_a_zone_ahead_of_the_crawler_but_no_more():
+    late = {"last_possible": day("2024-06-02")}
+    assert dates(clue("listed", "2024-06-02"), **late)[1] == "2024-06-02"
+    assert dates(clue("listed", "2024-06-03"), **late) == (None, None, "2024-06-01")
+
+
+def test_neighbours_choose_between_two_listed_dates():
+    lists = clue("listed", "2020-01-01"), clue("listed", "2021-03-04")
+    assert dates(*lists) == ("2020-01-01", "2020-01-01", "2021-03-04")
+    assert dates(*lists, clue("older_post", "2021-03-01")) == ("2021-03-04",) * 3
+
+
+def test_a_sidebar_without_years_does_not_outvote_the_archive():
+    lists = clue("listed", "2024-03-04", pages=50), clue("listed", "2021-03-04")
+    assert dates(*lists) == ("2021-03-04",) * 3
+
+
+def test_body_links_bound_both_sides():
+    links = clue("links_to", "2021-03-01"), clue("linked_from", "2021-03-11")
+    assert dates(*links) == ("2021-03-01", "2021-03-06", "2021-03-11")
+
+
+def test_a_link_added_later_is_outvoted():
+    citing = clue("linked_from", "2021-03-11"), clue("linked_from", "2021-04-01")
+    links = clue("links_to", "2021-03-01"), clue("links_to", "2023-01-01")
+    assert dates(*citing, *links) == ("2021-03-01", "2021-03-06", "2021-03-11")
+
+
+def test_bounds_cover_both_sides_of_a_tie_and_go_no_further():
+    found = verdict(clue("links_to", "2023-01-01"), clue("linked_from", "2021-03-11"))
+    assert (found.earliest, found.latest) == (None, day("2024-06-01"))
+    assert (found.floor, found.ceiling) == (None, None)
+
+
+def test_a_link_to_something_newer_than_the_fetch_counts_for_nothing():
+    assert dates(clue("links_to", "2025-01-01")) == (None, None, "2024-06-01")
+
+
+def test_an_estimate_stays_near_a_neighbour():
+    assert dates(clue("older_post", "2020-01-01"))[1] == "2020-01-08"
+    assert (
+        dates(clue("links_to", "2015-01-01"), clue("newer_post", "2020-01-08"))[1] == "2020-01-01"
+    )
+
+
+def test_a_month_is_sharpened_but_not_left():
+    march = own("2021-03-01", "month", "url")
+    assert dates(**march) == ("2021-03-01", "2021-03-01", "2021-03-31")
+    assert verdict(**march)[3:5] == ("month", "url")
+    assert dates(clue("listed", "2021-03-17"), **march) == ("2021-03-17",) * 3
+    assert verdict(clue("listed", "2021-05-17"), **march).method == "url"
+
+
+def test_a_pages_day_yields_only_to_several_lists():
+    page = own("2023-05-09")
+    assert dates(clue("listed", "2021-03-04"), **page) == ("2023-05-09",) * 3
+    assert dates(clue("listed", "2021-03-04", pages=3), **page)[1] == "2021-03-04"
+
+
+def test_the_day_of_an_edit_yields_to_one_list():
+    edit = own("2023-05-09") | {"own_is_edit": True}
+    assert dates(clue("listed", "2021-03-04"), **edit) == ("2021-03-04",) * 3
+
+
+def test_copies_date_an_article_unless_it_was_fetched_long_before_them():
+    copies = [clue("copy", f"2021-03-0{n}", site=str(n)) for n in (1, 3, 9)]
+    assert dates(*copies)[1] == "2021-03-03"
+    assert verdict(*copies).method == "copies"
+    assert dates(*copies, fetched="2019-01-01") == (None, None, "2019-01-01")
+
+
+KINDS = [kind for kind in Kind if kind not in (Kind.PAGE, Kind.URL, Kind.FETCHED)]
+DAYS = st.dates(date(2020, 12, 1), date(2021, 4, 1)).map(str)
+CLUES = st.builds(
+    clue,
+    st.sampled_from(KINDS),
+    DAYS,
+    pages=st.integers(1, 4),
+    hops=st.integers(1, 3),
+    site=st.sampled_from("abc"),
+)
+OWN = st.sampled_from([{}, own("2020-12-01", "month"), own("2020-12-01", method="header")])
+
+
+@given(st.lists(CLUES, max_size=20), st.none() | DAYS, OWN, st.randoms())
+def test_any_clues_in_any_order_give_one_consistent_verdict(clues, fetched, stated, random):
+    found = verdict(*clues, fetched=fetched, **stated)
+    random.shuffle(clues)
+    assert verdict(*clues, fetched=fetched, **stated) == found
+    days = [
+        each for each in (found.earliest, found.day, found.latest, fetched and day(fetched)) if each
+    ]
+    assert days == sorted(days)
+    assert (found.day is None) == (found.method == "unknown")
+    assert len(found.evidence) <= MAX_EVIDENCE
+    assert found.evidence or found.day is None

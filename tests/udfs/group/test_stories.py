@@ -1,0 +1,69 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.udfs.group.in_memory import candidate_pairs, stories
+from tests.udfs.group.prose import paragraphs, reworded, story
+from udfs.group.components import least_connected
+from udfs.group.signatures import signature
+
+few = settings(max_examples=12)
+
+
+@few
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(4, 6)), max_size=25), st.randoms())
+def test_copies_are_grouped_by_their_source_in_any_order(copies, chance):
+    texts = [reworded(story(seed, kept), 0.04, n) for n, (seed, kept) in enumerate(copies)]
+    found = dict(zip(texts, stories(texts), strict=True))
+    pairs = {(seed, found[text]) for (seed, _), text in zip(copies, texts, strict=True)}
+    assert len(pairs) == len({seed for seed, _ in copies}) == len(set(found.values()))
+    chance.shuffle(texts)
+    assert stories(texts) == [found[text] for text in texts]
+
+
+@few
+@given(st.integers(), st.integers(3, 10), st.integers(1, 2))
+def test_a_chain_is_cut_about_where_its_texts_stop_overlapping(seed, width, step):
+    parts = [story((seed, n), count=1) for n in range(30)]
+    starts = range(0, len(parts) - width, step)
+    found = stories(["\n".join(parts[start : start + width]) for start in starts])
+    for label in set(found):
+        members = [start for start, other in zip(starts, found, strict=True) if other == label]
+        assert max(members) - min(members) <= width + 2
+
+
+@few
+@given(st.integers(), st.integers(2, 5))
+def test_a_digest_joins_none_of_the_stories_that_it_quotes(seed, count):
+    items = [story((seed, n), count=3) for n in range(count)]
+    digest = "\n".join(items)
+    found = stories([*items, digest, reworded(digest, 0.02)])
+    assert len(set(found)) == count + 1
+    assert found[-1] == found[-2]
+
+
+def test_a_story_with_a_teaser_for_another_stays_with_its_own_copies():
+    main, brief = story(1, count=8), story(2, count=2)
+    found = stories([main, f"{main}\n{brief}", brief])
+    assert found[0] == found[1] != found[2]
+
+
+def test_copies_cut_to_different_lengths_are_one_story():
+    source = paragraphs(1, count=12)
+    assert len(set(stories(["\n".join(source[:kept]) for kept in (2, 3, 5, 8, 12)]))) == 1
+
+
+def test_a_crowd_of_near_twins_is_one_story_for_about_a_pair_each():
+    texts = [f"{story(1)} Read {n} times." for n in range(400)]
+    assert len(list(candidate_pairs(dict(enumerate(map(signature, texts)))))) < 450
+    assert len(set(stories(texts))) == 1
+
+
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)), min_size=1))
+def test_each_node_gets_the_least_node_that_it_can_reach(edges):
+    reach = {node: {node} for edge in edges for node in edge}
+    for one, other in edges:
+        joined = reach[one] | reach[other]
+        reach.update(dict.fromkeys(joined, joined))
+    nodes, least = least_connected(*np.array(edges).T)
+    assert dict(zip(nodes, least, strict=True)) == {node: min(reach[node]) for node in reach}

@@ -1,0 +1,95 @@
+from datetime import UTC, datetime
+
+import pyarrow as pa
+import pytest
+
+from tests.archives import http
+from udfs.ingest.dump_layout import LayoutError, dump_layout
+from udfs.ingest.dump_rows import dump_entries
+
+URL, PAGE = "https://a.example/", "<html><p>中文".encode()
+MOMENT = datetime(2024, 3, 2, 15, 23, 42, tzinfo=UTC)
+
+
+def entries(columns, **chosen):
+    batch = pa.record_batch(columns)
+    return list(dump_entries(batch, dump_layout(batch.schema, chosen), 0))
+
+
+[CLEAN] = entries({"url": [URL], "html": [PAGE], "fetched_at": [MOMENT]})
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"URL": [URL], "Raw HTML": [PAGE.decode()], "CrawlTime": [MOMENT.isoformat()]},
+        {"link": [URL.encode()], "content": [PAGE], "timestamp": [MOMENT.timestamp()]},
+        {
+            "url": pa.array([URL]).dictionary_encode(),
+            "html": pa.array([PAGE.decode()], pa.large_string()),
+            "fetched_at": pa.array([MOMENT], pa.timestamp("ns", "Asia/Shanghai")),
+        },
+        {"url": [URL], "html": [PAGE], "fetched_at": pa.array([MOMENT], pa.timestamp("s"))},
+        {"type": ["response"], "target_uri": [URL], "date": [MOMENT], "body": [http(PAGE)]},
+        {
+            "crawl_date": ["20240302152342"],
+            "url": [URL],
+            "raw_content": ["mangled"],
+            "bytes": [PAGE],
+            "http_status_code": ["200"],
+            "last_modified_date": [""],
+            "mime_type_web_server": ["text/html"],
+        },
+        {"crawl_date": [20240302152342], "url": [URL], "raw_content": [PAGE], "bytes": [None]},
+    ],
+)
+def test_every_layout_gives_the_same_capture(columns):
+    [entry] = entries(columns)
+    assert (entry.row["capture_id"], entry.row["is_html"]) == (CLEAN.row["capture_id"], True)
+
+
+def test_text_is_stored_as_utf8_whatever_charset_it_once_had():
+    columns = {"url": [URL], "html": [PAGE.decode()], "content_type": ["text/html; charset=gbk"]}
+    [entry] = entries(columns)
+    assert (entry.data, entry.row["content_type"]) == (PAGE, "text/html; charset=utf-8")
+    assert entry.row["transcoded"]
+    assert entry.row["fetched_at"] is None
+
+
+def test_each_unusable_row_has_a_reason():
+    found = entries(
+        {
+            "url": [None, "a.example/x", URL, URL, URL],
+            "html": [PAGE, PAGE, None, PAGE, None],
+            "fetched_at": [None, None, None, "01/02/2024", None],
+            "status": [200, 200, 200, 200, 301],
+        }
+    )
+    reasons = [entry.row.get("reason") for entry in found]
+    assert reasons == ["no_url", "bad_url", "no_html", "bad_fetch_time", None]
+    assert found[0].data == PAGE
+
+
+def test_a_warc_parquet_request_is_no_capture():
+    columns = {"type": ["request"], "target_uri": [URL], "date": [MOMENT], "body": [b"GET /"]}
+    assert entries(columns)[0].kind == "record"
+
+
+def test_a_chosen_column_wins():
+    [entry] = entries({"url": [URL], "html": [b"no"], "Markup": [PAGE]}, html="markup")
+    assert entry.data == PAGE
+
+
+@pytest.mark.parametrize(
+    ("names", "chosen", "message"),
+    [
+        ("url text date", {}, r"no column with the page's HTML \(found: url, text, date\)"),
+        ("a b", {}, "--column url=NAME --column html=NAME"),
+        ("url html", {"html": "page"}, "has no column page"),
+        ("url warc_filename warc_record_offset", {}, "Common Crawl's index"),
+        ("text id dump url date file_path", {}, "FineWeb"),
+    ],
+)
+def test_a_missing_column_is_explained(names, chosen, message):
+    with pytest.raises(LayoutError, match=message):
+        dump_layout(pa.schema([(name, pa.string()) for name in names.split()]), chosen)

@@ -1,0 +1,39 @@
+import gzip
+import zlib
+
+import pyarrow as pa
+import pytest
+
+from udfs import content
+from udfs.content import BadEncoding, decompress
+
+PAGE = b"<html>" + b"words " * 200
+
+
+@pytest.mark.parametrize(
+    ("encoding", "body"),
+    [
+        ("GZIP", gzip.compress(PAGE)),
+        ("deflate", zlib.compress(PAGE)),
+        ("deflate", zlib.compress(PAGE, wbits=-15)),
+        ("br", pa.compress(PAGE, "brotli", asbytes=True)),
+        ("zstd", pa.compress(PAGE, "zstd", asbytes=True)),
+        ("deflate, gzip", gzip.compress(zlib.compress(PAGE))),
+        ("gzip", PAGE),
+        ("br", PAGE),
+        ("utf-8", PAGE),
+    ],
+)
+def test_each_encoding_gives_the_page(encoding, body):
+    assert decompress(body, encoding) == PAGE
+
+
+def test_a_damaged_body_is_an_error_and_not_an_empty_page():
+    with pytest.raises(BadEncoding, match="not valid gzip"):
+        decompress(gzip.compress(PAGE)[:10] + b"\xff" * 40, "gzip")
+
+
+def test_a_compression_bomb_is_refused(monkeypatch):
+    monkeypatch.setattr(content, "MAX_CONTENT_BYTES", 100)
+    with pytest.raises(BadEncoding, match="expands"):
+        decompress(gzip.compress(PAGE), "gzip")

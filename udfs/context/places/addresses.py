@@ -1,0 +1,78 @@
+"""Chinese names and addresses, which run from the largest place to the smallest."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from udfs.context.places.gazetteer import Candidate, candidates
+from udfs.context.places.resolution import within
+
+DIVISION = re.compile("(?<=..)(?:特别行政区|自治[区州县]|地区|市区|[省州市县区镇郡府邦])$")
+_STREET = re.compile("[东南西北中大]?[路街道]")
+# Below this prominence, the 三元 of 三元桥 is a coincidence and not the town.
+_LENDS_ITS_NAME = 6.5
+
+
+@lru_cache(maxsize=16384)
+def places_named(name: str) -> tuple[Candidate, ...]:
+    """The places that a name may mean, with or without a word such as 省 or 市."""
+    if found := candidates("zh", name):
+        return found
+    found = candidates("zh", DIVISION.sub("", name))
+    return tuple(entry for entry in found if entry.place.kind != "country" or "地区" in name)
+
+
+def address_parts(name: str) -> tuple[list[tuple[Candidate, ...]], str]:
+    """Split 四川省成都市春熙路 into the known places that it starts with, and the rest."""
+    parts: list[tuple[Candidate, ...]] = []
+    start = 0
+    while True:
+        ends = range(len(name), start + 1, -1)
+        end = next((end for end in ends if places_named(name[start:end])), None)
+        if end is None:
+            # 南京路 is a street that is named after Nanjing, in some other city.
+            return parts[:-1] if _STREET.match(name, start) else parts, name[start:]
+        parts.append(places_named(name[start:end]))
+        start = end
+
+
+def address_place(name: str) -> tuple[Candidate, ...]:
+    """An address stands for the smallest known place in it."""
+    parts, rest = address_parts(name)
+    if not parts or (len(name) == 3 and rest and parts[0][0].prominence < _LENDS_ITS_NAME):
+        return ()
+    first, *others = parts
+    for part in others:
+        first = _inside(part, first) or first
+    return first
+
+
+@lru_cache(maxsize=16384)
+def address_shape(name: str) -> str:
+    parts, rest = address_parts(name)
+    if len(parts) < 2:
+        return f"{len(parts)},{min(len(rest), 4)}"
+    if not all(_inside(inner, outer) for outer, inner in pairwise(parts)):
+        return "list"
+    return "nested,more" if rest else "nested"
+
+
+def _inside(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+    """The gazetteer has no level between a province and a town, so sharing a province will do."""
+    areas = {(at.place.country, at.place.admin1) for at in outer[:1] if at.place.kind != "country"}
+    return within(inner, outer) or tuple(
+        at for at in inner if (at.place.country, at.place.admin1) in areas
+    )
+
+
+def split_at_counties(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Part 四川省 from 汶川县: the county has no GeoNames id, and the province's would be lost."""
+    for start, end in spans:
+        found = address_place(text[start:end])
+        if found and found[0].place.geonames_id is None and found[0].place.chinese_name:
+            county = text.find(found[0].place.chinese_name[:2], start + 2, end)
+            if county > 0:
+                yield start, county
+                start = county
+        yield start, end

@@ -1,0 +1,110 @@
+"""What the words around an English name say of it, once the model has picked it out."""
+
+import re
+from collections.abc import Iterator
+
+from udfs.context.places.english import REGION_AFTER, places_named, word_class
+from udfs.context.places.gazetteer import Candidate
+from udfs.context.places.resolution import Named, within
+
+Offsets = tuple[int, int]
+
+_QUALIFIES = re.compile(r"\.? ?, ?| in |,? (?:is )?an? (?:\w+ )?(?:town|city|village) in ")
+_DIVISION_AFTER = re.compile(r" (?:state|province|county|region|prefecture)\b")
+_PLACE_BEFORE = re.compile(
+    r"\b(?:in|near|outside|across|into|throughout|downtown|(?:city|town|village) of"
+    r"|visit\w*|toward|towards|(?:north|south|east|west)\w*|central) $",
+    re.IGNORECASE,
+)
+# These stand before people too, so they count only for a place of some size.
+_PLACE_OR_PERSON_BEFORE = (" from ", " to ", " at ", " of ", " around ", " through ", " between ")
+_PLACE_AFTER = re.compile(
+    r"-based|-area| \(| -| —|(?:['’]s)? (?:police|city|area|residents?|mayor|airport"
+    r"|suburbs?|streets?|schools?|hospital|hotel|office|population|man|woman|native)\b"
+)
+# Above this prominence a name, such as Paris or Sydney, is a place before it is a person.
+_WORLD_CITY = 6.7
+# Below this one, a town is less well known than whatever shares its name, such as Obama in Japan.
+_TOWN = 5.3
+
+
+def with_abbreviated_regions(text: str, spans: list[Offsets]) -> Iterator[Offsets]:
+    """Add the "Ill" of "Springfield, Ill.", which alone would not pass for a place."""
+    for index, (start, end) in enumerate(spans):
+        yield start, end
+        region = REGION_AFTER.match(text, end)
+        if not region or (index + 1 < len(spans) and spans[index + 1][0] < region.end()):
+            continue
+        is_short = region[1].isupper() or text.startswith(".", region.end())
+        if is_short and within(places_named(text[start:end]), places_named(region[1])):
+            yield region.span(1)
+
+
+def without_people(text: str, spans: list[Offsets]) -> list[Offsets]:
+    """Keep a name such as Clinton or Charlotte only if the text once treats it as a place."""
+    doubted = {name for start, end in spans if _is_personal(name := text[start:end])}
+    regions = {
+        (found[0].place.country, found[0].place.admin1)
+        for start, end in spans
+        if text[start:end] not in doubted and (found := places_named(text[start:end]))
+    }
+    believed = {
+        name
+        for name in doubted
+        if any((at.place.country, at.place.admin1) in regions for at in places_named(name)[:1])
+    }
+    for index, (start, end) in enumerate(spans):
+        name = text[start:end]
+        if name not in doubted or name in believed:
+            continue
+        beside = [(spans[index - 1], spans[index - 1][1], start)] if index else []
+        beside += [(other, end, other[0]) for other in spans[index + 1 : index + 2]]
+        if (
+            _PLACE_BEFORE.search(text, max(0, start - 16), start)
+            or _PLACE_AFTER.match(text, end)
+            or (text.endswith(_PLACE_OR_PERSON_BEFORE, 0, start) and not _is_small(name))
+            or any(
+                text[left:right].strip() in (",", "and", ", and")
+                and (text[a:b] not in doubted or text[a:b] in believed)
+                for (a, b), left, right in beside
+            )
+        ):
+            believed.add(name)
+    unbelieved = doubted - believed
+    return [(start, end) for start, end in spans if text[start:end] not in unbelieved]
+
+
+def _is_small(name: str) -> bool:
+    return any(at.prominence < _TOWN for at in places_named(name)[:1])
+
+
+def _is_personal(name: str) -> bool:
+    classes = word_class(name.lower())
+    is_obscure = " " not in name and _is_small(name) and not re.search("[PN]", classes)
+    if not name.istitle() or not (is_obscure or re.search("[FSH]", classes)):
+        return False
+    return not any(
+        at.place.kind == "country" or at.prominence >= _WORLD_CITY for at in places_named(name)[:1]
+    )
+
+
+def named_in(text: str, spans: list[Offsets]) -> Iterator[Named]:
+    for index, (start, end) in enumerate(spans):
+        name, found = text[start:end], places_named(text[start:end])
+        if _DIVISION_AFTER.match(text, end) or text.endswith(
+            ("state of ", "province of "), 0, start
+        ):
+            # Its own name, so that "Washington state" does not settle "Washington".
+            name, found = f"{name} state", _divisions(found)
+        qualifies = index > 0 and _QUALIFIES.fullmatch(text, spans[index - 1][1], start) is not None
+        yield Named(name, found, qualifies, _means_more(name))
+
+
+def _means_more(name: str) -> bool:
+    """Whether a name is better known as a sea or river, or is made of everyday words."""
+    key = name.lower()
+    return "N" in word_class(key) or all("3" in word_class(word) for word in key.split())
+
+
+def _divisions(found: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+    return tuple(at for at in found if at.place.kind in ("admin1", "admin2")) or found

@@ -1,0 +1,127 @@
+"""Choose among places of one name by their prominence and by the text's other places."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from udfs.context.places.gazetteer import Candidate
+from udfs.context.places.model import Place
+
+# In units of prominence, where 1 is a tenfold population.
+_SAME_COUNTRY, _SAME_ADMIN1 = 1.3, 1.7
+# A story that names several countries is likelier to mean Georgia the country.
+_AMONG_COUNTRIES = 1.0
+_SMALL_TOWN = 5.5
+# Each round lets the choices of the last one inform the rest.
+_ROUNDS = 2
+# A small town is weak evidence of where a story is set, since its name is so often shared.
+_SURE_PROMINENCE = 6.5
+
+
+class Named(NamedTuple):
+    name: str
+    candidates: tuple[Candidate, ...]
+    # Whether it may be the region of the name before, as in "Paris, Texas".
+    qualifies_last: bool = False
+    # The Pacific and the White House are small towns too, but only if the text has their region.
+    needs_region: bool = False
+
+
+def within(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+    return tuple(town for town in inner if any(region.place.holds(town.place) for region in outer))
+
+
+def resolve(names: Sequence[Named]) -> list[Place | None]:
+    """A place for each name. A name means one place throughout, unless the text qualifies it."""
+    qualified = _qualified(names)
+    options = {named.name: named.candidates for named in names if named.candidates}
+    for index in sorted(qualified, reverse=True):
+        options[names[index].name] = qualified[index]
+    pinned = {names[index].name for index in qualified}
+    chosen = {name: found[0] for name, found in options.items()}
+    support = _support(chosen)
+    for _ in range(_ROUNDS):
+        chosen = {name: _best(found, chosen[name], support) for name, found in options.items()}
+        support = _support(chosen)
+    places: list[Place | None] = []
+    for index, named in enumerate(names):
+        choice = chosen.get(named.name)
+        if index in qualified and choice not in qualified[index]:
+            choice = qualified[index][0]
+        if choice and named.needs_region and choice.prominence < _SMALL_TOWN:
+            is_alone = support[choice.place.country, choice.place.admin1] <= _votes(choice)
+            choice = None if is_alone and named.name not in pinned else choice
+        places.append(choice.place if choice else None)
+    return places
+
+
+def _qualified(names: Sequence[Named]) -> dict[int, tuple[Candidate, ...]]:
+    """Narrow both names of "Paris, Texas" to the readings in which one holds the other."""
+    narrowed: dict[int, tuple[Candidate, ...]] = {}
+    for index in range(1, len(names)):
+        if not names[index].qualifies_last:
+            continue
+        inner = narrowed.get(index - 1, names[index - 1].candidates)
+        outer = names[index].candidates
+        if _is_list(names, index):
+            continue
+        if towns := within(inner, outer):
+            narrowed[index - 1] = towns
+            narrowed[index] = tuple(region for region in outer if within(towns, (region,)))
+    return narrowed
+
+
+def _is_list(names: Sequence[Named], index: int) -> bool:
+    """Tell "Mexico, Missouri" from "Ohio, Washington, Texas" and "Lebanon, Syria"."""
+    first, second = names[index - 1], names[index]
+    if not (_is_large(first) and _is_large(second)) or within(
+        first.candidates[:1], second.candidates
+    ):
+        return False
+    return (
+        first.candidates[0].place.kind == second.candidates[0].place.kind == "country"
+        or (first.qualifies_last and _is_large(names[index - 2]))
+        or any(third.qualifies_last and _is_large(third) for third in names[index + 1 : index + 2])
+    )
+
+
+def _is_large(named: Named) -> bool:
+    return bool(named.candidates) and named.candidates[0].place.kind in ("country", "admin1")
+
+
+def _areas(place: Place) -> list[tuple[tuple[str | None, ...], float]]:
+    areas: list[tuple[tuple[str | None, ...], float]] = []
+    if place.country:
+        areas.append(((place.country,), _SAME_COUNTRY))
+    if place.kind == "country":
+        areas.append(((), _AMONG_COUNTRIES))
+    if place.admin1:
+        areas.append(((place.country, place.admin1), _SAME_ADMIN1))
+    return areas
+
+
+def _votes(candidate: Candidate) -> int:
+    return 2 if candidate.prominence >= _SURE_PROMINENCE and candidate.place.admin1 else 1
+
+
+def _support(chosen: dict[str, Candidate]) -> Counter[tuple[str | None, ...]]:
+    support: Counter[tuple[str | None, ...]] = Counter()
+    for candidate in chosen.values():
+        for area, _ in _areas(candidate.place):
+            support[area] += _votes(candidate)
+    return support
+
+
+def _best(
+    found: tuple[Candidate, ...], current: Candidate, support: Counter[tuple[str | None, ...]]
+) -> Candidate:
+    own = dict(_areas(current.place))
+
+    def score(candidate: Candidate) -> float:
+        total = candidate.prominence
+        for area, weight in _areas(candidate.place):
+            votes = support[area] - (_votes(current) if area in own else 0)
+            total += weight * votes / (votes + 1)
+        return total
+
+    return max(found, key=score) if len(found) > 1 else found[0]

@@ -1,0 +1,45 @@
+"""Choose a sense for each English word, by one of the three methods."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from udfs.context.senses.candidates import Candidates
+from udfs.language.wordnet import NO_ENTRY, wordnet
+from udfs.language.words import Words
+
+METHODS = ("default", "wca", "neural")
+NO_SENSE = -1
+
+Scorer = Callable[[Words, Candidates], np.ndarray]
+
+
+def load_scorer(method: str, model: str | None = None) -> Scorer:
+    """Raises ValueError for an unknown method, and EncoderUnavailable if `neural` cannot run."""
+    # Imported on demand: each method has data or libraries that the others never need.
+    if method == "default":
+        from udfs.context.senses import default
+
+        return default.score
+    if method == "wca":
+        from udfs.context.senses import wca
+
+        return wca.score
+    if method == "neural":
+        from udfs.context.senses import encoder, neural
+
+        return partial(neural.score, encoder.load_encoder(model or encoder.DEFAULT_MODEL))
+    raise ValueError(f"Unknown sense method {method!r}. Choose one of: {', '.join(METHODS)}.")
+
+
+def choose_senses(words: Words, score: Scorer) -> np.ndarray:
+    lexicon = wordnet()
+    chosen = np.where(words.entries == NO_ENTRY, NO_SENSE, lexicon.first_sense[words.entries])
+    candidates = Candidates.of(words)
+    if len(candidates.targets):
+        is_proper = words.is_proper[candidates.targets][candidates.owners]
+        is_ruled_out = is_proper & ~lexicon.sense_is_capitalised[candidates.senses]
+        scores = np.where(is_ruled_out, -np.inf, score(words, candidates))
+        chosen[candidates.targets] = candidates.senses[candidates.best(scores)]
+    return chosen

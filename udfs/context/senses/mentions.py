@@ -1,0 +1,61 @@
+"""Senses as they are reported."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from udfs.context.senses.english import NO_SENSE
+from udfs.language.tagger import TAGS
+from udfs.language.wordnet import wordnet
+from udfs.language.words import Words
+
+
+class Sense(NamedTuple):
+    """A content word and its meaning. `start` and `end` count code points.
+
+    A name that WordNet lacks has `is_name` and no synset. Only English words have a `sense_key`.
+    """
+
+    start: int
+    end: int
+    word: str
+    lemma: str
+    pos: str
+    synset_id: str | None
+    sense_key: str | None
+    is_name: bool
+
+
+# Twice as fast as calling the class, and half of all words come this way.
+_new = tuple.__new__
+
+
+def name_mention(start: int, end: int, word: str, lemma: str) -> Sense:
+    return Sense(start, end, word, lemma, "PROPN", None, None, True)
+
+
+def english_mentions(text: str, words: Words, senses: np.ndarray) -> list[Sense]:
+    at = np.flatnonzero((senses != NO_SENSE) | words.is_name)
+    spans = zip(
+        words.starts[at].tolist(), words.ends[at].tolist(), senses[at].tolist(), strict=True
+    )
+    return [
+        _new(Sense, (start, end, text[start:end], *_meaning(sense)))
+        if sense != NO_SENSE
+        else name_mention(start, end, text[start:end], " ".join(text[start:end].split()))
+        for start, end, sense in spans
+    ]
+
+
+@lru_cache(50_000)
+def _meaning(sense: int) -> tuple[str, str, str, str, bool]:
+    lexicon = wordnet()
+    entry = lexicon.sense_entry.item(sense)
+    return (
+        lexicon.lemmas[entry].replace("_", " "),
+        TAGS[lexicon.entry_pos.item(entry)],
+        lexicon.synset_id(lexicon.sense_synset.item(sense)),
+        lexicon.sense_key(sense),
+        False,
+    )

@@ -1,0 +1,97 @@
+"""Find Chinese times, left to right, and join the two ends of a range."""
+
+import re
+from datetime import date, datetime
+
+from udfs.context.times.chinese import clock, dates, holidays, lengths, words
+from udfs.context.times.chinese.story import CHINESE, Story
+from udfs.context.times.values import Found, Time
+
+# Importing these registers their rules.
+_RULE_MODULES = (dates, holidays, lengths, clock)
+
+# Every expression holds one of these, at most _REACH characters from its start.
+_KEY = re.compile(
+    "[年月日号天周时点秒季早晚晨夜午节旦夕]|星期|礼拜|世纪|分钟|钟头|[目当]前|现[在今]|如今|最近|近[期来]"
+    r"|[将未]来|今后|[0-9][-/.:~至到][0-9]|(?:19|20)[0-9][0-9]"
+)
+_REACH = 10
+_START = re.compile(
+    r"(?<![0-9.A-Za-z])[0-9]|(?<![零〇一二两三四五六七八九十百千万第])[零〇一二两三四五六七八九十廿]"
+    "|[公大前去上今本明后同当该次翌第农阴旧元正腊下这昨周星礼年月春夏秋冬目现如最近日将未过之几数半每"
+    f"凌清早中午傍晚深夜{''.join(era[0] for era in words.ERAS)}情妇劳儿国平圣除端重]"
+)
+# Words whose last character would start a time: 以前天天 holds no 前天, and 发现在 no 现在.
+_STRADDLED = frozenset(
+    str.split(
+        "以前 之前 目前 此前 提前 当前 空前 以后 之后 最后 然后 此后 随后 今后 前后 先后 如今 至今 "
+        "迄今 说明 证明 表明 发明 文明 声明 聪明 光明 昆明 过去 失去 日本 基本 成本 资本 版本 根本 "
+        "以上 加上 马上 以下 发现 出现 表现 体现 实现 呈现 展现 共同 不同 合同 相同 相当 应当 每次 "
+        "再次 多次 首次 青春 长春 统一 唯一 之一 四周 生日 节日 尚未 从未 并未 附近 靠近 青年 少年 "
+        "老年"
+    )
+)
+_LINK = re.compile(" ?(?:起?[至到]|-{1,2}|~|([和与]))(?: )?")
+_SENTENCE_END = re.compile("[。!?\n]")
+
+
+def chinese_times(text: str, today: date | None, now: datetime | None) -> list[Found]:
+    story = Story(text.translate(words.PLAIN_FORMS), today, now)
+    plain = story.text
+    found: list[Found] = []
+    position = 0
+    while key := _KEY.search(plain, position):
+        position = max(position, key.start() - _REACH)
+        while opening := _START.search(plain, position, key.start() + 1):
+            start, position = opening.span()
+            done = found[-1][1] if found else 0
+            if start > done and plain[start - 1 : start + 1] in _STRADDLED:
+                continue
+            story.in_sentence = bool(story.latest) and _lends_its_date(plain, found, start)
+            if reading := _read(story, start):
+                found.append(_as_range(story, start, *reading, done))
+                position = found[-1][1]
+                break
+        else:
+            position = key.start() + 1
+    return found
+
+
+def _lends_its_date(plain: str, found: list[Found], start: int) -> bool:
+    _, end, time = found[-1]
+    return (
+        time.earliest is not None
+        and start - end < 80
+        and not _SENTENCE_END.search(plain, end, start)
+    )
+
+
+def _read(story: Story, start: int) -> tuple[int, Time] | None:
+    for end, time in CHINESE.readings(story.text, start, story):
+        if time.unit == "day":
+            end, time = clock.with_clock_after(time, end, story.text)
+        if time.earliest and time.unit not in ("decade", "century"):
+            story.latest = time
+        return end, time
+    return None
+
+
+def _as_range(story: Story, start: int, end: int, first: Time, floor: int) -> Found:
+    """Read on from 5月 to 5月至10月, whose value is an ISO 8601 interval."""
+    link = _LINK.match(story.text, end)
+    if not link or first.kind not in ("date", "time") or not first.unit:
+        return start, end, first
+    latest = story.latest
+    story.ends_range, story.in_sentence = True, first.earliest is not None
+    reading = _read(story, link.end())
+    story.ends_range = False
+    if reading:
+        range_end, last = reading
+        between = story.text.startswith(("之间", "间"), range_end)
+        in_order = not (first.earliest and last.latest) or first.earliest <= last.latest
+        if last.kind in ("date", "time") and last.unit and in_order and (between or not link[1]):
+            start -= start > floor and story.text[start - 1] in "从自"
+            days = (first.earliest, last.latest) if first.earliest and last.latest else (None, None)
+            return start, range_end, Time("range", f"{first.value}/{last.value}", *days)
+    story.latest = latest
+    return start, end, first

@@ -1,0 +1,47 @@
+"""A grammar is a list of patterns, each with the function that gives its value."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from udfs.context.times.values import Time
+
+Context = TypeVar("Context")
+Reader = Callable[[re.Match[str], Context], Time | None]
+
+
+class Grammar(Generic[Context]):
+    def __init__(self, space: str, ending: str = "") -> None:
+        """`space` replaces each space in a pattern, and `ending` must match after every one."""
+        self._space, self._ending = space, ending
+        self._rules: list[tuple[str, Reader[Context]]] = []
+
+    def rule(self, *patterns: str) -> Callable[[Reader[Context]], Reader[Context]]:
+        """Register a reader. It returns None to refuse a match."""
+
+        def register(reader: Reader[Context]) -> Reader[Context]:
+            self._rules += [(pattern, reader) for pattern in patterns]
+            return reader
+
+        return register
+
+    def compile(self, pattern: str) -> re.Pattern[str]:
+        return re.compile(f"(?:{pattern.replace(' ', self._space)}){self._ending}", re.ASCII)
+
+    @cached_property
+    def _compiled(self) -> list[tuple[Callable[[str, int], re.Match[str] | None], Reader[Context]]]:
+        return [(self.compile(pattern).match, reader) for pattern, reader in self._rules]
+
+    def readings(self, text: str, start: int, context: Context) -> Iterator[tuple[int, Time]]:
+        """The end and value of each expression that starts at `start`, longest first."""
+        matches = [
+            (match, reader) for try_at, reader in self._compiled if (match := try_at(text, start))
+        ]
+        for match, reader in sorted(matches, key=lambda pair: -pair[0].end()):
+            try:
+                time = reader(match, context)
+            except (ValueError, OverflowError):  # Not on the calendar, such as 30 February.
+                continue
+            if time:
+                yield match.end(), time

@@ -1,0 +1,152 @@
+"""One article's date, bounds and evidence, from its clues."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from udfs.date.model import Case, Clue, Kind, Verdict
+from udfs.date.votes import BEGINNING, END, Outcome, Vote, tally, votes_of
+
+MAX_EVIDENCE = 8
+# Typical days between two posts of a blog, and between a post and the nearest one it cites.
+NEIGHBOUR_GAP = 7
+LINK_GAP = 45
+
+NEIGHBOURS = (Kind.OLDER_POST, Kind.NEWER_POST)
+_OWN = (Kind.PAGE, Kind.URL)
+
+
+def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
+    """`clues` are the case's own, and those that its undated neighbours pass on."""
+    votes = sorted(votes_of(case, clues), key=_by_strength)
+    seen = _first_sighting(case, clues)
+    last_day = _last_day(case, seen, votes)
+    outcome = tally(votes, last_day)
+    upheld = [vote for vote in votes if vote.low <= outcome.low and outcome.high <= vote.high]
+    floor = max((vote for vote in upheld if vote.high == END), key=_low, default=None)
+    ceiling = min((vote for vote in upheld if _is_link_ceiling(vote)), key=_high, default=None)
+
+    day, method, grounds = _estimate(case, outcome, upheld, floor, ceiling)
+    if method in _OWN and case.own_precision not in ("month", "year"):
+        outcome = outcome._replace(earliest=outcome.low, latest=outcome.high)
+    earliest = None if outcome.earliest == BEGINNING else date.fromordinal(outcome.earliest)
+    latest = None if outcome.latest == END else date.fromordinal(outcome.latest)
+    evidence = [vote.clue for vote in (*grounds, floor, ceiling, *upheld) if vote]
+    if seen and outcome.latest == last_day:
+        evidence.insert(len(grounds), seen)
+    verdict = Verdict(
+        day=None if day is None else date.fromordinal(day),
+        earliest=earliest,
+        latest=latest,
+        precision=case.own_precision if method in (*_OWN, "header") else _precision(day, outcome),
+        method=method,
+        evidence=tuple(dict.fromkeys(Clue(*clue[:3]) for clue in evidence))[:MAX_EVIDENCE],
+    )
+    # A bound that the vote left in doubt goes no further.
+    sure_floor = floor if floor and floor.low == outcome.earliest else None
+    sure_ceiling = ceiling if ceiling and ceiling.high == outcome.latest else None
+    is_anchored = any(vote.low > BEGINNING and vote.high < END for vote in upheld)
+    return verdict._replace(
+        floor=_passed_on(verdict, earliest, sure_floor, is_anchored, Kind.OLDER_POST),
+        ceiling=_passed_on(verdict, latest, sure_ceiling, is_anchored, Kind.NEWER_POST),
+    )
+
+
+def _by_strength(vote: Vote) -> tuple[int, int, int, str, str, int]:
+    return -vote.weight, vote.low, vote.high, vote.clue.kind, vote.clue.url, vote.clue.hops
+
+
+def _low(vote: Vote) -> int:
+    return vote.low
+
+
+def _high(vote: Vote) -> int:
+    return vote.high
+
+
+def _is_link_ceiling(vote: Vote) -> bool:
+    return vote.clue.kind in (Kind.LINKED_FROM, Kind.NEWER_POST)
+
+
+def _first_sighting(case: Case, clues: Sequence[Clue]) -> Clue | None:
+    sightings = [Clue(Kind.FETCHED, case.url, case.fetched)]
+    sightings += [clue for clue in clues if clue.kind == Kind.LINK_SEEN]
+    dated = (clue for clue in sightings if clue.day)
+    return min(dated, key=lambda clue: (clue.day, clue.kind, clue.url), default=None)
+
+
+def _last_day(case: Case, seen: Clue | None, votes: Sequence[Vote]) -> int:
+    """The day when the crawl first knew of the article, in UTC unless its site is further east."""
+    if seen is None or seen.day is None:
+        return END
+    day = seen.day.toordinal()
+    limit = min(day + 1, case.last_possible.toordinal() if case.last_possible else END)
+    own = [vote.low for vote in votes if vote.clue.kind in _OWN]
+    listed = [vote.low for vote in votes if vote.clue.kind == Kind.LISTED and vote.low <= limit]
+    return max(day, *own, *listed) if own or listed else day
+
+
+def _estimate(
+    case: Case, outcome: Outcome, upheld: Sequence[Vote], floor: Vote | None, ceiling: Vote | None
+) -> tuple[int | None, str, list[Vote]]:
+    """The best day, the method, and the votes that it rests on."""
+    low, high = outcome.low, outcome.high
+    for vote in upheld:
+        if vote.guess is not None:
+            kind = vote.clue.kind
+            method = kind if kind in _OWN else "copies" if kind == Kind.COPY else "links"
+            return min(max(vote.guess, low), high), method, [vote]
+
+    own = [vote for vote in upheld if vote.clue.kind in _OWN]
+    floor = floor if floor and floor.low == low else None
+    ceiling = ceiling if ceiling and ceiling.high == high else None
+    if own and not (floor or ceiling):
+        return low, own[0].clue.kind, own
+    if case.own_method == "header" and case.own_day and case.own_day.toordinal() == high:
+        return high, "header", [vote for vote in upheld if vote.clue.kind == Kind.HEADER]
+    grounds = [vote for vote in (floor, ceiling) if vote]
+    if not grounds:
+        return None, "unknown", []
+    return _between(low, high, floor, ceiling), "links", grounds
+
+
+def _between(low: int, high: int, floor: Vote | None, ceiling: Vote | None) -> int:
+    """A day in proportion to the usual gap from each bound."""
+    after, before = _usual_gap(floor), _usual_gap(ceiling)
+    if after and before:
+        share = (high - low) * after // (after + before)
+        if (
+            floor
+            and ceiling
+            and (floor.clue.kind in NEIGHBOURS) == (ceiling.clue.kind in NEIGHBOURS)
+        ):
+            return low + share
+        return low + min(share, after) if after <= before else max(low + share, high - before)
+    half = (high - low) // 2
+    return low + min(after, half) if after else high - min(before, half)
+
+
+def _usual_gap(bound: Vote | None) -> int:
+    if bound is None:
+        return 0
+    return bound.clue.hops * (NEIGHBOUR_GAP if bound.clue.kind in NEIGHBOURS else LINK_GAP)
+
+
+def _precision(day: int | None, outcome: Outcome) -> str | None:
+    if day is None:
+        return None
+    doubt = max(day - outcome.earliest, outcome.latest - day)
+    return "day" if doubt <= 1 else "month" if doubt <= 62 else "year"
+
+
+def _passed_on(
+    verdict: Verdict, bound: date | None, source: Vote | None, is_anchored: bool, neighbour: Kind
+) -> Clue | None:
+    """A bound for other articles, with the URL of the page that had the date if that is another.
+
+    One that rests on a month or on copies is not of the `neighbour` kind, and so counts for less.
+    """
+    if verdict.is_firm and is_anchored:
+        return Clue(neighbour, "", bound, hops=0)
+    if source:
+        return source.clue
+    return Clue(Kind.COPY, "", bound) if is_anchored and bound else None

@@ -1,0 +1,1 @@
+"""Reading one page alone: its text, headline, language, type, dates and links."""

@@ -1,0 +1,1 @@
+"""Reading the links of one page."""

@@ -1,0 +1,62 @@
+"""The fitted block classifier: a first look at each block, then a second in its surroundings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from udfs.extract.features import Features, Lexicon
+from udfs.extract.network import Network, bundled
+from udfs.extract.outline import Outline
+from udfs.extract.page_types import TypeClassifier, vocabulary
+from udfs.extract.second_look import among_peers, second_round, whole_page
+from udfs.extract.words import Floats
+
+# The second look never rescues a block that the first is this sure of.
+HOPELESS = 0.01
+# The looks make different mistakes, so the first keeps a say.
+SECOND_LOOK = 0.8
+# Blocks that play the same part in a template tend to share their fate.
+PEER_PULL = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class BlockClassifier:
+    lexicon: Lexicon
+    first: Network
+    types: TypeClassifier
+    second: Network
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Floats]) -> "BlockClassifier":
+        lexicon = Lexicon(arrays["names"].astype(np.float32), arrays["words"].astype(np.float32))
+        first, second = Network.stored(arrays, "first"), Network.stored(arrays, "second")
+        return cls(lexicon, first, TypeClassifier.stored(arrays), second)
+
+    def arrays(self) -> dict[str, Floats]:
+        return {
+            "names": self.lexicon.names.astype(np.float16),
+            "words": self.lexicon.words.astype(np.float16),
+            **self.first.arrays("first"),
+            **self.types.arrays(),
+            **self.second.arrays("second"),
+        }
+
+    def features(self, page: Outline) -> Features:
+        return Features(page, self.lexicon)
+
+    def chances(self, features: Features) -> tuple[Floats, Floats]:
+        """The chance that each block is main text, and that each page is of each type."""
+        chance = self.first.chance(features.first_round.T)
+        types = self.types.chances(whole_page(features, chance), vocabulary(features.page, chance))
+        open_cases = (chance > HOPELESS).nonzero()[0]
+        rounds = (features.first_round, second_round(features, chance, types))
+        both = np.concatenate([rows.take(open_cases, axis=1) for rows in rounds])
+        chance[open_cases] += SECOND_LOOK * (self.second.chance(both.T) - chance[open_cases])
+        return chance + PEER_PULL * (among_peers(features, chance) - chance), types
+
+
+@cache
+def block_classifier() -> BlockClassifier:
+    return BlockClassifier.stored(bundled("blocks"))

@@ -1,0 +1,123 @@
+"""Choose a page's published and modified time."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from udfs.extract.dates.evidence import explain, weigh
+from udfs.extract.dates.found import in_utc
+from udfs.extract.dates.gather import FIRST_YEAR, gather
+from udfs.extract.dates.mention import Mention, from_moment, read_value
+from udfs.extract.dates.ranking import rank
+from udfs.extract.dates.zones import Published, refine
+from udfs.extract.layout import Layout
+
+# Servers and caches stamp a generated page with the time they made it, up to a day or two earlier.
+MIN_HEADER_AGE = timedelta(days=2)
+# Enough to show what came second and why, without listing every comment.
+MAX_CANDIDATES = 12
+_METHODS = {"url": "url", "header": "header"}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A date that was considered. One that scores under zero is not the page's own."""
+
+    source: str  # json-ld, meta, microdata, time, text, script, url or header
+    text: str
+    value: str  # ISO 8601, with only the parts that the page gives
+    score: float
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class PageDates:
+    published_date: date | None = None  # in the page's own zone
+    published_at: datetime | None = None  # in UTC; None without a clock time and a zone
+    published_offset: int | None = None  # minutes east of UTC
+    published_precision: str | None = None
+    published_method: str = "unknown"
+    modified_at: datetime | None = None  # in UTC; a bare day becomes its midnight
+    candidates: tuple[Candidate, ...] = ()  # the best first
+
+
+def read_dates(
+    layout: Layout,
+    url: str,
+    *,
+    fetched_at: datetime | None = None,
+    last_modified: str | datetime | None = None,
+) -> PageDates:
+    """Date a page by what it shows of itself. A page that shows no date gets none."""
+    fetched_at = in_utc(fetched_at)
+    ranked = rank(gather(layout, url, fetched_at))
+    if header := _header_mention(last_modified, fetched_at):
+        ranked.insert(sum(mention.score >= header.score for mention in ranked), header)
+    return choose(ranked, fetched_at)
+
+
+def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
+    candidates = tuple(map(_as_candidate, ranked[:MAX_CANDIDATES]))
+    credible = [mention for mention in ranked if mention.score > 0]
+    if not credible:
+        return PageDates(candidates=candidates)
+    best, *others = credible
+    published = refine(best, others)
+    return PageDates(
+        published_date=published.day,
+        published_at=published.instant,
+        published_offset=published.offset,
+        published_precision=published.precision,
+        published_method=_METHODS.get(best.source, "page"),
+        modified_at=_modified_at(ranked, published, fetched_at),
+        candidates=candidates,
+    )
+
+
+def _header_mention(value: str | datetime | None, fetched_at: datetime | None) -> Mention | None:
+    if isinstance(value, datetime):
+        moment = in_utc(value)
+        found = from_moment(moment) if moment else None
+    else:
+        found = read_value(value or "", "en")
+    if found is None:
+        return None
+    mention = Mention("header", str(value), found, [], modified=True)
+    stamp = found.instant() or datetime.combine(mention.day, found.clock or time(), UTC)
+    credible = fetched_at and stamp.year >= FIRST_YEAR and fetched_at - stamp >= MIN_HEADER_AGE
+    mention.evidence.append("header" if credible else "header_of_the_fetch")
+    mention.score = weigh(mention.evidence)
+    return mention
+
+
+def _modified_at(
+    ranked: list[Mention], published: Published, fetched_at: datetime | None
+) -> datetime | None:
+    """The best update that is not before publication, preferring one with a clock and a zone."""
+    updates = [
+        mention
+        for mention in ranked
+        if mention.modified and mention.found.day
+        if weigh([name for name in mention.evidence if name != "only_an_update"]) > 0
+    ]
+    updates = [mention for mention in updates if mention.source != "header"] or updates
+    for update in sorted(updates, key=lambda mention: mention.found.instant() is None):
+        moment = update.found.instant()
+        if moment and published.instant:
+            if moment < published.instant:
+                continue
+        elif update.day < published.day:
+            continue
+        if moment is None:
+            moment = datetime.combine(update.day, update.found.clock or time(), UTC)
+            if update.found.clock is not None:
+                moment -= timedelta(minutes=published.offset or 0)
+        return min(
+            max(moment, published.instant or moment), fetched_at or datetime.max.replace(tzinfo=UTC)
+        )
+    return None
+
+
+def _as_candidate(mention: Mention) -> Candidate:
+    why = explain(mention.evidence) + (f"; {mention.note}" if mention.note else "")
+    value = mention.found.isoformat()
+    return Candidate(mention.source, mention.text, value, round(mention.score, 2), why)

@@ -1,0 +1,85 @@
+"""Put the chosen date in the page's own zone, as precisely as the page allows."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+
+from udfs.extract.dates.clocks import MAX_OFFSET
+from udfs.extract.dates.found import Precision
+from udfs.extract.dates.mention import Mention
+
+# Hawaii's: hardly anything is published further west.
+_MIN_OFFSET = -10 * 60
+_PART_HOUR_OFFSETS = (-210, -150, 210, 270, 330, 345, 390, 570, 630)
+_FINEST_FIRST = ("second", "minute", "hour", "day", "month", "year")
+
+
+class Published(NamedTuple):
+    day: date
+    instant: datetime | None
+    offset: int | None
+    precision: Precision
+
+
+def refine(best: Mention, others: list[Mention]) -> Published:
+    """The finest value that agrees with `best`, on the calendar of the page's own zone.
+
+    Metadata is often in UTC while the byline and the address keep local time, so the two can name
+    different days for one moment. The local one is the day of publication.
+    """
+    found = best.found
+    if found.day is None:
+        return Published(best.day, None, None, found.precision)
+    witnesses = [m for m in (best, *others) if m is best or not (m.modified or m.found.relative)]
+    timed = [m for m in witnesses if m.found.instant() and _is_same_event(best, m)]
+    if not timed:
+        same_day = (m.found.precision for m in witnesses if m.day == best.day and m.found.day)
+        return Published(best.day, None, None, min(same_day, key=_FINEST_FIRST.index))
+    stated = max(timed, key=lambda each: (not each.found.relative, bool(each.found.offset)))
+    moment = stated.found
+    precision = min(
+        (m.found.precision for m in timed if m.found.instant() == moment.instant()),
+        key=_FINEST_FIRST.index,
+    )
+    instant = moment.instant()
+    if instant is None or moment.relative:
+        return Published(stated.day, instant, None, precision)
+    if moment.offset:
+        return Published(stated.day, instant, moment.offset, precision)
+
+    local = [m for m in witnesses if m.found.offset is None and m.found.day]
+    for witness in local:
+        offset = _offset_of(witness, instant)
+        if offset is not None:
+            return Published(
+                (instant + timedelta(minutes=offset)).date(), instant, offset, precision
+            )
+    for witness in sorted(local, key=lambda each: each.source not in ("text", "url")):
+        if witness.day == stated.day:
+            break
+        if _could_fall_on(instant, witness.day):
+            return Published(witness.day, instant, None, precision)
+    return Published(stated.day, instant, 0, precision)
+
+
+def _is_same_event(best: Mention, timed: Mention) -> bool:
+    instant, other = best.found.instant(), timed.found.instant()
+    if instant and other and not best.found.relative:
+        return abs(instant - other) < timedelta(minutes=1)
+    if other and timed.found.offset == 0:
+        return _could_fall_on(other, best.day)
+    return best.day == timed.day
+
+
+def _could_fall_on(instant: datetime, day: date) -> bool:
+    west, east = (instant + timedelta(minutes=offset) for offset in (_MIN_OFFSET, MAX_OFFSET))
+    return west.date() <= day <= east.date()
+
+
+def _offset_of(local: Mention, instant: datetime) -> int | None:
+    """The zone in which the instant reads as this local time, if there is one."""
+    if local.found.clock is None:
+        return None
+    wall = datetime.combine(local.day, local.found.clock.replace(second=0), UTC)
+    offset = (wall - instant.replace(second=0)) // timedelta(minutes=1)
+    is_a_zone = offset % 60 == 0 or offset in _PART_HOUR_OFFSETS
+    return offset if is_a_zone and _MIN_OFFSET <= offset <= MAX_OFFSET else None

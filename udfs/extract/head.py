@@ -1,0 +1,74 @@
+"""What a page says about itself in <meta>, <link> and JSON-LD."""
+
+import json
+import re
+from contextlib import suppress
+
+from ada_url import join_url
+from selectolax.lexbor import LexborNode
+
+from udfs.extract.anchors.neighbours import POINTERS
+from udfs.extract.dates.elements import DATED_ELEMENTS
+from udfs.extract.layout import Layout
+from udfs.hrefs import is_plain_address
+
+_WANTED = f"meta, title, base, link[rel=canonical], script[type*='ld+json'], {DATED_ELEMENTS}"
+_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w{1,40})"')
+_ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*("(?:[^"\\]|\\.)*+")')
+# An icon has a <title> of its own.
+_DRAWINGS = frozenset({"svg", "symbol", "g", "path", "defs"})
+
+
+def read_head(layout: Layout) -> None:
+    """Search the tree for what all readers need, while it is still in the CPU's cache."""
+    layout.pointers = layout.tree.css(POINTERS)
+    meta = layout.meta
+    for node in layout.tree.css(_WANTED):
+        tag = node.tag
+        if tag == "meta":
+            attributes = node.attributes
+            get = attributes.get
+            name = get("property") or get("name") or get("itemprop") or get("http-equiv")
+            if name and (content := get("content")):
+                meta.setdefault(name.lower(), content)
+            # Microdata in the body describes the item around it, which may be a comment.
+            if "itemprop" in attributes and _parent_tag(node) not in ("head", "body"):
+                layout.dated.append(node)
+            else:
+                layout.metas.append(attributes)
+        elif tag == "script":
+            layout.json_ld.append(node.text())
+            layout.schema_types.update(_SCHEMA_TYPE.findall(layout.json_ld[-1]))
+        elif tag == "link":
+            meta.setdefault("<canonical>", node.attrs.get("href") or "")
+        elif tag == "base":
+            layout.base = layout.base or node.attrs.get("href")
+        elif tag != "title":
+            layout.dated.append(node)
+        elif _parent_tag(node) not in _DRAWINGS:
+            meta.setdefault("<title>", node.text())
+
+
+def _parent_tag(node: LexborNode) -> str | None:
+    return node.parent.tag if node.parent else None
+
+
+def stated_text(layout: Layout) -> str:
+    """The text that the head gives: JSON-LD's `articleBody`, or failing that the description."""
+    stated = layout.meta.get("og:description") or layout.meta.get("description", "")
+    if found := next(filter(None, map(_ARTICLE_BODY.search, layout.json_ld)), None):
+        with suppress(ValueError):
+            stated = json.loads(found[1], strict=False).encode("utf-8", "replace").decode()
+    lines = (" ".join(line.split()) for line in stated.splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def canonical_url(layout: Layout, url: str) -> str | None:
+    written = layout.meta.get("<canonical>", "").strip()
+    if is_plain_address(written) and is_plain_address(url):
+        return written
+    try:
+        address = join_url(url, written) if written else ""
+    except ValueError:
+        return None
+    return address if address.startswith(("http://", "https://")) else None

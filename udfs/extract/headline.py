@@ -1,0 +1,75 @@
+"""Finding the block that shows the headline: the one that the page's titles agree with."""
+
+import re
+from itertools import accumulate, islice
+
+from udfs.extract.layout import STARTS_BOLD, Block, Layout
+from udfs.extract.titles import MAX_TITLE, Titles, comparable, is_site
+
+_TITLE_NAMES = re.compile(r"tit|headline|heading|subject", re.I)
+_MASTHEAD_NAMES = re.compile(r"logo|brand|site-?_?(?:title|name)|blog-?(?:title|name)", re.I)
+_HEADING_WEIGHT = {"h1": 3.0, "h2": 1.6, "h3": 1.0, "h4": 0.7, "h5": 0.5, "h6": 0.5}
+_CRUMB = re.compile(r"[>»›〉＞]")  # a trail of links may end in the headline
+_PERMALINK_SIGNS = " ¶#§\u200b\uf0c1"
+# Under this, only an <h1> can be the headline.
+MIN_AGREEMENT = 0.3
+# Far more headings than come before any real headline.
+MAX_CANDIDATES = 200
+# An <h1> that matches the title and has prose after it.
+SURE_SCORE = 8.8
+
+
+def find_headline(layout: Layout, titles: Titles) -> None:
+    """Set `headline`, and a first `title` for the classifier to compare blocks with."""
+    blocks, boxes = layout.blocks, layout.boxes
+    openings = {part[:5].lower() for title in titles.all for part in title.parts}
+    # The search mostly ends early, at a sure headline, so candidates are found as it goes.
+    candidates = (
+        index
+        for index, block in enumerate(blocks)
+        if boxes[block.box].tag in _HEADING_WEIGHT or block.text[:5].lower() in openings
+    )
+    prose = [0, *accumulate([n if (n := len(b.text)) > 60 + 2 * b.linked else 0 for b in blocks])]
+    best = 2.0
+    for index in islice(candidates, MAX_CANDIDATES):
+        block = blocks[index]
+        if len(block.text) > MAX_TITLE or not (key := comparable(block.text)):
+            continue
+        agreement = titles.agreement(key)
+        if agreement < MIN_AGREEMENT and boxes[block.box].tag != "h1" and titles.all:
+            continue
+        prose_ahead = prose[min(index + 16, len(blocks))] - prose[index + 1]
+        score = 5 * agreement + _looks(layout, block) - 4 * is_site(key, titles.site_names)
+        score += min(prose_ahead / 200, 1.2) - 2 * prose[index] / (prose[-1] + 1)
+        score += index == 0 and not titles.all  # a fragment opens with its heading
+        if score > best:
+            layout.headline, layout.headline_agreement, best = index, agreement, score
+            if score > SURE_SCORE:
+                break
+    layout.title = shown_headline(layout) or titles.shared.core or titles.window.core or None
+
+
+def shown_headline(layout: Layout) -> str:
+    if layout.headline is None:
+        return ""
+    block = layout.blocks[layout.headline]
+    text = _CRUMB.split(block.text)[-1] if len(block.anchors) > 1 else block.text
+    return " ".join(text.strip(_PERMALINK_SIGNS).split())
+
+
+def _looks(layout: Layout, block: Block) -> float:
+    """How much a block's markup is that of a headline, not of a menu item or a masthead."""
+    box = layout.boxes[block.box]
+    names = f"{box.names[:200]} {block.inline_names[:200]}"
+    href = block.anchors[0].href if block.anchors else ""
+    leads_home = href in ("/", "/index.html") or ("//" in href and href.rstrip("/").count("/") == 2)
+    return (
+        _HEADING_WEIGHT.get(box.tag, 0.0)
+        + 0.6 * bool(_TITLE_NAMES.search(names))
+        + 0.3 * bool(block.marks & STARTS_BOLD)
+        - 0.8 * bool(block.linked and not href.startswith("#"))
+        - 1.0 * (box.tag == "li")
+        - 1.0 * ("undisplayed" in names)
+        - 2.0 * bool(_MASTHEAD_NAMES.search(f"{names} {layout.boxes[box.parent].names[:200]}"))
+        - 3.0 * leads_home
+    )

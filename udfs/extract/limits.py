@@ -1,0 +1,194 @@
+"""Limits of size and nesting, checked before the parser runs.
+
+An HTML parser searches its open elements at each tag, compares a tag's attributes with each
+other, and copies unclosed formatting into each new paragraph. Each is quadratic without a limit.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from udfs.extract.model import PageRefused
+
+# The largest of 5,000 real pages has 5.3 MB.
+MAX_LENGTH = 20_000_000
+MAX_TAGS = 250_000
+# Browsers stop nesting at 512, but old pages that never close a tag go deeper and still read well.
+MAX_DEPTH = 5_000
+MAX_ATTRIBUTES = 2_000
+MAX_DISTINCT_NAMES = 20_000
+MAX_FORMATTING_COPIES = 500_000
+# Following the tags costs about as much as parsing, so pages too small to do harm skip it.
+_SMALL_PAGE = 500_000
+
+_KEPT_ALIKE = 3  # the parser copies no more than three identical formatting elements
+_FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
+# Empty elements, and those whose end is implied by the next one.
+_NEVER_NEST = frozenset(
+    b"a area base br col dd dt embed head hr img input li link meta option p param source tbody "
+    b"td th tr track wbr".split()
+)
+_ROOTS = (b"html", b"body")  # repeats of these add their attributes up
+# An inline element's end tag is ignored while one of these is open inside it.
+_BLOCKS = frozenset(
+    b"article aside blockquote button center div dl fieldset figure footer form h1 h2 h3 h4 h5 h6 "
+    b"header main nav object ol pre section select table ul".split()
+)
+_ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
+# Scripts are most of a large page, and the matcher skips `[^<]++` far faster than `.*?`.
+_TAG = re.compile(
+    rb"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?"
+    rb"|(script|style|textarea|title)(?=[\s>])(%s)(?:[^<]++|<(?!/\1))*+(?:</\1)?"
+    rb"|(/?[a-z][^\s/>]*+)(%s))" % (_ATTRIBUTES, _ATTRIBUTES),
+    re.I,
+)
+_Tag = tuple[bytes, bytes, bytes, bytes]  # name and attributes: of raw text, or of any other tag
+_OPENING = re.compile(rb"</?[a-z][^\s/>]*+(%s)" % _ATTRIBUTES, re.I)
+_ATTRIBUTE_NAME = re.compile(rb"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
+# One of these stands between any two attributes.
+_SEPARATORS = b" \t\n\r\f\v/=\"'"
+
+
+def _formatting_openings() -> np.ndarray:
+    """Whether the two bytes after "<" may open formatting with attributes, in either case."""
+    table = np.zeros((256, 256), bool)
+    for name in _FORMATTING:
+        seconds = name[1:2] + name[1:2].upper() or b" \t\n\r\f/"
+        table[np.ix_([name[0], name[0] - 32], list(seconds))] = True
+    return table
+
+
+_MAY_FORMAT = _formatting_openings()
+
+
+def check_size(html: bytes | str) -> None:
+    if len(html) > MAX_LENGTH:
+        unit = "characters" if isinstance(html, str) else "bytes"
+        message = f"The page has {len(html):,} {unit}, and the limit is {MAX_LENGTH:,}."
+        raise PageRefused("too_large", message)
+
+
+def check_markup(markup: bytes) -> int:
+    """Refuse a page past a limit, or give a generous bound on the elements in its tree."""
+    codes = np.frombuffer(markup, np.uint8)
+    starts = (codes[:-2] == ord("<")).nonzero()[0]
+    _check(len(starts), MAX_TAGS, "too_many_tags", "tags")
+    first, second = codes[1:].take(starts), codes[2:].take(starts)
+    is_end = first == ord("/")
+    openings = len(starts) - int(np.count_nonzero(is_end))
+    copies = _maybe_unclosed(first, second, is_end) * openings
+    may_nest = openings > MAX_DEPTH or copies > MAX_FORMATTING_COPIES
+    if may_nest or _may_have_many_attributes(markup, starts):
+        tags = _TAG.findall(markup)
+        if may_nest:
+            _check_nesting(tags)
+        _check_names(tags)
+    return openings + min(copies, MAX_FORMATTING_COPIES)
+
+
+def _maybe_unclosed(first: np.ndarray, second: np.ndarray, is_end: np.ndarray) -> int:
+    """How many tags may be formatting that is left open, to be copied at each later tag."""
+    closed_at_once = is_end[1:] & (second[1:] == first[:-1])
+    may_format = _MAY_FORMAT.take(first[:-1].astype(np.intp) * 256 + second[:-1])
+    return int(np.count_nonzero(may_format & ~closed_at_once))
+
+
+def _may_have_many_attributes(markup: bytes, starts: np.ndarray) -> bool:
+    gaps = np.concatenate([starts[1:], [len(markup)]]) - starts
+    long = (gaps > 2 * MAX_ATTRIBUTES).nonzero()[0]  # nearly always scripts
+    is_large = len(markup) > _SMALL_PAGE and gaps.sum() - 0.75 * gaps[long].sum() > _SMALL_PAGE
+    return is_large or any(_may_be_crowded(markup, start) for start in starts[long].tolist())
+
+
+def _may_be_crowded(markup: bytes, start: int) -> bool:
+    """Only a suspicion, since this "<" may be a script's less-than sign."""
+    tag = _OPENING.match(markup, start)
+    if tag is None or len(tag[1]) - len(tag[1].translate(None, _SEPARATORS)) < MAX_ATTRIBUTES:
+        return False
+    return len(_ATTRIBUTE_NAME.findall(tag[1])) > MAX_ATTRIBUTES
+
+
+def _check(count: int, limit: int, reason: str, what: str) -> None:
+    if count > limit:
+        raise PageRefused(reason, f"The page has more than {limit:,} {what}, which is the limit.")
+
+
+def _check_attributes(written: bytes) -> None:
+    count = len(_ATTRIBUTE_NAME.findall(written))
+    _check(count, MAX_ATTRIBUTES, "too_many_attributes", "attributes on one element")
+
+
+def _check_nesting(tags: list[_Tag]) -> None:
+    nesting = _Nesting()
+    for _, _, name, attributes in tags:
+        name = name.lower()
+        if name[:1] == b"/":
+            nesting.close(name[1:])
+        elif name:
+            nesting.open(name, attributes)
+
+
+def _check_names(tags: list[_Tag]) -> None:
+    written = [attributes or of_raw_text for _, of_raw_text, _, attributes in tags]
+    spellings = {tag[2] for tag in tags}
+    roots = {name for name in spellings if name.lower() in _ROOTS}
+    of_roots = b" ".join({attributes for _, _, name, attributes in tags if name in roots})
+    for attributes in (*written, of_roots):
+        if len(attributes) > 2 * MAX_ATTRIBUTES:
+            _check_attributes(attributes)
+    names = {name.lower() for name in spellings if name[:1].isalpha()}
+    if sum(map(len, written)) > _SMALL_PAGE:
+        names.update(*map(_ATTRIBUTE_NAME.findall, set(written)))
+    _check(len(names), MAX_DISTINCT_NAMES, "too_many_names", "names of tags and attributes")
+
+
+class _Nesting:
+    """What stays open, by a rough copy of the parser's rules."""
+
+    def __init__(self) -> None:
+        self.stack: list[bytes] = []
+        self.places: dict[bytes, list[int]] = {}  # in the stack, by name
+        self.block_places = [-1]
+        self.formats: dict[bytes, list[bytes]] = {name: [] for name in _FORMATTING}
+        self.alike: Counter[bytes] = Counter()
+        self.unclosed = self.copies = 0
+
+    def open(self, name: bytes, attributes: bytes) -> None:
+        if name in _FORMATTING:
+            self.formats[name].append(name + attributes)
+            self.alike[name + attributes] += 1
+            self.unclosed += self.alike[name + attributes] <= _KEPT_ALIKE
+        elif name in (b"td", b"th") and self.places.get(b"table"):
+            # Whatever the last cell left open ends with it.
+            for left_open in self.stack[: self.places[b"table"][-1] : -1]:
+                self.close(left_open)
+        elif self.unclosed:
+            self.copies += self.unclosed
+            _check(self.copies, MAX_FORMATTING_COPIES, "too_deep", "copies of unclosed formatting")
+        if name in _NEVER_NEST or (attributes[-1:] == b"/" and self.places.get(b"svg")):
+            return
+        if name in _BLOCKS:
+            self.block_places.append(len(self.stack))
+        elif name in _ROOTS:
+            return
+        self.places.setdefault(name, []).append(len(self.stack))
+        self.stack.append(name)
+        _check(len(self.stack), MAX_DEPTH, "too_deep", "levels of nesting")
+
+    def close(self, name: bytes) -> None:
+        if self.formats.get(name):
+            closed = self.formats[name].pop()
+            self.unclosed -= self.alike[closed] <= _KEPT_ALIKE
+            self.alike[closed] -= 1
+        places = self.places.get(name)
+        if places and (
+            name in _BLOCKS or name in _FORMATTING or places[-1] > self.block_places[-1]
+        ):
+            self._close_from(places[-1])
+
+    def _close_from(self, place: int) -> None:
+        while len(self.stack) > place:
+            self.places[self.stack.pop()].pop()
+        while self.block_places[-1] >= place:
+            self.block_places.pop()

@@ -1,0 +1,85 @@
+"""Pages that have an article's prose without being one: lists of whole posts, videos, recipes.
+
+The fitting data has too few of them, so these are rules, with weights in log-odds.
+"""
+
+import re
+
+from udfs.extract.layout import Block, Layout
+from udfs.extract.signs import SCHEMA_SETS, split_address
+
+_LIST_PATH = re.compile(
+    r"/(?:tags?|categor(?:y|ies)|kategorie|topics|authors?|label|search|section)(?:/[^/.]+)?/?$"
+    r"|/page/\d+/?$|/(?:archives?|blog|news|posts|forums?)/?$|/(?:list|index)[_-][\d_-]+\.\w+$"
+)
+# These are also how some sites address a post, so they count for less under a headline.
+_LIST_OR_POST_PATH = re.compile(r"/(?:tags|categories)/|/(?:19|20)\d\d(?:/[01]?\d)?/?$")
+_MEDIA_PATH = re.compile(r"/(?:videos?|watch|podcasts?|audio)/|[/-]slideshow\b")
+_GALLERY_NAMES = re.compile(r"gallery|slideshow", re.I)
+_PLAYER = "video, audio, iframe[allowfullscreen]"
+_HEADINGS = ("h1", "h2", "h3")
+# In characters: a video's blurb, or a list's introduction.
+MAX_BLURB = 400
+
+
+def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
+    host, path, query = split_address(layout.url)
+    is_headed = layout.headline_agreement > 0.75
+    declared = layout.meta.get("og:type", "").lower()
+    typed_article = not SCHEMA_SETS["article"].isdisjoint(layout.schema_types)
+    says_article = typed_article or declared == "article"
+    signs = {}
+    if host and path in ("", "/") and not query and "#" not in layout.url:
+        signs["home_page"] = -5.0
+    if not query and _LIST_PATH.search(path):
+        signs["list_address"] = -2.0 if is_headed and says_article else -6.0
+    elif not query and _LIST_OR_POST_PATH.search(path):
+        signs["list_address"] = -1.5 if is_headed else -6.0
+    # A thread heads each post with a link to its author.
+    is_one_piece = is_headed and (says_article or layout.type_chances.get("forum", 0) > 0.5)
+    if not is_one_piece and _posts_listed(layout, host) >= 2 + is_headed:
+        signs["list_of_posts"] = -7.0
+    if (
+        (declared.startswith("video") and not typed_article)
+        or (_MEDIA_PATH.search(path) and len(layout.text) < 5 * MAX_BLURB)
+        or (not says_article and (_is_player(layout, kept) or _is_gallery(layout, kept)))
+    ):
+        signs["media"] = -6.0
+    if "Recipe" in layout.schema_types and "/recipe" in path and not typed_article:
+        signs["recipe"] = -5.0
+    return signs
+
+
+def _posts_listed(layout: Layout, host: str) -> int:
+    """Headings amid the main text that lead to the site's other pages, from its very start."""
+    kept = [index for index, block in enumerate(layout.blocks) if block.kept]
+    targets: set[str] = set()
+    introduction = 0
+    for block in layout.blocks[max(kept[0] - 6, 0) : kept[-1]]:
+        if block.anchors and layout.boxes[block.box].tag in _HEADINGS:
+            href = block.anchors[0].href
+            is_own = "#" not in href and ("//" not in href or host in href)
+            if is_own and block.linked > 0.8 * len(block.text):
+                targets.add(href)
+        elif block.kept and not targets and (introduction := introduction + len(block.text)) > 200:
+            break
+    return len(targets)
+
+
+def _is_player(layout: Layout, kept: list[Block]) -> bool:
+    if len(layout.text) > MAX_BLURB or len(layout.blocks) < 50:
+        return False
+    around = kept[0].node
+    for _ in range(2):
+        around = around.parent or around
+    return around.css_first(_PLAYER) is not None
+
+
+def _is_gallery(layout: Layout, kept: list[Block]) -> bool:
+    """The middle of the main text is a caption among slides."""
+    box = layout.boxes[kept[len(kept) // 2].box]
+    for _ in range(6):
+        if box.depth and _GALLERY_NAMES.search(box.names[:200]) and len(kept) > 5:
+            return True
+        box = layout.boxes[box.parent]
+    return False

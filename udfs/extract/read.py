@@ -1,0 +1,130 @@
+"""Reading one page, from its bytes to a `Page`."""
+
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+from datetime import datetime
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from w3lib.encoding import html_encoding, html_to_unicode
+
+from udfs.extract.anchors.read import read_links
+from udfs.extract.body import main_text, mark_main_text
+from udfs.extract.dates.found import in_utc
+from udfs.extract.dates.read import PageDates, read_dates
+from udfs.extract.head import canonical_url, read_head
+from udfs.extract.headline import find_headline
+from udfs.extract.language import language_of
+from udfs.extract.layout import Layout
+from udfs.extract.limits import check_markup, check_size
+from udfs.extract.model import Page
+from udfs.extract.titles import Titles
+from udfs.extract.verdict import Judgement, judge
+from udfs.extract.walk import walk
+from udfs.extract.wording import choose_title
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A page together with how it was reached."""
+
+    page: Page
+    layout: Layout
+    verdict: Judgement
+    dates: PageDates
+
+
+def read_page(
+    html: bytes | str,
+    url: str,
+    *,
+    fetched_at: datetime | str | None = None,
+    content_type: str | None = None,
+    last_modified: str | datetime | None = None,
+) -> Page:
+    """Read a page's headline, main text, type, dates and links.
+
+    `fetched_at` may be ISO 8601 text, and is taken as UTC if it has no zone. `content_type` and
+    `last_modified` are the HTTP headers. Raises `PageRefused` for a page past a limit.
+    """
+    return read_with_evidence(html, url, fetched_at, content_type, last_modified).page
+
+
+def read_with_evidence(
+    html: bytes | str,
+    url: str,
+    fetched_at: datetime | str | None = None,
+    content_type: str | None = None,
+    last_modified: str | datetime | None = None,
+) -> Reading:
+    if isinstance(fetched_at, str):
+        fetched_at = datetime.fromisoformat(fetched_at)
+    return read_layout(lay_out(html, url, content_type), fetched_at, last_modified)
+
+
+def read_layout(
+    layout: Layout, fetched_at: datetime | None, last_modified: str | datetime | None
+) -> Reading:
+    """Date and judge a page whose main text is written out, and read its links."""
+    fetched_at = in_utc(fetched_at)
+    dates = read_dates(layout, layout.url, fetched_at=fetched_at, last_modified=last_modified)
+    verdict = judge(layout, dates)
+    page = Page(
+        title=layout.title,
+        text=layout.text,
+        is_article=verdict.reason is None,
+        page_type=verdict.page_type,
+        language=layout.language,
+        filter_reason=verdict.reason,
+        canonical_url=canonical_url(layout, layout.url),
+        published_date=dates.published_date,
+        published_at=dates.published_at,
+        published_offset=dates.published_offset,
+        published_precision=dates.published_precision,
+        published_method=dates.published_method,
+        modified_at=dates.modified_at,
+        links=read_links(layout, layout.url, fetched_at=fetched_at),
+    )
+    return Reading(page, layout, verdict, dates)
+
+
+def lay_out(html: bytes | str, url: str, content_type: str | None = None) -> Layout:
+    """Parse a page, and find its headline, main text and language."""
+    layout, titles = parse(html, url, content_type)
+    mark_main_text(layout)
+    write_out(layout, titles)
+    return layout
+
+
+def write_out(layout: Layout, titles: Titles) -> None:
+    """Set the title, text and language of a page whose main text is marked."""
+    layout.title = choose_title(layout, titles)
+    layout.text = main_text(layout)
+    layout.language = language_of(layout)
+
+
+def parse(html: bytes | str, url: str, content_type: str | None = None) -> tuple[Layout, Titles]:
+    """The steps that need no fitted model."""
+    check_size(html)
+    markup = _as_utf8(html, content_type)
+    max_elements = check_markup(markup)
+    layout = walk(LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS))
+    layout.max_elements = max_elements
+    layout.url = url.encode("utf-8", "replace").decode()  # lone surrogates cannot be stored
+    read_head(layout)
+    titles = Titles(layout)
+    find_headline(layout, titles)
+    return layout, titles
+
+
+def _as_utf8(html: bytes | str, content_type: str | None) -> bytes:
+    """What the parser takes. It replaces invalid bytes itself, so UTF-8 goes in as it is."""
+    if not isinstance(html, str):
+        if html_encoding(content_type, html) == "utf-8":
+            return bytes(html).removeprefix(BOM_UTF8)
+        html = decode_html(html, content_type)
+    return html.encode("utf-8", "replace")
+
+
+def decode_html(html: bytes, content_type: str | None = None) -> str:
+    """Turn a page's bytes into text, as a browser would."""
+    return html_to_unicode(content_type, html)[1]

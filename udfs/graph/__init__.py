@@ -1,1 +1,0 @@
-"""The time-labelled link graph: the life span of each link, and a compressed form."""

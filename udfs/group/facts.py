@@ -1,0 +1,129 @@
+"""Telling a reprint from another report written to the same pattern.
+
+A reprint may drop or add names and numbers. Another report swaps them: in the sentences that the
+two share, each has some that the other lacks altogether.
+"""
+
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import rjieba
+from rapidfuzz import fuzz, process
+
+from udfs.group.alignment import Alignment
+from udfs.group.tokens import MAX_CREDIT_WORDS, Flags, Positions, Tokens
+
+# One swap is a correction.
+MIN_SWAPS = 2
+# An update changes a few facts of many, in much text that stays.
+MIN_SWAPS_PER_KEPT_FACT = 0.25
+MAX_WORDS_PER_SWAP = 100
+# With this much of it matched, a sentence is the same sentence.
+MIN_SENTENCE_SHARE = 0.3
+# Of 100: `Rheinand` is `Rheinland` misspelt.
+MIN_SAME_SPELLING = 80
+# What a headline names comes early in its text.
+MAX_OWN_FACTS = 12
+
+# People, places, organisations and other proper names.
+_NAME_TAGS = ("nr", "ns", "nt", "nz")
+
+
+class Tally(NamedTuple):
+    kept: int
+    swapped: int
+
+
+def swaps_facts(left: Tokens, right: Tokens, alignment: Alignment) -> bool:
+    ours = _Side(left, alignment.left)
+    if not ours.differs.any():
+        return False
+    theirs = _Side(right, alignment.right)
+    if not theirs.differs.any():
+        return False
+    words = left.weights[alignment.left].sum()
+
+    def is_many(tally: Tally) -> bool:
+        return tally.swapped >= max(
+            MIN_SWAPS, MIN_SWAPS_PER_KEPT_FACT * tally.kept, words / MAX_WORDS_PER_SWAP
+        )
+
+    numbers = _numbers(ours, theirs)
+    if is_many(numbers):
+        return True
+    names = _names(ours, theirs)
+    return is_many(names) or is_many(
+        Tally(numbers.kept + names.kept, numbers.swapped + names.swapped)
+    )
+
+
+def own_facts(tokens: Tokens, other: Tokens) -> tuple[int, ...]:
+    """The first numbers and capitalised words that a text has more often than the other."""
+    theirs = other.facts
+    own = (fact for fact, count in tokens.facts.items() if count > theirs.get(fact, 0))
+    return tuple(islice(own, MAX_OWN_FACTS))
+
+
+class _Side:
+    def __init__(self, tokens: Tokens, matched: Positions) -> None:
+        self.tokens = tokens
+        sentence, weights = tokens.sentence, tokens.weights
+        words = np.bincount(sentence, weights)
+        is_shared = np.bincount(sentence[matched], weights[matched], len(words)) >= (
+            MIN_SENTENCE_SHARE * words
+        )
+        for end in (sentence[0], sentence[-1]):
+            if words[end] <= MAX_CREDIT_WORDS:
+                is_shared[end] = False
+        self.in_shared_sentence: Flags = is_shared[sentence]
+        self.differs = self.in_shared_sentence.copy()
+        self.differs[matched] = False
+
+    def numbers(self) -> set[int]:
+        return set(self.tokens.words[self.in_shared_sentence & self.tokens.is_number].tolist())
+
+    def capitalised(self) -> list[str]:
+        """A sentence's first word counts if it opens the text or a run of capitalised words."""
+        tokens = self.tokens
+        is_name = tokens.is_capitalised & self.in_shared_sentence
+        opens_sentence = tokens.sentence[1:-1] != tokens.sentence[:-2]
+        is_name[1:-1] &= ~opens_sentence | tokens.is_capitalised[2:]
+        spans = zip(tokens.starts[is_name].tolist(), tokens.ends[is_name].tolist(), strict=True)
+        return [tokens.spelling[start:end] for start, end in spans]
+
+    def chinese_names(self) -> list[str]:
+        """Tagging is slow, so only in the sentences that differ."""
+        tokens, names = self.tokens, []
+        for sentence in set(tokens.sentence[self.differs & tokens.is_character].tolist()):
+            first, after = np.searchsorted(tokens.sentence, [sentence, sentence + 1])
+            tagged = rjieba.tag(tokens.spelling[tokens.starts[first] : tokens.ends[after - 1]])
+            names += [word for word, tag in tagged if tag.startswith(_NAME_TAGS) and word[1:]]
+        return names
+
+
+def _numbers(ours: _Side, theirs: _Side) -> Tally:
+    left, right = ours.numbers(), theirs.numbers()
+    swapped = min(len(left - theirs.tokens.vocabulary), len(right - ours.tokens.vocabulary))
+    return Tally(len(left & right), swapped)
+
+
+def _names(ours: _Side, theirs: _Side) -> Tally:
+    """Each mention counts, since a report repeats the name of its subject."""
+    left, right = Counter(ours.capitalised()), Counter(theirs.capitalised())
+    if all((side.differs & side.tokens.is_character).any() for side in (ours, theirs)):
+        left.update(ours.chinese_names())
+        right.update(theirs.chinese_names())
+    only_left = [name for name in left if name not in theirs.tokens.spelling]
+    only_right = [name for name in right if name not in ours.tokens.spelling]
+    swapped = min(
+        sum(left[name] for name in only_left if not _is_variant(name, only_right)),
+        sum(right[name] for name in only_right if not _is_variant(name, only_left)),
+    )
+    return Tally(len(left.keys() & right.keys()), swapped)
+
+
+def _is_variant(name: str, others: list[str]) -> bool:
+    found = process.extractOne(name, others, scorer=fuzz.ratio, score_cutoff=MIN_SAME_SPELLING)
+    return found is not None

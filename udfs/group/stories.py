@@ -1,0 +1,168 @@
+"""Dividing a connected set of copies into stories, so that no chain, digest or series merges."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from udfs.group.series import (
+    MIN_REPRINTED,
+    Headline,
+    Headlines,
+    Post,
+    headlines_of,
+    read_headline,
+    swap_serials,
+    swap_subjects,
+)
+from udfs.group.verdicts import MIN_CONTAINED
+
+# Texts with no match and fewer bands in common than this are unrelated.
+MIN_RELATED_BANDS = 2
+# A story is checked through one text for each of its wordings, and no more than this many.
+MAX_WORDINGS = 16
+# Texts that share this much of their bands have the same wording.
+MIN_SAME_WORDING = 0.8
+# A text that is more than this much of a page is that page's story, whatever else it quotes.
+MAX_DIGEST_ITEM = 0.6
+
+
+class Match(NamedTuple):
+    """A row of `verdicts` that is a copy."""
+
+    left: str
+    right: str
+    is_on_topic: bool
+    is_rewrite: bool
+    left_share: float
+    right_share: float
+    left_parts: int
+    right_parts: int
+    left_facts: Sequence[int]
+    right_facts: Sequence[int]
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether each text has content of its own."""
+        return max(self.left_share, self.right_share) < MIN_REPRINTED
+
+
+@dataclass
+class _Story:
+    texts: list[str]
+    wordings: list[str]
+    sites: set[str]
+    rivals: list[str]  # texts known to be other posts of its series
+
+
+def divide(
+    matches: Iterable[Match],
+    bands: Mapping[str, Iterable[int]],
+    posts: Mapping[str, Iterable[Post]],
+) -> dict[str, str]:
+    """For each text of `bands`, the least text of its story.
+
+    Stories merge along the closest matches first, and never if that would join unrelated texts
+    or two posts of a series.
+    """
+    closest_first = sorted(
+        _without_digests(list(matches)),
+        key=lambda match: (-min(match.left_share, match.right_share), match.left, match.right),
+    )
+    matched = {frozenset((match.left, match.right)) for match in closest_first}
+
+    def are_related(ours: list[str], theirs: list[str]) -> list[bool]:
+        return [
+            frozenset((one, other)) in matched
+            or len(set(bands[one]).intersection(bands[other])) >= MIN_RELATED_BANDS
+            for one in ours
+            for other in theirs
+        ]
+
+    def is_new_wording(text: str, wordings: list[str]) -> bool:
+        own = set(bands[text])
+        shared = (len(own.intersection(bands[known])) for known in wordings)
+        return all(count < MIN_SAME_WORDING * len(own) for count in shared)
+
+    billed = {text: headlines_of(posts[text]) for text in bands}
+    story_of = {text: _Story([text], [text], set(billed[text].sites), []) for text in bands}
+    read = cache(read_headline)
+    for match in closest_first:
+        if _is_series(match, billed[match.left], billed[match.right], read):
+            story_of[match.left].rivals.append(match.right)
+            story_of[match.right].rivals.append(match.left)
+    for match in closest_first:
+        large, small = story_of[match.left], story_of[match.right]
+        if large is small:
+            continue
+        if len(large.texts) < len(small.texts):
+            large, small = small, large
+        if match.is_loose and not large.sites.isdisjoint(small.sites):
+            continue
+        if any(story_of[rival] is large for rival in small.rivals):
+            continue
+        if not _are_enough(are_related(large.wordings, small.wordings), match):
+            continue
+        large.texts += small.texts
+        large.sites |= small.sites
+        large.rivals += small.rivals
+        if not match.is_rewrite:
+            new = [text for text in small.wordings if is_new_wording(text, large.wordings)]
+            large.wordings = [*large.wordings, *new][:MAX_WORDINGS]
+        story_of.update(dict.fromkeys(small.texts, large))
+    stories = {id(story): story.texts for story in story_of.values()}.values()
+    return {text: least for texts in stories for least in [min(texts)] for text in texts}
+
+
+def _is_series(
+    match: Match, left: Headlines, right: Headlines, read: Callable[[str], Headline]
+) -> bool:
+    """A site reprints itself as it stands: rewriting is what other sites do."""
+    if match.is_loose and not left.sites.isdisjoint(right.sites):
+        return True
+    facts = match.left_facts or (), match.right_facts or ()
+    if not (match.is_loose or all(facts)) or not set(left.headlines).isdisjoint(right.headlines):
+        return False
+    return any(
+        swap_subjects(read(one), read(other), *facts)
+        or (match.is_loose and swap_serials(read(one), read(other)))
+        for one, other in product(left.headlines, right.headlines)
+    )
+
+
+def _are_enough(related: list[bool], match: Match) -> bool:
+    """The more freely a text treats its source, the less it need share with the other copies."""
+    if match.is_rewrite:
+        return any(related)
+    if max(match.left_share, match.right_share) < MIN_CONTAINED:
+        return 2 * sum(related) > len(related)
+    return all(related)
+
+
+def _without_digests(matches: list[Match]) -> list[Match]:
+    """A digest has items on different subjects in different places, and is a copy of none."""
+    items: dict[str, list[tuple[int, Match]]] = defaultdict(list)
+    for match in matches:
+        page, share, parts = min(
+            (match.left, match.left_share, match.left_parts),
+            (match.right, match.right_share, match.right_parts),
+            key=lambda side: side[1],
+        )
+        if share <= MAX_DIGEST_ITEM:
+            items[page].append((parts, match))
+    quoted: set[tuple[str, str]] = set()
+    for found in items.values():
+        places = {parts for parts, _ in found}
+        quoted.update(
+            (match.left, match.right)
+            for parts, match in found
+            if not match.is_on_topic and any(_are_apart(parts, other) for other in places)
+        )
+    return [match for match in matches if (match.left, match.right) not in quoted]
+
+
+def _are_apart(one: int, other: int) -> bool:
+    """Neighbouring items can share the part in which they meet."""
+    return 4 * (one & other).bit_count() <= min(one.bit_count(), other.bit_count())

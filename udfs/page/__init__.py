@@ -1,1 +1,0 @@
-"""Reading one page alone: its text, headline, language and type."""

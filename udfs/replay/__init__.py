@@ -1,1 +1,0 @@
-"""Rewriting archived pages so that they lead into the archive."""

@@ -3,6 +3,7 @@
 from schemas.table import (
     BOOL,
     DATE,
+    DOUBLE,
     INT,
     PUBLISHED_YEAR,
     STRING,
@@ -49,6 +50,31 @@ ARTICLES = Table(
         Column("modified_at", TIME, "When the page says it was last changed."),
         Column("first_fetched_at", TIME, "Its first capture."),
         PUBLISHED_YEAR,
+        Column("capture_id", STRING, "The capture that its text comes from."),
+        Column(
+            "inferred_offset",
+            INT,
+            "The site's zone at that time, in minutes east of UTC, where the page states none.",
+        ),
+        Column(
+            "date_chains",
+            list_of(list_of(EVIDENCE)),
+            "For each piece of `date_evidence`, the pages from the article to the one that has "
+            "the date. Empty for a piece that came directly.",
+        ),
+        Column(
+            "copy_kind",
+            STRING,
+            "`same`, `cut`, `extended`, `edited`, `rewritten`; null for the origin.",
+        ),
+        Column("similarity", DOUBLE, "Share of text in common with the origin; null for it."),
+        Column("authors", list_of(STRING), "As in `pages`."),
+        Column("credited_source", STRING, "As in `pages`."),
+        Column("description", STRING, "As in `pages`."),
+        Column("section", STRING, "As in `pages`."),
+        Column("image", STRING, "As in `pages`."),
+        Column("is_paywalled", BOOL, "As in `pages`."),
+        Column("gone_by", TIME, "Its first fetch that gave 404 or 410; null while it stands."),
     ),
     partition="published_year",
     order=("story_id", "article_id"),
@@ -70,8 +96,32 @@ STORIES = Table(
         Column("copies", INT, "Number of articles, the origin included."),
         Column("sites", INT, "Number of distinct sites that carry it."),
         PUBLISHED_YEAR,
+        Column("published_precision", STRING, "Of `published_date`, as in `articles`."),
+        Column("published_offset", INT, "The origin's stated zone, as in `articles`."),
+        Column("inferred_offset", INT, "The origin's inferred zone, as in `articles`."),
+        Column("origin_certainty", STRING, "`certain`, `likely`, `tied` or `unknown`."),
+        Column("origin_reason", STRING, "Why, as a code that [Dating](dating.md) explains."),
+        Column("tied_urls", list_of(STRING), "Other copies that may as well have been first."),
+        Column("credited_source", STRING, "Whom its copies credit, if that is none of them."),
     ),
     partition="published_year",
     order=("story_id",),
     row_group_bytes=1 << 20,
+)
+
+REPRINTS = Table(
+    "reprints",
+    "pair of sites and month, from the stories whose origin is certain or likely",
+    (
+        Column("origin_site", STRING, "The site that published first."),
+        Column("site", STRING, "Another site, which carries a copy."),
+        Column("month", DATE, "First day of the stories' month; null for stories with no month."),
+        Column("stories", INT, "How many stories."),
+        Column(
+            "median_lag_hours",
+            DOUBLE,
+            "From the origin to the site's first copy, over the stories where both are dated.",
+        ),
+    ),
+    order=("origin_site", "site", "month"),
 )

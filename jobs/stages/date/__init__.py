@@ -14,6 +14,7 @@ from schemas.articles import ARTICLES, STORIES
 from schemas.grouping import MEMBERS
 from schemas.links import LINKS
 from schemas.pages import PAGES
+from schemas.table import sql_type
 from udfs.date.batches import story_rows
 
 LIGHT_COLUMNS = ("url_key", "url", "site", "story_id")
@@ -36,6 +37,8 @@ def date(work: Work) -> None:
     origins = work.read(STORIES, ["origin_id"]).withColumnRenamed("origin_id", "article_id")
     articles = articles.join(origins.withColumn("origin", F.lit(True)), "article_id", "left")
     articles = articles.withColumn("is_origin", F.col("origin").isNotNull())
+    unfilled = [field for field in ARTICLES.arrow if field.name not in articles.columns]
+    articles = articles.withColumns({f.name: F.lit(None).cast(sql_type(f.type)) for f in unfilled})
     refresh(work, ARTICLES, articles.select(*ARTICLES.names), "article_id")
 
 
@@ -116,7 +119,7 @@ def stories(articles: DataFrame) -> DataFrame:
 
 STAGE = Stage(
     "date",
-    version=1,
+    version=2,
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
     writes=(ARTICLES, STORIES),
     run=date,

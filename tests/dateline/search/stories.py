@@ -41,20 +41,24 @@ def story(origin, *copies, senses=(), times=(), places=()):
     """As the index takes it. `senses` are pairs of a lemma and a synset, or None for a name."""
     story_id = min(member["article_id"] for member in (origin, *copies))
     members = [m | {"story_id": story_id, "is_origin": m is origin} for m in (origin, *copies)]
-    return origin | {
-        "story_id": story_id,
-        "origin_id": origin["article_id"],
-        "origin_url": origin["url"],
-        "copies": len(members),
-        "sites": len({member["site"] for member in members}),
-        "members": members,
-        "fullest": max((member["text"] for member in members), key=len),
-        "fingerprint": 0,
-        "senses": [{"lemma": w, "synset_id": s, "is_name": s is None} for w, s in senses],
-        "sense_terms": sense_terms((w, s, s is None) for w, s in senses),
-        "times": list(times),
-        "places": list(places),
-    }
+    return (
+        dict.fromkeys(STORIES.names)
+        | origin
+        | {
+            "story_id": story_id,
+            "origin_id": origin["article_id"],
+            "origin_url": origin["url"],
+            "copies": len(members),
+            "sites": len({member["site"] for member in members}),
+            "members": members,
+            "fullest": max((member["text"] for member in members), key=len),
+            "fingerprint": 0,
+            "senses": [{"lemma": w, "synset_id": s, "is_name": s is None} for w, s in senses],
+            "sense_terms": sense_terms((w, s, s is None) for w, s in senses),
+            "times": list(times),
+            "places": list(places),
+        }
+    )
 
 
 def span(text, words, **more):

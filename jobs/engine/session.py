@@ -1,29 +1,19 @@
 """Starting Spark, when a stage first needs it."""
 
 import os
-import re
-import shutil
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
+import pyspark
 from pyspark import SparkConf, SparkContext
 from pyspark.find_spark_home import _find_spark_home
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from jobs.warehouse.errors import DatelineError
-
-MIN_JAVA = 17
-_INSTALL_JAVA = (
-    f"Install Java {MIN_JAVA} or newer, and put it on PATH or set JAVA_HOME:\n"
-    "  Debian, Ubuntu:  sudo apt install default-jre-headless\n"
-    "  macOS:           brew install --cask temurin@21\n"
-    "  conda:           conda install -c conda-forge openjdk=21"
-)
+from jobs.engine.java import require_java
 
 # The stages' results depend on these.
 _REQUIRED = {
@@ -87,7 +77,7 @@ class Spark:
 
     def check(self) -> None:
         if not _jvm_is_running():
-            _require_java()
+            require_java(pyspark.__version__)
 
     @property
     def session(self) -> SparkSession:
@@ -162,16 +152,3 @@ def _busiest_jars_first() -> dict[str, str]:
 
 def _jvm_is_running() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway is not None
-
-
-def _require_java() -> None:
-    home = os.environ.get("JAVA_HOME")
-    java = shutil.which("java", path=str(Path(home, "bin")) if home else None)
-    if java is None:
-        where = f"in JAVA_HOME ({home})" if home else "on PATH"
-        raise DatelineError(f"Spark needs Java, and there is none {where}.\n{_INSTALL_JAVA}")
-    said = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
-    version = re.search(r'version "(?:1\.)?(\d+)', said)
-    if version is None or int(version[1]) < MIN_JAVA:
-        found = f"is Java {version[1]}" if version else "does not run"
-        raise DatelineError(f"Spark needs Java {MIN_JAVA}, and {java} {found}.\n{_INSTALL_JAVA}")

@@ -1,6 +1,10 @@
 """What the group stage hands on, and keeps for its next run."""
 
-from schemas.table import BOOL, DOUBLE, LONG, STRING, Column, Table, list_of
+from schemas.table import BOOL, DOUBLE, LONG, STRING, TIME, Column, Table, list_of
+
+GONE_BY = Column(
+    "gone_by", TIME, "The first fetch that got 404 or 410, unless the page came back later."
+)
 
 MEMBERS = Table(
     "members",
@@ -17,8 +21,31 @@ MEMBERS = Table(
         Column("text", STRING, "Main text without the site's template."),
         Column("language", STRING, "ISO 639-1 code."),
         Column("story_id", STRING, "The smallest `article_id` among its copies."),
+        GONE_BY,
     ),
     public=False,
+)
+
+VERSIONS = Table(
+    "versions",
+    "distinct title and text of an article",
+    (
+        Column("article_id", STRING, "As in `articles`."),
+        Column("capture_id", STRING, "The earliest capture that shows it."),
+        Column("url", STRING, "That capture's URL."),
+        Column("title", STRING, "The headline."),
+        Column("text", STRING, "Main text without the site's template, a block to a line."),
+        Column("first_seen", TIME, "Its first fetch; null if no fetch has a time."),
+        Column("last_seen", TIME, "Its last fetch."),
+        Column(
+            "changed",
+            DOUBLE,
+            "The share of its title and text that differs from the version first seen before it, "
+            "from 0 to 1; null for the first.",
+        ),
+    ),
+    order=("article_id", "first_seen"),
+    row_group_bytes=1 << 20,
 )
 
 SIGNATURES = Table(

@@ -17,8 +17,8 @@ from udfs.group.series import Post
 from udfs.group.signatures import signatures
 from udfs.group.stories import Match, divide
 from udfs.group.templates import MAX_HEADING_BYTES, without_template
-from udfs.group.tokens import tokenize
 from udfs.group.verdicts import judge
+from udfs.overlap.tokens import tokenize
 from udfs.urls import short_hash
 
 CLEANED = pa.schema([*(f for f in MEMBERS.arrow if f.name != "story_id"), ("text_id", STRING)])

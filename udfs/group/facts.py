@@ -12,8 +12,8 @@ import numpy as np
 import rjieba
 from rapidfuzz import fuzz, process
 
-from udfs.group.alignment import Alignment
-from udfs.group.tokens import MAX_CREDIT_WORDS, Flags, Positions, Tokens
+from udfs.overlap.alignment import Alignment
+from udfs.overlap.tokens import MAX_CREDIT_WORDS, Flags, Positions, Tokens
 
 # One swap is a correction.
 MIN_SWAPS = 2

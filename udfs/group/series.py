@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from udfs.group.tokens import tokenize
 from udfs.months import MONTHS
+from udfs.overlap.tokens import tokenize
 
 # A text with less than this in the other has content of its own.
 MIN_REPRINTED = 0.85

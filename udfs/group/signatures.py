@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from udfs.group.templates import MAX_HEADING_BYTES
-from udfs.group.tokens import MAX_TOKENS, as_read, shingles_of, tokenize_as_read, widened
+from udfs.overlap.tokens import MAX_TOKENS, as_read, shingles_of, tokenize_as_read, widened
 
 # For each of two kinds of shingle. A band is a single MinHash value, because a copy that is cut
 # to a quarter or rewritten shares too little to fill a longer one.

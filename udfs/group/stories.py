@@ -17,7 +17,7 @@ from udfs.group.series import (
     swap_serials,
     swap_subjects,
 )
-from udfs.group.verdicts import MIN_CONTAINED
+from udfs.overlap.likeness import MIN_CONTAINED
 
 # Texts with no match and fewer bands in common than this are unrelated.
 MIN_RELATED_BANDS = 2

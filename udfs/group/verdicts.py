@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.group.alignment import Alignment, align
 from udfs.group.facts import own_facts, swaps_facts
-from udfs.group.tokens import Positions, Tokens, widened
+from udfs.overlap.alignment import Alignment, align
+from udfs.overlap.likeness import MIN_CONTAINED
+from udfs.overlap.tokens import Positions, Tokens, widened
 
-# A text with this share of its words in the other is a copy, perhaps cut, extended or wrapped.
-MIN_CONTAINED = 0.6
 # Less than this of the other text is a quotation. The lower figure is for a cut, where the rest
 # of the longer text goes on with the same subject.
 MIN_OF_WRAPPER, MIN_OF_UNCUT = 0.15, 0.08

@@ -39,6 +39,27 @@ def latest_articles(work: Work) -> DataFrame:
             F.array_sort(F.array_except("urls", F.array("latest.url"))).alias("aliases"),
             *(f"latest.{name}" for name in ("url", "digest", "capture_id", "site")),
         )
+        .join(_gone(work), "url_key", "left")
+    )
+
+
+def _gone(work: Work) -> DataFrame:
+    """`url_key` and `gone_by`: its first 404 or 410 since it was last served."""
+    status, fetched_at = F.col("status"), F.col("fetched_at")
+    is_gone = status.isin(404, 410)
+    return (
+        work.read(CAPTURES, ["url_key", "status", "fetched_at"])
+        .groupBy("url_key")
+        .agg(
+            F.max(F.when(status.between(200, 299), fetched_at)).alias("served"),
+            F.collect_set(F.when(is_gone, fetched_at)).alias("missed"),
+        )
+        .select(
+            "url_key",
+            F.expr("array_min(filter(missed, at -> served is null or at > served))").alias(
+                "gone_by"
+            ),
+        )
     )
 
 

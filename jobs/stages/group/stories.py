@@ -11,7 +11,7 @@ from schemas.table import spark_schema
 from udfs.group.batches import STORY_OF_TEXT, tell_apart
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS
 from udfs.group.stories import Match
-from udfs.group.verdicts import MIN_CONTAINED
+from udfs.overlap.likeness import MIN_CONTAINED
 
 TEXTS_PER_TASK = 50_000
 # The largest component that one task divides into stories: about 50 MB.

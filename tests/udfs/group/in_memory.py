@@ -7,8 +7,8 @@ from udfs.group.batches import text_id
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS, Post
 from udfs.group.signatures import signature
 from udfs.group.stories import Match, divide
-from udfs.group.tokens import tokenize
 from udfs.group.verdicts import judge
+from udfs.overlap.tokens import tokenize
 
 
 def candidate_pairs(bands):

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from udfs.group.signatures import BANDS, signature, signatures
-from udfs.group.tokens import MAX_TOKENS, tokenize
+from udfs.overlap.tokens import MAX_TOKENS, tokenize
 
 
 def hashes(text):

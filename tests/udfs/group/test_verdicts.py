@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.udfs.group.prose import paragraphs, reworded, story
-from udfs.group.tokens import tokenize
 from udfs.group.verdicts import judge
+from udfs.overlap.tokens import tokenize
 
 FERRY = (
     "The harbour board voted on Tuesday to replace the island ferry, which has missed 41 sailings "

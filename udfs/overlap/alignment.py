@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz.distance import Editops, LCSseq
 
-from udfs.group.tokens import Positions, Tokens
+from udfs.overlap.tokens import Positions, Tokens
 
 # Rewording leaves gaps of a few words. A longer gap in both texts ends a passage.
 MAX_GAP_WORDS = 6

@@ -1,0 +1,1 @@
+"""What two texts have in common, for grouping copies and for describing them."""

@@ -23,6 +23,7 @@ _SUMMARY = (
     "filter_reason",
     "canonical_url",
     "published_date",
+    "published_local",
     "published_at",
     "published_method",
     "modified_at",

@@ -1,9 +1,33 @@
 """What each page says of itself."""
 
-from schemas.table import BATCH, BOOL, DATE, INT, STRING, TIME, Column, Table, list_of, struct
+from schemas.table import (
+    BATCH,
+    BOOL,
+    DATE,
+    INT,
+    LOCAL_TIME,
+    STRING,
+    TIME,
+    Column,
+    Table,
+    list_of,
+    struct,
+)
 
 PAGE_LINK = struct(
     target=STRING, target_key=STRING, anchor=STRING, in_body=BOOL, rel=STRING, shown_date=DATE
+)
+
+PUBLISHED_LOCAL = Column(
+    "published_local", LOCAL_TIME, "The clock time that the page gives, with or without a zone."
+)
+PAGE_FACTS = (
+    Column("authors", list_of(STRING), "The people or agencies in the byline, a name each."),
+    Column("credited_source", STRING, "Whom the page says it took the text from, as printed."),
+    Column("description", STRING, "The page's own summary."),
+    Column("section", STRING, "The part of the site that the page is filed under."),
+    Column("image", STRING, "The absolute URL of the lead image."),
+    Column("is_paywalled", BOOL, "The page says, or shows, that it withholds part of the text."),
 )
 
 PAGES = Table(
@@ -38,6 +62,8 @@ PAGES = Table(
             "or has a date printed beside it.",
         ),
         BATCH,
+        PUBLISHED_LOCAL,
+        *PAGE_FACTS,
     ),
     partition="batch",
     row_group_bytes=32 << 20,

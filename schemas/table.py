@@ -13,6 +13,7 @@ LONG = pa.int64()
 DOUBLE = pa.float64()
 DATE = pa.date32()
 TIME = pa.timestamp("us", tz="UTC")
+LOCAL_TIME = pa.timestamp("us")  # what a clock on the wall shows, in no zone
 
 _SQL_NAMES = {
     STRING: "string",
@@ -24,6 +25,7 @@ _SQL_NAMES = {
     DOUBLE: "double",
     DATE: "date",
     TIME: "timestamp",
+    LOCAL_TIME: "timestamp_ntz",
 }
 
 

@@ -75,4 +75,4 @@ def parse_pages(store: Store, batches: Iterator[pa.RecordBatch]) -> Iterator[tup
     return page_rows(with_bodies(store, rows_of(batches)))
 
 
-STAGE = Stage("extract", version=1, reads=(CAPTURES,), writes=(PAGES,), run=extract)
+STAGE = Stage("extract", version=2, reads=(CAPTURES,), writes=(PAGES,), run=extract)

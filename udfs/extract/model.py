@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,13 @@ class Page:
     published_method: str
     modified_at: datetime | None
     links: list[Link]
+    published_local: datetime | None = None  # the clock time that the page gives, with no zone
+    authors: list[str] = field(default_factory=list)
+    credited_source: str | None = None  # whom the page says it took the text from
+    description: str | None = None
+    section: str | None = None
+    image: str | None = None
+    is_paywalled: bool = False
 
 
 class PageRefused(ValueError):

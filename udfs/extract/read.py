@@ -83,6 +83,7 @@ def read_layout(
         published_method=dates.published_method,
         modified_at=dates.modified_at,
         links=read_links(layout, layout.url, fetched_at=fetched_at),
+        published_local=dates.published_local,
     )
     return Reading(page, layout, verdict, dates)
 

@@ -34,6 +34,7 @@ class PageDates:
     published_date: date | None = None  # in the page's own zone
     published_at: datetime | None = None  # in UTC; None without a clock time and a zone
     published_offset: int | None = None  # minutes east of UTC
+    published_local: datetime | None = None  # the page's wall clock, with no zone
     published_precision: str | None = None
     published_method: str = "unknown"
     modified_at: datetime | None = None  # in UTC; a bare day becomes its midnight
@@ -66,6 +67,7 @@ def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
         published_date=published.day,
         published_at=published.instant,
         published_offset=published.offset,
+        published_local=published.local,
         published_precision=published.precision,
         published_method=_METHODS.get(best.source, "page"),
         modified_at=_modified_at(ranked, published, fetched_at),

@@ -1,6 +1,6 @@
 """Put the chosen date in the page's own zone, as precisely as the page allows."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from udfs.extract.dates.clocks import MAX_OFFSET
@@ -18,6 +18,14 @@ class Published(NamedTuple):
     instant: datetime | None
     offset: int | None
     precision: Precision
+    clock: time | None = None  # where the page gives one with no zone
+
+    @property
+    def local(self) -> datetime | None:
+        """The time on the page's own clock."""
+        if self.instant and self.offset is not None:
+            return self.instant.replace(tzinfo=None) + timedelta(minutes=self.offset)
+        return None if self.clock is None else datetime.combine(self.day, self.clock)
 
 
 def refine(best: Mention, others: list[Mention]) -> Published:
@@ -26,14 +34,15 @@ def refine(best: Mention, others: list[Mention]) -> Published:
     Metadata is often in UTC while the byline and the address keep local time, so the two can name
     different days for one moment. The local one is the day of publication.
     """
+    if best.modified:  # the clock of an update is not that of publication, on the same day either
+        best = next((m for m in others if m.day == best.day and not m.modified), best)
     found = best.found
     if found.day is None:
         return Published(best.day, None, None, found.precision)
     witnesses = [m for m in (best, *others) if m is best or not (m.modified or m.found.relative)]
     timed = [m for m in witnesses if m.found.instant() and _is_same_event(best, m)]
     if not timed:
-        same_day = (m.found.precision for m in witnesses if m.day == best.day and m.found.day)
-        return Published(best.day, None, None, min(same_day, key=_FINEST_FIRST.index))
+        return _without_a_zone(best.day, witnesses)
     stated = max(timed, key=lambda each: (not each.found.relative, bool(each.found.offset)))
     moment = stated.found
     precision = min(
@@ -59,6 +68,23 @@ def refine(best: Mention, others: list[Mention]) -> Published:
         if _could_fall_on(instant, witness.day):
             return Published(witness.day, instant, None, precision)
     return Published(stated.day, instant, 0, precision)
+
+
+def _without_a_zone(day: date, witnesses: list[Mention]) -> Published:
+    """The best clock time of the day, with its seconds if another mention has them."""
+    clocks = [
+        (m.found.clock, m.found.precision)
+        for m in witnesses
+        if m.day == day and m.found.clock is not None
+    ]
+    if not clocks:
+        return Published(day, None, None, "day")
+    minute = clocks[0][0].replace(second=0)
+    clock, precision = min(
+        (each for each in clocks if each[0].replace(second=0) == minute),
+        key=lambda each: _FINEST_FIRST.index(each[1]),
+    )
+    return Published(day, None, None, precision, clock)
 
 
 def _is_same_event(best: Mention, timed: Mention) -> bool:

@@ -238,3 +238,23 @@ def test_any_values_give_a_consistent_answer(stated, updated, shown, fetched_at,
         times.append(fetched_at.replace(tzinfo=UTC))
     times = [each for each in times if each]
     assert times == sorted(times)
+
+
+@pytest.mark.parametrize(
+    ("parts", "local", "precision"),
+    [
+        ({"byline": "<p>2021年03月03日 10:15</p>", "language": "zh"}, "10:15:00", "minute"),
+        ({"head": meta("2021-03-03"), "byline": "<p>3 March 2021, 4 pm</p>"}, "16:00:00", "hour"),
+        ({"head": meta("2021-03-03T10:15:20-05:00")}, "10:15:20", "second"),
+        (
+            {"head": meta("2021-03-03T02:15:00Z"), "byline": "<p>3 March 2021, 10:15</p>"},
+            "10:15:00",
+            "second",
+        ),
+        ({"byline": "<p>3 March 2021</p><p>Updated 3 March 2021, 18:00</p>"}, None, "day"),
+    ],
+)
+def test_the_clock_time_is_kept_with_or_without_a_zone(parts, local, precision):
+    found = dates(**parts)
+    assert found.published_local == (local and datetime.fromisoformat(f"{MARCH_3} {local}"))
+    assert found.published_precision == precision

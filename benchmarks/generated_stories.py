@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from udfs.context.places import look_up
+from udfs.context.words.chinese import chinese_wordnet
+from udfs.context.words.wordnet import wordnet
 from udfs.index.document import sense_terms
-from udfs.language.chinese import chinese_wordnet
-from udfs.language.wordnet import wordnet
 from udfs.urls import article_id
 
 VOCABULARY = 30_000

@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from udfs.context.senses.glosses import describe
+from udfs.context.words.chinese import chinese_wordnet
+from udfs.context.words.wordnet import wordnet
 from udfs.index.document import NAME
 from udfs.index.terms import simplified
-from udfs.language.chinese import chinese_wordnet
-from udfs.language.wordnet import wordnet
 
 _AS_A_NAME = {
     "en": ("a name", "of a person, company, product or place"),

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from udfs.language.arrays import pack_lines
-from udfs.language.wordnet import wordnet
+from udfs.context.words.arrays import pack_lines
+from udfs.context.words.wordnet import wordnet
 
 
 def main(table: Path) -> None:
@@ -22,7 +22,7 @@ def main(table: Path) -> None:
         synsets[bare.replace("+", "")].add(wordnet().find_synset(synset_id))
     lemmas = sorted(synsets)
     np.savez_compressed(
-        "udfs/language/data/chinese.npz",
+        "udfs/context/words/data/chinese.npz",
         lemmas=pack_lines(lemmas),
         sense_total=np.array([len(synsets[lemma]) for lemma in lemmas], np.uint8),
         sense_synset=np.array([s for lemma in lemmas for s in sorted(synsets[lemma])], np.int32),

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tools.senses.database import FILE_NAMES, Synset, read_synsets
-from udfs.language.arrays import pack_lines
+from udfs.context.words.arrays import pack_lines
 
 POS_OF_KEY_TYPE = {"1": 0, "2": 1, "3": 2, "4": 3, "5": 2}
 
@@ -41,7 +41,7 @@ def main(folder: Path) -> None:
     tails = {tail: number for number, tail in enumerate(sorted({row[3] for row in rows}))}
     spellings = [[w for w in synsets[row[4]].words if w.lower() == row[1]] for row in rows]
     np.savez_compressed(
-        "udfs/language/data/wordnet.npz",
+        "udfs/context/words/data/wordnet.npz",
         lemmas=pack_lines(lemma for _, lemma in totals),
         entry_pos=np.array([pos for pos, _ in totals], np.uint8),
         sense_total=np.array(list(totals.values()), np.uint8),

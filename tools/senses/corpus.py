@@ -13,11 +13,11 @@ from tools.senses.database import Synset, read_synsets
 from tools.senses.semcor import is_name, read_documents
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.senses.tokenized import Token, words_of
-from udfs.language.arrays import pack_lines, ranges, unpack_lines
-from udfs.language.english import tag_english
-from udfs.language.phrases import join_phrases
-from udfs.language.wordnet import NO_ENTRY, wordnet
-from udfs.language.words import Words
+from udfs.context.words.arrays import pack_lines, ranges, unpack_lines
+from udfs.context.words.english import tag_english
+from udfs.context.words.model import Words
+from udfs.context.words.phrases import join_phrases
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 COLUMNS = [field.name for field in fields(Words)[1:]]
 GLOSSES_AT_ONCE = 2000

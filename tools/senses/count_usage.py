@@ -15,12 +15,12 @@ import numpy as np
 
 from tools.senses.database import read_synsets
 from tools.senses.semcor import Sentence, read_documents
-from udfs.language.forms import ENTRY, plain, word_hash
-from udfs.language.forms import forms_of as forms
-from udfs.language.lemmas import ENDINGS, fold
-from udfs.language.phrases import MAX_PHRASE_WORDS, extended
+from udfs.context.words.forms import ENTRY, plain, word_hash
+from udfs.context.words.forms import forms_of as forms
+from udfs.context.words.lemmas import ENDINGS, fold
+from udfs.context.words.phrases import MAX_PHRASE_WORDS, extended
+from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language.stopwords import ENGLISH
-from udfs.language.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 
 # Below this share of uses as one unit, joining a phrase is wrong more often than right.
 MIN_JOINED_SHARE = 0.4
@@ -107,11 +107,11 @@ def main(wordnet_folder: Path, semcor: Path) -> None:
     texts = [token["text"] for sentence in sentences for token in sentence]
     texts += [text for s in read_synsets(wordnet_folder) for text in (s.definition, *s.examples)]
     np.savez_compressed(
-        "udfs/language/data/phrases.npz",
+        "udfs/context/words/data/phrases.npz",
         key_gaps=np.diff(phrase_keys(), prepend=0).astype(np.uint32),
         literal=np.array(literal_phrases(sentences), np.int32),
     )
-    np.savez_compressed("udfs/language/data/nouns.npz", bare=bare_nouns(texts))
+    np.savez_compressed("udfs/context/words/data/nouns.npz", bare=bare_nouns(texts))
 
 
 if __name__ == "__main__":

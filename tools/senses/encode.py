@@ -12,7 +12,7 @@ import numpy as np
 from tools.senses.database import Synset, read_synsets
 from tools.senses.semcor import Sentence, read_documents
 from udfs.context.senses.encoder import WIDTH, load_encoder
-from udfs.language.wordnet import wordnet
+from udfs.context.words.wordnet import wordnet
 
 
 def encode_sentences(sentences: list[Sentence], target: Path) -> None:

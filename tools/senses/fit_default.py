@@ -18,9 +18,9 @@ from tools.senses.folds import FOLDS, Adam, Cases, subset
 from udfs.context.senses import default
 from udfs.context.senses.topics import NO_ROW, Topics, unit
 from udfs.context.senses.vectors import PackedVectors
-from udfs.language.chinese import chinese_wordnet
+from udfs.context.words.chinese import chinese_wordnet
+from udfs.context.words.wordnet import wordnet
 from udfs.language.stopwords import ENGLISH
-from udfs.language.wordnet import wordnet
 
 # A synset's own gloss, its neighbours', theirs in turn, and its contexts in SemCor.
 MIX = {"near": 0.35, "first": 0.4, "second": 0.75}

@@ -20,7 +20,7 @@ from udfs.context.senses.default import AGREEMENT
 from udfs.context.senses.neural import ambiguous_synsets, surroundings
 from udfs.context.senses.topics import unit
 from udfs.context.senses.vectors import PackedVectors
-from udfs.language.wordnet import wordnet
+from udfs.context.words.wordnet import wordnet
 
 STORED_WIDTH = 320
 DEFINITION_SHARE, NEIGHBOUR_SHARE, SHRINKAGE = 0.55, 0.55, 3

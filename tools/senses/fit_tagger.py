@@ -12,8 +12,8 @@ from scipy.sparse import csr_matrix
 from scipy.special import softmax
 
 from tools.senses.semcor import Sentence, is_name, read_documents
-from udfs.language import tagger
-from udfs.language.forms import forms_of
+from udfs.context.words import tagger
+from udfs.context.words.forms import forms_of
 
 UNKNOWN = -1
 MODALS = {"can", "could", "may", "might", "must", "shall", "should", "will", "would", "ca", "wo"}
@@ -76,7 +76,7 @@ def main(semcor: Path) -> None:
     # Callers of `disambiguate` may pass a phrase as one token, so some are shown whole.
     whole = [[(token["text"], gold_tag(token)) for token in s] for s in train[::3]]
     weights = fit(*examples([opened(sentence) for sentence in train] + whole))
-    np.savez_compressed("udfs/language/data/tagger.npz", weights=weights)
+    np.savez_compressed("udfs/context/words/data/tagger.npz", weights=weights)
     rows, tags = examples([opened(s) for document in documents[::20] for s in document])
     right = weights[rows].sum(axis=1).argmax(axis=1) == tags
     print(f"held-out accuracy {right.mean():.2%} on {len(tags)} tokens")

@@ -15,8 +15,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from tools.senses.corpus import Corpus
 from tools.senses.database import Synset, read_synsets
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 from udfs.language.stopwords import ENGLISH
-from udfs.language.wordnet import NO_ENTRY, wordnet
 
 WIDTH = 256
 MIN_USES = 4

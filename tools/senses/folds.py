@@ -8,9 +8,9 @@ from tools.senses.corpus import Corpus
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.default import with_agreement
 from udfs.context.senses.english import NO_SENSE
-from udfs.language.arrays import ranges, starts_of
-from udfs.language.wordnet import wordnet
-from udfs.language.words import Words
+from udfs.context.words.arrays import ranges, starts_of
+from udfs.context.words.model import Words
+from udfs.context.words.wordnet import wordnet
 
 FOLDS = 4
 

@@ -1,5 +1,6 @@
 """Read a text's context."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -11,9 +12,9 @@ from udfs.context.senses.english import Scorer, choose_senses, load_scorer
 from udfs.context.senses.mentions import Sense, english_mentions
 from udfs.context.terms import Term, chinese_terms, english_terms, plain_terms
 from udfs.context.times import TimeMention, find_times
-from udfs.language.chinese import read_chinese
+from udfs.context.words.chinese import read_chinese
+from udfs.context.words.english import read_english
 from udfs.language.detect import detect_language, primary_language
-from udfs.language.english import read_english
 
 LANGUAGES = ("en", "zh")
 # The arrays for choosing senses grow with the text, so a book is read a chapter's worth at a time.
@@ -60,7 +61,8 @@ def read_context(
 def read(text: str, language: str | None, published: date | None, score: Scorer) -> Reading:
     language = primary_language(language or "")
     if language in ("", "und", "unknown"):
-        language = detect_language(text)
+        # A few words tell little, and are tried as English.
+        language = detect_language(text, "en") or ("en" if re.search("[A-Za-z]", text) else "und")
     if language in LANGUAGES:
         senses, terms = _senses_and_terms(text, language, score)
         times, places = find_times(text, language, published), find_places(text, language)

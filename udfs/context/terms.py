@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from udfs.context.words.chinese import ANY_POS, ChineseWord
+from udfs.context.words.forms import FLAGS, HAS_LETTER
+from udfs.context.words.model import Words
+from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language import stopwords
-from udfs.language.chinese import ANY_POS, ChineseWord
-from udfs.language.forms import FLAGS, HAS_LETTER
-from udfs.language.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
-from udfs.language.words import Words
 
 # Nouns and names say what a story is about; verbs and adjectives mostly say something about them.
 SALIENCE = {NOUN: 1.0, ANY_POS: 0.7, ADJ: 0.5, VERB: 0.4}

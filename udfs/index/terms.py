@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import rjieba
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-from udfs.han import simplifier
+from udfs.language.han import simplifier
 
 _HAN_RANGES = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN = re.compile(f"[{_HAN_RANGES}]+")

@@ -1,1 +1,1 @@
-"""Sentences, words, lemmas, parts of speech and names, in English and Chinese."""
+"""Languages and scripts: which one a text is in, and what several stages know of each."""

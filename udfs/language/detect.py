@@ -1,22 +1,24 @@
 """Which language a text is in."""
 
 import re
-from functools import lru_cache
 
 from resiliparse.parse.lang import detect_fast
 
-from udfs.language.stopwords import ENGLISH
-from udfs.language.wordnet import wordnet
-
-UNKNOWN = "und"
 SAMPLE_LENGTH = 1000
-# Counting letter groups needs a paragraph, so a shorter text is English if its words are.
-MIN_ENGLISH_SHARE = 0.7
-_HAN = re.compile("[\u3400-\u9fff]")
-_KANA = re.compile("[\u3040-\u30fa]")
-_HANGUL = re.compile("[\uac00-\ud7a3]")
-_WORD = re.compile(r"[^\W\d_\u3400-\u9fff]+")
-_ENDING = re.compile("(?:s|es|ed|d|ing)$")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_KANA = re.compile(r"[\u3041-\u30fa]+")
+_HANGUL = re.compile(r"[\uac00-\ud7a3]+")
+_MAY_BE_CJK = re.compile(r"[\u3041-\ud7a3]")
+_NOT_LETTER = re.compile(r"[\W\d]+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+# Technical Chinese is full of English terms, and each of its characters says more.
+MIN_CJK_SHARE = 0.12
+MIN_WORDS = 3
+# The detector's score is a distance. A language that is likely beforehand may be this much farther.
+DECLARED_MARGIN, COMMON_MARGIN, ENGLISH_MARGIN = 0.06, 0.04, 0.03
+# In characters: on less text than this the detector guesses, so the margins widen.
+SURE_LENGTH = 300
+_COMMON = frozenset({"en", "de", "es", "fr", "it", "nl", "pl", "pt", "ru"})
 
 
 def primary_language(tag: str) -> str:
@@ -24,35 +26,25 @@ def primary_language(tag: str) -> str:
     return re.split("[-_]", tag.strip().lower())[0]
 
 
-def detect_language(text: str) -> str:
-    sample = text.lstrip()[:SAMPLE_LENGTH]
-    han, words = len(_HAN.findall(sample)), _WORD.findall(sample)
-    if 10 * len(_KANA.findall(sample)) > han + len(words):
-        return "ja"
-    if len(_HANGUL.findall(sample)) > han + len(words):
-        return "ko"
-    if han > len(words):
-        return "zh"
-    if not words:
-        return UNKNOWN
-    # Names tell nothing of the language.
-    plain = [word for word in words if word.islower() and len(word) > 1] or words
-    plain = [word.lower() for word in plain[:60]]
-    if sum(map(_is_english, plain)) >= MIN_ENGLISH_SHARE * len(plain):
-        return "en"
-    language = detect_fast(sample.encode(errors="replace").decode())[0]
-    return UNKNOWN if language == "unknown" else language
+def detect_language(text: str, declared: str = "") -> str | None:
+    """An ISO 639-1 code, or None for next to no words. A `declared` tag settles close calls."""
+    text = text.lstrip()[:SAMPLE_LENGTH].encode(errors="replace").decode()
+    if not text.isascii() and _MAY_BE_CJK.search(text):
+        han, kana, hangul = (sum(map(len, s.findall(text))) for s in (_HAN, _KANA, _HANGUL))
+        if han + kana + hangul > MIN_CJK_SHARE * len(_NOT_LETTER.sub("", text)):
+            return "ko" if hangul > han + kana else "ja" if kana > han / 6 else "zh"
+    if len(text) < SURE_LENGTH and len(_WORD.findall(text)) < MIN_WORDS:
+        return None
+    declared = declared[:2].lower()
+    doubt = max(1.0, SURE_LENGTH / len(text)) ** 0.5
 
+    def distance(guess: tuple[str, int]) -> float:
+        language, score = guess
+        margin = DECLARED_MARGIN * (language == declared) + COMMON_MARGIN * (language in _COMMON)
+        margin += ENGLISH_MARGIN * (language == "en" and text.isascii())
+        return score / (1 + doubt * margin)
 
-@lru_cache(20_000)
-def _is_english(word: str) -> bool:
-    if word in ENGLISH:
-        return True
-    # WordNet has most pairs of letters, as symbols of elements and states.
-    if len(word) < 3:
-        return False
-    lexicon, stem = wordnet(), _ENDING.sub("", word)
-    spellings = (word, stem, stem + "e") if stem != word else (word,)
-    return any(word in irregular for irregular in lexicon.irregular) or any(
-        spelling in entries for entries in lexicon.entries for spelling in spellings
-    )
+    guesses = detect_fast(text, cutoff=10_000, n_results=12)
+    spaced = [g for g in guesses if isinstance(g, tuple) and g[0] not in ("zh", "ja", "ko")]
+    language = min(spaced, key=distance)[0] if spaced else ""
+    return language if len(language) == 2 else None

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.han import simplifier
+from udfs.language.han import simplifier
 
 Hashes = NDArray[np.uint64]
 Flags = NDArray[np.bool_]

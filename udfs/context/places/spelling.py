@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from udfs.han import simplifier
+from udfs.language.han import simplifier
 
 HAN = re.compile("[\u3400-\u9fff]")
 _IGNORED = re.compile("[\u0300-\u036f.'’‘ʻʼ`]")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from udfs.language.arrays import ranges, starts_of
-from udfs.language.wordnet import FOOD, NO_ENTRY, PLANT, wordnet
-from udfs.language.words import Words
+from udfs.context.words.arrays import ranges, starts_of
+from udfs.context.words.model import Words
+from udfs.context.words.wordnet import FOOD, NO_ENTRY, PLANT, wordnet
 
 # The best value on held-out SemCor.
 CROP_PENALTY = 1.0

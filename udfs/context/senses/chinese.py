@@ -11,11 +11,11 @@ import numpy as np
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.mentions import Sense, name_mention
 from udfs.context.senses.topics import NO_ROW, contexts, topics, unit
-from udfs.language.arrays import ranges, starts_of
-from udfs.language.chinese import ChineseWord, chinese_wordnet
+from udfs.context.words.arrays import ranges, starts_of
+from udfs.context.words.chinese import ChineseWord, chinese_wordnet
+from udfs.context.words.tagger import TAGS
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 from udfs.language.stopwords import CHINESE
-from udfs.language.tagger import TAGS
-from udfs.language.wordnet import NO_ENTRY, wordnet
 
 # The topic weights are about those that English fits. A synset's count was made for other words,
 # so it gets half the weight that it has there.

@@ -9,11 +9,11 @@ from functools import cache
 import numpy as np
 
 from udfs.context.senses.candidates import Candidates
-from udfs.language import forms as form
-from udfs.language import wordnet as wn
-from udfs.language.tagger import ADP, MIXER, PRON, PRT, PUNCTUATION
-from udfs.language.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
-from udfs.language.words import Words
+from udfs.context.words import forms as form
+from udfs.context.words import wordnet as wn
+from udfs.context.words.model import Words
+from udfs.context.words.tagger import ADP, MIXER, PRON, PRT, PUNCTUATION
+from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
 
 TABLE_BITS = 22
 # The last features are those that senses share with their class.

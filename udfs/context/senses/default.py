@@ -8,10 +8,10 @@ import numpy as np
 from udfs.context.senses import collocations
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.topics import NO_ROW, Topics, contexts, topics
-from udfs.language import forms as form
-from udfs.language.arrays import load_arrays
-from udfs.language.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
-from udfs.language.words import Words
+from udfs.context.words import forms as form
+from udfs.context.words.arrays import load_arrays
+from udfs.context.words.model import Words
+from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
 
 # A text tends to keep to one sense of a word: what its other uses choose is worth this much.
 AGREEMENT = 1.0

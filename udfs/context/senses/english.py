@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from udfs.context.senses.candidates import Candidates
-from udfs.language.wordnet import NO_ENTRY, wordnet
-from udfs.language.words import Words
+from udfs.context.words.model import Words
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 METHODS = ("default", "wca", "neural")
 NO_SENSE = -1

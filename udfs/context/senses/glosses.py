@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.language.arrays import load_arrays, starts_of, unpack_lines
-from udfs.language.wordnet import wordnet
+from udfs.context.words.arrays import load_arrays, starts_of, unpack_lines
+from udfs.context.words.wordnet import wordnet
 
 POS_NAMES = ("noun", "verb", "adjective", "adverb")
 

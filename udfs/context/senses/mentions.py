@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from udfs.context.senses.english import NO_SENSE
-from udfs.language.tagger import TAGS
-from udfs.language.wordnet import wordnet
-from udfs.language.words import Words
+from udfs.context.words.model import Words
+from udfs.context.words.tagger import TAGS
+from udfs.context.words.wordnet import wordnet
 
 
 class Sense(NamedTuple):

@@ -9,9 +9,9 @@ from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.encoder import WIDTH, Encoder
 from udfs.context.senses.topics import unit
 from udfs.context.senses.vectors import PackedVectors
-from udfs.language.arrays import load_arrays
-from udfs.language.wordnet import wordnet
-from udfs.language.words import Words
+from udfs.context.words.arrays import load_arrays
+from udfs.context.words.model import Words
+from udfs.context.words.wordnet import wordnet
 
 # The weights of the sentences around a word, its own in the middle.
 SENTENCE_WEIGHTS = 0.7 ** np.abs(np.arange(-3, 4, dtype=np.float32))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from udfs.context.senses.english import NO_SENSE, choose_senses, load_scorer
-from udfs.language.forms import ENTRY, forms_of
-from udfs.language.lemmas import find_entry, fold
-from udfs.language.names import find_names
-from udfs.language.tagger import TAG_NUMBERS, tag
-from udfs.language.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
-from udfs.language.words import Words
+from udfs.context.words.forms import ENTRY, forms_of
+from udfs.context.words.lemmas import find_entry, fold
+from udfs.context.words.model import Words
+from udfs.context.words.names import find_names
+from udfs.context.words.tagger import TAG_NUMBERS, tag
+from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
 
 
 @dataclass(frozen=True, slots=True)

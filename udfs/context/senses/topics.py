@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from udfs.context.senses.vectors import PackedVectors
-from udfs.language.arrays import load_arrays
+from udfs.context.words.arrays import load_arrays
 
 NO_ROW = -1
 # Counted in content words. The near context also stops at the sentence's edge.

@@ -14,11 +14,11 @@ from nltk import RegexpParser, Tree
 
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.glosses import glosses
-from udfs.language.lemmas import find_entry
+from udfs.context.words.lemmas import find_entry
+from udfs.context.words.model import Words
+from udfs.context.words.tagger import TAGS
+from udfs.context.words.wordnet import NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language.stopwords import ENGLISH
-from udfs.language.tagger import TAGS
-from udfs.language.wordnet import NO_ENTRY, NOUN, VERB, wordnet
-from udfs.language.words import Words
 
 # The share of a feature word's weight that comes from tree levels; the rest is from path distance.
 ALPHA = 0.5

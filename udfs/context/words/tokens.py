@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from udfs.language import forms as form
-from udfs.language.wordnet import NO_ENTRY
+from udfs.context.words import forms as form
+from udfs.context.words.wordnet import NO_ENTRY
 
 ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|Bros|Ave"

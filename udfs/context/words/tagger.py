@@ -7,9 +7,18 @@ from functools import cache
 
 import numpy as np
 
-from udfs.language.arrays import load_arrays
-from udfs.language.forms import CLASSES, ENTRY, REACH, SHAPE, SUFFIX_2, SUFFIX_3, WORD, neighbours
-from udfs.language.wordnet import ADV, VERB, wordnet
+from udfs.context.words.arrays import load_arrays
+from udfs.context.words.forms import (
+    CLASSES,
+    ENTRY,
+    REACH,
+    SHAPE,
+    SUFFIX_2,
+    SUFFIX_3,
+    WORD,
+    neighbours,
+)
+from udfs.context.words.wordnet import ADV, VERB, wordnet
 
 # The first four are WordNet's open classes, in its order.
 TAGS = (
@@ -65,7 +74,7 @@ def features(forms: np.ndarray, sentences: np.ndarray) -> np.ndarray:
 @cache
 def _weights() -> np.ndarray:
     # Rows of 16 bytes are gathered fastest.
-    weights = load_arrays("udfs.language", "tagger")["weights"]
+    weights = load_arrays("udfs.context.words", "tagger")["weights"]
     return np.pad(weights, ((0, 0), (0, 16 - len(TAGS))))
 
 

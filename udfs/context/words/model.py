@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from udfs.language import forms as form
-from udfs.language.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB
+from udfs.context.words import forms as form
+from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB
 
 # The tagger cannot always tell these apart, and WordNet often lists a word under just one.
 FALLBACK_CLASS = {ADJ: (NOUN, VERB, ADV), NOUN: (ADJ,), VERB: (ADJ,), ADV: (ADJ,)}

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from udfs.language.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
+from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 
 # WordNet's own rules of detachment, for nouns, verbs, adjectives and adverbs.
 ENDINGS = (

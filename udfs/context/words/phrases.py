@@ -4,12 +4,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from udfs.language import forms as form
-from udfs.language.arrays import load_arrays
-from udfs.language.lemmas import find_entry, fold
-from udfs.language.tagger import AUX, MIXER
-from udfs.language.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
-from udfs.language.words import Words
+from udfs.context.words import forms as form
+from udfs.context.words.arrays import load_arrays
+from udfs.context.words.lemmas import find_entry, fold
+from udfs.context.words.model import Words
+from udfs.context.words.tagger import AUX, MIXER
+from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
 
 MAX_PHRASE_WORDS = 5
 # One look in a table of this size spares nine runs of words in ten a binary search.
@@ -19,7 +19,7 @@ FILTER_SIZE = 1 << 21
 @cache
 def _tables() -> tuple[np.ndarray, np.ndarray, frozenset[int]]:
     """The sorted keys of every phrase's spellings, their filter, and the phrases best left open."""
-    stored = load_arrays("udfs.language", "phrases")
+    stored = load_arrays("udfs.context.words", "phrases")
     known = np.cumsum(stored["key_gaps"], dtype=np.uint32)
     may_be_known = np.zeros(FILTER_SIZE, bool)
     may_be_known[known & (FILTER_SIZE - 1)] = True

@@ -1,8 +1,8 @@
 import pytest
 
-from udfs.language.english import read_english
-from udfs.language.tagger import TAGS
-from udfs.language.wordnet import NO_ENTRY, wordnet
+from udfs.context.words.english import read_english
+from udfs.context.words.tagger import TAGS
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 
 def lemmas(text):

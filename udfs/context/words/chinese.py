@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import rjieba
 
-from udfs.han import simplifier
-from udfs.language import wordnet as wn
-from udfs.language.arrays import load_arrays, starts_of, unpack_lines
-from udfs.language.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
+from udfs.context.words import wordnet as wn
+from udfs.context.words.arrays import load_arrays, starts_of, unpack_lines
+from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
+from udfs.language.han import simplifier
 
 ANY_POS = -1
 # By the first letter of jieba's tag. Tags that are not here are those of function words.
@@ -60,7 +60,7 @@ class ChineseWordNet:
 
 @cache
 def chinese_wordnet() -> ChineseWordNet:
-    return ChineseWordNet(load_arrays("udfs.language", "chinese"))
+    return ChineseWordNet(load_arrays("udfs.context.words", "chinese"))
 
 
 def simplify(text: str) -> str:

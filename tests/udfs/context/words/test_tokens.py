@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.language.english import tag_english
-from udfs.language.tokens import tokenize
+from udfs.context.words.english import tag_english
+from udfs.context.words.tokens import tokenize
 
 
 def sentences(text):

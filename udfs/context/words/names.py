@@ -8,12 +8,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from udfs.language import forms as form
-from udfs.language import wordnet as wn
-from udfs.language.arrays import load_arrays
-from udfs.language.tagger import AUX
-from udfs.language.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
-from udfs.language.words import Words
+from udfs.context.words import forms as form
+from udfs.context.words import wordnet as wn
+from udfs.context.words.arrays import load_arrays
+from udfs.context.words.model import Words
+from udfs.context.words.tagger import AUX
+from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 
 Run = tuple[int, int]
 
@@ -146,7 +146,7 @@ def _first_lexfile(entry: int) -> int:
 @cache
 def _is_bare() -> np.ndarray:
     """For each noun, whether its singular can do without an article, as "rice" can."""
-    return load_arrays("udfs.language", "nouns")["bare"]
+    return load_arrays("udfs.context.words", "nouns")["bare"]
 
 
 def _acts(words: Words, at: int) -> bool:

@@ -1,11 +1,11 @@
 """English text into tagged words with their WordNet entries."""
 
-from udfs.language.forms import FLAGS, forms_of
-from udfs.language.names import find_names
-from udfs.language.phrases import join_phrases
-from udfs.language.tagger import tag
-from udfs.language.tokens import number_sentences, tokenize
-from udfs.language.words import Words
+from udfs.context.words.forms import FLAGS, forms_of
+from udfs.context.words.model import Words
+from udfs.context.words.names import find_names
+from udfs.context.words.phrases import join_phrases
+from udfs.context.words.tagger import tag
+from udfs.context.words.tokens import number_sentences, tokenize
 
 
 def tag_english(text: str) -> Words:

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from udfs.language.arrays import load_arrays, starts_of, unpack_lines
+from udfs.context.words.arrays import load_arrays, starts_of, unpack_lines
 
 NOUN, VERB, ADJ, ADV = OPEN_CLASSES = range(4)
 POS_LETTERS = "nvar"
@@ -72,4 +72,4 @@ class WordNet:
 
 @cache
 def wordnet() -> WordNet:
-    return WordNet(load_arrays("udfs.language", "wordnet"))
+    return WordNet(load_arrays("udfs.context.words", "wordnet"))

@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 from xxhash import xxh32_intdigest
 
-from udfs.language.lemmas import find_entry, fold
+from udfs.context.words.lemmas import find_entry, fold
+from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
 from udfs.language.stopwords import ENGLISH
-from udfs.language.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
 
 # Columns. ENTRY is followed by three more: an entry for each open class.
 WORD, SUFFIX_3, SUFFIX_2, SHAPE, CLASSES, FLAGS, ENTRY = range(7)

@@ -1,0 +1,1 @@
+"""Sentences, words, lemmas, parts of speech and names, in English and Chinese."""

@@ -19,6 +19,8 @@ from udfs.language.detect import detect_language, primary_language
 LANGUAGES = ("en", "zh")
 # The arrays for choosing senses grow with the text, so a book is read a chapter's worth at a time.
 PASSAGE_LENGTH = 30_000
+# So few tell nothing of their language, and are tried as English.
+_FEW_WORDS = re.compile(r"(?=.*[A-Za-z])[ -~]{1,30}")
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,7 @@ def read_context(
 def read(text: str, language: str | None, published: date | None, score: Scorer) -> Reading:
     language = primary_language(language or "")
     if language in ("", "und", "unknown"):
-        # A few words tell little, and are tried as English.
-        language = detect_language(text, "en") or ("en" if re.search("[A-Za-z]", text) else "und")
+        language = "en" if _FEW_WORDS.fullmatch(text) else detect_language(text) or "und"
     if language in LANGUAGES:
         senses, terms = _senses_and_terms(text, language, score)
         times, places = find_times(text, language, published), find_places(text, language)

@@ -29,7 +29,7 @@ from benchmarks.runs import (
 )
 from dateline import cli
 from jobs.engine.session import Spark
-from jobs.engine.stage import STAGE_NAMES
+from jobs.stages import STAGE_NAMES
 
 
 def main() -> None:

@@ -81,6 +81,10 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @property
+    def sort_key(self) -> tuple[str, ...]:
+        return (self.partition, *self.order) if self.partition else self.order
+
     @cached_property
     def arrow(self) -> pa.Schema:
         return pa.schema([(column.name, column.type) for column in self.columns])

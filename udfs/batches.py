@@ -1,6 +1,7 @@
 """Between the Arrow batches of a task and plain rows."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -25,3 +26,13 @@ def batches_of(
     rows = iter(rows)
     while some := list(islice(rows, size)):
         yield pa.RecordBatch.from_pylist(some, schema)
+
+
+@contextmanager
+def naming(row: object) -> Iterator[None]:
+    """A failure inside names the row that was being worked on, by its URL or id."""
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"This was at the row of {row}")
+        raise

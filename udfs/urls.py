@@ -8,7 +8,6 @@ from itertools import filterfalse
 from ada_url import normalize_url
 from publicsuffixlist import PublicSuffixList
 
-URL_KEY_VERSION = 1
 # The statuses whose Location header gives a page another address.
 REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -78,12 +77,6 @@ def key_prefix(url_prefix: str) -> str:
         raise ValueError(f"{url_prefix!r} is no URL prefix. Give one like https://a.example/news/")
     key = url_key(url)
     return f"{key}/" if url.endswith("/") and not key.endswith("/") and "?" not in key else key
-
-
-def is_under(key: str, prefix: str) -> bool:
-    """Keys drop a closing slash, so the folder `/news/` also covers `/news` and `/news?page=2`."""
-    folder = prefix.removesuffix("/")
-    return key.startswith((prefix, f"{folder}?")) or key == folder
 
 
 def _web_parts(url: str) -> tuple[str, str, str | None] | None:

@@ -14,9 +14,9 @@ from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.snapshot import read_file
 from jobs.warehouse.store import Store
 from schemas.table import LONG, STRING, Table, spark_schema, sql_type
-from udfs.batches import Batches
 
 Item = TypeVar("Item")
+Batches = Iterable[pa.RecordBatch]
 
 # Ask for these columns to learn the name of the file that holds each row, and its place there.
 FILE, ROW = "_file", "_row"

@@ -1,4 +1,4 @@
-"""Joining a few keys to a large table without shuffling that table."""
+"""Joins that keep some of a frame's rows."""
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -8,5 +8,20 @@ MAX_BROADCAST_ROWS = 200_000
 
 
 def broadcast_if_few(ids: DataFrame, count: int) -> DataFrame:
-    """Spark cannot tell the size of what comes from a checkpoint until it has shuffled it."""
+    """Spares the other side of a join its shuffle. Spark's own estimates are not trusted."""
     return F.broadcast(ids) if count <= MAX_BROADCAST_ROWS else ids
+
+
+def matching(rows: DataFrame, keys: DataFrame) -> DataFrame:
+    """The rows that equal one of `keys` in all its columns. A null equals a null."""
+    return _joined(rows, keys, "left_semi")
+
+
+def not_matching(rows: DataFrame, keys: DataFrame) -> DataFrame:
+    return _joined(rows, keys, "left_anti")
+
+
+def _joined(rows: DataFrame, keys: DataFrame, how: str) -> DataFrame:
+    names = keys.columns
+    same = " and ".join(f"`{name}` <=> `key {name}`" for name in names)
+    return rows.join(keys.toDF(*(f"key {name}" for name in names)), F.expr(same), how)

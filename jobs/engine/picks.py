@@ -12,20 +12,20 @@ from numpy.typing import NDArray
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.frames import FILE, ROW
+from jobs.engine.frames import FILE, ROW, Batches
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.snapshot import read_file, read_groups
 from jobs.warehouse.store import Store
 from schemas.table import Table
-from udfs.batches import Batches
 
 Numbers = NDArray[np.int64]
 
 
-def picks_by_file(keyed: DataFrame, keys: DataFrame, tasks: int) -> DataFrame:
-    """For each file, the numbers of its rows that match. `keyed` has `FILE`, `ROW` and the key."""
-    hits = keyed.join(keys, keys.columns, "left_semi")
-    return hits.groupBy(FILE).agg(F.collect_list(ROW).alias("rows")).repartition(tasks)
+def picks_by_file(hits: DataFrame, tasks: int) -> DataFrame:
+    """For each file, the numbers of its rows among `hits`, which have `FILE` and `ROW`."""
+    # By the file's name, so that a task which is redone sends each file to the same place.
+    by_file = hits.select(FILE, ROW).repartition(tasks, FILE).groupBy(FILE)
+    return by_file.agg(F.collect_list(ROW).alias("rows"))
 
 
 def each_file(picks: Batches, files: Mapping[str, DataFile]) -> Iterator[tuple[DataFile, Numbers]]:

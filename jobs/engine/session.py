@@ -19,8 +19,12 @@ from jobs.engine.java import require_java
 _REQUIRED = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
+    # A frame that Arrow reads is planned as a few bytes, whatever it holds. So Spark may broadcast
+    # only what it has measured, after a shuffle.
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
 }
 _DEFAULTS = {
+    "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",
     "spark.master": "local[*]",
     # Rows hold whole articles.
     "spark.sql.execution.arrow.maxRecordsPerBatch": "2000",
@@ -59,7 +63,6 @@ SMALL_INPUT_BYTES = 2 << 20
 _FOR_SMALL_INPUT = {
     "spark.sql.shuffle.partitions": "1",
     "spark.sql.adaptive.enabled": "false",
-    "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.constraintPropagation.enabled": "false",

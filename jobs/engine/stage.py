@@ -9,8 +9,6 @@ from schemas.table import Table
 if TYPE_CHECKING:
     from jobs.engine.work import Work
 
-STAGE_NAMES = ("ingest", "extract", "links", "group", "date", "context", "index")
-
 
 @dataclass(frozen=True)
 class Settings:

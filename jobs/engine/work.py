@@ -8,7 +8,8 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from jobs.engine.frames import FILE, ROW, empty_frame, frame_of_files, map_items
+from jobs.engine.frames import FILE, ROW, Batches, empty_frame, frame_of_files, map_items
+from jobs.engine.joins import matching
 from jobs.engine.picks import each_file, only_rows, picks_by_file, without_rows
 from jobs.engine.progress import Progress
 from jobs.engine.stage import Settings
@@ -22,7 +23,6 @@ from schemas import table as declared
 from schemas.archive import PAYLOADS
 from schemas.ledger import REJECTS
 from schemas.table import Table
-from udfs.batches import Batches
 
 _FILES_PER_TASK = 16
 
@@ -95,9 +95,9 @@ class Work:
         files = self._write(rows.select(table.names), copy_to(table))[table]
         return self._add({table: files})[table.name]
 
-    def replace(self, table: Table, rows: DataFrame) -> int:
-        self.publisher.drop(table, self.own_files(table))
-        return self.append(table, rows)
+    def in_ranges(self, table: Table, rows: DataFrame, tasks: int) -> DataFrame:
+        """`rows` divided and sorted so that each task makes a stretch of `table` of its own."""
+        return rows.repartitionByRange(tasks, *table.sort_key).sortWithinPartitions(*table.sort_key)
 
     def produce(
         self, rows: DataFrame, producer: Producer, total: int | None = None, unit: str = "pages"
@@ -113,8 +113,7 @@ class Work:
         files = self.own_files(table)
         if not files:
             return 0
-        holders = self.read(table, [*keys.columns, FILE], files)
-        hits = holders.join(keys, keys.columns, "left_semi").groupBy(FILE).count().collect()
+        hits = self._hits(table, files, keys).groupBy(FILE).count().collect()
         doomed = {row[FILE]: row["count"] for row in hits}
         touched = [file for file in files if file.name in doomed]
         partly = {file.name: file for file in touched if doomed[file.name] < file.rows}
@@ -127,7 +126,7 @@ class Work:
                     yield table, END_OF_FILE
 
         rest = self._write(self._picks(table, partly, keys), copy_the_rest)[table] if partly else []
-        self.publisher.swap(table, touched, rest)
+        self.publisher.swap(table, touched, rest, removed=sum(doomed.values()))
         return sum(doomed.values())
 
     def pick(
@@ -157,7 +156,7 @@ class Work:
         files: Sequence[DataFile],
         change: Callable[[DataFrame], DataFrame],
     ) -> None:
-        """Replace some files of a table by `change` of their rows."""
+        """Replace some files of a table by `change` of their rows, which keeps their number."""
         rows = arranged(table, change(self.read(table, files=files)), self._is_small)
         self.publisher.swap(table, files, self._write(rows, copy_to(table))[table])
 
@@ -190,8 +189,12 @@ class Work:
         return next(iter(self._write(rows, copy, total, unit).items()), (None, []))
 
     def _picks(self, table: Table, files: dict[str, DataFile], keys: DataFrame) -> DataFrame:
-        keyed = self.read(table, [*keys.columns, FILE, ROW], list(files.values()))
-        return picks_by_file(keyed, keys, self.tasks(len(files), _FILES_PER_TASK))
+        hits = self._hits(table, list(files.values()), keys)
+        return picks_by_file(hits, 1 if self._is_small else self.tasks(len(files), _FILES_PER_TASK))
+
+    def _hits(self, table: Table, files: Sequence[DataFile], keys: DataFrame) -> DataFrame:
+        columns = list(dict.fromkeys([*keys.columns, FILE, ROW]))
+        return matching(self.read(table, columns, files), keys)
 
     def _add(self, written: dict[Table, list[DataFile]]) -> Counter[str]:
         added: Counter[str] = Counter()
@@ -220,7 +223,7 @@ class Work:
 
 
 def under_any(url_key: Column, prefixes: Sequence[str]) -> Column:
-    """`udfs.urls.is_under`, for any of `prefixes`, as one flat expression."""
+    """`schemas.url_keys.is_under`, for any of `prefixes`, as one flat expression."""
     if not prefixes:
         return F.lit(False)
     folders = [prefix.removesuffix("/") for prefix in prefixes]

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from jobs.warehouse.manifest import DataFile
 from jobs.warehouse.store import Store
@@ -48,16 +47,21 @@ def copy_to(table: Table) -> Producer:
     return lambda batches: ((table, batch) for batch in batches)
 
 
+def conformed(table: Table, rows: DataFrame) -> DataFrame:
+    """`rows` with just the table's columns, in their types."""
+    cast = (f"cast(`{c.name}` as {sql_type(c.type)}) as `{c.name}`" for c in table.columns)
+    return rows.selectExpr(*cast)
+
+
 def arranged(table: Table, rows: DataFrame, is_small: bool) -> DataFrame:
-    rows = rows.select(*(F.col(c.name).cast(sql_type(c.type)).alias(c.name) for c in table.columns))
-    partition = [table.partition] if table.partition else []
+    rows = conformed(table, rows)
     if is_small:
         rows = rows.coalesce(1)
     elif table.ranged:
-        rows = rows.repartitionByRange(*partition, *table.order)
+        rows = rows.repartitionByRange(*table.sort_key)
     else:
+        # By value, never in turn, so that a task which is redone sends each row to the same place.
         # In SQL, because Spark 3.5's `DataFrame.hint` cannot name a column.
-        hint = f"rebalance({table.partition})" if partition else "rebalance"
+        hint = f"rebalance(`{table.partition or table.names[0]}`)"
         rows = rows.sparkSession.sql(f"select /*+ {hint} */ * from {{rows}}", rows=rows)
-    order = [*partition, *table.order]
-    return rows.sortWithinPartitions(*order) if order else rows
+    return rows.sortWithinPartitions(*table.sort_key) if table.sort_key else rows

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import NoReturn
 
-from jobs.engine.stage import STAGE_NAMES
+from jobs.stages import STAGE_NAMES
 from jobs.warehouse.errors import DatelineError, WrongUse
 
 JOBS = {

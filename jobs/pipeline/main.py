@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from jobs.engine.progress import Progress
 from jobs.engine.session import Spark
-from jobs.engine.stage import STAGE_NAMES, Settings
+from jobs.engine.stage import Settings
 from jobs.pipeline.runner import DERIVED_STAGES, open_pipeline
 from jobs.pipeline.summary import summary
-from jobs.stages import ingest
+from jobs.stages import STAGE_NAMES, ingest
 from jobs.stages.ingest.inputs import InputFile, list_inputs
 from jobs.stages.ingest.splits import plan_splits, refuse_unreadable, stamp
 from jobs.warehouse.errors import DatelineError

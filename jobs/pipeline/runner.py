@@ -16,8 +16,9 @@ from pyspark.errors import PySparkException
 
 from jobs.engine.progress import Progress
 from jobs.engine.session import Spark
-from jobs.engine.stage import STAGE_NAMES, Settings, Stage
+from jobs.engine.stage import Settings, Stage
 from jobs.engine.work import Work
+from jobs.stages import STAGE_NAMES
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import Manifest, StageState
 from jobs.warehouse.publisher import Publisher, writing

@@ -7,7 +7,9 @@ from functools import partial
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import Changes
 from jobs.engine.frames import numbered
+from jobs.engine.joins import matching
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.warehouse.errors import DatelineError
@@ -36,7 +38,7 @@ _KEY = ["article_id", "fingerprint"]
 def context(work: Work) -> None:
     origins = origin_articles(work)
     if work.snapshot.files(STORIES_READ):
-        origins = origins.join(keep_unchanged(work, origins), "article_id", "left_anti")
+        origins = matching(origins, forget_changed(work, origins))
     work.counts["in"] = total = origins.count()
     if not total:
         return
@@ -45,8 +47,7 @@ def context(work: Work) -> None:
         load_scorer(method, model)
     except (ValueError, EncoderUnavailable) as error:
         raise DatelineError(str(error)) from error
-    spread = origins.repartition(work.tasks(total, STORIES_PER_TASK), "story_id")
-    in_order = spread.sortWithinPartitions("published_year", "story_id")
+    in_order = work.in_ranges(CONTEXT, origins, work.tasks(total, STORIES_PER_TASK))
     readings, files = work.set_aside(
         in_order, partial(read_stories, method, model), total, "stories"
     )
@@ -74,29 +75,23 @@ def origin_articles(work: Work) -> DataFrame:
     )
 
 
-def keep_unchanged(work: Work, origins: DataFrame) -> DataFrame:
-    """Forget the stories that changed or are gone, and return the origins that need no reading.
+def forget_changed(work: Work, origins: DataFrame) -> DataFrame:
+    """Forget the stories that changed or are gone. Returns the `article_id`s that need reading.
 
     A story that only has a new id, because a copy joined it, keeps its context.
     """
-    known = work.checkpoint(
-        work.read(STORIES_READ, [*_KEY, "story_id"])
-        .join(origins.select(*_KEY, F.col("story_id").alias("new_id")), _KEY, "left")
-        .select("article_id", "new_id", F.expr("not story_id <=> new_id").alias("is_stale"))
-    )
-    stale, renamed = known.where("is_stale").agg(F.count("*"), F.count("new_id")).collect()[0]
-    if stale:
-        new_ids = known.where("is_stale and new_id is not null")
+    named = [*_KEY, "story_id"]
+    stories = Changes(work.read(STORIES_READ, named), work.checkpoint(origins.select(named)), named)
+    stale = work.checkpoint(stories.gone)
+    texts = Changes(stale, stories.new, _KEY)
+    if not stale.isEmpty():
+        renamed = matching(stories.wanted, texts.kept.select(_KEY)).select("article_id", "story_id")
         for table in (CONTEXT, STORIES_READ):
-            rows = work.pick(table, new_ids.select("article_id")).join(
-                new_ids, "article_id", "inner"
-            )
-            work.remove(table, known.where("is_stale").select("article_id"))
-            if renamed:
-                work.append(table, rows.withColumn("story_id", F.col("new_id")))
-        gone = known.where("new_id is null").select(F.col("article_id").alias("record_id"))
-        work.remove(REJECTS, gone)
-    return known.where("new_id is not null").select("article_id")
+            rows = work.pick(table, renamed.select("article_id")).drop("story_id")
+            work.remove(table, stale.select("article_id"))
+            work.append(table, rows.join(renamed, "article_id", "inner"))
+        work.remove(REJECTS, texts.gone.select(F.col("article_id").alias("record_id")))
+    return texts.new.select("article_id")
 
 
 def document_frequencies(stories: DataFrame) -> dict[str, Frequencies]:

@@ -7,6 +7,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import reconcile
 from jobs.engine.columns import header
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
@@ -30,14 +31,9 @@ _CARRIED = (
 
 def extract(work: Work) -> None:
     wanted = work.checkpoint(earliest_captures(html_captures(work)))
-    parsed = work.read(PAGES, ["capture_id", "digest"])
-    refused = work.read(REJECTS, ["record_id"], work.own_files(REJECTS))
-    work.remove(PAGES, parsed.join(wanted, ["capture_id", "digest"], "left_anti"))
-    work.remove(REJECTS, refused.join(wanted, F.expr("record_id = capture_id"), "left_anti"))
-
-    pending = wanted.join(parsed, ["capture_id", "digest"], "left_anti").join(
-        refused, F.expr("record_id = capture_id"), "left_anti"
-    )
+    unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"])
+    unread = unread.withColumn("record_id", F.col("capture_id"))
+    pending = reconcile(work, REJECTS, unread, ["record_id"])
     work.counts["in"] = total = pending.count()
     if total:
         by_place = (

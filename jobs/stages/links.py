@@ -13,9 +13,10 @@ from pyspark import TaskContext
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import Changes
 from jobs.engine.columns import header
 from jobs.engine.frames import FILE, map_items
-from jobs.engine.joins import broadcast_if_few
+from jobs.engine.joins import broadcast_if_few, matching
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.warehouse.manifest import DataFile
@@ -35,14 +36,14 @@ SOURCES_PER_SLICE = 500
 # Each task's nodes span all hashes, so a lookup opens a file for each until they are merged.
 MAX_FILES_PER_LOOKUP = 16
 _VERSION = ("url_key", "url", "digest")
+_STATE = ("url_key", "fingerprint")
 
 
 def links(work: Work) -> None:
     manifest = work.snapshot.manifest
-    sources = work.checkpoint(sources_now_and_before(work))
+    pending = work.checkpoint(sources_with_pages(work)).withColumn("refetched", F.lit(False))
     if work.snapshot.count(LINK_SOURCES):
-        sources = drop_outdated_shards(work, sources)
-    pending = sources.where(F.col("fingerprint").isNotNull())
+        pending = drop_outdated_shards(work, pending)
     totals, files = plan(pending)
     work.counts["in"] = totals.total()
     # Sources that were fetched again will be again: shards of their own keep the others at rest.
@@ -56,12 +57,12 @@ def links(work: Work) -> None:
     merge_node_files(work)
 
 
-def sources_now_and_before(work: Work) -> DataFrame:
-    """Each source's fingerprint, beside the one that its stored links were made from."""
+def sources_with_pages(work: Work) -> DataFrame:
+    """Each source, with a fingerprint of what its links are made from."""
     columns = ["url_key", "site", "capture_id", "digest", FILE]
     rows = _captures_and_pages(work.read(CAPTURES, columns), work.read(PAGES, columns))
     exclusions = F.lit("\n".join(sorted(work.snapshot.manifest.exclusions)))
-    now = (
+    return (
         rows.where(~work.is_excluded(F.col("url_key")))
         .groupBy("url_key")
         .agg(
@@ -74,25 +75,22 @@ def sources_now_and_before(work: Work) -> DataFrame:
         )
         .where("has_page")
     )
-    before = work.read(LINK_SOURCES).withColumnRenamed("fingerprint", "before")
-    changed = ~F.col("fingerprint").eqNullSafe(F.col("before"))
-    return now.join(before, "url_key", "full").select(
-        *("url_key", "site", "fingerprint", "files", "shard"),
-        (F.col("shard").isNotNull() & changed).alias("refetched"),
-    )
 
 
 def drop_outdated_shards(work: Work, sources: DataFrame) -> DataFrame:
     """Remove each shard that holds a changed source. Returns the sources that now have none."""
-    new = sources.where(F.col("shard").isNull())
-    outdated = sources.where("refetched").select("shard").distinct()
-    if outdated.isEmpty():
-        return new
-    displaced = sources.join(outdated, "shard", "left_semi")
-    work.remove(LINKS, displaced.select(F.col("url_key").alias("source_key")))
-    for table in (LINK_BLOCKS, LINK_NODES, LINK_SOURCES):
-        work.remove(table, outdated)
-    return new.unionByName(displaced)
+    stored = work.read(LINK_SOURCES)
+    changed = work.checkpoint(Changes(stored, sources, _STATE).gone)
+    if not changed.isEmpty():
+        outdated = changed.select("shard").distinct()
+        work.remove(LINKS, matching(stored, outdated).select(F.col("url_key").alias("source_key")))
+        for table in (LINK_BLOCKS, LINK_NODES, LINK_SOURCES):
+            work.remove(table, outdated)
+    return work.checkpoint(
+        Changes(work.read(LINK_SOURCES), sources, _STATE)
+        .new.join(changed.select("url_key", "shard"), "url_key", "left")
+        .withColumn("refetched", F.col("shard").isNotNull())
+    )
 
 
 def plan(pending: DataFrame) -> tuple[Counter[bool], dict[bool, set[str]]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.store import Store
-from udfs.urls import URL_KEY_VERSION
+from schemas.url_keys import URL_KEY_VERSION
 
 FORMAT_VERSION = 1
 FOLDER = "_manifests"

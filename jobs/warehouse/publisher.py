@@ -38,17 +38,34 @@ class Publisher:
         return Snapshot(self.store, self.draft)
 
     def add(self, table: Table, files: Iterable[DataFile]) -> None:
-        self.swap(table, (), files)
+        self._change(table, (), list(files))
 
     def drop(self, table: Table, files: Collection[DataFile]) -> None:
-        self.swap(table, files, ())
+        self._change(table, files, ())
 
     def swap(
         self,
         table: Table,
         old: Collection[DataFile],
-        new: Iterable[DataFile],
+        new: Collection[DataFile],
         *,
+        removed: int = 0,
+        same_rows: bool = False,
+    ) -> None:
+        """Replace files by others that must hold all their rows but `removed`."""
+        expected, found = (sum(file.rows for file in files) for files in (old, new))
+        if found != expected - removed:
+            raise DatelineError(
+                f"Rewriting files of {table.name} gave {found:,} rows, not "
+                f"{expected - removed:,}. They were left as they were. Run this again."
+            )
+        self._change(table, old, new, same_rows)
+
+    def _change(
+        self,
+        table: Table,
+        old: Collection[DataFile],
+        new: Collection[DataFile],
         same_rows: bool = False,
     ) -> None:
         gone, added = set(old), sorted(new, key=lambda file: file.path)

@@ -14,7 +14,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import DataFile, Manifest, latest_sequence, read_manifest
 from jobs.warehouse.store import Store
 from schemas.table import Table
-from udfs.urls import is_under
+from schemas.url_keys import is_under
 
 
 @dataclass(frozen=True)
@@ -149,12 +149,15 @@ def read_groups(
     file: DataFile,
     columns: Sequence[str],
 ) -> pa.Table:
-    stored = [name for name in columns if name != table.partition]
+    """A column or field that is newer than the file is null."""
+    schema = pa.schema([table.arrow.field(name) for name in columns])
+    stored = [name for name in columns if name in parquet.schema_arrow.names]
     data = parquet.read_row_groups(groups, columns=stored, use_threads=False)
-    if table.partition in columns:
-        value = pa.scalar(file.partition, _partition_type(table))
-        data = data.append_column(table.partition, pa.repeat(value, len(data)))
-    return data.select(list(columns)).cast(pa.schema([table.arrow.field(name) for name in columns]))
+    for field in schema:
+        if field.name not in stored:
+            value = pa.scalar(file.partition if field.name == table.partition else None, field.type)
+            data = data.append_column(field.name, pa.repeat(value, len(data)))
+    return data.select(schema.names).cast(schema)
 
 
 def _partition_type(table: Table) -> pa.DataType:

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.urls import article_id, is_under, key_prefix, site_of, url_key
+from schemas.url_keys import is_under
+from udfs.urls import article_id, key_prefix, site_of, url_key
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pyarrow.compute as pc
 
 from schemas.links import LINK_BLOCKS, LINK_NODES, LINK_SOURCES, LINKS
 from schemas.table import Table
+from schemas.url_keys import is_under
 from udfs.links.encode import encode_shard
 from udfs.links.parcels import with_links
 from udfs.links.spans import link_spans
-from udfs.urls import is_under
 
 # Bounds a task's memory: a shard is worked on whole, at about 1 KB a link.
 SHARD_LINKS = 250_000

@@ -3,11 +3,11 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import refresh
 from jobs.engine.joins import broadcast_if_few
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.stages.date import clues, own, redirects
-from jobs.stages.date.refresh import refresh
 from jobs.stages.date.rounds import Checkpoint, verdicts
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, STORIES
@@ -33,7 +33,7 @@ def date(work: Work) -> None:
     )
     dates = work.checkpoint(dates.drop(*LIGHT_COLUMNS[1:]))
     articles = work.read(MEMBERS).join(dates, "url_key", "inner")
-    work.replace(STORIES, stories(articles))
+    refresh(work, STORIES, work.checkpoint(stories(articles)), "story_id")
     origins = work.read(STORIES, ["origin_id"]).withColumnRenamed("origin_id", "article_id")
     articles = articles.join(origins.withColumn("origin", F.lit(True)), "article_id", "left")
     articles = articles.withColumn("is_origin", F.col("origin").isNotNull())

@@ -5,6 +5,7 @@ from functools import partial
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import reconcile
 from jobs.engine.joins import broadcast_if_few
 from jobs.engine.work import Work
 from schemas.grouping import SIGNATURES, VERDICTS
@@ -22,9 +23,7 @@ PAIR = PAIRS.names
 
 def signatures_of(work: Work, articles: DataFrame) -> DataFrame:
     """`text_id` and `bands` of each distinct text."""
-    signed = work.read(SIGNATURES, ["text_id"])
-    work.remove(SIGNATURES, signed.join(articles.select("text_id"), "text_id", "left_anti"))
-    new = articles.select("text_id", "text").join(signed, "text_id", "left_anti")
+    new = reconcile(work, SIGNATURES, articles.select("text_id", "text"), ["text_id"])
     spread = new.repartition(work.tasks(work.counts["in"], TEXTS_PER_TASK), "text_id")
     added = work.produce(spread.sortWithinPartitions("text_id"), sign)
     work.counts["signed"] = added[SIGNATURES.name]
@@ -43,10 +42,7 @@ def pairs_sharing_bands(work: Work, signatures: DataFrame) -> DataFrame:
 
 def confirmed_copies(work: Work, pairs: DataFrame, articles: DataFrame) -> DataFrame:
     """The verdicts on those of `pairs` that are copies."""
-    pairs = work.checkpoint(pairs)
-    judged = work.read(VERDICTS, PAIR)
-    work.remove(VERDICTS, judged.join(pairs, PAIR, "left_anti"))
-    new = pairs.join(judged, PAIR, "left_anti")
+    new = reconcile(work, VERDICTS, work.checkpoint(pairs), PAIR)
     work.counts["compared"] = total = new.count()
     if total:
         # By the greater text, since a giant bucket pairs all its texts with the least one.

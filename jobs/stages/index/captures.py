@@ -3,6 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import reconcile
 from jobs.engine.columns import header
 from jobs.engine.work import Work
 from schemas.archive import CAPTURES, PAYLOADS
@@ -42,15 +43,9 @@ def _index_by_url(work: Work) -> None:
         .withColumn("location", header("headers", "location"))
         .withColumn("length", F.when(length.rlike(r"^\d{1,18}$"), length).cast("long"))
     )
-    indexed = work.read(CAPTURE_INDEX, _IDENTITY)
-    work.remove(CAPTURE_INDEX, _missing_from(indexed, captures).select("capture_id"))
+    new = reconcile(work, CAPTURE_INDEX, captures, _IDENTITY)
     expected = work.snapshot.count(CAPTURES) - work.snapshot.count(CAPTURE_INDEX)
-    _append(work, CAPTURE_INDEX, _missing_from(captures, indexed), expected)
-
-
-def _missing_from(rows: DataFrame, others: DataFrame) -> DataFrame:
-    same = [F.col(f"rows.{name}").eqNullSafe(F.col(f"others.{name}")) for name in _IDENTITY]
-    return rows.alias("rows").join(others.alias("others"), same, "left_anti")
+    _append(work, CAPTURE_INDEX, new, expected)
 
 
 def _index_by_digest(work: Work) -> None:

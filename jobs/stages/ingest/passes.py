@@ -13,8 +13,8 @@ from jobs.stages.ingest.splits import Split
 from jobs.warehouse.writer import Rows
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.table import INT, LONG, STRING, Table
+from schemas.url_keys import is_under
 from udfs.ingest.entries import Entry, reject_entry
-from udfs.urls import is_under
 
 SURVEY = pa.schema(
     [

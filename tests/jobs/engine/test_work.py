@@ -4,12 +4,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pyarrow.parquet as pq
+import pytest
 from pyarrow import fs
 
 from jobs.engine.frames import FILE, ROW, frame_of_files
 from jobs.engine.progress import Progress
 from jobs.engine.stage import Settings
 from jobs.engine.work import Work
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.store import Store
 from schemas.archive import CAPTURES
@@ -62,3 +64,19 @@ def test_rows_are_picked_and_removed_across_row_groups_and_files_stay_sorted(spa
         files = publisher.snapshot.files(CAPTURES)
         left = [pq.ParquetFile(tmp_path / f.path).read()["url_key"].to_pylist() for f in files]
     assert sorted(left) == [[k for k in keys[first::3] if k not in chosen] for first in range(2)]
+
+
+def test_files_are_not_swapped_when_rows_went_missing(spark, tmp_path, monkeypatch):
+    with writing(str(tmp_path)) as publisher:
+        publisher.write(CAPTURES, [CAPTURE | {"url_key": key} for key in "abc"], "ingest")
+        files = publisher.snapshot.files(CAPTURES)
+        work = Work(spark, publisher, "ingest", Settings(), Progress())
+        with pytest.raises(DatelineError, match="gave 2 rows, not 3"):
+            work.rewrite(CAPTURES, files, lambda rows: rows.where("url_key != 'a'"))
+        # As when a lost executor's task is redone, and its rows go elsewhere.
+        monkeypatch.setattr(
+            "jobs.engine.work.picks_by_file", lambda hits, _: hits.selectExpr(FILE).limit(0)
+        )
+        with pytest.raises(DatelineError, match="gave 0 rows, not 2"):
+            work.remove(CAPTURES, spark.sql("select 'a' as url_key"))
+        assert publisher.snapshot.files(CAPTURES) == files

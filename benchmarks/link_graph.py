@@ -106,8 +106,8 @@ def generate(warehouse: str, pages: int) -> None:
     with writing(warehouse) as publisher:
         for first in range(0, pages, PAGES_PER_FILE):
             rows = [page(number) for number in range(first, min(pages, first + PAGES_PER_FILE))]
-            publisher.write(CAPTURES, rows, "ingest")
-            publisher.write(PAGES, rows, "extract")
+            publisher.write(CAPTURES, rows)
+            publisher.write(PAGES, rows)
         publisher.publish()
 
 

@@ -20,7 +20,7 @@ import numpy as np
 
 from benchmarks.generated_stories import generated_searches, generated_stories
 from jobs.stages.index.shards import shard_count, shard_rows
-from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import TableWriter
@@ -30,7 +30,7 @@ WARM_UP_REQUESTS = 50
 
 
 def write_shard(store: Store, numbers: range) -> list[DataFile]:
-    writer = TableWriter(store, INDEX_FILES, "index")
+    writer = TableWriter(store, INDEX_FILES)
     for table, rows in shard_rows(generated_stories(numbers)):
         if table == INDEX_FILES:
             writer.write(rows)

@@ -13,6 +13,7 @@ from jobs.pipeline.arguments import JOBS, add_job, add_warehouse, exit_status, r
 COMMANDS = {
     "status": ("dateline.commands.status", "show the tables, and the stages with work to do"),
     "verify": ("dateline.commands.verify", "check files, counts and digests, and name any damage"),
+    "repair": ("dateline.commands.repair", "take in unlisted files, and remake what is lost"),
     "compact": ("dateline.commands.compact", "merge small files"),
     "exclude": ("dateline.commands.exclude", "take the pages under a URL out of every result"),
     "sql": ("dateline.commands.sql", "query the tables with DuckDB"),

@@ -44,6 +44,7 @@ CAPTURES = Table(
     ),
     partition="batch",
     order=("url_key", "fetched_at"),
+    ranged=True,
 )
 
 PAYLOADS = Table(
@@ -70,6 +71,8 @@ RECORDS = Table(
         OFFSET,
         Column("record_type", STRING, "`request`, `metadata`, `warcinfo`, ..., or `rejected`."),
         Column("raw", BYTES, "The whole record, uncompressed. For a dump's row, its HTML."),
+        Column("reason", STRING, "For a rejected record, as in `rejects`."),
+        Column("detail", STRING, "For a rejected record, as in `rejects`."),
         BATCH,
     ),
     partition="batch",

@@ -77,7 +77,9 @@ ARTICLES = Table(
         Column("gone_by", TIME, "Its first fetch that gave 404 or 410; null while it stands."),
     ),
     partition="published_year",
-    order=("story_id", "article_id"),
+    order=("published_date", "story_id", "article_id"),
+    lookup="story_id",
+    ranged=True,
     row_group_bytes=1 << 20,
 )
 
@@ -106,6 +108,7 @@ STORIES = Table(
     ),
     partition="published_year",
     order=("story_id",),
+    ranged=True,
     row_group_bytes=1 << 20,
 )
 

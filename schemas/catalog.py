@@ -4,6 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 import schemas
+from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.table import Table
 
 
@@ -17,3 +18,4 @@ def _declared_tables() -> dict[str, Table]:
 
 TABLES = _declared_tables()
 PUBLIC_TABLES = {name: table for name, table in TABLES.items() if table.public}
+ARCHIVE_TABLES = (CAPTURES, PAYLOADS, RECORDS)

@@ -59,6 +59,7 @@ CONTEXT = Table(
     ),
     partition="published_year",
     order=("story_id",),
+    ranged=True,
     row_group_bytes=1 << 20,
 )
 

@@ -1,5 +1,6 @@
 """How a table is declared, and the Arrow and Spark schemas that follow from a declaration."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,6 +67,8 @@ class Table:
     partition: str | None = None
     # Files are sorted by these columns, so a lookup by the first reads few row groups.
     order: tuple[str, ...] = ()
+    # The column that lookups go by, where it is not the first of `order`.
+    lookup: str | None = None
     # Files hold disjoint ranges of `order`, so a lookup also opens few files.
     ranged: bool = False
     # Before compression. A lookup decompresses a whole row group.
@@ -76,6 +79,26 @@ class Table:
     @property
     def folder(self) -> str:
         return self.name if self.public else f"_state/{self.name}"
+
+    @property
+    def metadata_folder(self) -> str:
+        """Iceberg's. Those who read by folder pass over a name that begins with `_`."""
+        return f"{self.folder}/_iceberg"
+
+    @property
+    def key(self) -> str:
+        return self.lookup or self.order[0]
+
+    @cached_property
+    def bounded(self) -> list[str]:
+        """The columns whose least and greatest value are kept for each file."""
+        named = {*self.order, "url_key", "stage"}
+        return [f.name for f in self.stored if f.name in named or f.type in (DATE, TIME)]
+
+    @cached_property
+    def shape(self) -> str:
+        """Changes when a column or a field is added."""
+        return hashlib.sha256(self.spark.encode()).hexdigest()[:16]
 
     @property
     def names(self) -> list[str]:

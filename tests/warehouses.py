@@ -1,7 +1,10 @@
 """Making dumps for tests, and reading their warehouses."""
 
+import json
+
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyiceberg.table import StaticTable
 
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES, TABLES
@@ -33,3 +36,10 @@ def results(warehouse, keywords=True):
 
 def file_stamps(warehouse):
     return {path: path.stat().st_mtime_ns for path in warehouse.rglob("*") if path.is_file()}
+
+
+def iceberg_table(warehouse, name):
+    """As PyIceberg opens it, with nothing of ours."""
+    marker = max(warehouse.glob("_manifests/*.done"))
+    manifest = json.loads(marker.with_suffix(".json").read_text())
+    return StaticTable.from_metadata(str(warehouse / manifest["tables"][name]["metadata"]))

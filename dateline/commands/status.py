@@ -8,8 +8,9 @@ from rich.filesize import decimal
 
 from dateline.formats import aligned, to_json
 from dateline.queries import on_latest
-from jobs.pipeline.runner import DERIVED_STAGES, derived_stage, is_pending, outdated
+from jobs.pipeline.pending import DERIVED_STAGES, derived_stage, is_pending, outdated
 from jobs.pipeline.summary import listed, value_counts
+from jobs.warehouse.inventory import Inventory
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES
@@ -27,6 +28,11 @@ def run(args: Namespace) -> None:
 
 
 def status_of(snapshot: Snapshot) -> dict[str, Any]:
+    found = Inventory(snapshot)
+    lost = found.lost()
+    if lost and (newer := snapshot.latest()) is not snapshot:
+        return status_of(newer)  # a run has replaced files meanwhile
+    snapshot = found.what_is_left()
     manifest = snapshot.manifest
     stages = [derived_stage(name) for name in DERIVED_STAGES]
     waiting = [stage for stage in stages if is_pending(stage, manifest)]
@@ -49,6 +55,9 @@ def status_of(snapshot: Snapshot) -> dict[str, Any]:
         "pending": [stage.name for stage in waiting],
         "outdated": {s.name: note for s in stages if (note := outdated(s, manifest, {}))},
         "exclusions": manifest.exclusions,
+        "catalog": manifest.catalog,
+        "history_days": manifest.history_days,
+        "lost": sorted(table.name for table in lost),
     }
 
 
@@ -65,6 +74,12 @@ def _for_people(status: dict[str, Any]) -> str:
         "Excluded": "  ".join(status["exclusions"]) or "nothing",
         "Pending": f"{pending}; `dateline run` does it" if pending else "nothing",
     }
+    if status["catalog"]:
+        facts["Catalog"] = status["catalog"]
+    if status["history_days"]:
+        facts["History"] = f"{status['history_days']:g} days, so do not read the tables by folder"
+    if status["lost"]:
+        facts["Lost"] = f"files of {', '.join(status['lost'])}; `dateline repair` mends them"
     lines = [f"{label:10}{text}" for label, text in facts.items()]
     return "\n".join(
         [

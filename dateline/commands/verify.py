@@ -1,18 +1,15 @@
 """`dateline verify`."""
 
-import os
 from argparse import ArgumentParser, Namespace
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from dateline.formats import to_json
 from dateline.queries import connect
-from jobs.warehouse.damage import damage_to
+from jobs.warehouse.damage import damaged_files
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.inventory import Inventory
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES, TABLES
-from schemas.table import Table
 
 # Each query counts rows that should not exist.
 _COUNTS = {
@@ -53,32 +50,34 @@ def run(args: Namespace) -> None:
     else:
         for found in report["damage"]:
             print(f"{found['path']} {found['problem']}")
-        for path in report["unlisted"]:
+        for path in sorted({*report["unlisted"]} - {found["path"] for found in report["damage"]}):
             print(f"{path} is in no manifest: reading by folder is unsafe until a run has finished")
         verdict = "no damage" if report["ok"] else f"{len(report['damage']):,} damaged"
         print(f"Checked {report['files']:,} files: {verdict}")
     if not report["ok"]:
         raise DatelineError(
             "Restore files of captures, payloads and records from a backup. "
-            "`dateline run --rebuild extract` makes the derived tables again."
+            "`dateline repair` takes in what no manifest lists, and remakes the other tables."
         )
 
 
 def verify(snapshot: Snapshot, batch: str | None = None) -> dict[str, Any]:
-    def check(table: Table, file: DataFile) -> dict[str, str] | None:
-        read = batch is None or file.partition == batch
-        problem = damage_to(snapshot.store, table, file, read=read)
-        return {"table": table.name, "path": file.path, "problem": problem} if problem else None
-
-    manifest = snapshot.manifest
-    files = [(t, file) for t in TABLES.values() for file in manifest.table(t.name).files]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        damage = [found for found in pool.map(lambda pair: check(*pair), files) if found]
+    found = Inventory(snapshot)
+    tables = [table for table in TABLES.values() if found.is_listed(table)]
+    unlisted_tables = (table for table in TABLES.values() if table not in tables)
+    strays = found.strays()
+    problems = [
+        *((t.name, t.metadata_folder, "is missing or damaged") for t in unlisted_tables),
+        *((t.name, file.path, what) for t, file, what in damaged_files(snapshot, tables, batch)),
+        *((path.split("/")[0], path, "may hold rows that no manifest lists") for path in strays),
+    ]
+    damage = [dict(zip(("table", "path", "problem"), each, strict=True)) for each in problems]
     if not damage and batch is None:
         with connect(snapshot) as connection:
             for (name, what), query in _COUNTS.items():
                 if count := connection.sql(query).fetchall()[0][0]:
                     damage.append({"table": name, "path": name, "problem": f"{count:,} {what}"})
-    present = {path for name in PUBLIC_TABLES for path in snapshot.store.files(name)}
-    unlisted = sorted(present - {file.path for _, file in files})
-    return {"ok": not damage, "files": len(files), "damage": damage, "unlisted": unlisted}
+    spare = {path for table in PUBLIC_TABLES.values() for path in found.unlisted_data(table)}
+    files = sum(len(found.listed(table)) for table in tables)
+    unlisted = sorted(spare | set(found.foreign()))
+    return {"ok": not damage, "files": files, "damage": damage, "unlisted": unlisted}

@@ -16,8 +16,9 @@ from pathlib import Path
 
 from tantivy import Index, Query, Searcher
 
+from jobs.warehouse.datafile import read_file
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.snapshot import Snapshot, read_file
+from jobs.warehouse.snapshot import Snapshot
 from schemas.search import INDEX_DELETIONS, INDEX_FILES
 from udfs.index.document import index_at, schema
 from udfs.urls import short_hash
@@ -98,7 +99,7 @@ def _assemble(snapshot: Snapshot, view: Path) -> set[str]:
 
 
 def _unpack(snapshot: Snapshot, shard: str, folder: Path) -> None:
-    files = [f for f in snapshot.files(INDEX_FILES) if str(f.low) <= shard <= str(f.high)]
+    files = [f for f in snapshot.files(INDEX_FILES) if f.may_hold("shard", shard)]
     groups = (group for file in files for group in read_file(snapshot.store, INDEX_FILES, file))
     with _building(folder) as draft:
         for piece in (row for group in groups for row in group.to_pylist()):

@@ -88,14 +88,11 @@ def _story_ids(snapshot: Snapshot) -> pa.Table:
 
 
 def _fill_in(copies: list[Article], snapshot: Snapshot) -> None:
-    story_id, years = copies[0]["story_id"], {copy["published_year"] for copy in copies}
     by_id = {copy["article_id"]: copy for copy in copies}
-    files = [
-        f for f in snapshot.files(ARTICLES) if f.partition in years and f.low <= story_id <= f.high
-    ]
-    wanted = (pc.field("story_id") == story_id) & pc.field("article_id").isin(list(by_id))
-    rows = snapshot.dataset(ARTICLES, files).to_table(["article_id", *_OF_SHOWN_COPIES], wanted)
-    for row in rows.to_pylist():
+    days = {copy["published_date"] for copy in copies}
+    columns = ["article_id", *_OF_SHOWN_COPIES]
+    rows = snapshot.lookup(ARTICLES, [copies[0]["story_id"]], columns, days=days)
+    for row in rows.filter(pc.field("article_id").isin(list(by_id))).to_pylist():
         by_id[row["article_id"]].update(row)
 
 

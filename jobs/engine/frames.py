@@ -10,8 +10,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from jobs.warehouse.manifest import DataFile
-from jobs.warehouse.snapshot import read_file
+from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
 from schemas.table import LONG, STRING, Table, spark_schema, sql_type
 

@@ -13,8 +13,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.frames import FILE, ROW, Batches
-from jobs.warehouse.manifest import DataFile
-from jobs.warehouse.snapshot import read_file, read_groups
+from jobs.warehouse.datafile import DataFile, read_file, read_groups
 from jobs.warehouse.store import Store
 from schemas.table import Table
 

@@ -1,6 +1,7 @@
 """Starting Spark, when a stage first needs it."""
 
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -78,8 +79,11 @@ class Spark:
         self._started_here = False
         self.log: Path | None = None
 
-    def check(self) -> None:
-        if not _jvm_is_running():
+    def prepare(self) -> None:
+        """YARN fails an application that starts no context, or starts it late."""
+        if _jvm_is_running():
+            self.session.sparkContext.setJobDescription("dateline")
+        else:
             require_java(pyspark.__version__)
 
     @property
@@ -126,7 +130,12 @@ class Spark:
                 conf.setIfMissing(key, value)
         conf.setIfMissing("spark.log.level", "WARN")
         self._started_here = True
-        return SparkSession.builder.config(conf=conf).getOrCreate()
+        on_interrupt = signal.getsignal(signal.SIGINT)
+        session = SparkSession.builder.config(conf=conf).getOrCreate()
+        # Spark's own handler calls the JVM in the middle of another call, which fails at length.
+        if signal.getsignal(signal.SIGINT) is not on_interrupt:
+            signal.signal(signal.SIGINT, on_interrupt)
+        return session
 
     def _launch_jvm(self) -> None:
         """As pyspark would, but with Spark's output going to a file."""

@@ -3,6 +3,7 @@
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -15,14 +16,16 @@ from jobs.engine.progress import Progress
 from jobs.engine.stage import Settings
 from jobs.engine.writing import END_OF_FILE, Producer, arranged, copy_to, write_files
 from jobs.warehouse.bodies import PLACES, places_in
-from jobs.warehouse.manifest import DataFile
-from jobs.warehouse.publisher import Publisher
+from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.writer import Rows
 from schemas import table as declared
 from schemas.archive import PAYLOADS
 from schemas.ledger import REJECTS
 from schemas.table import Table
+
+if TYPE_CHECKING:  # workers import this module, and need no PyIceberg
+    from jobs.warehouse.publisher import Publisher
 
 _FILES_PER_TASK = 16
 
@@ -36,7 +39,7 @@ class Work:
     def __init__(
         self,
         spark: SparkSession,
-        publisher: Publisher,
+        publisher: "Publisher",
         stage: str,
         settings: Settings,
         progress: Progress,
@@ -155,10 +158,13 @@ class Work:
         table: Table,
         files: Sequence[DataFile],
         change: Callable[[DataFrame], DataFrame],
+        *,
+        same_rows: bool = False,
     ) -> None:
         """Replace some files of a table by `change` of their rows, which keeps their number."""
         rows = arranged(table, change(self.read(table, files=files)), self._is_small)
-        self.publisher.swap(table, files, self._write(rows, copy_to(table))[table])
+        new = self._write(rows, copy_to(table))[table]
+        self.publisher.swap(table, files, new, same_rows=same_rows)
 
     def checkpoint(self, rows: DataFrame) -> DataFrame:
         """Compute `rows` now and cut its lineage, in a way that outlives a lost executor."""
@@ -208,7 +214,7 @@ class Work:
         self, rows: DataFrame, producer: Producer, total: int | None = None, unit: str = "rows"
     ) -> dict[Table, list[DataFile]]:
         if total is None:
-            return write_files(self.store, self.stage, rows, producer)
+            return write_files(self.store, rows, producer)
         done = self.spark.sparkContext.accumulator(0)
 
         def counted(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -217,9 +223,7 @@ class Work:
                 yield batch
 
         with self.progress.bar(self.stage, total, unit, lambda: done.value):
-            return write_files(
-                self.store, self.stage, rows, lambda batches: producer(counted(batches))
-            )
+            return write_files(self.store, rows, lambda batches: producer(counted(batches)))
 
 
 def under_any(url_key: Column, prefixes: Sequence[str]) -> Column:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import Rows, TableWriter
 from schemas.table import Table, sql_type
@@ -21,14 +21,12 @@ Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[tuple[Table, Rows | Non
 END_OF_FILE = None
 
 
-def write_files(
-    store: Store, stage: str, rows: DataFrame, producer: Producer
-) -> dict[Table, list[DataFile]]:
+def write_files(store: Store, rows: DataFrame, producer: Producer) -> dict[Table, list[DataFile]]:
     def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         writers: dict[Table, TableWriter] = {}
         for table, part in producer(batches):
             if table not in writers:
-                writers[table] = TableWriter(store, table, stage)
+                writers[table] = TableWriter(store, table)
             if part is END_OF_FILE:
                 writers[table].close()
             else:

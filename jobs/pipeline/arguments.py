@@ -28,7 +28,19 @@ def add_warehouse(parser: ArgumentParser) -> None:
     parser.add_argument("--warehouse", required=True, metavar="DIR", help="a folder or URI")
 
 
-def add_spark(parser: ArgumentParser) -> None:
+def add_writing(parser: ArgumentParser) -> None:
+    """For every command that changes a warehouse."""
+    parser.add_argument(
+        "--catalog",
+        metavar="NAME",
+        help="keep the tables registered in this PyIceberg catalog from now on; `none` stops",
+    )
+    parser.add_argument(
+        "--keep-history",
+        type=_days,
+        metavar="DAYS",
+        help="keep the tables' snapshots from now on, and give up reading them by folder; 0 stops",
+    )
     parser.add_argument("--master", metavar="URL", help="Spark's master (default: all local cores)")
     parser.add_argument(
         "--conf",
@@ -66,7 +78,7 @@ def add_job(parser: ArgumentParser, command: str) -> None:
     if command in ("run", "context"):
         add("--senses", choices=("default", "wca", "neural"), help="how word senses are chosen")
         add("--senses-model", metavar="NAME", help="the neural encoder's name or folder")
-    add_spark(parser)
+    add_writing(parser)
 
 
 def run_job(command: str, args: Namespace) -> None:
@@ -109,6 +121,12 @@ def _pair(text: str) -> tuple[str, str]:
     if not (key and equals):
         raise ArgumentTypeError(f"{text!r} has no name before an = sign")
     return key, value
+
+
+def _days(text: str) -> float:
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
+        raise ArgumentTypeError(f"{text!r} is no number of days, such as 7 or 0.5")
+    return float(text)
 
 
 def _column(text: str) -> tuple[str, str]:

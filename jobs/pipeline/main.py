@@ -1,15 +1,14 @@
 """The main job: add new input, then do all that is pending. `spark-submit jobs/run.py --help`"""
 
 from argparse import Namespace
-from dataclasses import fields
 from datetime import UTC, datetime
 
 import pyarrow.compute as pc
 
 from jobs.engine.progress import Progress
 from jobs.engine.session import Spark
-from jobs.engine.stage import Settings
-from jobs.pipeline.runner import DERIVED_STAGES, open_pipeline
+from jobs.pipeline.pending import DERIVED_STAGES, chosen_by, mark_for_rebuild
+from jobs.pipeline.runner import open_pipeline
 from jobs.pipeline.summary import summary
 from jobs.stages import STAGE_NAMES, ingest
 from jobs.stages.ingest.inputs import InputFile, list_inputs
@@ -23,6 +22,8 @@ from schemas.archive import SOURCES
 
 def run(command: str, args: Namespace) -> None:
     """`command` is "run" or the name of one stage."""
+    spark = Spark(args.master, dict(args.conf))
+    spark.prepare()
     if command == "run":
         names = DERIVED_STAGES[: STAGE_NAMES.index(args.until)]
     else:
@@ -32,14 +33,14 @@ def run(command: str, args: Namespace) -> None:
     else:
         delivery = None
         Snapshot.open(args.warehouse)  # with no input, it must exist
-    chosen = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
-    chosen = {name: value for name, value in chosen.items() if value is not None}
 
-    with open_pipeline(args.warehouse, Spark(args.master, dict(args.conf)), chosen) as pipeline:
+    with open_pipeline(args.warehouse, spark, chosen_by(args)) as pipeline:
+        # Published at once, so that a rerun after a crash finishes the rebuild.
+        if getattr(args, "rebuild", None):
+            mark_for_rebuild(pipeline.publisher.draft, args.rebuild)
+        pipeline.publisher.publish_if_changed()
         if delivery:
             pipeline.run(ingest.stage(delivery))
-        if getattr(args, "rebuild", None):
-            pipeline.mark_for_rebuild(args.rebuild)
         pipeline.run_pending(names)
     print(summary(pipeline.publisher.snapshot, pipeline.counts, args.warehouse))
 
@@ -73,5 +74,9 @@ def known_stamps(location: str, files: list[InputFile]) -> set[tuple[str, str]]:
     if latest_sequence(Store.at(location)) is None:
         return set()
     wanted = pc.field("source").isin([file.name for file in files])
-    rows = Snapshot.open(location).dataset(SOURCES).to_table(filter=wanted).to_pylist()
+    snapshot = Snapshot.open(location)
+    try:
+        rows = snapshot.dataset(SOURCES).to_table(filter=wanted).to_pylist()
+    except FileNotFoundError:  # restored without `_state`: ingest knows each record all the same
+        return set()
     return {(row["source"], row["stamp"]) for row in rows}

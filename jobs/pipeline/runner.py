@@ -6,57 +6,30 @@ import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from datetime import UTC, datetime
-from importlib import import_module, metadata
+from importlib import metadata
 from typing import Any
 
-from py4j.protocol import Py4JError
-from pyspark.errors import PySparkException
-
+from jobs.engine.compaction import compact, tidy_new_files
+from jobs.engine.failures import explained
 from jobs.engine.progress import Progress
 from jobs.engine.session import Spark
 from jobs.engine.stage import Settings, Stage
 from jobs.engine.work import Work
-from jobs.stages import STAGE_NAMES
-from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.manifest import Manifest, StageState
+from jobs.pipeline.losses import forget_lost_tables, restore_rejects
+from jobs.pipeline.pending import (
+    derived_stage,
+    is_pending,
+    outdated,
+    revisions,
+    settings_for,
+    settings_used,
+)
+from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import Publisher, writing
+from schemas.catalog import ARCHIVE_TABLES, TABLES
 from schemas.ledger import REJECTS, RUNS
 from schemas.table import Table
-
-DERIVED_STAGES = STAGE_NAMES[1:]
-
-
-def derived_stage(name: str) -> Stage:
-    stage: Stage = import_module(f"jobs.stages.{name}").STAGE
-    return stage
-
-
-def is_pending(stage: Stage, manifest: Manifest) -> bool:
-    done = manifest.stages.get(stage.name)
-    return (
-        done is None
-        or stage.name in manifest.rebuilds
-        or done.inputs != _revisions(stage, manifest)
-        or done.exclusions != manifest.exclusions
-    )
-
-
-def outdated(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> str | None:
-    """A message, if the stage's rows were made by another version or with other settings."""
-    done = manifest.stages.get(stage.name)
-    if done is None or stage.name in manifest.rebuilds:
-        return None
-    was = {"version": done.version, **done.settings}
-    now = {"version": stage.version, **_settings_of(stage, _settings(stage, manifest, chosen))}
-    changes = [f"{key} {was.get(key)}, now {now[key]}" for key in now if was.get(key) != now[key]]
-    if not changes:
-        return None
-    return (
-        f"The {stage.name} stage has changed ({'; '.join(changes)}). Its earlier rows stay as they "
-        f"are until you add --rebuild {stage.name} to a run."
-    )
 
 
 class Pipeline:
@@ -69,12 +42,13 @@ class Pipeline:
         self._run_id = uuid.uuid4().hex
         self._log_named = False
 
-    def mark_for_rebuild(self, first: str) -> None:
-        """Published at once, so that a rerun after a crash finishes the rebuild."""
-        draft = self.publisher.draft
-        marked = {*draft.rebuilds, *DERIVED_STAGES[DERIVED_STAGES.index(first) :]}
-        draft.rebuilds = [name for name in DERIVED_STAGES if name in marked]
-        self.publisher.publish()
+    def make_up_for_losses(self) -> None:
+        """Have the stages make again whatever derived table is no longer whole."""
+        if lost := forget_lost_tables(self.publisher):
+            names = ", ".join(table.name for table in lost if table.public) or "its working state"
+            self.progress.note(f"The warehouse has lost files of {names}. Making them again.")
+        if REJECTS in lost:
+            restore_rejects(self.archive_work())
 
     def run_pending(self, names: Sequence[str]) -> None:
         for stage in map(derived_stage, names):
@@ -82,10 +56,16 @@ class Pipeline:
                 self.progress.note(message)
             if is_pending(stage, self.publisher.draft):
                 self.run(stage)
+        draft = self.publisher.draft
+        if draft.purging and not any(
+            is_pending(derived_stage(name), draft) for name in draft.stages if name != "ingest"
+        ):
+            draft.purging = False
+            self.publisher.publish(without_history=True)
 
     def run(self, stage: Stage) -> None:
         draft = self.publisher.draft
-        chosen = _settings(stage, draft, self._chosen)
+        chosen = settings_for(stage, draft, self._chosen)
         work = self.work(stage.name, stage.reads, chosen, stage.input_bytes)
         started_at, started = datetime.now(UTC), time.monotonic()
         if stage.name in draft.rebuilds:
@@ -95,23 +75,31 @@ class Pipeline:
                 self.publisher.drop(table, work.own_files(table))
         stage.run(work)
 
-        settings = _settings_of(stage, work.settings)
+        settings = settings_used(stage, work.settings)
         state = draft.stages.setdefault(stage.name, StageState(stage.version, settings, {}, []))
-        state.inputs, state.exclusions = _revisions(stage, draft), list(draft.exclusions)
+        state.inputs, state.exclusions = revisions(stage, draft), list(draft.exclusions)
         row = _runs_row(stage, work, time.monotonic() - started)
         row |= {"run_id": self._run_id, "started_at": started_at, "settings": json.dumps(settings)}
-        self.publisher.write(RUNS, [row], stage="")
+        self.publisher.write(RUNS, [row])
+        tidy_new_files(work)
         self.publisher.publish()
         self.counts[stage.name] = work.counts
         self.progress.note(f"{stage.name:8} done in {row['seconds']:.1f} s")
 
-    def publish_with_index(self) -> None:
-        """Publish moved bodies together with the index that finds them."""
+    def compact(self) -> tuple[int, int]:
+        """Returns how many files were rewritten, and into how many."""
+        before = self._files()
+        compact(self.work("compact", list(TABLES.values()), Settings()))
+        after = self._files()
+        # Moved bodies are published together with the index that finds them.
         index = derived_stage("index")
         if index.name in self.publisher.draft.stages and is_pending(index, self.publisher.draft):
             self.run(index)
-        else:
-            self.publisher.publish()
+        self.publisher.publish_if_changed()
+        return len(before - after), len(after - before)
+
+    def archive_work(self) -> Work:
+        return self.work("ingest", ARCHIVE_TABLES, Settings())
 
     def work(
         self, stage: str, reads: Sequence[Table], settings: Settings, other_bytes: int = 0
@@ -125,48 +113,41 @@ class Pipeline:
         session.sparkContext.setJobDescription(f"dateline {stage}")
         return Work(session, self.publisher, stage, settings, self.progress, is_small)
 
+    def _files(self) -> set[str]:
+        snapshot = self.publisher.snapshot
+        return {file.path for table in TABLES.values() for file in snapshot.files(table)}
+
 
 @contextmanager
 def open_pipeline(
-    location: str, spark: Spark, chosen: Mapping[str, Any] | None = None
+    location: str, spark: Spark, chosen: Mapping[str, Any] | None = None, *, repairing: bool = False
 ) -> Iterator[Pipeline]:
-    """`chosen` has the fields of Settings that the user gave."""
-    spark.check()
-    try:
-        with writing(location) as publisher:
-            try:
-                yield Pipeline(publisher, spark, chosen or {})
-            finally:
-                spark.stop()  # before the sweep, so that no straggler writes after it
-    except (Py4JError, PySparkException) as error:
-        log = f" Spark's log is {spark.log}" if spark.log else ""
-        raise DatelineError(
-            f"Spark failed: {_without_java_frames(error)}\n"
-            f"The finished stages are safe, and the same command resumes after them.{log}"
-        ) from error
-
-
-def _without_java_frames(error: Exception) -> str:
-    # A Java error's own text has to be fetched from the JVM, which may be what has died.
-    try:
-        lines = str(error).strip().splitlines()
-    except (Py4JError, OSError):
-        lines = ["its Java process has stopped."]
-    return "\n".join(line for line in lines if not line.startswith("\t"))
-
-
-def _revisions(stage: Stage, manifest: Manifest) -> dict[str, int]:
-    return {table.name: manifest.table(table.name).revision for table in stage.reads}
-
-
-def _settings(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> Settings:
-    """What the user does not choose stays as the warehouse has it."""
-    done = manifest.stages.get(stage.name)
-    return Settings(**{**(done.settings if done else {}), **chosen})
-
-
-def _settings_of(stage: Stage, settings: Settings) -> dict[str, Any]:
-    return {name: value for name, value in asdict(settings).items() if name in stage.settings}
+    """`chosen` has what the user gave of `catalog`, `keep_history` and the fields of Settings."""
+    chosen = dict(chosen or {})
+    catalog, history_days = chosen.pop("catalog", None), chosen.pop("keep_history", None)
+    spark.prepare()
+    with explained(spark), writing(location, repairing=repairing) as publisher:
+        pipeline = Pipeline(publisher, spark, chosen)
+        if catalog is not None:
+            publisher.use_catalog(None if catalog == "none" else catalog)
+        if history_days is not None:
+            publisher.draft.history_days = history_days
+        if history_days:
+            pipeline.progress.note(
+                f"History is kept for {history_days:g} days, so the tables' folders will also hold "
+                "old files. Read the tables through Iceberg or `dateline sql`, not by folder."
+            )
+        try:
+            if not repairing:
+                pipeline.make_up_for_losses()
+            yield pipeline
+        finally:
+            spark.stop()  # before the sweep, so that no straggler writes after it
+    if publisher.strays:
+        pipeline.progress.note(
+            f"No manifest lists {len(publisher.strays):,} file(s) of the archive, such as "
+            f"{publisher.strays[0]}. They were left alone. `dateline repair` takes them in."
+        )
 
 
 def _runs_row(stage: Stage, work: Work, seconds: float) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from jobs.engine.frames import numbered
 from jobs.engine.joins import matching
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
+from jobs.warehouse.datafile import read_file
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.snapshot import read_file
 from jobs.warehouse.writer import Rows
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT, STORIES_READ

@@ -19,8 +19,7 @@ from jobs.engine.frames import FILE, map_items
 from jobs.engine.joins import broadcast_if_few, matching
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
-from jobs.warehouse.manifest import DataFile
-from jobs.warehouse.snapshot import read_file
+from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
 from schemas.archive import CAPTURES
 from schemas.links import LINK_BLOCKS, LINK_NODES, LINK_SOURCES, LINKS
@@ -33,8 +32,6 @@ from udfs.urls import REDIRECTS
 SOURCES_PER_TASK = 5000
 # A site's pages link alike, so they compress best together; but one site must not be one task.
 SOURCES_PER_SLICE = 500
-# Each task's nodes span all hashes, so a lookup opens a file for each until they are merged.
-MAX_FILES_PER_LOOKUP = 16
 _VERSION = ("url_key", "url", "digest")
 _STATE = ("url_key", "fingerprint")
 
@@ -54,7 +51,6 @@ def links(work: Work) -> None:
         by_source = rows.repartition(tasks, "site", "slice").sortWithinPartitions("url_key")
         build = partial(build_shards, f"{manifest.sequence:08}{refetched:d}", manifest.exclusions)
         work.produce(by_source.drop("site", "slice"), build)
-    merge_node_files(work)
 
 
 def sources_with_pages(work: Work) -> DataFrame:
@@ -139,13 +135,6 @@ def build_shards(
     task = TaskContext.get()
     assert task  # this runs on an executor
     return link_rows(f"{run}-{task.partitionId():06}", batches, exclusions)
-
-
-def merge_node_files(work: Work) -> None:
-    files = work.snapshot.files(LINK_NODES)
-    hashes_covered = sum(int(file.high or 0) - int(file.low or 0) for file in files)
-    if hashes_covered > MAX_FILES_PER_LOOKUP << 63:
-        work.rewrite(LINK_NODES, files, lambda rows: rows)
 
 
 def _captures_and_pages(captures: DataFrame, pages: DataFrame) -> DataFrame:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.store import Store
 from schemas.table import INT, STRING
 

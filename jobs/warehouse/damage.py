@@ -1,22 +1,37 @@
-"""Checking a warehouse's files against what its manifest says of them."""
+"""Checking a warehouse's files against what their table says of them."""
 
 import hashlib
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobs.warehouse.manifest import DataFile
-from jobs.warehouse.snapshot import read_file
+from jobs.warehouse.datafile import DataFile, checksum, read_file
+from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
 from schemas.archive import PAYLOADS
 from schemas.table import Table
 
-_READ_BYTES = 4 << 20
 _DIGESTS_SHOWN = 5
 
 
-def damage_to(store: Store, table: Table, file: DataFile, *, read: bool) -> str | None:
-    """What is wrong with a file. Without `read`, only its presence and size are checked."""
+def damaged_files(
+    snapshot: Snapshot, tables: Iterable[Table], batch: str | None = None
+) -> list[tuple[Table, DataFile, str]]:
+    """Each with what is wrong. With a `batch`, the other files are checked by size alone."""
+
+    def check(listed: tuple[Table, DataFile]) -> str | None:
+        return _damage_to(snapshot.store, *listed, read=batch in (None, listed[1].partition))
+
+    files = [(table, file) for table in tables for file in snapshot.every_file(table)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        problems = pool.map(check, files)
+    return [(*listed, what) for listed, what in zip(files, problems, strict=True) if what]
+
+
+def _damage_to(store: Store, table: Table, file: DataFile, *, read: bool) -> str | None:
     info = store.info(file.path)
     if not info.is_file:
         return "is missing"
@@ -26,12 +41,9 @@ def damage_to(store: Store, table: Table, file: DataFile, *, read: bool) -> str 
         return None
     problems = []
     try:
+        if checksum(store, file.path) != file.sha256:
+            problems.append("has changed since it was written")
         with store.open(file.path) as source:
-            checksum = hashlib.sha256()
-            while chunk := source.read(_READ_BYTES):
-                checksum.update(chunk)
-            if checksum.hexdigest() != file.sha256:
-                problems.append("has changed since it was written")
             if (rows := pq.read_metadata(source).num_rows) != file.rows:
                 problems.append(f"has {rows:,} rows, not {file.rows:,}")
         if table == PAYLOADS and (wrong := _wrong_bodies(store, file)):

@@ -13,3 +13,8 @@ class WrongUse(DatelineError):
 
 class WarehouseBusy(DatelineError):
     exit_status = 75  # EX_TEMPFAIL: worth a retry
+
+
+class Damaged(DatelineError):
+    def __init__(self, found: str) -> None:
+        super().__init__(f"{found} `dateline repair` mends a warehouse from its archive's files.")

@@ -1,39 +1,28 @@
-"""Manifests: the numbered lists of files that say what a warehouse holds. See docs/format.md."""
+"""The numbered record of what a warehouse holds. It is the default catalog: see docs/format.md."""
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from jobs.warehouse.errors import DatelineError
+from jobs.warehouse import format1
+from jobs.warehouse.datafile import DataFile
+from jobs.warehouse.errors import Damaged, DatelineError
 from jobs.warehouse.store import Store
 from schemas.url_keys import URL_KEY_VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FOLDER = "_manifests"
 _MARKER = re.compile(rf"{FOLDER}/(\d+)\.done")
 
 
 @dataclass(frozen=True)
-class DataFile:
-    path: str  # below the warehouse's root
-    rows: int
-    bytes: int
-    sha256: str
-    stage: str  # that wrote its rows: several stages share `rejects`
-    partition: str | int | None = None
-    low: str | int | None = None  # range of the table's first `order` column
-    high: str | int | None = None
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition("/")[2]
-
-
-@dataclass
 class TableState:
-    files: list[DataFile] = field(default_factory=list)
+    metadata: str | None = None  # its Iceberg metadata file, below the warehouse's root
     revision: int = 0  # the manifest that last changed its rows
+    columns: str | None = None  # `Table.shape` of its files, if they are known to agree
+    # In format 1, and in a writer's draft. Otherwise `metadata` lists them.
+    files: tuple[DataFile, ...] | None = None
 
 
 @dataclass
@@ -49,19 +38,33 @@ class Manifest:
     sequence: int = 0
     format_version: int = FORMAT_VERSION
     url_key_version: int = URL_KEY_VERSION
+    location: str = ""  # with which the paths in the Iceberg metadata begin
     tables: dict[str, TableState] = field(default_factory=dict)
     stages: dict[str, StageState] = field(default_factory=dict)
     exclusions: list[str] = field(default_factory=list)  # prefixes of `url_key`
     purged: list[str] = field(default_factory=list)  # exclusions whose bytes are not kept either
+    purging: bool = False  # the tables' history may still hold what was purged
     rebuilds: list[str] = field(default_factory=list)  # stages still to be redone from nothing
+    retired: list[str] = field(default_factory=list)  # archive files that others have replaced
+    catalog: str | None = None
+    history_days: float = 0
 
     def table(self, name: str) -> TableState:
         return self.tables.get(name) or TableState()
 
+    def copy(self) -> "Manifest":
+        """Shares the tables' states, which never change."""
+        return _from_fields(asdict(replace(self, tables={})), dict(self.tables))
+
+
+def sequences(store: Store) -> list[int]:
+    """Of the complete manifests, in order."""
+    markers = (_MARKER.fullmatch(path) for path in store.files(FOLDER))
+    return sorted(int(marker[1]) for marker in markers if marker)
+
 
 def latest_sequence(store: Store) -> int | None:
-    markers = (_MARKER.fullmatch(path) for path in store.files(FOLDER))
-    return max((int(marker[1]) for marker in markers if marker), default=None)
+    return max(sequences(store), default=None)
 
 
 def manifest_path(sequence: int, suffix: str = "json") -> str:
@@ -77,19 +80,25 @@ def read_manifest(store: Store, sequence: int) -> Manifest:
                 f"{store.root} has format version {fields['format_version']}, and this Dateline "
                 f"reads up to version {FORMAT_VERSION}. Upgrade Dateline."
             )
-        fields["tables"] = {
-            name: TableState([DataFile(**file) for file in table["files"]], table["revision"])
-            for name, table in fields["tables"].items()
-        }
-        fields["stages"] = {name: StageState(**stage) for name, stage in fields["stages"].items()}
-        return Manifest(**fields)
+        if fields["format_version"] == 1:
+            for name, table in fields["tables"].items():
+                table["files"] = format1.listed_files(name, table["files"])
+        tables = {name: TableState(**table) for name, table in fields["tables"].items()}
+        return _from_fields(fields, tables)
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
-        raise DatelineError(
-            f"The manifest {store.full(path)} is damaged ({error}). Restore it from a backup."
-        ) from error
+        raise Damaged(f"The manifest {store.full(path)} is damaged ({error}).") from error
 
 
 def write_manifest(store: Store, manifest: Manifest) -> None:
     """An empty marker follows the manifest, so a half-written one is never taken for whole."""
-    store.write(manifest_path(manifest.sequence), json.dumps(asdict(manifest)).encode())
+    fields = asdict(manifest)
+    for table in fields["tables"].values():
+        del table["files"]
+    store.write(manifest_path(manifest.sequence), json.dumps(fields, indent=1).encode())
     store.write(manifest_path(manifest.sequence, "done"), b"")
+
+
+def _from_fields(fields: dict[str, Any], tables: dict[str, TableState]) -> Manifest:
+    stages = {name: StageState(**stage) for name, stage in fields["stages"].items()}
+    fields.update(tables=tables, stages=stages)
+    return Manifest(**fields)

@@ -1,24 +1,32 @@
-"""Changing a warehouse: a draft of the next manifest, its publication, and clearing up."""
+"""Changing a warehouse: a draft of its next state, its publication, and clearing up."""
 
-import copy
-import re
+import secrets
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
 
-from pyarrow import fs
-
+from jobs.warehouse import exclusions, format1
 from jobs.warehouse import manifest as manifests
-from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.catalog import UserCatalog
+from jobs.warehouse.datafile import DataFile
+from jobs.warehouse.errors import Damaged, DatelineError
+from jobs.warehouse.iceberg import IcebergTable
+from jobs.warehouse.inventory import (
+    DRAFT_DIGITS,
+    DRAFTS,
+    METADATA_PREFIX,
+    Inventory,
+    is_archive_data,
+)
 from jobs.warehouse.lock import WriterLock
-from jobs.warehouse.manifest import DataFile, Manifest, TableState
-from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.manifest import FORMAT_VERSION, Manifest, TableState
+from jobs.warehouse.snapshot import Snapshot, refuse_tables_without_manifest
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import Rows, TableWriter
-from schemas.catalog import PUBLIC_TABLES
+from schemas.catalog import ARCHIVE_TABLES, PUBLIC_TABLES, TABLES
 from schemas.table import Table
 
-# Nothing but files that we named is ever deleted.
-_OUR_FILE = re.compile(r".*/part-[0-9a-f]{32}\.parquet")
 # A reader may have listed the manifests just before the newest appeared.
 _MANIFESTS_KEPT = 8
 
@@ -29,13 +37,19 @@ class Publisher:
     def __init__(self, store: Store, lock: WriterLock, published: Manifest) -> None:
         self.store = store
         self._lock = lock
-        self.published = published
-        self.draft = copy.deepcopy(published)
-
-    @property
-    def snapshot(self) -> Snapshot:
-        """The warehouse as it would be if the draft were published."""
-        return Snapshot(self.store, self.draft)
+        self.published = Snapshot(store, published)
+        self.found = Inventory(self.published)  # when this writer began
+        self.strays: list[str] = []  # the archive's unlisted files that the sweep left alone
+        published.retired = [path for path in published.retired if path in self.found.files]
+        self.draft = published.copy()
+        exclusions.add_noted(store, self.draft)
+        self.snapshot = Snapshot(store, self.draft, self.published)  # as if it were published
+        if not store.is_at(published.location):
+            self.draft.catalog = None  # it belongs to the warehouse that this one was copied from
+        self._catalog: UserCatalog | None = None
+        self._followed: set[str | None] = set()  # the metadata files that the catalog has
+        self._own_drafts: list[str] = []
+        self._begin_draft()
 
     def add(self, table: Table, files: Iterable[DataFile]) -> None:
         self._change(table, (), list(files))
@@ -61,6 +75,94 @@ class Publisher:
             )
         self._change(table, old, new, same_rows)
 
+    def write(self, table: Table, rows: Rows) -> None:
+        """Add a few rows that the driver has."""
+        writer = TableWriter(self.store, table)
+        writer.write(rows)
+        self.add(table, writer.close())
+
+    def reset(self, table: Table, files: Iterable[DataFile]) -> None:
+        """Begin a table anew with these files, whatever has become of its metadata."""
+        revision = self.published.manifest.sequence + 1
+        self.draft.tables[table.name] = TableState(revision=revision, files=tuple(files))
+
+    def earlier_files(self, table: Table) -> list[DataFile]:
+        """As last published. None, if the table has been begun anew since."""
+        return self.published.files(table) if self.draft.table(table.name).metadata else []
+
+    def use_catalog(self, name: str | None) -> None:
+        self.draft.catalog = name
+        self._catalog = UserCatalog(name) if name else None
+        if self._catalog:
+            for table in PUBLIC_TABLES.values():
+                self._catalog.refuse_another_warehouse(table.name, f"{self._home}/{table.folder}")
+
+    def publish_if_changed(self) -> None:
+        """Also migrates, follows a move, adds a release's new columns and expires history."""
+        if self.draft != self.published.manifest or any(map(self._needs_commit, TABLES.values())):
+            self.publish()
+
+    def publish(self, *, without_history: bool = False) -> None:
+        draft = self.draft
+        for table in PUBLIC_TABLES.values():
+            placeholders = [file for file in self.snapshot.every_file(table) if not file.rows]
+            if not self.snapshot.every_file(table) or (placeholders and not self.is_even(table)):
+                writer = TableWriter(self.store, table)
+                writer.write_placeholder()
+                self._change(table, placeholders, writer.close(), same_rows=True)
+        tables = {
+            name: self._committed(table, without_history)
+            for name, table in TABLES.items()
+            if name in draft.tables
+        }
+        draft.tables, draft.location = tables, self._home
+        draft.format_version, draft.sequence = FORMAT_VERSION, self.published.manifest.sequence + 1
+        self._check_still_the_writer()
+        exclusions.write_notes(self.store, draft)
+        manifests.write_manifest(self.store, draft)
+        self.store.delete(f"{DRAFTS}/{self.store.draft}")
+        self.snapshot = Snapshot(self.store, draft, self.snapshot)
+        self.published = Snapshot(self.store, draft.copy(), self.snapshot)
+        self._begin_draft()
+        self._update_catalog()
+
+    def is_even(self, table: Table) -> bool:
+        """Whether all its files are known to have today's columns, as reading by folder needs."""
+        return self.draft.table(table.name).columns == table.shape
+
+    def mark_even(self, table: Table) -> None:
+        self.draft.tables[table.name] = replace(self.draft.table(table.name), columns=table.shape)
+
+    def sweep(self) -> None:
+        """Delete what no kept snapshot needs, but for the archive's strays."""
+        self._update_catalog()
+        found = Inventory(self.published)
+        self.strays = found.strays(self._own_drafts)
+        doomed = found.unlisted - set(self.strays)
+        in_use = {str(up) for path in found.files - doomed for up in PurePosixPath(path).parents}
+        self._check_still_the_writer()
+        for path in doomed:
+            self.store.delete(path)
+        for path in sorted(found.folders - in_use, reverse=True):
+            if not self.store.files(path):
+                self.store.delete_folder(path)
+        for draft in found.open_drafts:
+            self.store.delete(f"{DRAFTS}/{draft}")
+        oldest = manifests.manifest_path(max(0, self.draft.sequence - _MANIFESTS_KEPT), "")
+        for path in sorted(self.store.files(manifests.FOLDER)):
+            if path < oldest:
+                self.store.delete(path)
+
+    @property
+    def _home(self) -> str:
+        return self.draft.location if self.store.is_at(self.draft.location) else self.store.uri
+
+    def _begin_draft(self) -> None:
+        """If this writer crashes, the marker tells the next that the draft's files are spare."""
+        self._own_drafts.append(name := secrets.token_hex(DRAFT_DIGITS // 2))
+        self.store = replace(self.store, draft=name)
+        self.store.write(f"{DRAFTS}/{name}", b"")
+
     def _change(
         self,
         table: Table,
@@ -68,70 +170,87 @@ class Publisher:
         new: Collection[DataFile],
         same_rows: bool = False,
     ) -> None:
-        gone, added = set(old), sorted(new, key=lambda file: file.path)
-        if gone or added:
-            state = self.draft.tables.setdefault(table.name, TableState())
-            state.files = [file for file in state.files if file.rows and file not in gone] + added
-            if not same_rows:
-                state.revision = self.published.sequence + 1
+        if (gone := set(old)) or new:
+            state = self.draft.table(table.name)
+            kept = [file for file in self.snapshot.files(table) if file not in gone]
+            self.draft.tables[table.name] = replace(
+                state,
+                files=(*kept, *sorted(new, key=lambda file: file.path)),
+                revision=state.revision if same_rows else self.published.manifest.sequence + 1,
+                columns=state.columns if kept else table.shape,
+            )
 
-    def write(self, table: Table, rows: Rows, stage: str) -> None:
-        """Add a few rows that the driver has."""
-        writer = TableWriter(self.store, table, stage)
-        writer.write(rows)
-        self.add(table, writer.close())
+    def _needs_commit(self, table: Table) -> bool:
+        state = self.draft.tables.get(table.name)
+        if state is None:
+            return table.public
+        if state.files is not None or self._home != self.draft.location:
+            return True
+        iceberg = self.snapshot.iceberg(table)
+        return iceberg is None or iceberg.is_outdated(self._history_days(table))
 
-    def publish(self) -> None:
-        for table in PUBLIC_TABLES.values():
-            if not self.draft.table(table.name).files:
-                writer = TableWriter(self.store, table, stage="")
-                writer.write_placeholder()
-                self.swap(table, (), writer.close(), same_rows=True)
-        self.draft.sequence = self.published.sequence + 1
-        self._check_still_the_writer()
-        manifests.write_manifest(self.store, self.draft)
-        self.published = copy.deepcopy(self.draft)
+    def _committed(self, table: Table, without_history: bool) -> TableState:
+        state = self.draft.tables[table.name]
+        if not (without_history or self._needs_commit(table)):
+            return state
+        files, before = list(self.snapshot.every_file(table)), self.snapshot.iceberg(table)
+        if self.draft.format_version == 1:
+            files = format1.with_all_bounds(self.store, table, files)
+        base = before
+        if base is None or without_history or self._home != self.draft.location:
+            base = IcebergTable.empty(self.store, self._home, table)
+        after = base.with_files(files, self._history_days(table))
+        if table in ARCHIVE_TABLES:
+            held = before.paths_in_use() if before else set()
+            held.update(file.path for file in self.published.manifest.table(table.name).files or ())
+            replaced = filter(is_archive_data, held - after.paths_in_use())
+            self.draft.retired = sorted({*self.draft.retired, *replaced})
+        return replace(state, metadata=after.write(METADATA_PREFIX), files=None)
 
-    def sweep(self) -> None:
-        """Delete replaced files and a crash's leavings, so that each table reads by folder."""
-        listed = {file.path for table in self.published.tables.values() for file in table.files}
-        in_use = {path[: slash.start()] for path in listed for slash in re.finditer("/", path)}
-        found: dict[str, fs.FileInfo] = {}
-        for folder in [*PUBLIC_TABLES, "_state"]:
-            found |= self.store.walk(folder)
-        self._check_still_the_writer()
-        for path in found:
-            if path not in listed and _OUR_FILE.fullmatch(path):
-                self.store.delete(path)
-        for path, info in sorted(found.items(), reverse=True):
-            if not info.is_file and path not in in_use and not self.store.files(path):
-                self.store.delete_folder(path)
-        oldest = manifests.manifest_path(max(0, self.published.sequence - _MANIFESTS_KEPT), "")
-        for path in sorted(self.store.files(manifests.FOLDER)):
-            if path < oldest:
-                self.store.delete(path)
+    def _history_days(self, table: Table) -> float:
+        return self.draft.history_days if table.public else 0
+
+    def _update_catalog(self) -> None:
+        manifest = self.published.manifest
+        if not (manifest.catalog and self.store.is_at(manifest.location)):
+            return
+        self._catalog = self._catalog or UserCatalog(manifest.catalog)
+        for name, table in PUBLIC_TABLES.items():
+            path = manifest.table(name).metadata
+            if path not in self._followed and (iceberg := self.published.iceberg(table)):
+                self._catalog.follow(name, iceberg, manifest.location)
+                self._followed.add(path)
 
     def _check_still_the_writer(self) -> None:
         self._lock.check()
-        if manifests.latest_sequence(self.store) != self.published.sequence:
+        if (manifests.latest_sequence(self.store) or 0) != self.published.manifest.sequence:
             raise DatelineError(f"Another writer has changed {self.store.root}. Run this again.")
 
 
 @contextmanager
-def writing(location: str) -> Iterator[Publisher]:
+def writing(location: str, *, repairing: bool = False) -> Iterator[Publisher]:
     """Become the warehouse's writer, creating it if need be. Success ends with a sweep."""
     store = Store.at(location)
     if store.info("").is_file:
         raise DatelineError(f"{location} is a file. Give --warehouse a folder.")
-    if manifests.latest_sequence(store) is None and any(map(store.files, PUBLIC_TABLES)):
-        raise DatelineError(
-            f"{location} has tables but no {manifests.FOLDER} folder. "
-            "Restore that from a backup, or give --warehouse another folder."
-        )
     with WriterLock(store) as lock:
-        sequence = manifests.latest_sequence(store)
-        if sequence is None:
-            manifests.write_manifest(store, Manifest())
-        publisher = Publisher(store, lock, manifests.read_manifest(store, sequence or 0))
+        if repairing:
+            manifest = _newest_readable(store)
+        elif (sequence := manifests.latest_sequence(store)) is not None:
+            manifest = manifests.read_manifest(store, sequence)
+        else:
+            refuse_tables_without_manifest(store)
+            manifests.write_manifest(store, manifest := Manifest(location=store.uri))
+        publisher = Publisher(store, lock, manifest)
         yield publisher
-        publisher.sweep()
+        # With no word of what a table holds, its files cannot be told from spare ones.
+        if publisher.published.manifest is not manifest or not publisher.found.lost():
+            publisher.sweep()
+
+
+def _newest_readable(store: Store) -> Manifest:
+    sequences = manifests.sequences(store)
+    for sequence in reversed(sequences):
+        with suppress(Damaged):
+            return replace(manifests.read_manifest(store, sequence), sequence=sequences[-1])
+    return Manifest(sequence=max(sequences, default=0), location=store.uri)

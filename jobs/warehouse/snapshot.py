@@ -1,26 +1,28 @@
-"""Reading one published state of a warehouse, without Spark."""
+"""One finished state of a warehouse, for reading without Spark."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
+from jobs.warehouse.datafile import Bounds, DataFile, group_bounds, read_groups
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.manifest import DataFile, Manifest, latest_sequence, read_manifest
+from jobs.warehouse.manifest import FOLDER, Manifest, latest_sequence, read_manifest
 from jobs.warehouse.store import Store
+from schemas.catalog import ARCHIVE_TABLES
 from schemas.table import Table
 from schemas.url_keys import is_under
 
+if TYPE_CHECKING:
+    from jobs.warehouse.iceberg import IcebergTable
 
-@dataclass(frozen=True)
-class _Footer:
-    metadata: pq.FileMetaData
-    ranges: list[tuple[Any, Any] | None]  # of the first `order` column, by row group
+# For some columns, the sorted starts and ends of the stretches of values that are wanted.
+_Wanted = Mapping[str, tuple[Sequence[Any], Sequence[Any]]]
 
 
 class Snapshot:
@@ -30,16 +32,22 @@ class Snapshot:
     `latest()` and tries again.
     """
 
-    def __init__(self, store: Store, manifest: Manifest) -> None:
+    def __init__(self, store: Store, manifest: Manifest, earlier: "Snapshot | None" = None) -> None:
         self.store = store
         self.manifest = manifest
-        self._footers: dict[str, _Footer] = {}
+        unchanged = {table.metadata for table in manifest.tables.values()}
+        known = dict(earlier._tables) if earlier else {}
+        self._tables: dict[str, tuple[IcebergTable, list[DataFile]]] = {
+            path: table for path, table in known.items() if path in unchanged
+        }
+        self._footers: dict[str, tuple[pq.FileMetaData, list[Bounds]]] = {}
 
     @classmethod
     def open(cls, location: str) -> "Snapshot":
         store = Store.at(location)
         sequence = latest_sequence(store)
         if sequence is None:
+            refuse_tables_without_manifest(store)
             raise DatelineError(
                 f"There is no warehouse at {location}. "
                 f"Make one with: dateline run INPUT --warehouse {location}"
@@ -50,10 +58,21 @@ class Snapshot:
         sequence = latest_sequence(self.store)
         if sequence is None or sequence == self.manifest.sequence:
             return self
-        return Snapshot(self.store, read_manifest(self.store, sequence))
+        return Snapshot(self.store, read_manifest(self.store, sequence), self)
+
+    def iceberg(self, table: Table) -> "IcebergTable | None":
+        path = self.manifest.table(table.name).metadata
+        return self._loaded(table, path)[0] if path else None
+
+    def every_file(self, table: Table) -> Sequence[DataFile]:
+        """With the one that stands in an empty table."""
+        state = self.manifest.table(table.name)
+        if state.files is not None or state.metadata is None:
+            return state.files or ()
+        return self._loaded(table, state.metadata)[1]
 
     def files(self, table: Table) -> list[DataFile]:
-        return [file for file in self.manifest.table(table.name).files if file.rows]
+        return [file for file in self.every_file(table) if file.rows]
 
     def count(self, table: Table) -> int:
         return sum(file.rows for file in self.files(table))
@@ -63,13 +82,14 @@ class Snapshot:
 
     def dataset(self, table: Table, files: Sequence[DataFile] | None = None) -> ds.Dataset:
         files = self.files(table) if files is None else files
+        kind = table.partition and table.arrow.field(table.partition).type
         return ds.FileSystemDataset.from_paths(
             [self.store.full(file.path) for file in files],
             schema=table.arrow,
             format=ds.ParquetFileFormat(),
             filesystem=self.store.filesystem,
             partitions=[
-                pc.field(table.partition) == pa.scalar(file.partition, _partition_type(table))
+                pc.field(table.partition) == pa.scalar(file.partition, kind)
                 if table.partition
                 else pc.scalar(True)
                 for file in files
@@ -77,95 +97,96 @@ class Snapshot:
         )
 
     def lookup(
-        self, table: Table, keys: Iterable[Any], columns: Sequence[str] | None = None
+        self,
+        table: Table,
+        keys: Iterable[Any],
+        columns: Sequence[str] | None = None,
+        *,
+        days: Collection[date | None] | None = None,
     ) -> pa.Table:
-        """The rows whose first `order` column is one of `keys`."""
-        wanted = sorted(set(keys))
-        key_type = table.arrow.field(table.order[0]).type
-        keep = pc.field(table.order[0]).isin(pa.array(wanted, key_type))
-        return self._select(table, wanted, wanted, keep, columns)
+        """The rows whose `table.key` is one of `keys`.
+
+        `days` are the rows' `published_date`s, where the caller knows them. In a table that is
+        partitioned by year, they spare all the files of other days.
+        """
+        values = sorted(set(keys))
+        keep = pc.field(table.key).isin(pa.array(values, table.arrow.field(table.key).type))
+        files, wanted = self.files(table), {table.key: (values, values)}
+        if days is not None:
+            years = {day.year if day else 0 for day in days}
+            files = [file for file in files if file.partition in years]
+            dated = sorted(filter(None, days))
+            wanted["published_date"] = (dated, dated)
+        return self._select(table, files, wanted, keep, columns)
 
     def between(
         self, table: Table, low: Any, high: Any, columns: Sequence[str] | None = None
     ) -> pa.Table:
-        """The rows whose first `order` column is from `low` to `high`, both included."""
-        key = pc.field(table.order[0])
-        return self._select(table, [low], [high], (key >= low) & (key <= high), columns)
+        """The rows whose `table.key` is from `low` to `high`, both included."""
+        keep = (pc.field(table.key) >= low) & (pc.field(table.key) <= high)
+        return self._select(table, self.files(table), {table.key: ([low], [high])}, keep, columns)
 
     def row_groups(
         self, table: Table, file: DataFile, groups: Sequence[int], columns: Sequence[str]
     ) -> pa.Table:
         with self.store.open(file.path) as source:
-            parquet = pq.ParquetFile(source, metadata=self._footer(table, file).metadata)
+            parquet = pq.ParquetFile(source, metadata=self._footer(table, file)[0])
             return read_groups(parquet, groups, table, file, columns)
 
     def _select(
         self,
         table: Table,
-        lows: Sequence[Any],
-        highs: Sequence[Any],
+        files: Iterable[DataFile],
+        wanted: _Wanted,
         keep: pc.Expression,
         columns: Sequence[str] | None,
     ) -> pa.Table:
-        def overlaps(low: Any, high: Any) -> bool:
-            first = bisect_left(highs, low)
-            return first < len(lows) and bool(lows[first] <= high)
-
         columns = list(columns or table.names)
-        needed = list(dict.fromkeys([*columns, table.order[0]]))
+        needed = list(dict.fromkeys([*columns, table.key]))
         found = [table.arrow.empty_table().select(columns)]
-        for file in self.files(table):
-            if file.low is not None and overlaps(file.low, file.high):
-                ranges = enumerate(self._footer(table, file).ranges)
-                groups = [group for group, span in ranges if span is None or overlaps(*span)]
-                if groups:
+        for file in files:
+            if _may_hold(file.bounds, wanted):
+                by_group = enumerate(self._footer(table, file)[1])
+                if groups := [group for group, bounds in by_group if _may_hold(bounds, wanted)]:
                     rows = self.row_groups(table, file, groups, needed)
                     found.append(rows.filter(keep).select(columns))
         return pa.concat_tables(found)
 
-    def _footer(self, table: Table, file: DataFile) -> _Footer:
+    def _footer(self, table: Table, file: DataFile) -> tuple[pq.FileMetaData, list[Bounds]]:
         if file.path not in self._footers:
             with self.store.open(file.path) as source:
-                metadata = pq.read_metadata(source)
-            ranges = _key_ranges(metadata, table.order[0]) if table.order else []
-            self._footers[file.path] = _Footer(metadata, ranges)
+                footer = pq.read_metadata(source)
+            self._footers[file.path] = footer, group_bounds(table, footer)
         return self._footers[file.path]
 
+    def _loaded(self, table: Table, path: str) -> tuple["IcebergTable", list[DataFile]]:
+        from jobs.warehouse.iceberg import IcebergTable
 
-def read_file(
-    store: Store, table: Table, file: DataFile, columns: Sequence[str] | None = None
-) -> Iterator[pa.Table]:
-    """A file's rows, a row group at a time."""
-    with store.open(file.path) as source:
-        parquet = pq.ParquetFile(source)
-        for group in range(parquet.num_row_groups):
-            yield read_groups(parquet, [group], table, file, columns or table.names)
-
-
-def read_groups(
-    parquet: pq.ParquetFile,
-    groups: Sequence[int],
-    table: Table,
-    file: DataFile,
-    columns: Sequence[str],
-) -> pa.Table:
-    """A column or field that is newer than the file is null."""
-    schema = pa.schema([table.arrow.field(name) for name in columns])
-    stored = [name for name in columns if name in parquet.schema_arrow.names]
-    data = parquet.read_row_groups(groups, columns=stored, use_threads=False)
-    for field in schema:
-        if field.name not in stored:
-            value = pa.scalar(file.partition if field.name == table.partition else None, field.type)
-            data = data.append_column(field.name, pa.repeat(value, len(data)))
-    return data.select(schema.names).cast(schema)
+        if path not in self._tables:
+            try:
+                found = IcebergTable.read(self.store, self.manifest.location, table, path)
+                self._tables[path] = found, found.files()
+            except FileNotFoundError as error:
+                raise FileNotFoundError(
+                    f"The metadata of {table.name} is missing from {self.store.root}. "
+                    "`dateline repair` makes it again."
+                ) from error
+        return self._tables[path]
 
 
-def _partition_type(table: Table) -> pa.DataType:
-    return table.arrow.field(table.partition).type
+def refuse_tables_without_manifest(store: Store) -> None:
+    if any(store.files(table.folder) for table in ARCHIVE_TABLES):
+        raise DatelineError(
+            f"{store.root} has tables but no {FOLDER} folder. "
+            "`dateline repair` makes a warehouse of them again."
+        )
 
 
-def _key_ranges(metadata: pq.FileMetaData, key: str) -> list[tuple[Any, Any] | None]:
-    column = [metadata.schema.column(i).path for i in range(metadata.num_columns)].index(key)
-    groups = (metadata.row_group(i).column(column) for i in range(metadata.num_row_groups))
-    statistics = (group.statistics for group in groups)
-    return [(found.min, found.max) if found and found.has_min_max else None for found in statistics]
+def _may_hold(bounds: Bounds, wanted: _Wanted) -> bool:
+    for name, (starts, ends) in wanted.items():
+        low, high = bounds.get(name, (None, None))
+        if low is not None:
+            first = bisect_left(ends, low)
+            if first == len(starts) or starts[first] > high:
+                return False
+    return True

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +12,19 @@ from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
 
+# For many small requests, whose time is the store's latency.
+REQUESTS_AT_ONCE = 16
+# Spark's users write s3a:// for what Arrow calls s3://.
+_S3_SCHEME = re.compile(r"^s3[an]://")
+# Not any user name: Azure's stands for the container.
+_PASSWORD = re.compile(r"//[^/@:]*:[^/@]*@")
+
 
 def open_location(location: str) -> tuple[fs.FileSystem, str]:
     if "://" not in location:
         return fs.LocalFileSystem(), os.path.abspath(Path(location).expanduser())  # noqa: PTH100
-    scheme, rest = location.split("://", 1)
     try:
-        # Spark's users write s3a:// for what Arrow calls s3://.
-        return fs.FileSystem.from_uri(f"s3://{rest}" if scheme in ("s3a", "s3n") else location)
+        return fs.FileSystem.from_uri(_S3_SCHEME.sub("s3://", location))
     except (pa.ArrowException, OSError) as error:
         raise DatelineError(f"Cannot open {location}: {error}") from error
 
@@ -29,11 +35,20 @@ class Store:
 
     filesystem: fs.FileSystem
     root: str
+    uri: str = ""  # as other programs name the root: without options or credentials
+    draft: str = ""  # begins the names of the files that are written through this store
 
     @classmethod
     def at(cls, location: str) -> "Store":
         filesystem, root = open_location(location)
-        return cls(filesystem, root.rstrip("/"))
+        if isinstance(filesystem, fs.LocalFileSystem):
+            uri = f"file://{os.path.realpath(root)}"
+        else:
+            uri = _PASSWORD.sub("//", location.partition("?")[0])
+        return cls(filesystem, root.rstrip("/"), uri.rstrip("/"))
+
+    def is_at(self, uri: str) -> bool:
+        return _S3_SCHEME.sub("s3://", uri) == _S3_SCHEME.sub("s3://", self.uri)
 
     @property
     def is_local(self) -> bool:
@@ -45,9 +60,12 @@ class Store:
     def open(self, path: str) -> pa.NativeFile:
         return self.filesystem.open_input_file(self.full(path))
 
-    def create(self, path: str) -> pa.NativeFile:
+    def make_folder_for(self, path: str) -> None:
         if self.is_local:
             self.filesystem.create_dir(posixpath.dirname(self.full(path)))
+
+    def create(self, path: str) -> pa.NativeFile:
+        self.make_folder_for(path)
         return self.filesystem.open_output_stream(self.full(path), compression=None)
 
     def read(self, path: str) -> bytes:

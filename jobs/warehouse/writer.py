@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from jobs.warehouse.manifest import DataFile
+from jobs.warehouse.datafile import DataFile, file_bounds
 from jobs.warehouse.store import Store
 from schemas.table import BYTES, Table
 
@@ -21,8 +21,8 @@ _MAX_OPEN_FILES = 16
 
 
 class TableWriter:
-    def __init__(self, store: Store, table: Table, stage: str) -> None:
-        self._store, self._table, self._stage = store, table, stage
+    def __init__(self, store: Store, table: Table) -> None:
+        self._store, self._table = store, table
         self._open: dict[Any, _FileWriter] = {}
         self._finished: list[DataFile] = []
 
@@ -47,7 +47,7 @@ class TableWriter:
     def write_placeholder(self) -> None:
         """A file with no rows, so that other tools find an empty table's columns."""
         value = {None: None, "batch": "none", "published_year": 0}[self._table.partition]
-        self._finished.append(_FileWriter(self._store, self._table, self._stage, value).close())
+        self._finished.append(_FileWriter(self._store, self._table, value).close())
 
     def close(self) -> list[DataFile]:
         for value in list(self._open):
@@ -58,7 +58,7 @@ class TableWriter:
         if value not in self._open:
             if len(self._open) == _MAX_OPEN_FILES:
                 self._finish(next(iter(self._open)))
-            self._open[value] = _FileWriter(self._store, self._table, self._stage, value)
+            self._open[value] = _FileWriter(self._store, self._table, value)
         self._open[value].write(data)
         if self._open[value].size >= FILE_BYTES:
             self._finish(value)
@@ -80,25 +80,26 @@ class _HashingSink:
 
 
 class _FileWriter:
-    def __init__(self, store: Store, table: Table, stage: str, partition: Any) -> None:
-        self._store, self._table, self._stage, self._partition = store, table, stage, partition
+    def __init__(self, store: Store, table: Table, partition: Any) -> None:
+        self._store, self._table, self._partition = store, table, partition
         folder = (
             f"{table.folder}/{table.partition}={partition}" if table.partition else table.folder
         )
-        self._path = f"{folder}/part-{uuid.uuid4().hex}.parquet"
+        self._path = f"{folder}/part-{store.draft}{uuid.uuid4().hex[len(store.draft) :]}.parquet"
+        self._footers: list[pq.FileMetaData] = []
         self._sink = _HashingSink(store.create(self._path))
         self._parquet = pq.ParquetWriter(
             self._sink,
             table.stored,
             compression="zstd",
             compression_level=3,
+            metadata_collector=self._footers,
             # Both would copy every body once more, for nothing.
             use_dictionary=BYTES not in table.stored.types,
             write_statistics=[field.name for field in table.stored if field.type != BYTES],
         )
         self._buffer: list[pa.Table] = []
-        self._buffered_bytes = self._rows = 0
-        self._bounds: list[Any] = []
+        self._buffered_bytes = 0
 
     @property
     def size(self) -> int:
@@ -115,16 +116,9 @@ class _FileWriter:
         self._parquet.close()
         self._sink.file.close()
         self._store.make_durable(self._path)
-        return DataFile(
-            path=self._path,
-            rows=self._rows,
-            bytes=self.size,
-            sha256=self._sink.hash.hexdigest(),
-            stage=self._stage,
-            partition=self._partition,
-            low=min(self._bounds, default=None),
-            high=max(self._bounds, default=None),
-        )
+        [footer] = self._footers
+        checksum, bounds = self._sink.hash.hexdigest(), file_bounds(self._table, footer)
+        return DataFile(self._path, footer.num_rows, self.size, checksum, self._partition, bounds)
 
     def _flush(self) -> None:
         if not self._buffer:
@@ -132,8 +126,4 @@ class _FileWriter:
         data = pa.concat_tables(self._buffer)
         groups = max(1, self._buffered_bytes // self._table.row_group_bytes)
         self._parquet.write_table(data, row_group_size=-(-len(data) // groups))
-        self._rows += len(data)
-        if self._table.order:
-            bounds = pc.min_max(data[self._table.order[0]]).as_py().values()
-            self._bounds += [bound for bound in bounds if bound is not None]
         self._buffer, self._buffered_bytes = [], 0

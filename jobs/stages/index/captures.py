@@ -58,7 +58,7 @@ def _index_by_digest(work: Work) -> None:
     if new := [file for path, file in files.items() if path not in placed]:
         _append(work, BODY_PLACES, work.payload_places(new), sum(file.rows for file in new))
     work.publisher.drop(PLACED_FILES, work.own_files(PLACED_FILES))
-    work.publisher.write(PLACED_FILES, [{"file": path} for path in files], work.stage)
+    work.publisher.write(PLACED_FILES, [{"file": path} for path in files])
 
 
 def _append(work: Work, table: Table, rows: DataFrame, expected: int) -> None:

@@ -108,7 +108,7 @@ def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -
         for file in delivery.plan.files
         if file.name not in unreadable
     ]
-    work.publisher.write(SOURCES, known, work.stage)
+    work.publisher.write(SOURCES, known)
     rejects = [
         {**unreadable_entry(name, cause).row, "source": name, "stage": work.stage, **batch}
         for name, cause in unreadable.items()

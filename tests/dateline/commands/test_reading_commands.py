@@ -19,9 +19,9 @@ ENTRY = capture_entry(Fetch("https://a.example/", None, b"<html>"), 0)
 @pytest.fixture
 def warehouse(tmp_path):
     with writing(str(tmp_path / "w")) as publisher:
-        publisher.write(CAPTURES, [ENTRY.row | {"batch": "1"}], "ingest")
-        publisher.write(PAYLOADS, [ENTRY.row | {"body": ENTRY.data, "batch": "1"}], "ingest")
-        publisher.write(PAGES, [ENTRY.row | {"title": TITLE, "batch": "1"}], "extract")
+        publisher.write(CAPTURES, [ENTRY.row | {"batch": "1"}])
+        publisher.write(PAYLOADS, [ENTRY.row | {"body": ENTRY.data, "batch": "1"}])
+        publisher.write(PAGES, [ENTRY.row | {"title": TITLE, "batch": "1"}])
         publisher.publish()
     return tmp_path / "w"
 
@@ -68,7 +68,7 @@ def test_status_counts_rows_and_names_pending_stages(say):
 
 def test_verify_names_each_damaged_file(say, warehouse):
     assert "no damage" in say("verify")
-    [pages], [payloads] = warehouse.glob("pages/*/*"), warehouse.glob("payloads/*/*")
+    [pages], [payloads] = (warehouse.glob(f"{name}/*/*.parquet") for name in ("pages", "payloads"))
     pages.unlink()
     payloads.write_bytes(payloads.read_bytes().replace(b"<html>", b"<HTML>"))
     said = say("verify", status=1)

@@ -149,7 +149,7 @@ def test_replay_follows_payloads_to_new_files(dateline, app_of, archive, tmp_pat
     bodies = Snapshot.open(str(copy)).dataset(PAYLOADS).to_table()
     with writing(str(copy)) as publisher:
         publisher.drop(PAYLOADS, publisher.snapshot.files(PAYLOADS))
-        publisher.write(PAYLOADS, bodies.sort_by("body"), "ingest")
+        publisher.write(PAYLOADS, bodies.sort_by("body"))
         publisher.publish()
     client = TestClient(app_of(copy))
     assert client.get(f"/web/2020id_/{SITE}/unzipped").status_code == 503

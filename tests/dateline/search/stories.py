@@ -69,7 +69,7 @@ def write_tables(publisher, stories):
     members = [member for story in stories for member in story["members"]]
     for table, rows in ((ARTICLES, members), (STORIES, stories), (CONTEXT, stories)):
         publisher.drop(table, publisher.snapshot.files(table))
-        publisher.write(table, sorted(rows, key=lambda row: row["story_id"]), "date")
+        publisher.write(table, sorted(rows, key=lambda row: row["story_id"]))
 
 
 def publish(warehouse, stories, shards=None):
@@ -78,7 +78,7 @@ def publish(warehouse, stories, shards=None):
         write_tables(publisher, stories)
         for shard in [stories] if shards is None else shards:
             for table, rows in shard_rows(shard):
-                publisher.write(table, rows, "index")
+                publisher.write(table, rows)
             seen = {"stories": publisher.draft.table("stories").revision}
             publisher.draft.stages["index"] = StageState(1, {}, seen, [])
         publisher.publish()

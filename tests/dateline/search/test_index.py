@@ -22,7 +22,7 @@ def delete(warehouse, *stories):
     ids = {story["story_id"] for story in stories}
     with writing(str(warehouse)) as publisher:
         entries = publisher.snapshot.dataset(INDEXED).to_table().to_pylist()
-        publisher.write(INDEX_DELETIONS, [e for e in entries if e["story_id"] in ids], "index")
+        publisher.write(INDEX_DELETIONS, [e for e in entries if e["story_id"] in ids])
         publisher.publish()
 
 

@@ -160,7 +160,7 @@ def test_pages_allow_no_scripts_and_no_other_host_name(tmp_path):
 def test_the_overview_counts_articles_sites_and_rejects(tmp_path):
     with writing(str(publish(tmp_path, ALL))) as publisher:
         reject = {"stage": "ingest", "reason": "no_url", "batch": "one"}
-        publisher.write(REJECTS, [reject, reject], "ingest")
+        publisher.write(REJECTS, [reject, reject])
         publisher.publish()
     site = Site(tmp_path).open("/overview")
     assert site.texts(".ranking li")[0] == "garden.example 2"

@@ -27,7 +27,7 @@ IN_SMALL_GROUPS = replace(CAPTURES, row_group_bytes=400)
 
 def test_a_checkpoint_in_files_keeps_the_rows_and_is_swept(spark, tmp_path):
     with writing(str(tmp_path)) as publisher:
-        publisher.write(CAPTURES, [CAPTURE], "ingest")
+        publisher.write(CAPTURES, [CAPTURE])
         work = Work(spark, publisher, "ingest", Settings(), Progress())
         rows = work.read(CAPTURES, [*CAPTURES.names, FILE])
         assert work.through_files(rows).collect() == rows.collect()
@@ -38,7 +38,7 @@ def test_a_checkpoint_in_files_keeps_the_rows_and_is_swept(spark, tmp_path):
 def test_arrow_reads_a_remote_store_as_spark_reads_a_local_one(spark, tmp_path):
     remote = Store(fs.SubTreeFileSystem(str(tmp_path.parent), fs.LocalFileSystem()), tmp_path.name)
     with writing(str(tmp_path)) as publisher:
-        publisher.write(IN_SMALL_GROUPS, [CAPTURE] * 5, "ingest")
+        publisher.write(IN_SMALL_GROUPS, [CAPTURE] * 5)
         files = publisher.snapshot.files(CAPTURES)
         by_arrow, by_spark = (
             frame_of_files(spark, store, CAPTURES, files, [*CAPTURE, FILE, ROW]).collect()
@@ -53,7 +53,7 @@ def test_rows_are_picked_and_removed_across_row_groups_and_files_stay_sorted(spa
     chosen = {"00", "01", "30", "57", "58", *keys[2::3]}  # the third file goes whole
     with writing(str(tmp_path)) as publisher:
         for first in range(3):
-            publisher.write(IN_SMALL_GROUPS, [CAPTURE | {"url_key": k} for k in keys[first::3]], "")
+            publisher.write(IN_SMALL_GROUPS, [CAPTURE | {"url_key": k} for k in keys[first::3]])
         assert all(pq.read_metadata(f).num_row_groups > 2 for f in tmp_path.rglob("*.parquet"))
         work = Work(spark, publisher, "ingest", Settings(), Progress())
         wanted = spark.createDataFrame([(key,) for key in [*chosen, "none"]], "url_key string")
@@ -68,7 +68,7 @@ def test_rows_are_picked_and_removed_across_row_groups_and_files_stay_sorted(spa
 
 def test_files_are_not_swapped_when_rows_went_missing(spark, tmp_path, monkeypatch):
     with writing(str(tmp_path)) as publisher:
-        publisher.write(CAPTURES, [CAPTURE | {"url_key": key} for key in "abc"], "ingest")
+        publisher.write(CAPTURES, [CAPTURE | {"url_key": key} for key in "abc"])
         files = publisher.snapshot.files(CAPTURES)
         work = Work(spark, publisher, "ingest", Settings(), Progress())
         with pytest.raises(DatelineError, match="gave 2 rows, not 3"):

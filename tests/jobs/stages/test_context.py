@@ -25,7 +25,7 @@ def run(spark, warehouse, articles, **settings):
     """Returns how many stories were read."""
     with writing(str(warehouse)) as publisher:
         publisher.drop(ARTICLES, publisher.snapshot.files(ARTICLES))
-        publisher.write(ARTICLES, articles, stage="date")
+        publisher.write(ARTICLES, articles)
         work = Work(spark, publisher, "context", Settings(**settings), Progress())
         context(work)
         publisher.publish()

@@ -44,9 +44,7 @@ def warehouse(dateline, tmp_path_factory):
     """The second batch has a fetch from between two of the first."""
     warehouse = tmp_path_factory.mktemp("links") / "warehouse"
     add(dateline, warehouse, "early", EARLY)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("jobs.stages.links.MAX_FILES_PER_LOOKUP", 0)
-        add(dateline, warehouse, "late", LATE)
+    add(dateline, warehouse, "late", LATE)
     return warehouse
 
 

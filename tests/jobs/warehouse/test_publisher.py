@@ -1,7 +1,6 @@
 import json
 import shutil
 
-import duckdb
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,20 +11,7 @@ from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES
 from schemas.catalog import PUBLIC_TABLES
 from schemas.table import LONG, Column, Table
-
-
-def publish_story(publisher, title):
-    publisher.drop(STORIES, publisher.snapshot.files(STORIES))
-    publisher.write(STORIES, [{"story_id": "s", "title": title, "published_year": 2024}], "date")
-    publisher.publish()
-
-
-def titles(snapshot):
-    return snapshot.dataset(STORIES).to_table()["title"].to_pylist()
-
-
-def by_folder(warehouse, name):
-    return duckdb.read_parquet(f"{warehouse}/{name}/**/*.parquet", hive_partitioning=True)
+from tests.jobs.warehouse.stories import by_folder, publish_story, titles
 
 
 @pytest.fixture
@@ -51,13 +37,14 @@ def test_a_reader_keeps_its_state_while_a_run_publishes(warehouse):
 def test_what_a_crash_left_is_unseen_and_then_cleared(warehouse):
     (warehouse / "stories" / "notes.txt").write_text("not ours")
     with pytest.raises(KeyboardInterrupt), writing(str(warehouse)) as publisher:
-        publisher.write(STORIES, [{"title": "unpublished", "published_year": 1999}], "date")
+        publisher.write(STORIES, [{"title": "unpublished", "published_year": 1999}])
         (warehouse / "_manifests" / "0000000002.json").write_text('{"half": ')
         raise KeyboardInterrupt
     assert titles(Snapshot.open(str(warehouse))) == ["first"]
     with writing(str(warehouse)):
         pass
     assert {path.name for path in warehouse.glob("stories/*")} == {
+        "_iceberg",
         "notes.txt",
         "published_year=2024",
     }
@@ -87,7 +74,7 @@ def test_lookups_agree_with_a_scan(tmp_path):
     stored = [list(range(0, 100, 3)), list(range(50, 150, 2))]
     with writing(str(tmp_path)) as publisher:
         for values in stored:
-            publisher.write(numbers, [{"n": n} for n in values], "test")
+            publisher.write(numbers, [{"n": n} for n in values])
         snapshot = publisher.snapshot
     everything = sorted(stored[0] + stored[1])
 

@@ -1,0 +1,35 @@
+"""Making up for derived tables that have lost files, as after a restore of the archive alone."""
+
+from pyspark.sql import functions as F
+
+from jobs.engine.joins import not_matching
+from jobs.engine.work import Work
+from jobs.pipeline.pending import DERIVED_STAGES, derived_stage, mark_for_rebuild
+from jobs.warehouse.errors import Damaged
+from jobs.warehouse.publisher import Publisher
+from schemas.archive import RECORDS
+from schemas.catalog import ARCHIVE_TABLES
+from schemas.ledger import REJECTS
+from schemas.table import Table
+
+
+def forget_lost_tables(publisher: Publisher) -> list[Table]:
+    """Keeps what is left of each, and marks its stage for a rebuild."""
+    lost = publisher.found.lost()
+    if missed := [table.name for table in lost if table in ARCHIVE_TABLES]:
+        raise Damaged(f"Files of {', '.join(missed)} are missing from {publisher.store.root}.")
+    for table in lost:
+        publisher.reset(table, publisher.found.surviving(table))
+    for stage in map(derived_stage, DERIVED_STAGES if lost else ()):
+        if any(table in lost for table in (*stage.writes, REJECTS)):
+            mark_for_rebuild(publisher.draft, stage.name)
+    return lost
+
+
+def restore_rejects(work: Work) -> None:
+    """Those of ingest, which no rebuild makes. `records` has what it turned down."""
+    columns = [name for name in RECORDS.names if name != "raw"]
+    rejected = work.read(RECORDS, columns).where("record_type = 'rejected'")
+    missing = not_matching(rejected, work.read(REJECTS, ["record_id"]))
+    reason = F.coalesce("reason", F.lit("unknown"))  # format 1 kept it in `rejects` alone
+    work.append(REJECTS, missing.withColumns({"stage": F.lit(work.stage), "reason": reason}))

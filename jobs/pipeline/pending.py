@@ -1,0 +1,68 @@
+"""Which stages have work to do, and with which settings."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from importlib import import_module
+from typing import Any
+
+from jobs.engine.stage import Settings, Stage
+from jobs.stages import STAGE_NAMES
+from jobs.warehouse.manifest import Manifest
+
+DERIVED_STAGES = STAGE_NAMES[1:]
+
+
+def derived_stage(name: str) -> Stage:
+    stage: Stage = import_module(f"jobs.stages.{name}").STAGE
+    return stage
+
+
+def is_pending(stage: Stage, manifest: Manifest) -> bool:
+    done = manifest.stages.get(stage.name)
+    return (
+        done is None
+        or stage.name in manifest.rebuilds
+        or done.inputs != revisions(stage, manifest)
+        or done.exclusions != manifest.exclusions
+    )
+
+
+def outdated(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> str | None:
+    """A message, if the stage's rows were made by another version or with other settings."""
+    done = manifest.stages.get(stage.name)
+    if done is None or stage.name in manifest.rebuilds:
+        return None
+    was = {"version": done.version, **done.settings}
+    now = {"version": stage.version, **settings_used(stage, settings_for(stage, manifest, chosen))}
+    changes = [f"{key} {was.get(key)}, now {now[key]}" for key in now if was.get(key) != now[key]]
+    if not changes:
+        return None
+    return (
+        f"The {stage.name} stage has changed ({'; '.join(changes)}). Its earlier rows stay as they "
+        f"are until you add --rebuild {stage.name} to a run."
+    )
+
+
+def mark_for_rebuild(manifest: Manifest, first: str) -> None:
+    marked = {*manifest.rebuilds, *DERIVED_STAGES[DERIVED_STAGES.index(first) :]}
+    manifest.rebuilds = [name for name in DERIVED_STAGES if name in marked]
+
+
+def chosen_by(args: Namespace) -> dict[str, Any]:
+    names = ["catalog", "keep_history", *(field.name for field in fields(Settings))]
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+def revisions(stage: Stage, manifest: Manifest) -> dict[str, int]:
+    return {table.name: manifest.table(table.name).revision for table in stage.reads}
+
+
+def settings_for(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> Settings:
+    """What the user does not choose stays as the warehouse has it."""
+    done = manifest.stages.get(stage.name)
+    return Settings(**{**(done.settings if done else {}), **chosen})
+
+
+def settings_used(stage: Stage, settings: Settings) -> dict[str, Any]:
+    return {name: value for name, value in asdict(settings).items() if name in stage.settings}

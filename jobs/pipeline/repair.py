@@ -1,0 +1,92 @@
+"""Making a warehouse whole again from the files of its archive."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pyarrow as pa
+from pyspark.sql import Window
+from pyspark.sql import functions as F
+
+from jobs.engine.frames import FILE, ROW
+from jobs.engine.work import Work
+from jobs.pipeline.exclusion import covered_rows, purge
+from jobs.pipeline.losses import restore_rejects
+from jobs.pipeline.pending import DERIVED_STAGES
+from jobs.pipeline.runner import Pipeline
+from jobs.stages.ingest.revisits import resolve_revisits
+from jobs.warehouse.damage import damaged_files
+from jobs.warehouse.datafile import DataFile, described
+from jobs.warehouse.inventory import Inventory
+from jobs.warehouse.store import REQUESTS_AT_ONCE
+from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
+from schemas.catalog import TABLES
+from schemas.ledger import RUNS
+from schemas.table import Table
+
+# The tables that no stage can make again, and what tells their rows apart.
+_KEYS = {
+    CAPTURES: ["capture_id"],
+    PAYLOADS: ["digest"],
+    RECORDS: ["record_id"],
+    RUNS: ["run_id", "stage", "started_at"],
+}
+
+
+def repair(pipeline: Pipeline) -> None:
+    publisher = pipeline.publisher
+    lost = publisher.found.lost()
+    relisted = [table for table in _KEYS if relist(pipeline, table, is_lost=table in lost)]
+    publisher.found = found = Inventory(publisher.snapshot)
+    derived = [table for table in TABLES.values() if table not in (*_KEYS, *lost)]
+    found.files -= {file.path for _, file, _ in damaged_files(publisher.snapshot, derived)}
+    pipeline.make_up_for_losses()
+
+    if relisted:
+        work = pipeline.archive_work()
+        for table in relisted:
+            remove_repeats(work, table)
+        resolve_revisits(work)
+        restore_rejects(work)
+        # So that input which is given again is read again, and fills any gap.
+        publisher.drop(SOURCES, work.own_files(SOURCES))
+        if purged := publisher.draft.purged:  # a backup may be older than the purge
+            purge(work, covered_rows(work, purged))
+    publisher.publish_if_changed()
+    pipeline.run_pending(DERIVED_STAGES)
+
+
+def relist(pipeline: Pipeline, table: Table, *, is_lost: bool) -> bool:
+    """List what the table's folder holds. Returns whether that differs from what was listed."""
+    publisher, found, note = pipeline.publisher, pipeline.publisher.found, pipeline.progress.note
+    unknown = sorted(found.unlisted_data(table)) if table == RUNS else found.strays()
+    unknown = [path for path in unknown if path.startswith(f"{table.folder}/")]
+    if not unknown and not is_lost:
+        return False
+
+    def readable(path: str) -> DataFile | None:
+        with suppress(pa.ArrowInvalid):
+            return described(publisher.store, table, path)
+        note(f"{path} is no whole Parquet file. Restore it from a backup, or delete it.")
+        return None
+
+    for file in found.listed(table):
+        if file.path not in found.files and table != RUNS:
+            note(f"{file.path} is gone. If its rows are in no other file, restore it and repair.")
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        files = [*found.surviving(table), *filter(None, pool.map(readable, unknown))]
+    # A file with no rows only stood in an empty table.
+    publisher.draft.retired += [file.path for file in files if not file.rows]
+    publisher.reset(table, [file for file in files if file.rows])
+    if unknown:
+        note(f"{table.name}: took in {len(unknown):,} file(s) that no manifest listed")
+    return True
+
+
+def remove_repeats(work: Work, table: Table) -> None:
+    """A backup may hold a file, and also the one that replaced it."""
+    # Of a revisit's rows, the one that has found its body.
+    preferred = [name for name in ("digest", "batch") if name in {*table.names} - {*_KEYS[table]}]
+    places = work.read(table, [*_KEYS[table], *preferred, FILE, ROW])
+    order = Window.partitionBy(*_KEYS[table]).orderBy(*map(F.asc_nulls_last, preferred), FILE, ROW)
+    repeats = places.withColumn("rank", F.row_number().over(order)).where("rank > 1")
+    work.remove(table, work.checkpoint(repeats.select(FILE, ROW)))

@@ -1,0 +1,63 @@
+"""An archive's file is deleted only when it is known to be spare."""
+
+import shutil
+
+import pytest
+
+from jobs.warehouse.inventory import Inventory
+from jobs.warehouse.publisher import writing
+from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.writer import TableWriter
+from schemas.archive import PAYLOADS
+
+
+def body(batch):
+    return [{"digest": batch, "body": b"", "batch": batch}]
+
+
+def batches_on_disk(warehouse):
+    return sorted(path.parent.name for path in warehouse.glob("payloads/*/*.parquet"))
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    with writing(str(tmp_path / "w")) as publisher:
+        publisher.draft.history_days = 7  # so that an earlier manifest finds its tables whole
+        publisher.write(PAYLOADS, body("monday"))
+        publisher.publish()
+    return tmp_path / "w"
+
+
+def test_files_that_a_restored_manifest_does_not_know_are_kept(warehouse, tmp_path):
+    backup = shutil.copytree(warehouse, tmp_path / "backup")
+    with writing(str(warehouse)) as publisher:
+        publisher.write(PAYLOADS, body("tuesday"))
+        publisher.publish()
+    shutil.rmtree(warehouse / "_manifests")
+    shutil.copytree(backup, warehouse, dirs_exist_ok=True)
+
+    for day in ("wednesday", "thursday"):
+        with writing(str(warehouse)) as publisher:
+            publisher.write(PAYLOADS, body(day))
+            publisher.publish()
+        assert [path.split("/")[1] for path in publisher.strays] == ["batch=tuesday"]
+    assert len(batches_on_disk(warehouse)) == 4
+    assert Inventory(Snapshot.open(str(warehouse))).strays() == publisher.strays
+
+
+def test_files_of_a_crashed_run_a_repeated_task_or_a_purge_are_deleted(warehouse):
+    with pytest.raises(KeyboardInterrupt), writing(str(warehouse)) as publisher:
+        publisher.write(PAYLOADS, body("crashed"))
+        raise KeyboardInterrupt
+    with pytest.raises(KeyboardInterrupt), writing(str(warehouse)) as publisher:
+        publisher.drop(PAYLOADS, publisher.snapshot.files(PAYLOADS))
+        repeated = TableWriter(publisher.store, PAYLOADS)
+        repeated.write(body("tuesday"))
+        repeated.close()
+        publisher.write(PAYLOADS, body("tuesday"))
+        publisher.publish(without_history=True)
+        raise KeyboardInterrupt  # before its own sweep
+    assert len(batches_on_disk(warehouse)) == 4
+    with writing(str(warehouse)) as publisher:
+        pass
+    assert (batches_on_disk(warehouse), publisher.strays) == (["batch=tuesday"], [])

@@ -17,6 +17,9 @@ _NEAR_MISS = 0.05
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _SUMMARY = (
     "title",
+    "authors",
+    "credited_source",
+    "site_name",
     "language",
     "page_type",
     "is_article",
@@ -76,7 +79,8 @@ def _plain(value: Any) -> Any:
 
 def render(report: Report) -> str:
     """The report for a terminal."""
-    lines = [f"{name:<17}{report[name]}" for name in _SUMMARY if report[name] is not None]
+    shown = report | {"authors": "; ".join(report["authors"]) or None}
+    lines = [f"{name:<17}{shown[name]}" for name in _SUMMARY if shown[name] is not None]
     lines += [f"{'links':<17}{len(report['links'])}", "", *_filter_lines(report["filter"])]
     lines += ["", "Date candidates, best first (under 0 is not the page's own)"]
     for found in report["date_candidates"]:

@@ -64,6 +64,7 @@ PAGES = Table(
         BATCH,
         PUBLISHED_LOCAL,
         *PAGE_FACTS,
+        Column("site_name", STRING, "What the page calls its site."),
     ),
     partition="batch",
     row_group_bytes=32 << 20,

@@ -59,7 +59,7 @@ class Example:
 
 
 def labelled_pages(folder: Path) -> Iterator[tuple[dict[str, Any], set[date]]]:
-    lines = (folder / "gold.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (folder / "gold.jsonl").read_bytes().splitlines()
     gold = {row["url"]: row for row in map(json.loads, lines)}
     for batch in pq.ParquetFile(folder / "pages.parquet").iter_batches(64):
         for page in batch.to_pylist():

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from udfs.extract.anchors.neighbours import POINTERS
 from udfs.extract.dates.elements import DATED_ELEMENTS
+from udfs.extract.json_ld import read_things
 from udfs.extract.layout import Layout
 from udfs.hrefs import is_plain_address
 
@@ -47,6 +48,7 @@ def read_head(layout: Layout) -> None:
             layout.dated.append(node)
         elif _parent_tag(node) not in _DRAWINGS:
             meta.setdefault("<title>", node.text())
+    layout.things = read_things(layout.json_ld)
 
 
 def _parent_tag(node: LexborNode) -> str | None:

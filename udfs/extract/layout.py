@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from udfs.extract.json_ld import Thing
+
 
 # A page has hundreds of anchors, blocks and boxes. A Struct is made several times faster than a
 # dataclass, and with no cycles among them the garbage collector need not follow them.
@@ -60,6 +62,7 @@ class Layout:
     url: str = ""
     metas: list[dict[str, str | None]] = field(default_factory=list)  # each <meta>'s attributes
     json_ld: list[str] = field(default_factory=list)
+    things: list[Thing] = field(default_factory=list)  # what the JSON-LD describes
     dated: list[LexborNode] = field(default_factory=list)  # elements that may carry a date
     pointers: list[LexborNode] = field(default_factory=list)  # marked "prev" or "next"
     base: str | None = None  # the first <base href>

@@ -35,6 +35,7 @@ class Page:
     section: str | None = None
     image: str | None = None
     is_paywalled: bool = False
+    site_name: str | None = None
 
 
 class PageRefused(ValueError):

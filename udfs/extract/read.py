@@ -11,6 +11,7 @@ from udfs.extract.anchors.read import read_links
 from udfs.extract.body import main_text, mark_main_text
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
+from udfs.extract.facts.read import read_facts
 from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
 from udfs.extract.language import language_of
@@ -84,6 +85,7 @@ def read_layout(
         modified_at=dates.modified_at,
         links=read_links(layout, layout.url, fetched_at=fetched_at),
         published_local=dates.published_local,
+        **read_facts(layout, verdict.reason is None)._asdict(),
     )
     return Reading(page, layout, verdict, dates)
 

@@ -33,7 +33,7 @@ def gather(
     language = _language_tag(layout, url)
     mentions: list[Mention] = []
     if use_metadata:
-        mentions += json_ld_mentions(layout.json_ld, language)
+        mentions += json_ld_mentions(layout.things, language)
         mentions += meta_mentions(layout.metas, language)
     in_url = _url_mentions(url, layout.meta.get("og:url"))
     stated = [

@@ -1,16 +1,14 @@
 """Dates that a page states for machines: JSON-LD, meta tags and the data in its scripts."""
 
-import html
-import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
-from typing import Any
 
 from selectolax.lexbor import LexborNode
 
 from udfs.extract.dates.mention import Mention, read_value
+from udfs.extract.json_ld import ARTICLE_TYPE, OTHER_TYPE, Thing
 
 _JSON_LD_FIELDS = {
     "datePublished": "ld_published",
@@ -19,11 +17,6 @@ _JSON_LD_FIELDS = {
     "uploadDate": "ld_created",
     "dateModified": "ld_modified",
 }
-_JSON_LD_FIELD = re.compile(rf'"({"|".join(_JSON_LD_FIELDS)})"\s*:\s*"([^"]{{4,60}})"')
-# The properties that lead to the page itself. The rest lead to comments, pictures and other pages.
-_ITSELF = ("@graph", "mainEntity", "mainEntityOfPage", "review")
-_ARTICLE_TYPE = re.compile("Article|Posting|Report|Recipe|Review|Question")
-_OTHER_TYPE = re.compile("Comment|Image|WebSite|Organization|Person|Event|Product|Collection")
 
 _ABOUT_TIME = re.compile("date|time|publish|creat|modif|updat|issued|posted|revis|lastmod|_at")
 _NOT_THE_PAGES = re.compile(
@@ -47,47 +40,21 @@ _SCRIPT_FIELDS = [
 _MAX_SCRIPT_FIELDS = 8
 
 
-def json_ld_mentions(sources: list[str], language: str | None) -> Iterator[Mention]:
-    for source in sources:
-        for field, value, kind in _json_ld_fields(source):
-            if value.isprintable() and (found := read_value(value, language)):
-                evidence = [_JSON_LD_FIELDS[field]]
-                if _ARTICLE_TYPE.search(kind):
+def json_ld_mentions(things: list[Thing], language: str | None) -> Iterator[Mention]:
+    for thing in things:
+        for field, kind in _JSON_LD_FIELDS.items():
+            value = thing.get(field)
+            if not isinstance(value, str | int) or not str(value).isprintable():
+                continue
+            if found := read_value(str(value), language):
+                evidence = [kind]
+                if ARTICLE_TYPE.search(thing["@type"]):
                     evidence.append("ld_article")
-                elif _OTHER_TYPE.search(kind):
+                elif OTHER_TYPE.search(thing["@type"]):
                     evidence.append("ld_other_thing")
                 yield Mention(
-                    "json-ld", f"{field}: {value}", found, evidence, field == "dateModified"
+                    "json-ld", f"{field}: {value}", found, evidence, kind == "ld_modified"
                 )
-
-
-def _json_ld_fields(source: str) -> Iterator[tuple[str, str, str]]:
-    """Each date field's name and value, and the type of the thing that has it."""
-    if "&quot;@" in source[:100]:
-        source = html.unescape(source)
-    if '"date' not in source and '"uploadDate' not in source:
-        return
-    try:
-        pending: list[Any] = [json.loads(source, strict=False)]
-    except (ValueError, RecursionError):
-        # Templates often write broken JSON. The first of each field is most likely the page's.
-        first = dict(reversed(_JSON_LD_FIELD.findall(source)))
-        yield from ((field, value, "") for field, value in first.items())
-        return
-    while pending:
-        thing = pending.pop()
-        if isinstance(thing, list):
-            pending += reversed(thing)
-        elif isinstance(thing, dict):
-            types = thing.get("@type")
-            types = types if isinstance(types, list) else [types]
-            kind = " ".join(each for each in types if isinstance(each, str))
-            for field in _JSON_LD_FIELDS:
-                if isinstance(value := thing.get(field), str | int):
-                    yield field, str(value), kind
-            # A product's reviews are its customers' comments.
-            keys = _ITSELF[:-1] if "Product" in kind else _ITSELF
-            pending += (thing[key] for key in keys if key in thing)
 
 
 def meta_mentions(metas: list[dict[str, str | None]], language: str | None) -> Iterator[Mention]:

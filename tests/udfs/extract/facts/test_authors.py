@@ -1,0 +1,110 @@
+import json
+import random
+
+import pytest
+
+from tests.udfs.extract.pages import (
+    CHINESE_HEADLINE,
+    CHINESE_STORY,
+    HEADLINE,
+    STORY,
+    URL,
+    paragraphs,
+    site_page,
+)
+from udfs.extract.facts.names import names_in
+from udfs.extract.read import read_page
+
+
+def authors(byline="", head="", after=""):
+    content = f"<article><h1>{HEADLINE}</h1>{byline}<div>{paragraphs(STORY)}</div></article>{after}"
+    return read_page(site_page(content, head=head), URL).authors
+
+
+def json_ld(**fields):
+    thing = json.dumps({"@type": "NewsArticle", **fields})
+    return f'<script type="application/ld+json">{thing}</script>'
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("By Mara Quill", ["Mara Quill"]),
+        ("By Mara Quill and Tom van Dyke | 3 March 2021", ["Mara Quill", "Tom van Dyke"]),
+        ("3 March 2021 by Mara Quill, Senior Reporter", ["Mara Quill"]),
+        ("By Mara Quill Transport correspondent", ["Mara Quill"]),
+        ("Written by Mara Quill, PhD on March 3, 2021", ["Mara Quill"]),
+        ("By Mara Quill In Harbour Board, Supply Boat", ["Mara Quill"]),
+        ("By <b>Mara Quill</b><i>Mar 3, 2021</i>", ["Mara Quill"]),
+        ("By Tom Reed, Jr.", ["Tom Reed, Jr."]),
+        ("Von Mara Quill, Kiel", ["Mara Quill"]),
+        ('<a href="/author/mq">Mara Quill</a>', ["Mara Quill"]),
+        ("3 March 2021 · Mara Quill", ["Mara Quill"]),
+        ("By admin", []),
+        ("3 March 2021 · Filed Under: boats", []),
+        ('3 March 2021 · <a href="/category/sea">Ocean Life</a>', []),
+        ("3 March 2021 · Harbour Board", []),
+        ("By Friday, the quay will be open.", []),
+    ],
+)
+def test_a_byline_gives_only_its_names(byline, names):
+    assert authors(f"<div>{byline}</div>") == names
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("2021-03-03 10:15 来源：海岛晚报 作者：林 宇", ["林宇"]),
+        ("本报记者 林晓宇 陈望海", ["林晓宇", "陈望海"]),
+        ("【林曉宇、陳望海／綜合報導】", ["林曉宇", "陳望海"]),
+        ("文/林晓宇", ["林晓宇"]),
+        ("责任编辑：林晓宇", []),
+        ("记者林晓宇 摄", []),
+    ],
+)
+def test_a_chinese_byline_names_writers_but_no_editor_or_photographer(byline, names):
+    content = f"<h1>{CHINESE_HEADLINE}</h1><div>{byline}</div>{paragraphs(CHINESE_STORY)}"
+    assert read_page(site_page(content, title=CHINESE_HEADLINE), URL).authors == names
+
+
+def test_json_ld_authors_are_followed_by_their_id():
+    graph = [{"@type": "Person", "@id": "#mq", "name": "Mara Quill"}]
+    assert authors(head=json_ld(author={"@id": "#mq"}, **{"@graph": graph})) == ["Mara Quill"]
+
+
+def test_broken_json_ld_still_gives_its_author():
+    head = json_ld(author={"@type": "Person", "name": "Mara Quill"}).replace("}}", "},}")
+    assert authors(head=head) == ["Mara Quill"]
+
+
+def test_the_byline_adds_to_metadata_that_names_only_the_first_author():
+    head = '<meta name="author" content="Mara Quill">'
+    both = ["Mara Quill", "Tom Reed"]
+    assert authors("<p>By Mara Quill and Tom Reed</p>", head) == both
+    lines = "".join(f'<div class="author">{name}</div>' for name in both)
+    assert authors(lines, head) == both
+
+
+def test_the_outlet_is_the_author_only_when_nobody_else_signs():
+    head = json_ld(author={"@type": "Organization", "name": "Harbour Post"})
+    assert authors("<p>By Mara Quill</p>", head) == ["Mara Quill"]
+    assert authors(head=head) == ["Harbour Post"]
+
+
+def test_commenters_are_not_authors():
+    comment = '<div class="comment"><p class="author">By Tom Reed</p><p>Good news.</p></div>'
+    assert authors(after=f'<section id="comments">{comment}</section>') == []
+
+
+@pytest.mark.parametrize("value", [7, None, [[{"name": ["x"]}]], {"@id": []}, "\ud800", {}])
+def test_odd_json_ld_names_nobody(value):
+    assert authors(head=json_ld(author=value, publisher=value, provider=value)) == []
+
+
+def test_any_line_gives_short_distinct_names():
+    pieces = ["Mara", "Quill", "and", ",", "(", ")", "记者", "林宇", "3", "|", "Editor", "Jr.", ":"]
+    chance = random.Random(1)
+    for _ in range(2000):
+        names = names_in(" ".join(chance.choices(pieces, k=chance.randrange(9))))
+        assert len(set(names)) == len(names)
+        assert all(1 < len(name) <= 60 and name == name.strip() for name in names)

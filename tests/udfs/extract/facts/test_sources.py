@@ -1,0 +1,77 @@
+import pytest
+
+from tests.udfs.extract.pages import (
+    CHINESE_HEADLINE,
+    CHINESE_STORY,
+    STORY,
+    URL,
+    article,
+    paragraphs,
+    site_page,
+)
+from udfs.extract.facts.agencies import agency_sites
+from udfs.extract.read import read_page
+
+
+def source(opening="", closing="", url=URL):
+    body = paragraphs([opening + STORY[0], *STORY[1:], closing])
+    return read_page(article(body), url).credited_source
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [
+        ("OSTEND (AP) — ", "AP"),
+        ("OSTEND, March 3 (Reuters) - ", "Reuters"),
+        ("OSTEND (Coast Wire) - ", "Coast Wire"),
+        ("The Harbour Board (HB) agreed. ", None),
+    ],
+)
+def test_a_dateline_credits_its_agency(opening, name):
+    assert source(opening) == name
+
+
+@pytest.mark.parametrize(
+    ("closing", "name"),
+    [
+        ("This article was originally published at The Island Times.", "The Island Times"),
+        ("Originally published at https://www.island.example/ferry on March 2.", "island.example"),
+        ("This story is republished from Tide Tables under a licence.", "Tide Tables"),
+        ("Source: Island Times", "Island Times"),
+        ("Copyright 2021 The Associated Press", "The Associated Press"),
+        ("This article was originally published in March 2019.", None),
+        ("The post Ferry returns appeared first on Harbour Post.", None),
+        ("Her novel was first published by Gull Books, and sold well.", None),
+    ],
+)
+def test_a_closing_note_credits_another_site(closing, name):
+    assert source(closing=closing) == name
+
+
+def test_an_agency_does_not_credit_itself():
+    assert source("OSTEND (Reuters) - ", url="https://www.reuters.com/ferry") is None
+    assert "apnews.com" in agency_sites("The Associated Press")
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("2021-03-03 10:15 来源：海岛晚报 作者：林宇", "海岛晚报"),
+        ("2021年03月03日10:15海岛晚报林宇我要评论", "海岛晚报"),
+        ("新华社青岛3月3日电（记者林宇）", "新华社"),
+        ("2021-03-03 10:15 来源：港湾网", None),
+        ("2021-03-03 10:15 来源：本站原创", None),
+        ("2021-03-03 10:15 点击举报", None),
+        ("图片来源：海岛图库", None),
+    ],
+)
+def test_a_chinese_page_credits_its_source(line, name):
+    content = f"<h1>{CHINESE_HEADLINE}</h1><div>{line}</div>{paragraphs(CHINESE_STORY)}"
+    page = read_page(site_page(content, title=f"{CHINESE_HEADLINE}_港湾网"), URL)
+    assert (page.credited_source, page.site_name) == (name, "港湾网")
+
+
+def test_the_sites_name_comes_from_metadata_before_the_title():
+    assert read_page(article(), URL).site_name == "Harbour Post"
+    head = '<meta property="og:site_name" content="The Post">'
+    assert read_page(article(head=head), URL).site_name == "The Post"

@@ -1,0 +1,102 @@
+"""A byline with no label and no markup, known by what stands around it."""
+
+import re
+from collections.abc import Iterator
+
+from udfs.extract.facts.lines import Lines
+from udfs.extract.facts.names import count_plain_words, is_a_person, names_in
+
+_LONGEST_LINE = 120
+_SEPARATOR = re.compile(r" ?[|·•] ?| [-–—] ")
+_HAS_A_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d min|\bago\b")
+_IS_A = re.compile(r" (?:is|was|has|writes|covers|joined) ")
+_A_TOPIC = re.compile("(?i)categor|tag|topic|section|crumb|kicker|rubri|subject|label|location|nav")
+# In blocks.
+_AFTER_HEADLINE, _TO_THE_DATE, _SMALL_BOX = 6, 2, 4
+
+
+def bare_names(lines: Lines) -> Iterator[list[str]]:
+    """A full name by the headline, with the date, a portrait or a biography to vouch for it."""
+    for index in lines.top:
+        text = lines.texts[index]
+        if not 4 < len(text) <= _LONGEST_LINE or text.islower():
+            continue
+        for part in _SEPARATOR.split(text)[:3]:
+            if " " not in part or not part[0].isupper():
+                continue
+            names = names_in(part)
+            if not names or not is_a_person(names[0]) or not part.startswith(names[0]):
+                continue
+            if _is_a_topic(lines, index, names[0]):
+                continue
+            is_vouched_for = (
+                _is_beside_the_date(lines, index, names[0])
+                or _opens_the_story(lines, index, names)
+                or _has_a_portrait(lines, index, names[0])
+                or _has_a_biography(lines, names[0])
+            )
+            if is_vouched_for and lines.is_the_articles(index):
+                yield [name for name in names if is_a_person(name) and not lines.is_a_phrase(name)]
+
+
+def _is_a_topic(lines: Lines, index: int, name: str) -> bool:
+    """A section, a place or a button is as short, but it is a link or comes up in the story."""
+    block = lines.blocks[index]
+    links = (each.href for each in block.anchors if name in each.text)
+    return (
+        any(not href.startswith("mailto:") and not _is_named_for(href, name) for href in links)
+        or bool(_A_TOPIC.search(f"{lines.boxes[block.box].names} {block.inline_names}"))
+        or lines.is_a_phrase(name)
+        or lines.prose.count(name) > block.kept + 1
+        or name in lines.texts[lines.anchor or 0]
+    )
+
+
+def _is_named_for(href: str, name: str) -> bool:
+    return name.split()[-1].lower() in href and not _A_TOPIC.search(href)
+
+
+def _is_plain(lines: Lines, index: int, name: str) -> bool:
+    """The date and the story vouch weakly, so the name itself must leave no doubt."""
+    block = lines.blocks[index]
+    return (
+        lines.headline is not None
+        and 0 < index - lines.headline <= _AFTER_HEADLINE
+        and lines.boxes[block.box].tag not in ("h1", "h2", "h3", "li")
+        and not count_plain_words(name, lines.prose)
+        and lines.prose.count(name) <= block.kept
+    )
+
+
+def _is_beside_the_date(lines: Lines, index: int, name: str) -> bool:
+    near = lines.texts[max(0, index - _TO_THE_DATE) : index + _TO_THE_DATE + 1]
+    is_dated = any(len(text) <= _LONGEST_LINE and _HAS_A_DATE.search(text) for text in near)
+    return is_dated and _is_plain(lines, index, name)
+
+
+def _opens_the_story(lines: Lines, index: int, names: list[str]) -> bool:
+    """As in print, where a line of names comes before the first paragraph."""
+    is_only_names = len(lines.texts[index]) <= len(" and ".join(names))
+    is_first = lines.blocks[index].kept and index + 1 == lines.first
+    return is_first and is_only_names and _is_plain(lines, index, names[0])
+
+
+def _has_a_portrait(lines: Lines, index: int, name: str) -> bool:
+    box, node = lines.boxes[lines.blocks[index].box], lines.blocks[index].node
+    if box.end - box.start > _SMALL_BOX:
+        return False
+    while box.depth and node.parent:
+        box = lines.boxes[box.parent]
+        if box.end - box.start > _SMALL_BOX:
+            break
+        node = node.parent
+    return any(name in (image.attrs.get("alt") or "") for image in node.css("img"))
+
+
+def _has_a_biography(lines: Lines, name: str) -> bool:
+    first_name = name.partition(" ")[0]
+    return any(
+        _IS_A.match(text, len(name)) or _IS_A.match(text, len(first_name))
+        for text in lines.texts[lines.bottom.start :]
+        if text.startswith(first_name)
+    )

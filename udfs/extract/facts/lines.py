@@ -1,0 +1,45 @@
+"""The lines around an article that can sign it."""
+
+from udfs.extract.dates.position import Positions
+from udfs.extract.facts.names import count_plain_words
+from udfs.extract.layout import Layout
+
+# In blocks: before the headline or the body, after the headline, and around the body's end.
+_BEFORE, _AFTER_HEADLINE, _INTO_BODY, _BEFORE_END, _AFTER_END = 8, 14, 3, 2, 12
+_SURELY_THE_BYLINE = 3
+# In characters: enough to meet an article's topics, and quick to search.
+_PROSE = 20_000
+_OF_OTHER_THINGS = frozenset({"in_comments", "in_teasers", "in_figure", "beside_link"})
+
+
+class Lines(Positions):
+    """`top` and `bottom` hold indexes of blocks, the likeliest first."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout, layout.url)
+        self.prose = layout.text[:_PROSE]
+        top: list[int] = []
+        if self.headline is not None:
+            top += self._span(self.headline + 1, self.headline + _AFTER_HEADLINE)
+            top += reversed(self._span(self.headline - _BEFORE, self.headline))
+        if self.first is not None:
+            top += self._span(self.first - _BEFORE, self.first + _INTO_BODY)
+        self.top = [index for index in dict.fromkeys(top) if index != self.headline]
+        last = self.last
+        self.bottom = (
+            range(0) if last is None else self._span(last - _BEFORE_END, last + _AFTER_END)
+        )
+
+    def _span(self, start: int, end: int) -> range:
+        return range(max(0, start), min(len(self.blocks), end))
+
+    def is_a_phrase(self, name: str) -> bool:
+        """As "Budget Travel" is, on a page that speaks of a budget and of travel."""
+        return count_plain_words(name, self.prose) >= min(2, name.count(" ") + 1)
+
+    def is_the_articles(self, index: int) -> bool:
+        """As opposed to a line of a comment, a teaser or a caption."""
+        evidence = set(self.describe(index))
+        if self.headline is not None and 0 < index - self.headline <= _SURELY_THE_BYLINE:
+            evidence.discard("beside_link")  # to a section, or a table of contents
+        return _OF_OTHER_THINGS.isdisjoint(evidence)

@@ -1,0 +1,27 @@
+"""Read a page's facts."""
+
+from typing import NamedTuple
+
+from udfs.extract.facts.authors import read_authors
+from udfs.extract.facts.lines import Lines
+from udfs.extract.facts.site import Site
+from udfs.extract.facts.sources import read_source
+from udfs.extract.layout import Layout
+
+
+class Facts(NamedTuple):
+    """The fields of `Page` that have these names."""
+
+    authors: list[str]
+    credited_source: str | None
+    site_name: str | None
+
+
+def read_facts(layout: Layout, is_article: bool) -> Facts:
+    lines, site = Lines(layout), Site(layout)
+    authors = read_authors(layout, lines, site, is_article)
+    return Facts(
+        authors=authors,
+        credited_source=read_source(layout, lines, site, authors) if is_article else None,
+        site_name=site.name,
+    )

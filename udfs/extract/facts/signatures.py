@@ -1,0 +1,167 @@
+"""The bylines that a page shows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import takewhile
+
+from udfs.extract.facts.lines import Lines
+from udfs.extract.facts.names import HAN, is_a_person, is_capitalised, names_in
+
+_LONGEST_BYLINE = 200
+_LABEL = re.compile(
+    r"(?:^\W*|(?<=[\d|·•/–—,-]) ?|(?<=[\d ][AaPp][Mm]) |(?<=ago) |(?<=Uhr) )"
+    r"(?:[Bb]y|BY|[Vv]on|Par|Por|Door|Av|Af"
+    r"|(?i:authors?|contributors?|autor(?:in|en)?|auteur|text|words|автор|текст)(?= ?:))"
+    r"(?: ?: ?| |$)"
+    r"|\b(?i:(?:written|posted|published|story|words|reporting|reported|article|post|text|guide"
+    r"|analysis|opinion|review|authored|submitted) by|(?:geschrieben|verfasst|artikel|kommentar"
+    r"|kolumne|beitrag) von|(?:écrit|publié|rédigé) par|escrito por)(?: ?: ?| |$)"
+)
+_MAY_BE_LABELLED = re.compile(r"[Bb][Yy]\b|[Vv]on\b|[Pp][ao]r\b|Door|A[vf] |:")
+_HAN_LABEL = re.compile(
+    r"(?:^|(?<=[\W\d]))(?:本文|原文|文章)?(?:作者|撰文|撰稿|采写|採寫|执笔) ?[:：/／|｜丨] ?"
+    r"|(?:^|(?<=[（(【\s]))文 ?[:：/／|｜丨╱] ?"
+    # In brackets, or on a line of its own: a sentence also speaks of 记者.
+    r"|[（(【][^（(【）)】，。]{0,14}?(?=(?:记者|記者)[^，。]{2,40}[）)】])"
+    r"|^[^，。：“]{0,14}?(?=(?:记者|記者)[^，。？！“]{2,50}$)"
+    r"|(?:^|【)(?=[\w、]{2,14}[╱／/]\w{2,6}報導(?:】|$))"
+    r"|(?<=日电)[（(](?=[\w、]{2,15}[）)])"
+)
+_MAY_BE_LABELLED_IN_HAN = re.compile("[者文写寫稿笔導电]")
+_NOT_A_HAN_BYLINE = re.compile(
+    r"(?:摄|攝|供图|[记記]者(?:会|會|站|节|热线|了解|获悉|采访|从|在|问|：?$))\W*$|图[/／]|[记記]者(?:热线|即时|会|會)"
+)
+_DATELINE_REACH = 70
+
+_AUTHOR_NAMES = re.compile("author|byline|autor|writer|contributor")
+_NOT_THE_AUTHORS = re.compile(
+    "comment|reviewer|bio(?!-?name)|desc|date|time|role|job|position|social|count|label|photo|credit"
+)
+_AUTHOR_LINK = re.compile(
+    r"/(?:authors?|autor(?:en|es|in)?|auteurs?|by|byline|writers?|contributors?|journalists?|staff"
+    r"|profiles?|people|team|experts?)/[^/?#]|[?&]author=",
+    re.IGNORECASE,
+)
+_AUTHOR_ELEMENTS = "[rel~=author], [itemprop~=author], [class*=author], [class*=Author]"
+_ABOUT = re.compile(r"^(?i:about the author|about|meet the author|meet|author)\b[: ]*")
+_SMALL_BOX = 4
+
+
+def labelled(lines: Lines, indexes: Iterable[int]) -> Iterator[list[str]]:
+    """Names after "By", 作者 or the like."""
+    for index in indexes:
+        text = lines.texts[index]
+        if not text.isascii() and HAN.search(text):
+            is_a_menu_item = lines.blocks[index].linked >= len(text)
+            names = [] if is_a_menu_item else _after_a_han_label(text)
+        elif len(text) <= _LONGEST_BYLINE and _MAY_BE_LABELLED.search(text):
+            names = _after_a_label(lines, index)
+        else:
+            continue
+        if names and lines.is_the_articles(index):
+            yield names
+
+
+def _after_a_label(lines: Lines, index: int) -> list[str]:
+    text = lines.texts[index]
+    label = _LABEL.search(text)
+    if label is None:
+        return []
+    rest = text[label.end() :]
+    if not rest and index + 1 < len(lines.texts):  # the label has a line of its own
+        index += 1
+        rest = lines.texts[index][:_LONGEST_BYLINE]
+    names = names_in(rest)
+    block = lines.blocks[index]
+    linked = [anchor.text for anchor in block.anchors if anchor.text]
+    if len(names) == 1 and linked and names[0].startswith(f"{linked[0]} "):
+        names = names_in(linked[0]) if is_a_person(linked[0]) else names
+    # "By Friday, the harbour ..." opens a sentence.
+    if block.kept and names and not all(map(is_a_person, names)) and rest.endswith("."):
+        return []
+    names = [name for name in names if is_capitalised(name) or name in linked]
+    # What follows the first name may be a topic or a trade.
+    return names[:1] + [name for name in names[1:] if not lines.is_a_phrase(name)]
+
+
+def _after_a_han_label(text: str) -> list[str]:
+    """A paragraph is signed where it opens or where it ends."""
+    for start in (0, len(text) - _DATELINE_REACH)[: 1 + (len(text) > _DATELINE_REACH)]:
+        if not _MAY_BE_LABELLED_IN_HAN.search(text, start, start + _DATELINE_REACH):
+            continue
+        label = _HAN_LABEL.search(text, start, start + 2 * _DATELINE_REACH)
+        if label is None:
+            continue
+        signed = re.split("[）)】]", text[label.start() :])[0]
+        if not _NOT_A_HAN_BYLINE.search(signed) and (names := names_in(text[label.end() :])):
+            return names
+    return []
+
+
+@lru_cache(maxsize=4096)
+def _names_an_author(names: str) -> bool:
+    names = names.lower()
+    return bool(_AUTHOR_NAMES.search(names)) and not _NOT_THE_AUTHORS.search(names)
+
+
+def marked(lines: Lines, indexes: Iterable[int], *, closely: bool) -> Iterator[list[str]]:
+    """Names in a link to an author's page, or in an element that is named for the author."""
+    for index in indexes:
+        block = lines.blocks[index]
+        if not 1 < len(block.text) <= _LONGEST_BYLINE:
+            continue
+        box = lines.boxes[block.box]
+        texts = [each.text for each in block.anchors if _AUTHOR_LINK.search(each.href)]
+        if not texts and closely and box.end - box.start == 1:
+            inner = block.node.css(_AUTHOR_ELEMENTS)[:_SMALL_BOX]
+            texts = [
+                " ".join(node.text().split())
+                for node in inner
+                if not _NOT_THE_AUTHORS.search(node.attrs.get("class") or "")
+            ]
+        if not texts and _is_in_an_authors_box(lines, index):
+            texts = [block.text]
+        names = [name for text in texts for name in names_in(_without_label(text))]
+        names = [name for name in names if is_capitalised(name) and (closely or is_a_person(name))]
+        names = [name for name in names if not lines.is_a_phrase(name) and name[-1] != "?"]
+        if names and lines.is_the_articles(index) and "in_sidebar" not in lines.describe(index):
+            yield list(dict.fromkeys(names))
+
+
+def with_neighbours(lines: Lines, name: str) -> list[str]:
+    """Each of several authors can have a line, all in one style."""
+    index = next((index for index in lines.top if lines.texts[index] == name), None)
+    if index is None or not _is_in_an_authors_box(lines, index):
+        return [name]
+
+    def is_alike(other: int) -> bool:
+        one, two = (lines.boxes[lines.blocks[each].box] for each in (index, other))
+        text = lines.texts[other]
+        is_a_name = names_in(text) == [text] and is_a_person(text) and not lines.is_a_phrase(text)
+        return (one.tag, one.names) == (two.tag, two.names) and bool(one.names) and is_a_name
+
+    before = list(takewhile(is_alike, range(index - 1, -1, -1)))
+    after = takewhile(is_alike, range(index + 1, len(lines.texts)))
+    return list(dict.fromkeys(lines.texts[each] for each in (*before[::-1], index, *after)))
+
+
+def _is_in_an_authors_box(lines: Lines, index: int) -> bool:
+    block = lines.blocks[index]
+    box = lines.boxes[block.box]
+    if box.tag == "address":
+        return is_a_person(block.text)
+    if _names_an_author(f"{box.names} {block.inline_names}"[:300]):
+        return box.end - box.start <= _SMALL_BOX
+    for _ in range(3):
+        box = lines.boxes[box.parent]
+        if box.end - box.start > 2 * _SMALL_BOX:
+            break
+        if _names_an_author(box.names[:300]):
+            return is_a_person(_without_label(block.text))
+    return False
+
+
+def _without_label(text: str) -> str:
+    label = _LABEL.search(text) or _ABOUT.match(text)
+    return text[label.end() :] if label else text

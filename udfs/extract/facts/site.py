@@ -1,0 +1,84 @@
+"""What a page's site calls itself."""
+
+import re
+from functools import cached_property
+
+from udfs.extract.json_ld import own_texts, plain
+from udfs.extract.layout import Layout
+from udfs.extract.titles import MAX_TITLE, SEPARATOR, comparable
+from udfs.urls import site_of
+
+_LONGEST_NAME = 60
+# What a site adds to its name for a channel or an edition: 腾讯网 and 腾讯财经, AP and AP News.
+_EDITION = re.compile(
+    r"^the|^www|^手机|(?:news|online|staff|com|cn|net|org|网站?|網站?|社|在线|新闻|新聞|中心|财经|財經"
+    r"|科技|娱乐|体育|汽车|频道|综合|客户端|网络版|電子報|原创|专稿|官方|商业报道)+$"
+)
+_NO_NAME = re.compile("//|^(?:null|undefined)$|Powered by")
+_COPYRIGHT = re.compile("©|[Cc]opyright|版权所有|版權所有|主办")
+_FOOTER_BLOCKS, _LONGEST_NOTICE = 25, 120
+_HOME = re.compile(r"(?:https?:)?//[^/?#]+/?|/")
+
+
+class Site:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        stated = [
+            plain(layout.meta.get("og:site_name", "")),
+            *own_texts(layout.things, "publisher"),
+            plain(layout.meta.get("sitename", "")),  # Chinese government sites must give it
+            self._title_tail(),
+            plain(layout.meta.get("application-name", "")),
+        ]
+        self._names = [
+            name.strip("@:")
+            for name in stated
+            if 1 < len(name) <= _LONGEST_NAME and not _NO_NAME.search(name)
+        ]
+        self.name = self._names[0] if self._names else None
+
+    def _title_tail(self) -> str:
+        parts = SEPARATOR.split(plain(self._layout.meta.get("<title>", "")[:MAX_TITLE]))[::2]
+        tail = parts[-1].strip()
+        return tail if len(parts) > 1 and tail not in (self._layout.title or "") else ""
+
+    @cached_property
+    def domain(self) -> str:
+        return site_of(self._layout.url) or ""
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        parts = (part for name in self._names for part in SEPARATOR.split(name)[::2])
+        return {*map(comparable, [*parts, self.domain, self.domain.partition(".")[0]])} - {""}
+
+    def is_called(self, name: str) -> bool:
+        """Whether this is the site's name, or that of one of its channels."""
+        key = comparable(name)
+        stem = _stem(key)
+        return any(
+            stem == _stem(own) or (not own.isascii() and len(own) > 2 and key.startswith(own))
+            for own in self._keys
+        )
+
+    def answers_to(self, name: str) -> bool:
+        """Also whether the page's copyright line or its link to the home page has this name."""
+        if self.is_called(name):
+            return True
+        layout = self._layout
+        for block in layout.blocks[-_FOOTER_BLOCKS:]:
+            is_a_notice = len(block.text) <= _LONGEST_NOTICE and _COPYRIGHT.search(block.text)
+            if is_a_notice and not block.kept and not name.isascii() and name in block.text:
+                return True
+        return any(
+            anchor.href == "/" or site_of(f"http://{anchor.href.split('/')[2]}") == self.domain
+            for block in layout.blocks
+            if block.anchors and name in block.text
+            for anchor in block.anchors
+            if anchor.text.removesuffix("首页") == name and _HOME.fullmatch(anchor.href)
+        )
+
+
+def _stem(key: str) -> str:
+    stem = _EDITION.sub("", key)
+    # 中国网 and 中国新闻网 are rivals.
+    return key if len(stem) < 2 or stem in ("中国", "中國") else stem

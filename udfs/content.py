@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from codecs import BOM_UTF8
 
 import pyarrow as pa
 
@@ -27,18 +28,33 @@ def decompress(body: bytes, content_encoding: str | None) -> bytes:
 
 
 def _undo(coding: str, body: bytes) -> bytes:
+    # Many crawlers decompress the body and leave the header. But Brotli and deflate have no
+    # signature, and may begin as markup does.
+    may_be_plain = not body or body[:64].removeprefix(BOM_UTF8).lstrip().startswith(b"<")
+    try:
+        content, is_whole = _decompressed(coding, body)
+    except (zlib.error, OSError):
+        if may_be_plain:
+            return body
+        raise
+    return body if may_be_plain and not is_whole else content
+
+
+def _decompressed(coding: str, body: bytes) -> tuple[bytes, bool]:
+    """The content, and whether the body was one whole stream."""
     limit = MAX_CONTENT_BYTES + 1
-    if body[:64].lstrip().startswith(b"<") or not body:
-        return body  # many crawlers decompress the body and leave the header
-    if coding in ("gzip", "x-gzip") and body.startswith(GZIP_MAGIC):
-        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, limit)
-    if coding == "deflate":
-        wrapped = body[0] & 0x0F == 8 and int.from_bytes(body[:2]) % 31 == 0
-        return zlib.decompressobj(zlib.MAX_WBITS * (1 if wrapped else -1)).decompress(body, limit)
     if coding in ("br", "zstd"):
         stream = pa.CompressedInputStream(pa.BufferReader(body), coding.replace("br", "brotli"))
         content = io.BytesIO()
         while content.tell() < limit and (chunk := stream.read(1 << 20)):
             content.write(chunk)
-        return content.getvalue()
-    return body  # `identity`, or a charset in the wrong header
+        return content.getvalue(), True
+    if coding in ("gzip", "x-gzip") and body.startswith(GZIP_MAGIC):
+        bits = zlib.MAX_WBITS | 16
+    elif coding == "deflate" and body:
+        wrapped = body[0] & 0x0F == 8 and int.from_bytes(body[:2]) % 31 == 0
+        bits = zlib.MAX_WBITS * (1 if wrapped else -1)
+    else:
+        return body, True  # `identity`, or a charset in the wrong header
+    inflater = zlib.decompressobj(bits)
+    return inflater.decompress(body, limit), inflater.eof and not inflater.unused_data

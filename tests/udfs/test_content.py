@@ -28,6 +28,13 @@ def test_each_encoding_gives_the_page(encoding, body):
     assert decompress(body, encoding) == PAGE
 
 
+def test_a_brotli_body_may_begin_like_white_space_and_markup():
+    page = b"<html>".ljust(121, b"x")
+    stored = ((len(page) - 1) << 7 | 0x0B | 1 << 23).to_bytes(3, "little") + page + b"\x03"
+    assert stored.startswith(b"\x0b<")
+    assert decompress(stored, "br") == page
+
+
 def test_a_damaged_body_is_an_error_and_not_an_empty_page():
     with pytest.raises(BadEncoding, match="not valid gzip"):
         decompress(gzip.compress(PAGE)[:10] + b"\xff" * 40, "gzip")

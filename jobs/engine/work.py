@@ -111,9 +111,9 @@ class Work:
         """
         return self._add(self._write(rows, producer, total, unit))
 
-    def remove(self, table: Table, keys: DataFrame) -> int:
+    def remove(self, table: Table, keys: DataFrame, among: Sequence[DataFile] = ()) -> int:
         """Delete the rows that match `keys` in all its columns. Rewrites only their files."""
-        files = self.own_files(table)
+        files = among or self.own_files(table)
         if not files:
             return 0
         hits = self._hits(table, files, keys).groupBy(FILE).count().collect()

@@ -46,6 +46,8 @@ def dump_layout(schema: pa.Schema, chosen: Mapping[str, str]) -> dict[str, str]:
     found = f"(found: {', '.join(schema.names)})"
     layout = {}
     for role, names in NAMES.items():
+        if chosen.get(role) == "":
+            continue
         if role in chosen:
             name = (
                 chosen[role] if chosen[role] in schema.names else columns.get(_plain(chosen[role]))
@@ -111,4 +113,5 @@ def _can_hold(role: str, schema: pa.Schema, name: str) -> bool:
             pa.binary_view(),
             pa.null(),
         )
-    return not pa.types.is_nested(kind) and not pa.types.is_boolean(kind)
+    unfit = (pa.types.is_nested, pa.types.is_boolean, pa.types.is_time, pa.types.is_duration)
+    return not any(test(kind) for test in unfit)

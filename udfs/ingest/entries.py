@@ -15,10 +15,25 @@ Headers = list[tuple[str, str]]
 MAX_RECORD_BYTES = 512 << 20
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "html")
-_VAGUE_TYPES = ("", "n/a", "no-type", "unk", "unknown", "application/octet-stream")
+_VAGUE_TYPES = (
+    *("", "n/a", "unknown/unknown", "application/unknown"),
+    *("application/octet-stream", "binary/octet-stream"),
+)
+_MEDIA_TYPE = re.compile(r"[a-z][\w.+-]*/[\w.+-]+|^html$", re.IGNORECASE)
 _HTML_START = re.compile(rb"<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _BINARY_STARTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
 _CHARSET = re.compile(r"\s*;\s*charset=[^;]*", re.IGNORECASE)
+_CHARSET_NAME = re.compile(r"""charset\s*=["'\s]*([\w.:-]+)""", re.IGNORECASE)
+# What scripts and databases write for a missing value, in lower case.
+NO_VALUE = frozenset(("", "null", "none", "nan", "nat", "n/a", "na", "<na>", "-", "\\n"))
+
+
+class Refused(ValueError):
+    """The record is a reject."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
 
 
 @dataclass(frozen=True)
@@ -88,12 +103,22 @@ def reject_entry(
     return Entry("reject", row | _place(url, offset), raw)
 
 
+def reason_and_detail(error: Exception) -> tuple[str, str]:
+    if isinstance(error, MemoryError):
+        raise error  # the machine's fault, which another attempt may not meet
+    if isinstance(error, Refused):
+        return error.reason, str(error)
+    return "unreadable_record", f"{error!r:.300}"
+
+
 def _place(url: str | None, offset: int) -> dict[str, Any]:
     return {"url": url, "url_key": url_key(url) if url else None, "offset": offset}
 
 
 def _media_type(fetch: Fetch) -> str:
-    return re.split("[;,]", fetch.content_type or "")[0].strip().lower()
+    """Empty where the content type names none, as `nan` does not."""
+    found = _MEDIA_TYPE.search((fetch.content_type or "").split(";")[0].strip())
+    return found[0].lower() if found else ""
 
 
 def _is_html(fetch: Fetch) -> bool:
@@ -106,11 +131,17 @@ def _is_html(fetch: Fetch) -> bool:
 
 
 def _content_type(fetch: Fetch, is_html: bool) -> str | None:
+    declared, media_type = fetch.content_type or "", _media_type(fetch)
+    if not media_type or declared.split(";")[0].strip().lower() != media_type:
+        # Put as a browser would understand it. The headers keep what was written.
+        declared = media_type or ("text/html" if is_html and declared else "")
+        if declared and (charset := _CHARSET_NAME.search(fetch.content_type or "")):
+            declared += f"; charset={charset[1]}"
     if not fetch.transcoded:
-        return fetch.content_type
-    vague = _media_type(fetch) in _VAGUE_TYPES
-    declared = "text/html" if vague and is_html else fetch.content_type or "text/plain"
-    return f"{_CHARSET.sub('', declared)}; charset=utf-8"
+        return declared or None
+    if media_type in _VAGUE_TYPES and is_html:
+        declared = "text/html"
+    return f"{_CHARSET.sub('', declared or 'text/plain')}; charset=utf-8"
 
 
 def _content_encoding(fetch: Fetch, is_html: bool) -> str | None:

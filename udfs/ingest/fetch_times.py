@@ -2,18 +2,46 @@
 
 import math
 import re
-from datetime import UTC, date, datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 from email.utils import parsedate_to_datetime
 
+from dateutil import parser
+
+from udfs.ingest.entries import NO_VALUE, Refused
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_NOTHING = {"", "0", "null", "none", "nan", "nat", "n/a", "na", "-", "\\n"}
-# yyyymmdd[hhmm[ss[mmm]]]. Read as epoch numbers, none of these falls in the life of the web.
-_DIGITS = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(?:(\d\d)(\d{3})?)?)?")
+# yyyymmdd[hh[mm[ss[mmm]]]]. As epoch numbers, these are all before 1977 or after 2032.
+_DIGITS = re.compile(r"(199\d|20\d\d)(\d\d)(\d\d)(?:(\d\d)(?:(\d\d)(?:(\d\d)(\d{3})?)?)?)?")
 _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
-_YEAR_FIRST = re.compile(r"(\d{4})[/.-](\d\d?)[/.-](\d\d?)")
-_HTTP_DATE = re.compile(r"(\w+,? )?\d\d?[ -][A-Za-z]{3}[ -]\d{2,4} \d\d?:\d\d")
+_ISO = re.compile(r"[\dW-]{7,10}([Tt _]\d.*)?")
+_YEAR_FIRST = re.compile(r"(\d{4})[/.年-](\d\d?)[/.月-](\d\d?)日?")
+_MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+# Only here do zones have agreed names. Elsewhere, CST is China's as often as Chicago's.
+_MAIL_DATE = re.compile(
+    r"(\w+,? )?\d\d?[ -][A-Z]{3}[ -]\d{2,4} \d\d?:\d\d(:\d\d)? (UT|[AECMP][SD]T)", re.IGNORECASE
+)
+# `+08:00`, `GMT+8`, and Go's `+0800 CST`.
+_OFFSET = re.compile(
+    r"(:\d\d(?:[.,]\d+)?(?: ?[AP]M)?) ?(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?\b(?: [A-Z]{3,5}\b)?",
+    re.IGNORECASE,
+)
+# After JavaScript's, Java's and old servers' times.
+_REMARK = re.compile(r" ?(\([^\d()]*\)|\[[\w/]+\]|; ?length=\d+)$")
 _FIRST_WEB_YEAR = 1990
+# A time with no zone may be a local one, up to 14 hours ahead of UTC.
+_CLOCK_LEEWAY = timedelta(days=1)
+
+
+def past_fetch_time(value: object) -> datetime | None:
+    try:
+        found = fetch_time(value)
+    except ValueError as error:
+        raise Refused("bad_fetch_time", str(error)) from error
+    if found and found > datetime.now(UTC) + _CLOCK_LEEWAY:
+        raise Refused("bad_fetch_time", f"{value!r:.80} is in the future, so it is no fetch time.")
+    return found
 
 
 def fetch_time(value: object) -> datetime | None:
@@ -23,7 +51,7 @@ def fetch_time(value: object) -> datetime | None:
         if found is None:
             return None
         found = found.replace(tzinfo=UTC) if found.tzinfo is None else found.astimezone(UTC)
-    except (ValueError, OverflowError) as error:
+    except (ValueError, ArithmeticError) as error:
         raise _no_time(value) from error
     if found == _EPOCH:  # what many writers put for "unknown"
         return None
@@ -48,19 +76,49 @@ def _parse(value: object) -> datetime | None:
         return datetime(value.year, value.month, value.day)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    text = (value.decode("ascii") if isinstance(value, bytes) else str(value)).strip()
-    if text.lower() in _NOTHING:
+    text = " ".join((value.decode() if isinstance(value, bytes) else str(value)).split())
+    if text.lower() in NO_VALUE or text == "0":
         return None
     if digits := _DIGITS.fullmatch(text):
         year, month, day, hour, minute, second, milli = map(int, digits.groups("0"))
         return datetime(year, month, day, hour, minute, second, milli * 1000)
     if _NUMBER.fullmatch(text):
         return _from_epoch(Decimal(text))
-    if _HTTP_DATE.match(text):
+    if _MAIL_DATE.fullmatch(text):
         return parsedate_to_datetime(text)
     if day_part := _YEAR_FIRST.match(text):
-        text = "{}-{:0>2}-{:0>2}".format(*day_part.groups()) + text[day_part.end() :]
-    return datetime.fromisoformat(re.sub(r" ?(UTC|GMT|z)$", "Z", text))
+        clock = text[day_part.end() :].translate(str.maketrans("时時分：", "::::", "秒"))
+        text = "{}-{:0>2}-{:0>2}".format(*day_part.groups())
+        text += f" {clock}".rstrip(": ") if clock[:1].isdigit() else clock.rstrip(":")
+    if _ISO.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    if not day_part and not _MONTH_NAME.search(text) and not _ISO.fullmatch(text):
+        raise ValueError("The order of day and month is not clear")
+    return _from_words(text)
+
+
+def _from_words(text: str) -> datetime:
+    """dateutil makes up missing parts, drops zones that it does not know, and inverts `GMT+8`."""
+    zone = None
+    if offset := _OFFSET.search(text):
+        clock, sign, hours, minutes = offset.groups("0")
+        zone = timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
+        text = text[: offset.start()] + clock + text[offset.end() :]
+    if zone or "GMT" in text or "Z[" in text:
+        text = _REMARK.sub("", text)
+    one, other = (
+        parser.parse(text, default=default, tzinfos=_only_utc)
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
+    )
+    if one != other:
+        raise ValueError("The day, month or year is missing")
+    return one.replace(tzinfo=zone)
+
+
+def _only_utc(name: str | None, offset: int | None) -> None:
+    if offset or (name and offset is None):
+        raise ValueError("The zone is not clear")
 
 
 def _from_epoch(number: Decimal) -> datetime:

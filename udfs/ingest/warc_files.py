@@ -1,113 +1,165 @@
-"""The entries of a WARC or ARC stream. Whatever is whole is kept, and the rest is reported."""
+"""The entries of a WARC or ARC file. Whatever is whole is kept, and the rest is reported.
 
-import gzip
-import zlib
+FastWARC parses the headers. Its iterator cannot serve: it reads no ARC, cannot go on after damage,
+and takes a record with `content-length` in lower case for an empty one.
+"""
+
+import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import IO
 
-from warcio.archiveiterator import ArchiveIterator
-from warcio.exceptions import ArchiveLoadFailed
+from udfs.ingest.entries import MAX_RECORD_BYTES, Entry, Headers, header_value, reject_entry
+from udfs.ingest.http_messages import header_text, parse_headers
+from udfs.ingest.packing import PADDING, Damage, Unpacked
+from udfs.ingest.segments import Segments
+from udfs.ingest.warc_records import Record, arc_record, warc_entry
 
-from udfs.content import GZIP_MAGIC
-from udfs.ingest.entries import MAX_RECORD_BYTES, Entry, header_value, reject_entry
-from udfs.ingest.warc_records import arc_as_warc_headers, raw_record, warc_entry
-
-_STARTS = (b"WARC/", b"filedesc://")
-_DAMAGE = (ArchiveLoadFailed, EOFError, zlib.error, gzip.BadGzipFile)
-_READ_BYTES = 1 << 16
+_WARC_LINE = re.compile(rb"WARC/\d\.\d+[ \t]*\r?\n", re.IGNORECASE)
+# URL, IP address, time, content type (in version 2, with five more fields) and length.
+_ARC_LINE = re.compile(
+    rb"^([A-Za-z][\w+.-]{0,20}:[^\n]{0,9999}?) ([\w.:-]*) (\d{8,17}) ([^\n]{0,9999}) (\d+) ?\r?\n",
+    re.MULTILINE,
+)
+_RECORD_START = re.compile(b"%s|%s" % (_WARC_LINE.pattern, _ARC_LINE.pattern), re.MULTILINE)
+_LENGTH = re.compile(r"[0-9]{1,18}")
+_MAX_HEAD_BYTES = 1 << 20
 
 
 def is_archive(head: bytes) -> bool:
-    """Whether a file that begins with `head` is a WARC or ARC file, gzipped or not."""
-    try:
-        if head.startswith(GZIP_MAGIC):
-            head = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(head, 64)
-    except zlib.error:
-        return False
-    return head.startswith(_STARTS)
+    """Whether content that begins with `head` is a WARC or ARC file."""
+    return head.startswith((b"WARC/", b"filedesc://"))
 
 
-def archive_entries(file: BinaryIO) -> Iterator[Entry]:
-    """Offsets are the file's own; in a file gzipped as one stream, the uncompressed ones."""
-    one_stream = _gzipped_as_one_stream(file)
-    file.seek(0)
-    records = ArchiveIterator(
-        _Gunzipped(file) if one_stream else file, no_record_parse=True, block_size=_READ_BYTES
-    )
-    whole_up_to, cause = 0, "The file ends inside a record."
-    try:
-        for record in records:
-            if not (entry := _entry(record, whole_up_to)):
-                break
-            records.read_to_end()
-            yield entry
-            whole_up_to = records.offset
-    except _DAMAGE as error:
-        cause = " ".join(str(error).split())[:200].encode("ascii", "replace").decode()
-
-    source = _Gunzipped(file) if one_stream else file
-    file.seek(0 if one_stream else whole_up_to)
-    if isinstance(source, _Gunzipped):
-        source.skip(whole_up_to)
-    rest = source.read(MAX_RECORD_BYTES)
-    if rest.strip(b"\r\n\0"):
-        detail = f"{cause} Nothing could be read from byte {whole_up_to} on."
-        yield reject_entry("truncated_file", detail, None, rest, whole_up_to)
+def unpacked_head(file: IO[bytes], size: int) -> bytes:
+    """The first bytes of content that can be had."""
+    stream = Unpacked(file, _RECORD_START)
+    while not (head := stream.read(size)) and stream.go_on():
+        pass
+    return head
 
 
-def _entry(record: Any, offset: int) -> Entry | None:
-    """None if the record is cut short."""
-    headers = record.rec_headers.headers
-    declared = header_value(headers, "length" if record.format == "arc" else "content-length")
-    if record.length is None or not (declared or "").isdigit():
+def archive_entries(file: IO[bytes]) -> Iterator[Entry]:
+    stream, segments = Unpacked(file, _RECORD_START), Segments()
+    while True:
+        for found in _records(stream):
+            if isinstance(found, Entry):
+                yield found
+            else:
+                yield from map(warc_entry, segments.joined(found))
+        if not stream.go_on():
+            break
+    yield from map(warc_entry, segments.unfinished())
+
+
+def _records(stream: Unpacked) -> Iterator[Record | Entry]:
+    """Up to the stream's end or damage, with a reject for each stretch that is no record."""
+    stray, stray_offset, stray_url = bytearray(), 0, None
+    line = stream.readline(_MAX_HEAD_BYTES)
+    while line:
+        if not stray and not line.strip(PADDING).strip():
+            line = stream.readline(_MAX_HEAD_BYTES)
+            continue
+        offset = stream.offset_of(stream.position - len(line))
+        found, line = _record(line, stream, offset)
+        if isinstance(found, bytes):
+            if not stray:
+                stray_offset, stray_url = offset, _target(found)
+            stray += found[: MAX_RECORD_BYTES - len(stray)]
+            continue
+        if stray:
+            passed = Damage(stray_offset, bytes(stray), "no whole record begins here")
+            yield _reject(passed, stray_url)
+            stray.clear()
+        yield found
+
+    damage = stream.damage
+    if stray and not (damage and damage.offset == stray_offset):
+        yield _reject(Damage(stray_offset, bytes(stray), damage and damage.cause), stray_url)
+        damage = damage if damage and damage.cause else None  # a cut is reported once
+    if damage:
+        yield _reject(damage, None)
+
+
+def _record(line: bytes, stream: Unpacked, offset: int) -> tuple[Record | Entry | bytes, bytes]:
+    """The record that begins with `line`, or else the bytes read in vain; and the next line."""
+    head, headers = line, []
+    if _WARC_LINE.fullmatch(line):
+        head = _warc_head(line, stream)
+        headers = _plain_target(parse_headers(head))
+        declared = header_value(headers, "content-length") or ""
+    else:
+        arc = _ARC_LINE.fullmatch(line)
+        declared = arc[5].decode() if arc else ""
+    if not _LENGTH.fullmatch(declared) or (headers and _last_line(head).strip()):
+        return _up_to_a_record(head, stream)
+
+    length = int(declared)
+    too_large = length > MAX_RECORD_BYTES
+    if too_large:
+        stream.skip(length)
+    block = b"" if too_large else stream.read(length)
+    following = stream.readline(_MAX_HEAD_BYTES)
+    if not too_large and (len(block) < length or _runs_into_a_record(block, following)):
+        return _up_to_a_record(head + block + following, stream)
+
+    if headers:
+        record = Record(headers, block, offset, line.decode().strip().upper())
+    else:
+        assert arc
+        record = arc_record([header_text(field) for field in arc.groups()[:4]], block, offset)
+    if too_large:
+        detail = f"The record has {length:,} bytes; the limit is {MAX_RECORD_BYTES:,}."
+        return record.reject("record_too_large", detail), following
+    return record, following
+
+
+def _warc_head(line: bytes, stream: Unpacked) -> bytes:
+    head = bytearray(line)
+    while len(head) < _MAX_HEAD_BYTES and line.strip():
+        line = stream.readline(_MAX_HEAD_BYTES)
+        head += line
+        if b"WARC/" in line and _WARC_LINE.fullmatch(line):
+            break
+    return bytes(head)
+
+
+def _last_line(head: bytes) -> bytes:
+    return head[head.rfind(b"\n", 0, -1) + 1 :]
+
+
+def _runs_into_a_record(block: bytes, following: bytes) -> bool:
+    """As one does that was cut short, when its crawler went on writing."""
+    ends_well = not following.strip(PADDING) or _RECORD_START.match(following)
+    return not ends_well and bool(_RECORD_START.search(block + following))
+
+
+def _up_to_a_record(data: bytes, stream: Unpacked) -> tuple[bytes, bytes]:
+    if start := _RECORD_START.search(data, 1):
+        stream.unread(data[start.start() :])
+        data = data[: start.start()]
+    return data, stream.readline(_MAX_HEAD_BYTES)
+
+
+def _plain_target(headers: Headers) -> Headers:
+    """Wget puts the address in angle brackets, and some crawlers leave spaces in it."""
+    for index, (name, value) in enumerate(headers):
+        if name.lower() == "warc-target-uri":
+            bare = value[1:-1] if value.startswith("<") and value.endswith(">") else value
+            headers[index] = (name, bare.replace(" ", "%20"))
+    return headers
+
+
+def _target(stray: bytes) -> str | None:
+    """So that purging a site also finds what is left of its damaged records."""
+    if not _WARC_LINE.match(stray):
         return None
-    if record.length > MAX_RECORD_BYTES:
-        url = header_value(headers, "uri" if record.format == "arc" else "warc-target-uri")
-        detail = f"The record has {record.length:,} bytes; the limit is {MAX_RECORD_BYTES:,}."
-        return reject_entry("record_too_large", detail, url, raw_record(headers, b""), offset)
-    block = record.raw_stream.read()
-    if len(block) < record.length:
-        return None
-    if record.format == "arc":
-        return warc_entry(arc_as_warc_headers(headers, block), block, offset)
-    return warc_entry(headers, block, offset, record.rec_headers.protocol)
+    return header_value(_plain_target(parse_headers(stray[:_MAX_HEAD_BYTES])), "warc-target-uri")
 
 
-def _gzipped_as_one_stream(file: BinaryIO) -> bool:
-    """What `gzip crawl.warc` makes, where the standard has a gzip member for each record."""
-    records = ArchiveIterator(file, no_record_parse=True)
-    try:
-        next(records, None)
-        next(records, None)
-    except _DAMAGE as error:
-        return "non-chunked gzip" in str(error)
-    return False
-
-
-class _Gunzipped:
-    """Ends where the stream is cut or damaged, where GzipFile would drop what it had read."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._gzip = gzip.GzipFile(fileobj=file, mode="rb")
-        self._position = 0
-
-    def read(self, size: int) -> bytes:
-        parts = []
-        while size > 0 and (part := self._next(min(size, _READ_BYTES))):
-            parts.append(part)
-            size -= len(part)
-            self._position += len(part)
-        return b"".join(parts)
-
-    def skip(self, size: int) -> None:
-        while self._position < size and self.read(min(size - self._position, _READ_BYTES)):
-            pass
-
-    def tell(self) -> int:
-        return self._position
-
-    def _next(self, size: int) -> bytes:
-        try:
-            return self._gzip.read1(size)
-        except _DAMAGE:
-            return b""
+def _reject(damage: Damage, url: str | None) -> Entry:
+    offset, raw, cause = damage
+    if cause is None:
+        detail = f"The file ends inside a record. Nothing could be read from byte {offset} on."
+        return reject_entry("truncated_file", detail, None, raw, offset)
+    detail = f"{len(raw):,} bytes from byte {offset} on could not be read: {cause}."
+    return reject_entry("damaged_record", detail, url, raw, offset)

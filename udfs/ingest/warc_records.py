@@ -2,72 +2,83 @@
 
 import base64
 import hashlib
-import io
 import re
 from contextlib import suppress
-
-from warcio.bufferedreaders import ChunkedDataReader
-from warcio.statusandheaders import StatusAndHeadersParser
+from dataclasses import dataclass
 
 from udfs.ingest.entries import (
     Entry,
     Fetch,
     Headers,
+    Refused,
     capture_entry,
     header_value,
+    reason_and_detail,
     record_entry,
     reject_entry,
 )
-from udfs.ingest.fetch_times import fetch_time
+from udfs.ingest.fetch_times import past_fetch_time
+from udfs.ingest.http_messages import STATUS_LINE, split_http_message
 
 CAPTURE_TYPES = ("response", "resource", "revisit")
-_STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})\b")
-_HTTP = StatusAndHeadersParser([], verify=False)
+# Status, checksum, redirect, offset and file name.
+_ARC_2_FIELDS = re.compile(r" \S+ \S+ \S+ \d+ \S+$")
 
 
-def warc_entry(headers: Headers, block: bytes, offset: int, version: str = "WARC/1.0") -> Entry:
-    record_type = (header_value(headers, "warc-type") or "unknown").lower()
-    url = header_value(headers, "warc-target-uri")
-    if record_type not in CAPTURE_TYPES:
-        return record_entry(record_type, url, raw_record(headers, block, version), offset)
-    if not url:
-        detail = f"A {record_type} record has no WARC-Target-URI."
-        return reject_entry("no_url", detail, None, raw_record(headers, block, version), offset)
+@dataclass(frozen=True)
+class Record:
+    headers: Headers
+    block: bytes
+    offset: int
+    version: str = "WARC/1.0"
+
+    def field(self, name: str) -> str | None:
+        return header_value(self.headers, name)
+
+    @property
+    def type(self) -> str:
+        return (self.field("warc-type") or "unknown").lower()
+
+    @property
+    def url(self) -> str | None:
+        return self.field("warc-target-uri")
+
+    @property
+    def raw(self) -> bytes:
+        return raw_record(self.headers, self.block, self.version)
+
+    def reject(self, reason: str, detail: str) -> Entry:
+        return reject_entry(reason, detail, self.url or None, self.raw, self.offset)
+
+
+def warc_entry(record: Record) -> Entry:
     try:
-        fetched_at = fetch_time(header_value(headers, "warc-date"))
-    except ValueError as error:
-        return reject_entry(
-            "bad_fetch_time", str(error), url, raw_record(headers, block, version), offset
-        )
+        if record.type not in CAPTURE_TYPES:
+            return record_entry(record.type, record.url, record.raw, record.offset)
+        return capture_entry(_fetch(record), record.offset)
+    except Exception as error:  # one record must never stop a crawl
+        return record.reject(*reason_and_detail(error))
 
-    fetch = Fetch(url, fetched_at, block, record_type, warc_headers=headers)
-    declared_type = header_value(headers, "content-type") or ""
+
+def _fetch(record: Record) -> Fetch:
+    if not record.url:
+        raise Refused("no_url", f"A {record.type} record has no WARC-Target-URI.")
+    if record.field("warc-segment-number"):
+        raise Refused("missing_segments", "The rest of this segmented record is not in its file.")
+    fetched_at = past_fetch_time(record.field("warc-date"))
+    fetch = Fetch(record.url, fetched_at, record.block, record.type, warc_headers=record.headers)
+    declared_type = record.field("content-type") or ""
     if not declared_type.startswith("application/http"):
         fetch.content_type = declared_type or None
-    if record_type != "resource":
+    if record.type != "resource":
         split_http_message(fetch)
-    declared_digest = header_value(headers, "warc-payload-digest")
-    if record_type == "revisit":
+    if record.type == "revisit":
         fetch.body = None
-    if declared_digest:
+    if declared_digest := record.field("warc-payload-digest"):
         fetch.warc_digest = normal_digest(declared_digest)
     elif fetch.body is not None:
         fetch.warc_digest = sha1_digest(fetch.body)
-    return capture_entry(fetch, offset)
-
-
-def split_http_message(fetch: Fetch) -> None:
-    """If the body is a whole HTTP response, move its status and headers out, and de-chunk it."""
-    status = _STATUS_LINE.match(fetch.body or b"")
-    if not status or fetch.body is None:
-        return
-    stream = io.BytesIO(fetch.body)
-    stream.seek(fetch.body.index(b"HTTP/"))
-    fetch.status = int(status[1])
-    fetch.headers = _HTTP.parse(stream).headers
-    fetch.content_type = header_value(fetch.headers, "content-type")
-    chunked = "chunked" in (header_value(fetch.headers, "transfer-encoding") or "").lower()
-    fetch.body = (ChunkedDataReader(stream) if chunked else stream).read()
+    return fetch
 
 
 def raw_record(headers: Headers, block: bytes, version: str = "WARC/1.0") -> bytes:
@@ -75,23 +86,25 @@ def raw_record(headers: Headers, block: bytes, version: str = "WARC/1.0") -> byt
     return "\r\n".join(lines).encode() + block + b"\r\n\r\n"
 
 
-def arc_as_warc_headers(arc_headers: Headers, block: bytes) -> Headers:
-    fields = dict(arc_headers)
-    is_info = fields["uri"].startswith("filedesc://")
-    is_http = _STATUS_LINE.match(block)
-    day_and_clock = re.fullmatch(r"(\d{4})" + r"(\d\d)" * 5, fields["archive-date"].ljust(14, "0"))
-    time = "{}-{}-{}T{}:{}:{}Z".format(*day_and_clock.groups()) if day_and_clock else None
-    return [
+def arc_record(fields: list[str], block: bytes, offset: int) -> Record:
+    """An ARC record under WARC's names. `fields` are those of its first line but the length."""
+    url, ip_address, digits, content_type = fields
+    is_info = url.startswith("filedesc://")
+    if is_info:
+        block = b"".join(block.split(b"\n", 2)[2:])  # two lines only say that this is ARC
+    day_and_clock = re.fullmatch(r"(\d{4})" + r"(\d\d)" * 5, digits.ljust(14, "0"))
+    time = "{}-{}-{}T{}:{}:{}Z".format(*day_and_clock.groups()) if day_and_clock else digits
+    if STATUS_LINE.match(block):
+        content_type = "application/http; msgtype=response"
+    headers = [
         ("WARC-Type", "warcinfo" if is_info else "response"),
-        ("WARC-Filename" if is_info else "WARC-Target-URI", fields["uri"]),
-        ("WARC-IP-Address", fields["ip-address"]),
-        ("WARC-Date", time or fields["archive-date"]),
-        (
-            "Content-Type",
-            "application/http; msgtype=response" if is_http else fields["content-type"],
-        ),
+        ("WARC-Filename" if is_info else "WARC-Target-URI", url),
+        ("WARC-IP-Address", ip_address),
+        ("WARC-Date", time),
+        ("Content-Type", _ARC_2_FIELDS.sub("", content_type)),
         ("Content-Length", str(len(block))),
     ]
+    return Record(headers, block, offset)
 
 
 def sha1_digest(data: bytes) -> str:

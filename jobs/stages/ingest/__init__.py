@@ -1,27 +1,28 @@
 """The ingest stage: every input record becomes a capture, a repeat, another record or a reject."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 
-import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.engine.frames import map_items
+from jobs.engine.frames import FILE, ROW, numbered
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
-from jobs.stages.ingest.passes import SURVEY, copy_bytes, survey, unreadable_entry
+from jobs.engine.writing import write_files
 from jobs.stages.ingest.revisits import resolve_revisits
 from jobs.stages.ingest.splits import Plan, refuse_unreadable, stamp
-from jobs.warehouse.writer import Rows
+from jobs.stages.ingest.survey import SURVEY, survey, unreadable_entry
+from jobs.warehouse.datafile import DataFile
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
 from schemas.ledger import REJECTS
 from schemas.table import Table
-from udfs.batches import rows_of
 
 # More than one to a core evens out files of different sizes.
 TASKS_PER_CORE = 2
+# Each task writes files of its own.
+LEAST_TASK_BYTES = 4 << 20
 # Only the captures are shuffled, and a compressed body is at least this many times as large.
 BODY_TO_CAPTURE_BYTES = 10
 
@@ -37,13 +38,11 @@ class Delivery:
 
 
 def ingest(delivery: Delivery, work: Work) -> None:
-    plan = delivery.plan
-    read = partial(survey, purged=work.snapshot.manifest.purged)
-    found = map_items(work.spark, list(enumerate(plan.splits)), read, SURVEY, _tasks(work, plan))
-    entries = work.checkpoint(found).withColumn("batch", F.lit(delivery.batch))
+    written = read_input(work, delivery)
+    entries = work.read(SURVEY, files=written[SURVEY]).withColumn("batch", F.lit(delivery.batch))
     kinds = {row["kind"]: row["count"] for row in entries.groupBy("kind").count().collect()}
 
-    unreadable = dict(plan.unreadable)
+    unreadable = dict(delivery.plan.unreadable)
     if "unreadable" in kinds:
         unreadable |= dict(
             entries.where("kind = 'unreadable'").select("source", "detail").collect()
@@ -51,15 +50,13 @@ def ingest(delivery: Delivery, work: Work) -> None:
     if not delivery.skip_unreadable:
         refuse_unreadable(unreadable)
 
-    captures = entries.where("kind = 'capture'")
-    others = entries.where("kind in ('record', 'reject')")
-    new_bodies = first_unknown(work, captures.where("digest is not null"), PAYLOADS, "digest")
-    new_records = first_unknown(work, others, RECORDS, "record_id")
-    store_bytes(work, delivery, new_bodies.unionByName(new_records))
-    work.append(CAPTURES, first_unknown(work, captures, CAPTURES, "capture_id"))
     if "reject" in kinds:
-        rejects = new_records.where("kind = 'reject'").withColumn("stage", F.lit("ingest"))
-        work.append(REJECTS, rejects)
+        rejects = first_unknown(work, entries.where("kind = 'reject'"), RECORDS, "record_id")
+        work.append(REJECTS, rejects.withColumn("stage", F.lit("ingest")))
+    captures = entries.where("kind = 'capture'")
+    work.append(CAPTURES, first_unknown(work, captures, CAPTURES, "capture_id"))
+    add_without_repeats(work, PAYLOADS, written[PAYLOADS], "digest")
+    add_without_repeats(work, RECORDS, written[RECORDS], "record_id", "source", "offset")
     if work.written[CAPTURES.name]:
         resolve_revisits(work)
     record_sources(work, delivery, unreadable)
@@ -77,9 +74,18 @@ def ingest(delivery: Delivery, work: Work) -> None:
     )
 
 
+def read_input(work: Work, delivery: Delivery) -> dict[Table, list[DataFile]]:
+    """Files of the survey, and of `payloads` and `records`, that no table lists yet."""
+    plan, batch, purged = delivery.plan, delivery.batch, work.snapshot.manifest.purged
+    if not plan.splits:
+        return defaultdict(list)
+    numbers, splits_of = numbered(work.spark, plan.splits, _tasks(work, plan))
+    return write_files(work.store, numbers, lambda task: survey(splits_of(task), batch, purged))
+
+
 def first_unknown(work: Work, entries: DataFrame, table: Table, key: str) -> DataFrame:
     """The first entry for each `key` that `table` lacks."""
-    in_input_order = Window.partitionBy(key).orderBy("split", "ordinal")
+    in_input_order = Window.partitionBy(key).orderBy("source", "offset")
     return (
         entries.withColumn("rank", F.row_number().over(in_input_order))
         .where("rank = 1")
@@ -87,17 +93,25 @@ def first_unknown(work: Work, entries: DataFrame, table: Table, key: str) -> Dat
     )
 
 
-def store_bytes(work: Work, delivery: Delivery, entries: DataFrame) -> None:
-    splits, batch = work.spark.sparkContext.broadcast(delivery.plan.splits), delivery.batch
-
-    def copy(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows]]:
-        for row in rows_of(batches):
-            wanted = {entry["ordinal"]: entry["id"] for entry in row["wanted"]}
-            yield from copy_bytes(splits.value[row["split"]], wanted, batch)
-
-    wanted = F.struct("ordinal", F.coalesce("record_id", "digest").alias("id"))
-    by_split = entries.groupBy("split").agg(F.collect_list(wanted).alias("wanted"))
-    work.produce(by_split.repartitionByRange(_tasks(work, delivery.plan), "split"), copy)
+def add_without_repeats(
+    work: Work, table: Table, files: list[DataFile], key: str, *order: str
+) -> None:
+    """Of the rows in `files`, the table takes the first for each `key` that it lacks."""
+    if not files or (len(files) == 1 and not work.snapshot.files(table)):
+        work.publisher.add(table, files)  # a task writes nothing twice
+        return
+    rows = work.read(table, [key, *order, FILE, ROW], files)
+    rank = F.row_number().over(Window.partitionBy(key).orderBy(*order, FILE, ROW))
+    known = work.read(table, [key]).withColumn("known", F.lit(True))
+    ranked = rows.withColumn("rank", rank).join(known, key, "left")
+    repeats = work.checkpoint(ranked.where("rank > 1 or known").select(FILE, ROW).distinct())
+    count = repeats.count()
+    if count < sum(file.rows for file in files):
+        work.publisher.add(table, files)
+        if count:
+            work.remove(table, repeats, files)
+    else:  # known to be spare, even if this run dies before its sweep
+        work.publisher.draft.retired += [file.path for file in files]
 
 
 def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -> None:
@@ -119,7 +133,8 @@ def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -
 
 
 def _tasks(work: Work, plan: Plan) -> int:
-    return max(1, min(len(plan.splits), TASKS_PER_CORE * work.tasks(len(plan.splits), 8)))
+    worth_starting = 1 + sum(file.size for file in plan.files) // LEAST_TASK_BYTES
+    return min(worth_starting, TASKS_PER_CORE * work.tasks(len(plan.splits), 8))
 
 
 def stage(delivery: Delivery) -> Stage:

@@ -3,18 +3,23 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.store import open_location
+from jobs.warehouse.store import REQUESTS_AT_ONCE, open_location
 
 _PATH_LIST = re.compile(r".*\.(txt|paths|list|lst)(\.gz)?", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?\[]")
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
+_AZURE = ("abfs", "abfss")
+_PROBLEMS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -28,44 +33,77 @@ class InputFile:
     partitions: tuple[tuple[str, str | None], ...] = ()  # from folders such as `day=2024-05-01`
 
 
+class _Place(NamedTuple):
+    location: str  # as the user wrote it, or as they wrote the list that names it
+    filesystem: fs.FileSystem
+    path: str
+
+
 def list_inputs(arguments: Sequence[str]) -> list[InputFile]:
     """Raises one error that names everything missing."""
     files: dict[str, InputFile] = {}
     problems = []
-    for location in _with_lists_opened(arguments):
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        wanted = _with_lists_opened(arguments)
+        searches = [(name, pool.submit(_first_found, places)) for name, places in wanted]
+    for name, search in searches:
         try:
-            found = list(_files_at(location))
+            found = search.result()
         except OSError as error:
-            problems.append(f"Cannot list {location}: {error}")
+            problems.append(f"Cannot list {name}: {error}")
             continue
         if not found:
-            problems.append(f"Found no file at {location}. Check the path.")
+            problems.append(f"Found no file at {name}. Check the path.")
         files |= {file.name: file for file in found}
     if problems:
-        raise DatelineError("\n".join(problems))
+        raise DatelineError(first_few(problems))
     return [files[name] for name in sorted(files)]
 
 
-def _with_lists_opened(arguments: Sequence[str]) -> Iterator[str]:
+def first_few(problems: list[str]) -> str:
+    more = len(problems) - _PROBLEMS_SHOWN
+    return "\n".join(problems[:_PROBLEMS_SHOWN] + [f"And {more:,} more files."] * (more > 0))
+
+
+def _with_lists_opened(arguments: Sequence[str]) -> Iterator[tuple[str, list[_Place]]]:
+    """Each input, and the places where it may be."""
     for argument in arguments:
-        filesystem, path = open_location(argument)
-        if not (_PATH_LIST.fullmatch(path) and filesystem.get_file_info(path).is_file):
-            yield argument
-            continue
-        with filesystem.open_input_stream(path) as listing:
-            lines = listing.read().decode("utf-8-sig", errors="replace").splitlines()
-        entries = [line.strip().strip('"') for line in lines]
-        entries = [entry for entry in entries if entry and not entry.startswith("#")]
-        if not entries:
-            raise DatelineError(f"{argument} lists no paths. Put one on each line.")
-        for entry in entries:
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), entry))
-            located = _name(argument, filesystem, beside, options=True)
-            yield located if "://" not in entry and any(_files_at(located)) else entry
+        place = _place(argument)
+        if _PATH_LIST.fullmatch(place.path) and place.filesystem.get_file_info(place.path).is_file:
+            yield from ((entry, _places_of(entry, place)) for entry in _listed(place))
+        else:
+            yield argument, [place]
 
 
-def _files_at(location: str) -> Iterator[InputFile]:
-    filesystem, path = open_location(location)
+def _listed(listing: _Place) -> list[str]:
+    with listing.filesystem.open_input_stream(listing.path) as file:
+        lines = file.read().decode("utf-8-sig", errors="replace").splitlines()
+    entries = [line.strip().strip('"') for line in lines]
+    entries = [entry for entry in entries if entry and not entry.startswith("#")]
+    if not entries:
+        raise DatelineError(f"{listing.location} lists no paths. Put one on each line.")
+    return entries
+
+
+def _places_of(entry: str, listing: _Place) -> list[_Place]:
+    """Common Crawl's lists lie in `crawl-data/NAME`, and their paths begin with those folders."""
+    if "://" in entry:
+        return [_place(entry)]
+    beside, *above = PurePosixPath(listing.path).parents
+    folders = [beside, *(up for up in above if entry.startswith(f"{beside.relative_to(up)}/"))]
+    paths = (posixpath.normpath(folder / entry) for folder in folders)
+    return [*(listing._replace(path=path) for path in paths), _place(entry)]
+
+
+def _place(location: str) -> _Place:
+    return _Place(location, *open_location(location))
+
+
+def _first_found(places: list[_Place]) -> list[InputFile]:
+    return next(filter(None, (list(_files_at(*place)) for place in places)), [])
+
+
+def _files_at(location: str, filesystem: fs.FileSystem, path: str) -> Iterator[InputFile]:
     path = path.rstrip("/") or "/"
     top = filesystem.get_file_info(path)
     pattern: list[str] = []
@@ -79,7 +117,7 @@ def _files_at(location: str) -> Iterator[InputFile]:
         if info.is_file and not hidden and _matches(parts, pattern):
             pairs = (part.split("=", 1) for part in parts[:-1] if "=" in part)
             yield InputFile(
-                name=_name(location, filesystem, info.path),
+                name=source_name(location, info.path),
                 filesystem=filesystem,
                 path=info.path,
                 size=info.size,
@@ -98,11 +136,14 @@ def _matches(parts: list[str], pattern: list[str]) -> bool:
     return bool(parts) and fnmatchcase(parts[0], pattern[0]) and _matches(parts[1:], pattern[1:])
 
 
-def _name(location: str, filesystem: fs.FileSystem, path: str, options: bool = False) -> str:
-    """Credentials in a URI stay out of the tables."""
-    if isinstance(filesystem, fs.LocalFileSystem):
+def source_name(location: str, path: str) -> str:
+    """The name of the file at `path` on the storage of `location`, without its credentials."""
+    scheme, _, rest = location.partition("://")
+    if not rest or scheme == "file":
         return path
-    scheme, rest = location.split("://", 1)
-    query = rest[rest.index("?") :] if options and "?" in rest else ""
-    authority = rest.split("/")[0].rpartition("@")[2] if path.startswith("/") else ""
-    return f"{scheme}://{authority}{path}{query}"
+    user, _, host = re.split("[/?]", rest)[0].rpartition("@")
+    if scheme in _AZURE and user and ":" not in user:  # container@account.dfs.core.windows.net
+        return f"{scheme}://{user}@{host}/{path.removeprefix(f'{user}/')}"
+    if scheme in _AZURE and not path.startswith(f"{host}/"):
+        return f"{scheme}://{host}/{path}"
+    return f"{scheme}://{host if path.startswith('/') else ''}{path}"

@@ -5,23 +5,27 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobs.stages.ingest.inputs import InputFile
+from jobs.stages.ingest.inputs import InputFile, first_few
+from jobs.stages.ingest.storage import StorageFailed, open_input
 from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.store import REQUESTS_AT_ONCE
 from udfs.ingest.dump_layout import LayoutError, dump_layout
 from udfs.ingest.dump_rows import dump_entries
 from udfs.ingest.entries import Entry
-from udfs.ingest.warc_files import archive_entries, is_archive
+from udfs.ingest.warc_files import archive_entries, is_archive, unpacked_head
 
 # Before compression. A task then takes a few seconds.
 SPLIT_BYTES = 256 << 20
 _CRAWL_NAME = re.compile(r".*\.(parquet|parq|pq|w?arc)(\.\w+)?", re.IGNORECASE)
 _ROWS_AT_A_TIME = 64
-_READ_BUFFER_BYTES = 1 << 20
-_PROBLEMS_SHOWN = 10
+# Each read is a request to an object store.
+_READ_BYTES = 8 << 20
+_HEAD_BYTES = 64 << 10
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,11 @@ class Split:
     first_row: int = 0
 
     def entries(self) -> Iterator[Entry]:
-        with self.file.filesystem.open_input_file(self.file.path) as source:
-            if self.layout is None:
+        if self.layout is None:
+            with open_input(self.file, _READ_BYTES) as source:
                 yield from archive_entries(source)
-                return
+            return
+        with open_input(self.file, _HEAD_BYTES) as source:
             parquet = _open_dump(source)
             stored = sorted(set(self.layout.values()) & set(parquet.schema_arrow.names))
             row = self.first_row
@@ -67,14 +72,14 @@ def stamp(file: InputFile, columns: Mapping[str, str]) -> str:
 def plan_splits(files: Sequence[InputFile], columns: Mapping[str, str]) -> Plan:
     """Raises one error that names every dump with a column missing."""
     plan, problems = Plan(), []
-    with ThreadPoolExecutor(16) as pool:
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
         futures = [pool.submit(_splits_of, file, columns) for file in files]
     for file, future in zip(files, futures, strict=True):
         try:
             splits = future.result()
         except LayoutError as error:
             problems.append(f"{file.name} {error}")
-        except (OSError, pa.ArrowException, ValueError) as error:
+        except (StorageFailed, OSError, pa.ArrowException, ValueError) as error:
             plan.unreadable[file.name] = str(error)
         else:
             if splits is None:
@@ -83,7 +88,7 @@ def plan_splits(files: Sequence[InputFile], columns: Mapping[str, str]) -> Plan:
                 plan.files.append(file)
                 plan.splits += splits
     if problems:
-        raise DatelineError(_first_few(problems))
+        raise DatelineError(first_few(problems))
     return plan
 
 
@@ -91,18 +96,13 @@ def refuse_unreadable(unreadable: Mapping[str, str]) -> None:
     if unreadable:
         lines = [f"Cannot read {name}: {cause}" for name, cause in unreadable.items()]
         raise DatelineError(
-            f"{_first_few(lines)}\nNothing was ingested. Repair it, or add --skip-unreadable."
+            f"{first_few(lines)}\nNothing was ingested. Repair it, or add --skip-unreadable."
         )
 
 
-def _first_few(problems: list[str]) -> str:
-    more = len(problems) - _PROBLEMS_SHOWN
-    return "\n".join(problems[:_PROBLEMS_SHOWN] + [f"And {more:,} more files."] * (more > 0))
-
-
 def _splits_of(file: InputFile, columns: Mapping[str, str]) -> list[Split] | None:
-    with file.filesystem.open_input_file(file.path) as source:
-        head = source.read(4096)
+    with open_input(file, _HEAD_BYTES) as source:
+        head = unpacked_head(source, 4096)
         if head.startswith(b"PAR1"):
             return _dump_splits(file, _open_dump(source), columns)
     if is_archive(head):
@@ -112,9 +112,9 @@ def _splits_of(file: InputFile, columns: Mapping[str, str]) -> list[Split] | Non
     return None
 
 
-def _open_dump(source: pa.NativeFile) -> pq.ParquetFile:
+def _open_dump(source: IO[bytes]) -> pq.ParquetFile:
     return pq.ParquetFile(
-        source, buffer_size=_READ_BUFFER_BYTES, pre_buffer=False, coerce_int96_timestamp_unit="us"
+        source, buffer_size=_READ_BYTES, pre_buffer=False, coerce_int96_timestamp_unit="us"
     )
 
 

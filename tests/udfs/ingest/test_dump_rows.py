@@ -70,6 +70,54 @@ def test_each_unusable_row_has_a_reason():
     assert found[0].data == PAGE
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        pa.array([2**31 - 1, 1 - 2**31, 19784], pa.int32()).cast(pa.date32()),
+        pa.array([2**63 - 1, 1 - 2**63, 19784 * 86400 * 10**6]).cast(pa.timestamp("us")),
+        ["infinity", "9999-12-31T23:59:59Z", "2024-03-02"],
+    ],
+)
+def test_an_endless_time_rejects_only_its_row(times):
+    found = entries({"url": [URL] * 3, "html": [PAGE] * 3, "fetched_at": times})
+    assert [entry.row.get("reason") for entry in found] == ["bad_fetch_time"] * 2 + [None]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["nan", "NULL", '"text/html"', "text/html charset=utf-8", "['text/html']", "*/*", "unknown"],
+)
+def test_an_untidy_content_type_still_gives_a_page(written):
+    [entry] = entries({"url": [URL], "html": [PAGE], "content_type": [written]})
+    assert entry.row["is_html"]
+    assert entry.row["content_type"] in (None, "text/html", "text/html; charset=utf-8")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        *((each, 404) for each in ("HTTP/1.1 404 Not Found", "HTTP 404", " 404 Gone", 404.0)),
+        *((each, 200) for each in ("OK", "", "nan", float("nan"))),
+        *((each, "bad_status") for each in (-1, 0, "error", "timeout", 2000)),
+    ],
+)
+def test_a_status_is_read_or_refused(written, read):
+    [entry] = entries({"url": [URL], "html": [PAGE], "status": [written]})
+    assert entry.row.get("reason", entry.row.get("status")) == read
+
+
+def test_a_column_can_be_left_unread():
+    [entry] = entries({"url": [URL], "html": [PAGE], "status": ["draft"]}, status="")
+    assert entry.row["status"] == 200
+
+
+def test_latin_1_addresses_stay_apart():
+    urls = [URL.encode() + path for path in (b"caf\xe9", b"caf\xe8", "café".encode())]
+    found = entries({"url": urls, "html": [PAGE] * 3})
+    assert [entry.row["url"].removeprefix(URL) for entry in found] == ["caf%E9", "caf%E8", "café"]
+    assert len({entry.row["url_key"] for entry in found}) == 3
+
+
 def test_a_warc_parquet_request_is_no_capture():
     columns = {"type": ["request"], "target_uri": [URL], "date": [MOMENT], "body": [b"GET /"]}
     assert entries(columns)[0].kind == "record"

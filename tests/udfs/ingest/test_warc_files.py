@@ -3,17 +3,38 @@ import hashlib
 import io
 
 import pytest
+import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.archives import gzipped, http, record
 from udfs.ingest import warc_files
-from udfs.ingest.warc_files import archive_entries, is_archive
+from udfs.ingest.warc_files import archive_entries, is_archive, unpacked_head
 
 URL = "https://a.example/"
 BODIES = [hashlib.sha512(bytes([n])).hexdigest().encode() for n in range(4)]
 RECORDS = [record("response", f"{URL}{n}", http(body)) for n, body in enumerate(BODIES)]
-PACKINGS = {"plain": b"".join, "members": gzipped, "stream": lambda r: gzip.compress(b"".join(r))}
+DICTIONARY = b"".join(RECORDS)
+
+
+def zstd_frames(records, dictionary=None):
+    packer = zstandard.ZstdCompressor(dict_data=dictionary, write_checksum=True)
+    return b"".join(map(packer.compress, records))
+
+
+def zstd_with_dictionary(records):
+    stored = zstandard.compress(DICTIONARY)
+    frames = zstd_frames(records, zstandard.ZstdCompressionDict(DICTIONARY))
+    return b"\x5d\x2a\x4d\x18" + len(stored).to_bytes(4, "little") + stored + frames
+
+
+PACKINGS = {
+    "plain": b"".join,
+    "members": gzipped,
+    "stream": lambda records: gzip.compress(b"".join(records)),
+    "frames": zstd_frames,
+    "dictionary": zstd_with_dictionary,
+}
 
 
 def entries(data):
@@ -23,7 +44,7 @@ def entries(data):
 @pytest.mark.parametrize("packing", PACKINGS)
 def test_every_packing_gives_the_same_captures(packing):
     data = PACKINGS[packing](RECORDS)
-    assert is_archive(data)
+    assert is_archive(unpacked_head(io.BytesIO(data), 64))
     assert [(entry.kind, entry.data) for entry in entries(data)] == [("capture", b) for b in BODIES]
 
 
@@ -61,6 +82,98 @@ def test_damage_never_raises_or_loses_the_records_before_it(data, packing):
     assert len(found) > 2
 
 
+@pytest.mark.parametrize("packing", ["members", "frames"])
+@pytest.mark.parametrize("damaged", range(4))
+def test_a_damaged_member_costs_only_its_own_record(packing, damaged):
+    pack = PACKINGS[packing]
+    data, start, end = (
+        pack(RECORDS),
+        len(pack(RECORDS[:damaged])),
+        len(pack(RECORDS[: damaged + 1])),
+    )
+    for at in range(start + (0 if damaged else 4), end):
+        found = entries(data[:at] + bytes([data[at] ^ 0x55]) + data[at + 1 :])
+        bodies = [entry.data for entry in found if entry.kind == "capture"]
+        if bodies != BODIES:  # a member's header has bytes that mean nothing
+            assert bodies == BODIES[:damaged] + BODIES[damaged + 1 :], at
+            assert (found[damaged].row["offset"], len(found[damaged].data)) == (start, end - start)
+
+
+@pytest.mark.parametrize("packing", ["plain", "members"])
+def test_a_record_cut_short_costs_none_of_those_written_after_it(packing):
+    pack = PACKINGS[packing]
+    found = entries(pack(RECORDS[:2])[:-60] + pack(RECORDS[2:]))
+    assert [entry.row.get("reason") or entry.data for entry in found] == [
+        BODIES[0],
+        "damaged_record",
+        *BODIES[2:],
+    ]
+
+
+def test_a_page_that_quotes_a_warc_record_is_one_capture():
+    [entry] = entries(record("response", URL, http(RECORDS[0])))
+    assert entry.data == RECORDS[0]
+
+
+def test_trailers_are_headers_and_no_part_of_the_body():
+    chunks = b"2;note=x\r\nhi\r\n1\r\n!\r\n0\r\nExpires: never\r\n\r\n"
+    [entry] = entries(record("response", URL, http(chunks, Transfer_Encoding="chunked")))
+    assert (entry.data, entry.row["headers"][-1]) == (b"hi!", ("Expires", "never"))
+
+
+@pytest.mark.parametrize("body", [b"<html>hello", b"add\r\n" + b"x" * 3000, b""])
+def test_a_body_that_its_crawler_dechunked_is_kept_whole(body):
+    [entry] = entries(record("response", URL, http(body, Transfer_Encoding="chunked")))
+    assert entry.data == body
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        b"HTTP/1.1 100 Continue\r\n\r\n",
+        b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\nHTTP/1.1 100 Continue\n\n",
+    ],
+)
+def test_an_interim_response_gives_way_to_the_real_one(first):
+    [entry] = entries(record("response", URL, first + http(b"hi")))
+    assert entry.row == entries(record("response", URL, http(b"hi")))[0].row | {
+        "warc_headers": entry.row["warc_headers"]
+    }
+
+
+def segments(block):
+    rest = {"WARC_Segment_Origin_ID": "<urn:a>"}
+    return [
+        record("response", URL, block[:9], WARC_Record_ID="<urn:a>", WARC_Segment_Number=1),
+        record("continuation", URL, block[9:50], WARC_Segment_Number=2, **rest),
+        RECORDS[0],
+        record(
+            *("continuation", URL, block[50:]),
+            **rest,
+            WARC_Segment_Number=3,
+            WARC_Segment_Total_Length=len(block),
+        ),
+    ]
+
+
+def test_segments_are_joined():
+    found = entries(gzipped(segments(http(BODIES[1]))))
+    assert [entry.data for entry in found if entry.kind != "record"] == BODIES[:2]
+
+
+@pytest.mark.parametrize("missing", [1, 3])
+def test_a_record_that_lacks_a_segment_is_no_capture(missing):
+    parts = segments(http(BODIES[1]))
+    del parts[missing]
+    found = [entry for entry in entries(gzipped(parts)) if entry.kind != "record"]
+    assert [entry.row.get("reason") for entry in found] == [None, "missing_segments"]
+
+
+def test_a_record_dated_in_the_future_is_rejected():
+    [entry] = entries(record("response", URL, http(), date="9999-12-31T23:59:59Z"))
+    assert (entry.row["reason"], entry.row["url"]) == ("bad_fetch_time", URL)
+
+
 def test_a_body_is_dechunked_and_stays_compressed():
     packed = gzip.compress(b"<html>hello")
     chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(packed), packed)
@@ -96,13 +209,19 @@ def test_a_record_too_large_keeps_its_headers(monkeypatch):
     )
 
 
-def test_an_arc_record_is_the_same_capture_as_its_warc_twin():
+@pytest.mark.parametrize("more", [b"", b" 200 0a1b - 77 a.arc"], ids=["version 1", "version 2"])
+def test_an_arc_record_is_the_same_capture_as_its_warc_twin(more):
     info, block = (
         b"1 0 Test\nURL IP-address Archive-date Content-type Archive-length\n",
         http(b"hi"),
     )
-    arc = b"filedesc://a.arc 0.0.0.0 20240301100000 text/plain %d\n%s\n" % (len(info), info)
-    arc += b"%s 192.0.2.1 20240301100000 text/html %d\n%s\n" % (URL.encode(), len(block), block)
+    arc = b"filedesc://a.arc 0.0.0.0 20240301100000 text/plain%s %d\n%s\n" % (more, len(info), info)
+    arc += b"%s 192.0.2.1 20240301100000 text/html%s %d\n%s\n" % (
+        URL.encode(),
+        more,
+        len(block),
+        block,
+    )
     header, capture = entries(arc)
     assert header.row["record_type"] == "warcinfo"
     assert capture.row["capture_id"] == entries(record("response", URL, block))[0].row["capture_id"]

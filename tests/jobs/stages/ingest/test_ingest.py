@@ -3,6 +3,7 @@ import gzip
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
+from jobs.stages import ingest
 from tests.archives import article, gzipped, http, record
 from tests.warehouses import rows, write_dump
 from udfs.ingest.warc_records import sha1_digest
@@ -86,6 +87,17 @@ def test_the_same_records_under_another_name_add_nothing(dateline, inputs, wareh
         (tmp_path / f"copy of {path.name}").write_bytes(path.read_bytes())
     dateline("run", tmp_path, "--warehouse", warehouse, "--until", "extract")
     assert [rows(warehouse, name) for name in tables] == before
+
+
+def test_what_two_tasks_both_bring_is_stored_once(dateline, tmp_path, monkeypatch):
+    monkeypatch.setattr(ingest, "LEAST_TASK_BYTES", 1)
+    (tmp_path / "a.warc").write_bytes(b"".join(ORIGINALS[:3]))
+    (tmp_path / "b.warc").write_bytes(b"".join(ORIGINALS[::-1]))
+    dateline("ingest", *tmp_path.glob("*.warc"), "--warehouse", tmp_path / "w")
+    captures, payloads = rows(tmp_path / "w", "captures"), rows(tmp_path / "w", "payloads")
+    assert sorted(row["digest"] for row in payloads) == sorted(row["digest"] for row in captures)
+    assert len(payloads) == 5
+    assert [row["source"] for row in rows(tmp_path / "w", "records")] == [str(tmp_path / "a.warc")]
 
 
 def test_an_exported_warc_is_valid_and_has_the_stored_bytes(dateline, warehouse, tmp_path):

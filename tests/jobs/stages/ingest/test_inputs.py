@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from jobs.stages.ingest import splits
-from jobs.stages.ingest.inputs import list_inputs
+from jobs.stages.ingest.inputs import list_inputs, source_name
 from jobs.stages.ingest.splits import plan_splits
 from jobs.warehouse.errors import DatelineError
 
@@ -44,6 +44,29 @@ def test_a_list_of_paths_as_people_save_it(folder):
     text = f"\ufeff# dumps\r\n\r\n a.parquet \r\n{folder / 'odd [1]'}\r\nday=2024-03-01\r\n"
     (folder / "all.paths.gz").write_bytes(gzip.compress(text.encode()))
     assert names(folder / "all.paths.gz") == ["a.parquet", "b.parquet", "c.parquet"]
+
+
+def test_common_crawl_lists_paths_from_the_root_of_its_bucket(tmp_path):
+    crawl = tmp_path / "crawl-data/CC-MAIN-2024-10"
+    (crawl / "segments").mkdir(parents=True)
+    (crawl / "segments/0.warc.gz").touch()
+    listed = b"crawl-data/CC-MAIN-2024-10/segments/0.warc.gz\n"
+    (crawl / "warc.paths.gz").write_bytes(gzip.compress(listed))
+    assert names(crawl / "warc.paths.gz") == ["0.warc.gz"]
+
+
+@pytest.mark.parametrize(
+    ("location", "path", "name"),
+    [
+        ("s3a://key:secret@box/in?region=x", "box/in/a", "s3a://box/in/a"),
+        ("hdfs://me@node:8020/in", "/in/a", "hdfs://node:8020/in/a"),
+        ("abfss://box@me.dfs.example/in?sig=secret", "box/in/a", "abfss://box@me.dfs.example/in/a"),
+        ("abfs://me:secret@me.blob.example/box", "box/a", "abfs://me.blob.example/box/a"),
+        ("abfs://box/in", "box/in/a", "abfs://box/in/a"),
+    ],
+)
+def test_a_source_keeps_its_account_and_drops_its_credentials(location, path, name):
+    assert source_name(location, path) == name
 
 
 def test_everything_missing_is_named_at_once(folder):

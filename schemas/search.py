@@ -1,6 +1,8 @@
 """The search index. A shard is a tantivy index that never changes once it is written."""
 
-from schemas.table import BYTES, LONG, STRING, Column, Table
+from schemas.table import BYTES, DATE, LONG, STRING, Column, Table
+
+PIECE_BYTES = 1 << 20
 
 _SHARD = Column("shard", STRING, "The shard's name, which is never used again.")
 _STORY = Column("story_id", STRING, "As in `stories`, when the shard was written.")
@@ -9,6 +11,17 @@ INDEXED = Table(
     "indexed",
     "story in a shard",
     (_SHARD, _STORY, Column("fingerprint", LONG, "Hash of all that was indexed of it.")),
+    public=False,
+)
+
+INDEX_SHARDS = Table(
+    "index_shards",
+    "shard, but for those of the first layout, which have no row",
+    (
+        _SHARD,
+        Column("first_day", DATE, "The earliest `published_date` in it; null if none has one."),
+        Column("last_day", DATE, "The latest."),
+    ),
     public=False,
 )
 
@@ -22,6 +35,8 @@ INDEX_FILES = Table(
         Column("bytes", BYTES, "The piece."),
     ),
     order=("shard",),
+    # A reader fetches a piece when it first needs it.
+    row_group_bytes=PIECE_BYTES,
     public=False,
 )
 
@@ -29,5 +44,16 @@ INDEX_DELETIONS = Table(
     "index_deletions",
     "story in a shard that has since changed or gone",
     (_SHARD, _STORY),
+    public=False,
+)
+
+HEIRS = Table(
+    "heirs",
+    "excluded article whose story had other copies, so that a link to it still finds the story",
+    (
+        Column("article_id", STRING, "The excluded article."),
+        Column("heir_id", STRING, "A copy that remained."),
+    ),
+    order=("article_id",),
     public=False,
 )

@@ -13,6 +13,7 @@ from starlette.datastructures import QueryParams
 from starlette.responses import PlainTextResponse, Response
 
 from dateline.replay.addresses import typed_url
+from dateline.replay.listing import domain_prefixes
 from dateline.replay.refusal import Refusal
 from dateline.replay.timestamps import read_timestamp, timestamp_of
 from jobs.warehouse.snapshot import Snapshot
@@ -82,8 +83,7 @@ def _matching(snapshot: Snapshot, query: QueryParams) -> Iterable[dict[str, Any]
     elif url.endswith("*"):
         url, match = url[:-1], "prefix"
     key = url_key(typed_url(url))
-    host = key.partition(")")[0]
-    prefixes = {"host": [f"{host})"], "domain": [f"{host})", f"{host},", f"{host}:"]}.get(match, [])
+    prefixes = {"host": domain_prefixes(key)[:1], "domain": domain_prefixes(key)}.get(match, [])
     if match == "prefix":
         prefixes = [key_prefix(typed_url(url))]
     # A key has no closing slash, so a folder's own page is not under the folder's prefix.

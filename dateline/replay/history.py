@@ -1,6 +1,6 @@
 """A URL's captures, and the one that answers for a given time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from udfs.links.history import redirect_target
 from udfs.urls import url_key
 
 _MAX_REDIRECTS = 20  # as in browsers
+_ID_DIGITS = 8
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -57,13 +58,28 @@ class Capture:
 
 
 def captures_of(snapshot: Snapshot, url: str) -> list[Capture]:
-    """Of every spelling of `url`, oldest first, and those with no fetch time last."""
+    """Of every spelling of `url`."""
     key = url_key(typed_url(url))
-    if snapshot.is_excluded(key):
-        return []
-    rows = snapshot.lookup(CAPTURE_INDEX, [key], [field.name for field in fields(Capture)])
+    return captures_by_key(snapshot, [key]).get(key, [])
+
+
+def captures_by_key(snapshot: Snapshot, keys: Iterable[str]) -> dict[str, list[Capture]]:
+    """Oldest first, and those with no fetch time last."""
+    wanted = (key for key in keys if not snapshot.is_excluded(key))
+    rows = snapshot.lookup(CAPTURE_INDEX, wanted, [field.name for field in fields(Capture)])
     captures = (Capture(**row) for row in rows.to_pylist())
-    return sorted(captures, key=lambda capture: (capture.fetched_at or _NEVER, capture.capture_id))
+    found: dict[str, list[Capture]] = {}
+    for capture in sorted(captures, key=lambda one: (one.fetched_at or _NEVER, one.capture_id)):
+        found.setdefault(capture.url_key, []).append(capture)
+    return found
+
+
+def exact_path(capture: Capture, captures: Sequence[Capture]) -> str:
+    """Where its timestamp would open another of `captures`, the start of its id follows that."""
+    moment = capture.fetched_at and capture.fetched_at.replace(microsecond=0)
+    if nearest(captures, capture.address, moment) in (capture, None):
+        return capture.replay_path
+    return archive_path(f"{capture.timestamp}~{capture.capture_id[:_ID_DIGITS]}", capture.address)
 
 
 def nearest(captures: Sequence[Capture], url: str, moment: datetime | None) -> Capture | None:

@@ -20,8 +20,12 @@ from dateline.replay.serving import AS_STORED, as_stored, rewritten
 from dateline.replay.timestamps import UNTIMED, read_timestamp
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
+from udfs.urls import url_key
 
-_REPLAY = re.compile(r"(?P<timestamp>[^/]*?)(?P<modifier>[a-z]{2}_)?(?:/(?P<url>.*))?", re.DOTALL)
+_REPLAY = re.compile(
+    r"(?P<timestamp>[^/]*?)(?:~(?P<id>[0-9a-f]+))?(?P<modifier>[a-z]{2}_)?(?:/(?P<url>.*))?",
+    re.DOTALL,
+)
 _METHODS = ["GET", "HEAD"]
 
 
@@ -69,13 +73,16 @@ def _web(snapshot: Snapshot, request: Request, origin: str) -> Response:
         moment = None if parts["timestamp"] == UNTIMED else read_timestamp(parts["timestamp"])
     except ValueError as error:
         raise Refusal(400, str(error)) from error
-    return _replay(snapshot, origin, typed_url(parts["url"]), moment, parts["modifier"] or "")
+    url, modifier = typed_url(parts["url"]), parts["modifier"] or ""
+    return _replay(snapshot, origin, url, moment, modifier, parts["id"] or "")
 
 
 def _replay(
-    snapshot: Snapshot, origin: str, url: str, moment: datetime | None, modifier: str
+    snapshot: Snapshot, origin: str, url: str, moment: datetime | None, modifier: str, id_start: str
 ) -> Response:
-    capture, captures = _find(snapshot, url, moment)
+    capture, captures = _find(snapshot, url, moment, id_start)
+    if capture.redirects_to and snapshot.is_excluded(url_key(capture.redirects_to)):
+        raise Refusal(404, f"{url} led to a page that is not in the archive.")
     if modifier == AS_STORED:
         body = stored_body(snapshot, capture.digest) if capture.digest else b""
         response = as_stored(capture, body)
@@ -104,9 +111,12 @@ def _timemap(snapshot: Snapshot, origin: str, url: str) -> Response:
     return Response(memento.timemap(origin, timed), media_type=memento.LINK_FORMAT)
 
 
-def _find(snapshot: Snapshot, url: str, moment: datetime | None) -> tuple[Capture, list[Capture]]:
+def _find(
+    snapshot: Snapshot, url: str, moment: datetime | None, id_start: str = ""
+) -> tuple[Capture, list[Capture]]:
     captures = captures_of(snapshot, url)
-    if capture := nearest(captures, url, moment):
+    named = [capture for capture in captures if capture.capture_id.startswith(id_start)]
+    if capture := nearest(named or captures, url, moment):
         return capture, captures
     if captures:
         raise Refusal(404, f"{url} was fetched, but the archive does not hold its content.")

@@ -1,134 +1,129 @@
-"""A local copy of the index, since tantivy reads folders and a warehouse holds tables.
+"""A local copy of as much of the index as searches have needed.
 
-Each shard is unpacked once. A *view* is one index over all the shards of a published state: hard
-links to their files, with the deleted stories struck out.
+tantivy reads folders, and a warehouse holds tables. So each shard has a folder of sparse files,
+into which pieces are fetched. Any number of readers may do so at once, since a piece never changes.
 """
 
-import fcntl
-import json
 import os
 import shutil
 import time
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from tantivy import Index, Query, Searcher
+import pyarrow.parquet as pq
 
-from jobs.warehouse.datafile import read_file
+from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
-from schemas.search import INDEX_DELETIONS, INDEX_FILES
-from udfs.index.document import index_at, schema
+from schemas.search import INDEX_FILES
 from udfs.urls import short_hash
 
-_META = "meta.json"
 # The copy of a warehouse that nobody has searched for this long is removed.
 _KEPT_SECONDS = 30 * 86400
-_SMALLEST_WRITER_BYTES = 15_000_000  # tantivy's limit
+_FETCHERS = 8
 
 
-def view_name(snapshot: Snapshot) -> str:
-    """The same for all states that have the same index."""
-    files = [*snapshot.files(INDEX_FILES), *snapshot.files(INDEX_DELETIONS)]
-    return "view-" + short_hash(" ".join(sorted(file.path for file in files)).encode())
+class Piece(NamedTuple):
+    offset: int
+    shard: str
+    name: str
+    file: DataFile
+    row_group: int
+    row: int
 
 
-def open_searcher(snapshot: Snapshot) -> Searcher:
-    """It maps its files, and so outlives their removal by the reader of a later state."""
-    if not snapshot.files(INDEX_FILES):
-        return Index(schema()).searcher()
-    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dateline" / "index"
-    home = root / short_hash(snapshot.store.root.encode())
-    view = home / view_name(snapshot)
-    try:
-        with _locked(home):
-            if not view.exists():
-                shards = _assemble(snapshot, view)
-                _clear(home, keep={view.name, *shards})
-            return index_at(str(view)).searcher()
-    except FileNotFoundError:
-        raise  # a run has replaced this state, and the caller takes the next
-    except OSError as error:
-        raise DatelineError(
-            f"Cannot unpack the search index in {home}: {error}. "
-            "Set XDG_CACHE_HOME to a folder with room for it."
-        ) from error
-    except ValueError as error:
-        raise DatelineError(
-            f"Cannot read the search index ({error}). Delete {home}, and if that does not help, "
-            "make the index again with: dateline run --rebuild index"
-        ) from error
+class Cache:
+    """For one published state. Safe to share among threads."""
 
+    def __init__(self, snapshot: Snapshot) -> None:
+        root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        self.home = root / "dateline" / "index" / short_hash(snapshot.store.root.encode())
+        self._snapshot = snapshot
+        self._files: dict[str, dict[str, list[Piece]]] = {}
 
-@contextmanager
-def _locked(home: Path) -> Iterator[None]:
-    home.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with (home / ".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        os.utime(home)
-        yield
+    def files_of(self, shard: str) -> dict[str, list[Piece]]:
+        """The pieces of each of a shard's files, in order."""
+        if shard not in self._files:
+            files = defaultdict(list)
+            for piece in sorted(self._pieces_of(shard), key=lambda piece: piece.offset):
+                files[piece.name].append(piece)
+            self._files[shard] = dict(files)
+        return self._files[shard]
 
+    def fetch(self, pieces: Iterable[Piece]) -> None:
+        missing = [piece for piece in pieces if not self._marker(piece).exists()]
+        if len(missing) == 1:
+            self._fetch(missing[0])
+        elif missing:
+            with ThreadPoolExecutor(_FETCHERS) as pool:
+                list(pool.map(self._fetch, missing))
 
-@contextmanager
-def _building(folder: Path) -> Iterator[Path]:
-    """A folder that gets its name only when it is whole."""
-    draft = folder.with_suffix(".draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
-    yield draft
-    draft.rename(folder)
+    def pieces_with(self, shard: str, name: str, offset: int, length: int) -> list[Piece]:
+        pieces = self.files_of(shard)[name]
+        first, last = (
+            bisect_right(pieces, at, key=lambda piece: piece.offset)
+            for at in (offset, offset + length - 1)
+        )
+        return pieces[first - 1 : last]
 
+    def read(self, name: str, places: list[tuple[str, int, int]]) -> list[bytes]:
+        """For each shard, offset and length, those bytes of the shard's file."""
+        wanted = (self.pieces_with(shard, name, *span) for shard, *span in places)
+        self.fetch(set(chain.from_iterable(wanted)))
+        found = []
+        for shard, offset, length in places:
+            with (self.home / shard / name).open("rb", buffering=0) as file:
+                found.append(os.pread(file.fileno(), length, offset))
+        return found
 
-def _assemble(snapshot: Snapshot, view: Path) -> set[str]:
-    deleted = defaultdict(list)
-    for row in snapshot.dataset(INDEX_DELETIONS).to_table().to_pylist():
-        deleted[row["shard"]].append(row["story_id"])
-    shards = set(snapshot.dataset(INDEX_FILES).to_table(["shard"])["shard"].to_pylist())
-    segments = []
-    with _building(view) as draft:
-        for shard in sorted(shards):
-            folder = view.parent / shard
-            if not folder.exists():
-                _unpack(snapshot, shard, folder)
-            meta = _link_into(draft, folder, deleted[shard])
-            segments += meta["segments"]
-        (draft / _META).write_text(json.dumps(meta | {"segments": segments}))
-    return shards
+    def keep_only(self, shards: Iterable[str]) -> None:
+        """A reader that has mapped a removed file goes on reading it."""
+        if not self.home.is_dir():
+            return
+        os.utime(self.home)
+        kept, unused = set(shards), time.time() - _KEPT_SECONDS
+        stale = [path for path in self.home.iterdir() if path.name not in kept]
+        stale += [path for path in self.home.parent.iterdir() if path.stat().st_mtime < unused]
+        for path in stale:
+            shutil.rmtree(path, ignore_errors=True)
 
+    def _pieces_of(self, shard: str) -> Iterable[Piece]:
+        for file in self._snapshot.files(INDEX_FILES):
+            if file.may_hold("shard", shard):
+                with self._snapshot.store.open(file.path) as source:
+                    parquet = pq.ParquetFile(source, pre_buffer=True)
+                    rows = parquet.read(["shard", "name", "offset"], use_threads=False).to_pylist()
+                sizes = (
+                    parquet.metadata.row_group(n).num_rows for n in range(parquet.num_row_groups)
+                )
+                places = ((group, row) for group, size in enumerate(sizes) for row in range(size))
+                for row, place in zip(rows, places, strict=True):
+                    if row["shard"] == shard:
+                        yield Piece(row["offset"], shard, Path(row["name"]).name, file, *place)
 
-def _unpack(snapshot: Snapshot, shard: str, folder: Path) -> None:
-    files = [f for f in snapshot.files(INDEX_FILES) if f.may_hold("shard", shard)]
-    groups = (group for file in files for group in read_file(snapshot.store, INDEX_FILES, file))
-    with _building(folder) as draft:
-        for piece in (row for group in groups for row in group.to_pylist()):
-            if piece["shard"] == shard:
-                path = draft / Path(piece["name"]).name
-                path.touch()
-                with path.open("r+b") as file:
-                    file.seek(piece["offset"])
-                    file.write(piece["bytes"])
+    def _marker(self, piece: Piece) -> Path:
+        return self.home.joinpath(piece.shard, "fetched", f"{piece.name}.{piece.offset}")
 
-
-def _link_into(view: Path, shard: Path, deleted: list[str]) -> dict:
-    """Returns the shard's list of segments. Deleting adds files and changes none."""
-    scratch = view / "scratch"
-    shutil.copytree(shard, scratch, copy_function=os.link)
-    if deleted:
-        with index_at(str(scratch)).writer(_SMALLEST_WRITER_BYTES, num_threads=1) as writer:
-            writer.delete_documents_by_query(Query.term_set_query(schema(), "story_id", deleted))
-    meta: dict = json.loads((scratch / _META).read_text())
-    for path in scratch.glob("[!.]*"):
-        if path.name != _META:
-            path.rename(view / path.name)
-    shutil.rmtree(scratch)
-    return meta
-
-
-def _clear(home: Path, keep: set[str]) -> None:
-    stale = [path for path in home.iterdir() if path.is_dir() and path.name not in keep]
-    unused = time.time() - _KEPT_SECONDS
-    stale += [path for path in home.parent.iterdir() if path.stat().st_mtime < unused]
-    for path in stale:
-        shutil.rmtree(path, ignore_errors=True)
+    def _fetch(self, piece: Piece) -> None:
+        rows = self._snapshot.row_groups(INDEX_FILES, piece.file, [piece.row_group], ["bytes"])
+        marker, path = self._marker(piece), self.home / piece.shard / piece.name
+        try:
+            self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            with path.open("r+b") as file:
+                file.seek(piece.offset)
+                file.write(rows["bytes"][piece.row].as_buffer())
+            marker.touch()
+        except FileNotFoundError:
+            raise  # the reader of a later state has removed the shard
+        except OSError as error:
+            raise DatelineError(
+                f"Cannot unpack the search index in {self.home}: {error}. "
+                "Set XDG_CACHE_HOME to a folder with room for it."
+            ) from error

@@ -7,7 +7,7 @@ from jobs.warehouse.errors import WrongUse
 # What fits a few screens. JSON has no limit unless one is given, so that no script misses rows.
 _DEFAULT_LIMIT = 50
 _FILTERS = {
-    "from": ("DATE", "published in or after this year, month or day (2021, 2021-03, 2021-03-09)"),
+    "from": ("DATE", "published in or after this year, month or day (2021, 2021-03, 9 Mar 2021)"),
     "to": ("DATE", "published in or before this year, month or day"),
     "site": ("DOMAIN", "with a copy on this site"),
     "language": ("CODE", "in this language, such as en or zh"),
@@ -18,7 +18,14 @@ _FILTERS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="WORDS", help="words that must all occur")
+    parser.add_argument("words", nargs="*", metavar="WORDS", help="plain words that must all occur")
+    parser.add_argument(
+        "--query",
+        help='words with "phrases", OR, NOT or -word, brackets, title:, site: and author:',
+    )
+    parser.add_argument(
+        "--sort", metavar="ORDER", help="earliest (the default), relevance or copies"
+    )
     for name, (metavar, meaning) in _FILTERS.items():
         parser.add_argument(f"--{name}", metavar=metavar, help=f"only stories {meaning}")
     parser.add_argument(
@@ -27,7 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"at most N stories, 0 for all (default: {_DEFAULT_LIMIT}, or all with --json)",
     )
-    parser.add_argument("--json", action="store_true", help="print a list of rows of `stories`")
+    parser.add_argument(
+        "--json", action="store_true", help="print rows of `stories`, with captures and copies"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -37,7 +46,7 @@ def run(args: Namespace) -> None:
     if args.limit is not None and args.limit < 0:
         raise WrongUse(f"--limit is {args.limit}. Give a number of stories, or 0 for all.")
     search = Search.parse(vars(args) | {"q": " ".join(args.words)})
-    if search == Search():
+    if search == Search(sort=search.sort):
         raise WrongUse("Give words to search for, or a filter such as --from 2021.")
     limit = _DEFAULT_LIMIT if args.limit is None and not args.json else args.limit
     trace(args.warehouse, search, limit or None, as_json=args.json)

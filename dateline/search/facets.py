@@ -1,18 +1,23 @@
-"""How the stories that match divide by time, site, language, place and sense."""
+"""How the stories that match divide by time, site, language, place and sense.
 
-from dataclasses import dataclass
+Picking a facet's value replaces the filter of its kind. So each facet is counted without that
+filter, and every count is the number of stories that picking it gives.
+"""
+
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
-from tantivy import Query, Searcher
-
+from dateline.search.index import Matches, StoryIndex
+from dateline.search.queries import term
+from dateline.search.request import Search
 from dateline.search.timeline import Bar, daily_bars, fits_by_day, monthly_or_yearly_bars
 from udfs.index.document import UNDATED_MONTH, sense_term
 from udfs.index.terms import query_words
 
-_VALUES_SHOWN = 8
-# Each segment reports this many of its commonest values, so a shown count is rarely short.
-_VALUES_BY_SEGMENT = 100
-_ALL_MONTHS = 12 * 9999
+# Each segment reports this many of its commonest values.
+_COMMONEST = {"size": 8, "segment_size": 100}
+_EVERY = {"size": 12 * 9999, "segment_size": 12 * 9999}
 # Each word costs one more pass over the matches.
 _WORDS_WITH_SENSES = 3
 _SENSES_SHOWN = 6
@@ -28,14 +33,20 @@ class Facets:
     places: dict[int, int]  # by GeoNames id
 
 
-def facets_of(searcher: Searcher, query: Query) -> Facets:
-    common = {"size": _VALUES_SHOWN, "segment_size": _VALUES_BY_SEGMENT}
-    every = {"size": _ALL_MONTHS, "segment_size": _ALL_MONTHS}
-    counts = _counts(searcher, query, month=every, site=common, language=common, place=common)
+def facets_of(index: StoryIndex, search: Search, matches: Matches) -> Facets:
+    lifted = {
+        "site": replace(search, site=None),
+        "language": replace(search, language=None),
+        "place": replace(search, places=()),
+    }
+    unfiltered = {name: _COMMONEST for name, wider in lifted.items() if wider == search}
+    counts = _counts(matches, month=_EVERY, **unfiltered)
+    for name in lifted.keys() - unfiltered.keys():
+        counts |= _counts(index.find(lifted[name]), **{name: _COMMONEST})
     months = counts["month"]
     undated = months.pop(UNDATED_MONTH, 0)
     if fits_by_day(months):
-        ordinals = _counts(searcher, query, day=every)["day"].items()
+        ordinals = _counts(matches, day=_EVERY)["day"].items()
         last = date.max.toordinal()
         timeline = daily_bars({date.fromordinal(day): n for day, n in ordinals if day <= last})
     else:
@@ -44,21 +55,28 @@ def facets_of(searcher: Searcher, query: Query) -> Facets:
     return Facets(total, undated, timeline, counts["site"], counts["language"], counts["place"])
 
 
-def senses_of(searcher: Searcher, query: Query, words: str) -> dict[str, dict[str, int]]:
+def words_with_senses(search: Search) -> list[str]:
+    return query_words(" ".join(words.text for words in search.wanted))
+
+
+def senses_of(index: StoryIndex, search: Search) -> dict[str, dict[str, int]]:
     """For each word, the matching stories that use it in each synset, or as a name."""
-    found: dict[str, dict[str, int]] = {}
-    for word in query_words(words):
+    matches = index.find(replace(search, sense=None))
+    searcher, found = matches.searcher, dict[str, dict[str, int]]()
+    for word in words_with_senses(search):
         prefix = sense_term(word, "")
         if len(found) < _WORDS_WITH_SENSES and searcher.terms_with_prefix("sense", prefix, limit=1):
-            terms = searcher.terms_with_prefix("sense", prefix, query, _SENSES_SHOWN)
-            found[word] = {term.removeprefix(prefix): count for term, count in terms if count}
+            terms = searcher.terms_with_prefix("sense", prefix, matches.query, _SENSES_SHOWN)
+            found[word] = {name.removeprefix(prefix): count for name, count in terms if count}
     return {word: senses for word, senses in found.items() if senses}
 
 
-def _counts(searcher: Searcher, query: Query, **fields: dict[str, int]) -> dict[str, dict]:
+def _counts(matches: Matches, **fields: dict[str, int]) -> dict[str, dict[Any, int]]:
     asked = {name: {"terms": {"field": name, **sizes}} for name, sizes in fields.items()}
     counts = {}
-    for name, answer in searcher.aggregate(query, asked).items():
-        ranked = sorted(answer["buckets"], key=lambda bucket: (-bucket["doc_count"], bucket["key"]))
-        counts[name] = {bucket["key"]: bucket["doc_count"] for bucket in ranked}
+    for name, answer in matches.searcher.aggregate(matches.query, asked).items():
+        found = {bucket["key"]: bucket["doc_count"] for bucket in answer["buckets"]}
+        if answer.get("doc_count_error_upper_bound"):  # some segment left values out
+            found = {value: matches.count(term(name, value)) for value in found}
+        counts[name] = dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
     return counts

@@ -1,138 +1,111 @@
 """Searching the index of one published state."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import date
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from tantivy import FieldType, Occur, Order, Query, Searcher
+from tantivy import DocAddress, Order, Query, Searcher
 
-from dateline.search.cache import open_searcher
 from dateline.search.places import PlaceFilter
-from dateline.search.request import Search, site_named
-from jobs.warehouse.errors import DatelineError
+from dateline.search.queries import WordQuery, all_of, filters_of, in_place, term, within_days
+from dateline.search.request import Search
+from dateline.search.shards import Shards
 from jobs.warehouse.snapshot import Snapshot
-from schemas.articles import STORIES
-from udfs.index.document import schema, summary_of
-from udfs.index.terms import query_terms
+from schemas.articles import ARTICLES, STORIES
+from udfs.index.document import schema
 
 Story = dict[str, Any]
 
-_STORIES_AT_ONCE = 5_000
+_STORIES_AT_ONCE = 1_000
+_SORT_FIELDS = {"earliest": "order", "copies": "reach", "relevance": None}
+
+
+@dataclass(frozen=True)
+class Matches:
+    shards: Shards
+    searcher: Searcher
+    query: Query
+    sort: str
+    place: PlaceFilter | None  # the one that was chosen among namesakes
+
+    def count(self, *also: Query) -> int:
+        return _count(self.searcher, all_of([self.query, *also]))
+
+    def page(self, start: int, size: int) -> list[Story]:
+        return self.shards.summaries(self.searcher, self._addresses(start, size))
+
+    def every(self, limit: int | None = None) -> Iterator[Story]:
+        start, end = 0, min(limit or self.searcher.num_docs, self.searcher.num_docs)
+        while start < end:
+            # Each search passes over all the matches, so it takes as many as all before it.
+            size = min(max(start, _STORIES_AT_ONCE), end - start)
+            found = self._addresses(start, size)
+            for at in range(0, len(found), _STORIES_AT_ONCE):
+                yield from self.shards.summaries(self.searcher, found[at : at + _STORIES_AT_ONCE])
+            start = start + size if len(found) == size else end
+
+    def _addresses(self, start: int, size: int) -> list[DocAddress]:
+        if start >= self.searcher.num_docs:  # tantivy would set aside room for them all
+            return []
+        found = self.searcher.search(
+            self.query, size, False, _SORT_FIELDS[self.sort], start, Order.Asc
+        )
+        return [address for _, address in found.hits]
 
 
 class StoryIndex:
-    """Safe to share among threads."""
+    """Safe to share among threads.
 
-    def __init__(self, searcher: Searcher, snapshot: Snapshot) -> None:
-        self.searcher = searcher
-        # An exclusion holds at once. After the next run it matches nothing, and costs nothing.
-        keys = _excluded_keys(searcher, snapshot)
-        self._excluded = [Query.term_set_query(schema(), "url_key", keys)] if keys else []
+    It fetches from the warehouse as it goes, and so may meet FileNotFoundError as a Snapshot does.
+    """
 
-    def query(self, search: Search) -> Query:
-        needed = [_words(word) for word in search.words.split() if query_terms(word)]
-        if search.words and not needed:
-            return Query.empty_query()
-        exact = {
-            "site": search.site,
-            "language": search.language,
-            "mentions": search.mentions and search.mentions.name,
-            "sense": search.sense and search.sense.term,
-        }
-        needed += [_term(field, value) for field, value in exact.items() if value]
-        if place := self.place(search):
-            needed.append(_in_place(place))
-        if search.since or search.until:
-            first = search.since.first.toordinal() if search.since else 1
-            last = (search.until.last if search.until else date.max).toordinal()  # undated is later
-            needed.append(Query.range_query(schema(), "day", FieldType.Unsigned, first, last))
-        return Query.boolean_query(
-            [(Occur.Must, query) for query in needed or [Query.all_query()]]
-            + [(Occur.MustNot, query) for query in self._excluded]
-        )
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.shards = Shards(snapshot)
+        self.snapshot = snapshot
+        self.is_behind = _is_behind(snapshot)
+        self._excluded = lru_cache(maxsize=8)(self._excluded_in)
 
-    def place(self, search: Search) -> PlaceFilter | None:
-        """Of the places that share a name, the most prominent that any story mentions."""
-        mentioned = (place for place in search.places if self.count(_in_place(place)))
-        return next(mentioned, search.places[0]) if search.places else None
+    def find(self, search: Search) -> Matches:
+        words = WordQuery(search, self.shards.have_first_layout)
+        shards = self.shards.with_stories_of(search.days)
+        searcher = self.shards.searcher(shards, words.needs_positions)
+        needed = [words.query, *filters_of(search)]
+        place = _place_meant(search, searcher)
+        needed += [in_place(place)] if place else []
+        query = all_of(needed, self._excluded(searcher))
+        return Matches(self.shards, searcher, query, search.sort, place)
 
-    def count(self, query: Query) -> int:
-        return int(self.searcher.search(query, 1, order_by_field="order").count)  # type: ignore[attr-defined]
+    def story_with(self, article_id: str) -> Story | None:
+        """An article's story, as last indexed."""
+        searcher = self.shards.searcher(self.shards.with_stories_of(None), False)
+        found = Matches(self.shards, searcher, term("article_id", article_id), "earliest", None)
+        return next(iter(found.page(0, 1)), None)
 
-    def page(self, query: Query, start: int, size: int) -> list[Story]:
-        """Matching stories, the earliest first and the undated last."""
-        if start >= self.searcher.num_docs:  # tantivy would set aside room for them all
-            return []
-        found = self.searcher.search(query, size, False, "order", start, Order.Asc)
-        return [summary_of(self.searcher.doc(address)) for _, address in found.hits]
-
-    def every(self, query: Query) -> Iterator[Story]:
-        """The same order, in bounded memory."""
-        rest, tied = query, set[tuple[int, int]]()
-        while True:
-            size = _STORIES_AT_ONCE + len(tied)
-            hits = self.searcher.search(rest, size, False, "order", 0, Order.Asc).hits
-            for _, address in hits:
-                if (address.segment_ord, address.doc) not in tied:
-                    yield summary_of(self.searcher.doc(address))
-            if len(hits) < size:
-                return
-            last = hits[-1][0]
-            tied = {(at.segment_ord, at.doc) for order, at in hits if order == last}
-            later = Query.range_query(schema(), "order", FieldType.Unsigned, last, None)
-            rest = query.and_must_match(later)
-
-    def story_with(self, article_id: str) -> str | None:
-        """The id of an article's story, as last indexed."""
-        found = self.page(_term("article_id", article_id), 0, 1)
-        return str(found[0]["story_id"]) if found else None
+    def _excluded_in(self, searcher: Searcher) -> list[Query]:
+        """An exclusion holds at once. After the next run it matches nothing, and costs nothing."""
+        starts = (prefix.removesuffix("/") for prefix in self.snapshot.manifest.exclusions)
+        near = (key for start in starts for key, _ in searcher.terms_with_prefix("url_key", start))
+        keys = [key for key in near if self.snapshot.is_excluded(key)]
+        return [Query.term_set_query(schema(), "url_key", keys)] if keys else []
 
 
-def open_index(snapshot: Snapshot) -> tuple[Snapshot, StoryIndex]:
-    """The index of this state, or of a later one if a run has since replaced its files."""
-    while True:
-        try:
-            return snapshot, StoryIndex(open_searcher(snapshot), snapshot)
-        except FileNotFoundError as error:
-            if (later := snapshot.latest()) is snapshot:
-                raise DatelineError(
-                    f"A file of the search index is missing ({error}). "
-                    "Make the index again with: dateline run --rebuild index"
-                ) from error
-            snapshot = later
-
-
-def is_behind(snapshot: Snapshot) -> bool:
-    """Whether `stories` has changed since the index was made."""
+def _is_behind(snapshot: Snapshot) -> bool:
+    """Whether the stories have changed since the index was made."""
     done = snapshot.manifest.stages.get("index")
-    seen = done.inputs.get(STORIES.name, 0) if done else 0
-    return seen != snapshot.manifest.table(STORIES.name).revision
+    seen = done.inputs if done else {}
+    tables = (STORIES.name, ARTICLES.name)
+    return any(seen.get(name, 0) != snapshot.manifest.table(name).revision for name in tables)
 
 
-def _term(field: str, value: str | int) -> Query:
-    return Query.term_query(schema(), field, value, index_option="basic")
+def _place_meant(search: Search, searcher: Searcher) -> PlaceFilter | None:
+    """Of the places that share a name, the most prominent that a story of those days mentions."""
+    if len(search.places) < 2:
+        return next(iter(search.places), None)
+    days = within_days(search)
+    mentioned = (p for p in search.places if _count(searcher, all_of([in_place(p), *days])))
+    return next(mentioned, search.places[0])
 
 
-def _in_place(place: PlaceFilter) -> Query:
-    terms = {"place": place.geonames_id, "area": place.area}
-    return _any([_term(field, value) for field, value in terms.items() if value])
-
-
-def _any(queries: list[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
-
-
-def _words(typed: str) -> Query:
-    """All the terms of what was typed between two spaces, or else the site that it names."""
-    query = Query.boolean_query([(Occur.Must, _term("words", t)) for t in query_terms(typed)])
-    if "." in typed.strip("."):
-        with suppress(ValueError):
-            return _any([query, _term("site", site_named(typed))])
-    return query
-
-
-def _excluded_keys(searcher: Searcher, snapshot: Snapshot) -> list[str]:
-    starts = (prefix.removesuffix("/") for prefix in snapshot.manifest.exclusions)
-    keys = (key for start in starts for key, _ in searcher.terms_with_prefix("url_key", start))
-    return [key for key in keys if snapshot.is_excluded(key)]
+def _count(searcher: Searcher, query: Query) -> int:
+    return int(searcher.search(query, 1, order_by_field="order").count)  # type: ignore[attr-defined]

@@ -4,94 +4,139 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import tee
 
-from tantivy import Query
-
+from dateline.evidence import Step
 from dateline.search.facets import senses_of
-from dateline.search.index import Story, StoryIndex, is_behind, open_index
+from dateline.search.index import Story, StoryIndex
+from dateline.search.origins import Origin
 from dateline.search.request import Search
+from dateline.search.rows import Row, story_rows
 from dateline.search.senses import sense_name
+from dateline.search.syntax import looks_like_a_query
+from dateline.wording import Wording
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
-from schemas.articles import STORIES
+from udfs.index.published import OWN_METHODS, Published
 
-_DATED_BY = {
-    "page": "dated by the page",
-    "url": "dated by its URL",
-    "header": "dated by Last-Modified",
-    "links": "dated by links",
-    "copies": "dated by its copies",
-}
+_ENGLISH = Wording("en")
+_COPIES_SHOWN = 5
+_PIECES_SHOWN = 2
+_ORDERS = {"earliest": "date", "relevance": "relevance", "copies": "copies"}
 # A title must not be able to move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def trace(warehouse: str, search: Search, limit: int | None, *, as_json: bool) -> None:
-    snapshot, index = open_index(Snapshot.open(warehouse))
-    if not index.searcher.num_docs and "index" not in snapshot.manifest.stages:
+    snapshot = Snapshot.open(warehouse)
+    index = StoryIndex(snapshot)
+    if index.shards.are_missing and "index" not in snapshot.manifest.stages:
         raise DatelineError(
             f"{warehouse} has no search index yet. Make it with: "
             f"dateline run --warehouse {shlex.quote(warehouse)}"
         )
-    if is_behind(snapshot):
+    if index.is_behind:
         _note("The index is behind the stories. `dateline run` brings it up to date.")
-    query = index.query(search)
-    stories = islice(index.every(query), limit)
+    if index.shards.have_first_layout and looks_like_a_query(search.query):
+        _note(_ENGLISH.say("old_index_help"))
+    if looks_like_a_query(search.words):
+        _note(f"These are plain words. For operators, give --query={shlex.quote(search.words)}")
+    try:
+        _print(index, search, limit, as_json)
+    except FileNotFoundError as error:
+        if snapshot.latest() is not snapshot:
+            raise DatelineError("A run has just replaced the index. Search again.") from error
+        raise DatelineError(
+            f"A file of the warehouse is missing ({error}). If it is one of the search index, "
+            "make that again with: dateline run --rebuild index"
+        ) from error
+
+
+def _print(index: StoryIndex, search: Search, limit: int | None, as_json: bool) -> None:
+    matches = index.find(search)
     if as_json:
-        _print_json(stories)
+        _print_json(story_rows(index, matches.every(limit)))
         return
+    stories, again = tee(matches.every(limit))
     shown = 0
-    for story in stories:
-        print(_described(story), end="\n\n")
+    for story, row in zip(stories, story_rows(index, again), strict=True):
+        lines = (_CONTROL.sub(" ", line) for line in _described(story, row))
+        print(f"{_day(Published.of(story)):14}" + f"\n{'':14}".join(lines), end="\n\n")
         shown += 1
     sys.stdout.flush()
-    _note(_summary(shown, index.count(query)))
-    _note_senses(index, query, search)
+    _note(_summary(shown, matches.count(), search))
+    if not search.sense:
+        _note_senses(senses_of(index, search))
 
 
-def story_row(story: Story) -> dict[str, object]:
-    """The columns of `stories`, with dates and times in ISO 8601."""
-    row = {name: story[name] for name in STORIES.names}
-    times = ("published_date", "published_at")
-    return row | {name: row[name].isoformat() for name in times if row[name]}
-
-
-def _print_json(stories: Iterable[Story]) -> None:
+def _print_json(rows: Iterable[Row]) -> None:
     separator = "["
-    for story in stories:
-        print(separator, json.dumps(story_row(story), ensure_ascii=False), sep="\n  ", end="")
+    for row in rows:
+        print(separator, json.dumps(row, ensure_ascii=False), sep="\n  ", end="")
         separator = ","
     print("[]" if separator == "[" else "\n]")
 
 
-def _described(story: Story) -> str:
-    day, copies, sites = story["published_date"], story["copies"], story["sites"]
-    dating = _DATED_BY.get(story["published_method"], "nothing dates it")
-    if story["published_at"]:
-        dating += f" ({story['published_at']:%Y-%m-%d %H:%M} UTC)"
-    elif day and story["precision"] in ("month", "year"):
-        dating += f" (only the {story['precision']} is sure)"
-    spread = "1 copy"
-    if copies > 1:
-        named = ", ".join(story["carried_by"][:4]) + (", ..." if sites > 4 else "")
-        spread = f"{copies:,} copies on {sites:,} {'site' if sites == 1 else 'sites'}: {named}"
-    lines = [story["title"] or "(no title)", story["origin_url"], f"{dating}; {spread}"]
-    return f"{day or 'undated'!s:12}" + f"\n{'':12}".join(_CONTROL.sub(" ", s) for s in lines)
+def _day(published: Published) -> str:
+    day = (published.isoformat() or "undated")[:10]
+    return f"about {day}" if published.is_estimate else day
 
 
-def _summary(shown: int, total: int) -> str:
+def _described(story: Story, row: Row) -> Iterator[str]:
+    yield story["title"] or "(no title)"
+    yield story["origin_url"]
+    published, origin = Published.of(story), Origin.of(story)
+    method = _ENGLISH.name("method", story["published_method"])
+    clock = f" ({published.day} {_ENGLISH.time_of(published)})" if published.clock else ""
+    yield f"{method[:1].lower()}{method[1:]}{clock}; {_spread(story)}"
+    if story["published_method"] not in OWN_METHODS:
+        yield from map(_piece, row["evidence"][:_PIECES_SHOWN])
+    own: Row = next(iter(row["articles"]), {})
+    if byline := _ENGLISH.byline(own):
+        yield byline
+    if gone_by := own.get("gone_by"):
+        yield f"gone by {gone_by[:10]}"
+    if origin.has_rivals:
+        yield f"{_ENGLISH.name('certainty', origin.certainty)}. {origin.why(_ENGLISH)}"
+    others = [copy for copy in row["articles"] if copy["article_id"] != story["origin_id"]]
+    for copy in others[:_COPIES_SHOWN]:
+        notes = [_ENGLISH.likeness(copy), "tied" if copy["url"] in origin.tied_urls else ""]
+        yield f"- {copy['url']}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else "")
+    if others[_COPIES_SHOWN:]:
+        yield f"- and {len(others) - _COPIES_SHOWN:,} more, which --json lists"
+    if row["replay"]:
+        yield f"capture {row['capture_id']} at {row['replay']}"
+
+
+def _piece(steps: list[Step]) -> str:
+    names = [_ENGLISH.name("step", step["kind"]) for step in steps[:-1]]
+    names.append(_ENGLISH.name("kind", steps[-1]["kind"]))
+    said = (f"{name} {step['url'] or ''}".strip() for name, step in zip(names, steps, strict=True))
+    return f"{steps[-1]['date']}: {' -> '.join(said)}"
+
+
+def _spread(story: Story) -> str:
+    copies, sites = story["copies"], story["sites"]
+    if copies == 1:
+        return "1 copy"
+    named = ", ".join(story["carried_by"][:4]) + (", ..." if sites > 4 else "")
+    return f"{copies:,} copies on {sites:,} {'site' if sites == 1 else 'sites'}: {named}"
+
+
+def _summary(shown: int, total: int, search: Search) -> str:
     if not total:
-        return "No story matches. Every word must occur: try fewer words or filters."
+        words = search.cut_into_words
+        advice = f"As separate words: {words}" if words else "Try fewer words or filters."
+        return f"No story matches. {advice}"
     if shown < total:
-        return f"The earliest {shown:,} of {total:,} stories. --limit 0 shows all."
+        return f"{shown:,} of {total:,} stories, by {_ORDERS[search.sort]}. --limit 0 shows all."
     return "1 story." if total == 1 else f"{total:,} stories."
 
 
-def _note_senses(index: StoryIndex, query: Query, search: Search) -> None:
-    for word, senses in senses_of(index.searcher, query, search.words).items():
-        if len(senses) > 1 and not search.sense:
+def _note_senses(found: dict[str, dict[str, int]]) -> None:
+    for word, senses in found.items():
+        if len(senses) > 1:
             _note(f"Senses of {word}:")
             for meaning, count in senses.items():
                 label = sense_name(word, meaning, "en").label

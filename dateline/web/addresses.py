@@ -1,14 +1,6 @@
-"""Archived URLs as the pages show and link them. No link leads to the live web."""
+"""Archived URLs as the pages show them."""
 
-from datetime import datetime
-from urllib.parse import quote, unquote
-
-from dateline.replay.addresses import archive_path, web_url
-from dateline.replay.timestamps import timestamp_of
-
-
-def replay_link(url: str, moment: datetime | None) -> str:
-    return archive_path(timestamp_of(moment), web_url(url) or quote(url, safe=":@"))
+from urllib.parse import unquote
 
 
 def readable(url: str) -> str:

@@ -12,11 +12,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dateline.replay.routes import replay_router
+from dateline.search.queries import NeedsNewIndex
 from dateline.search.request import BadValue
 from dateline.web.overview import overview_page
 from dateline.web.results import csv_download, search_page
 from dateline.web.state import State, Warehouse
-from dateline.web.story import story_page
+from dateline.web.story import capture_redirect, story_page
 from dateline.web.url_history import url_page
 from dateline.web.visit import Visit
 
@@ -28,6 +29,7 @@ VIEWS: dict[str, View] = {
     "/": search_page,
     "/stories.csv": csv_download,
     "/story/{article_id}": story_page,
+    "/story/{article_id}/capture": capture_redirect,
     "/url": url_page,
     "/overview": overview_page,
 }
@@ -84,6 +86,8 @@ def _endpoint(view: View, warehouse: Warehouse) -> Callable[[Request], Awaitable
             return view(visit, warehouse.state())
         except BadValue as error:
             return visit.problem(400, "bad_value", visit.explain(error))
+        except NeedsNewIndex:
+            return visit.problem(400, "old_index", visit.say("old_index_help"))
 
     async def queued(request: Request) -> Response:
         return await to_thread.run_sync(respond, request, limiter=threads)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from dateline.search.timeline import Bar
-from dateline.web.wording import Wording
+from dateline.wording import Wording
 
 _MAX_LABELS = 12  # what fits a laptop's width
 _PHONE_LABEL_WIDTH = 24

@@ -1,12 +1,14 @@
 """What one copy dropped from another, and what it added."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from dateline.web.marks import Piece
+from dateline.web.marks import Piece, paragraphs
 from udfs.index.terms import simplified
 
 # A word with the spaces after it, a line break, or any other character. Chinese has no spaces.
@@ -27,6 +29,21 @@ class Differences:
     @property
     def are_none(self) -> bool:
         return not any(piece.mark for piece in self.pieces)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: list[Piece]
+    text: Differences
+
+    @classmethod
+    def of(cls, before: Mapping[str, Any], after: Mapping[str, Any]) -> "Comparison":
+        title, text = (differences(before[k] or "", after[k] or "") for k in ("title", "text"))
+        return cls(title.pieces, text)
+
+    @property
+    def lines(self) -> list[list[Piece]]:
+        return paragraphs(self.text.pieces)
 
 
 def differences(before: str, after: str) -> Differences:

@@ -1,15 +1,15 @@
-"""The overview: the one page that reads whole tables, once for each state."""
+"""The overview: the one page that reads whole columns, once for each state."""
 
 import threading
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date
 from functools import lru_cache
 
 import pyarrow as pa
 from starlette.responses import Response
 
-from dateline.search.timeline import daily_bars, fits_by_day, monthly_or_yearly_bars
+from dateline.search.facets import facets_of
+from dateline.search.request import Search
 from dateline.web.charts import columns
 from dateline.web.state import State
 from dateline.web.visit import Visit
@@ -19,18 +19,14 @@ from schemas.articles import ARTICLES, STORIES
 from schemas.ledger import REJECTS
 from schemas.links import LINKS
 from schemas.pages import PAGES
-from udfs.index.document import month_number
 
-_ROWS_SHOWN = 10
 _counting = threading.Lock()  # so that twenty visitors cause one scan
 
 
 @dataclass
 class Counts:
-    days: Counter[date | None] = field(default_factory=Counter)
     sites: Counter[str] = field(default_factory=Counter)
     methods: Counter[str] = field(default_factory=Counter)
-    languages: Counter[str | None] = field(default_factory=Counter)
     rejects: Counter[tuple[str, str]] = field(default_factory=Counter)  # by stage and reason
 
 
@@ -38,20 +34,19 @@ def overview_page(visit: Visit, state: State) -> Response:
     snapshot = state.snapshot
     with _counting:
         counts = _count(snapshot)
-    days = {day: count for day, count in counts.days.items() if day}
-    months: Counter[int] = Counter()
-    for day, count in days.items():
-        months[month_number(day)] += count
-    bars = daily_bars(days) if fits_by_day(months) else monthly_or_yearly_bars(months)
+    # What links to a search is counted by that search.
+    facets = facets_of(state.index, Search(), state.index.find(Search()))
     totals = {t.name: snapshot.count(t) for t in (CAPTURES, PAGES, ARTICLES, STORIES, LINKS)}
     return visit.render(
         "overview",
-        totals=totals | {"articles": counts.days.total(), "sites": len(counts.sites)},
-        timeline=columns(bars, visit.wording, lambda at: visit.link("/", {"from": at, "to": at})),
-        undated=counts.days[None],
-        sites=_commonest(counts.sites)[:_ROWS_SHOWN],
+        totals=totals | {"articles": counts.methods.total(), "sites": len(counts.sites)},
+        timeline=columns(
+            facets.timeline, visit.wording, lambda at: visit.link("/", {"from": at, "to": at})
+        ),
+        undated=facets.undated,
+        sites=list(facets.sites.items()),
         methods=_commonest(counts.methods),
-        languages=_commonest(counts.languages)[:_ROWS_SHOWN],
+        languages=list(facets.languages.items()),
         rejects=_commonest(counts.rejects),
     )
 
@@ -59,12 +54,7 @@ def overview_page(visit: Visit, state: State) -> Response:
 @lru_cache(maxsize=1)
 def _count(snapshot: Snapshot) -> Counts:
     counts = Counts()
-    by_column: dict[str, Counter] = {
-        "published_date": counts.days,
-        "site": counts.sites,
-        "published_method": counts.methods,
-        "language": counts.languages,
-    }
+    by_column = {"site": counts.sites, "published_method": counts.methods}
     key = ["url_key"] if snapshot.manifest.exclusions else []
     for batch in snapshot.dataset(ARTICLES).to_batches([*by_column, *key]):
         if key:

@@ -2,40 +2,48 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from dateline.csv_text import safe_cell
-from dateline.search.facets import Facets, facets_of, senses_of
+from dateline.search.facets import facets_of, senses_of, words_with_senses
 from dateline.search.index import Story
-from dateline.search.places import PlaceFilter, place_name
-from dateline.search.report import story_row
-from dateline.search.request import FILTERS, BadValue, Search
-from dateline.search.senses import sense_name
+from dateline.search.origins import Origin
+from dateline.search.queries import phrases_in
+from dateline.search.request import SORTS, BadValue, Search
+from dateline.search.rows import ROW_KEYS, Row, story_rows
+from dateline.search.syntax import looks_like_a_query
 from dateline.web.charts import columns
-from dateline.web.marks import Piece, marked
+from dateline.web.choices import applied_filters, facet_choices, period_link, sense_choices
+from dateline.web.marks import Piece
+from dateline.web.snippets import lit, snippet
 from dateline.web.state import State
 from dateline.web.visit import HEADERS, Visit
-from schemas.articles import STORIES
-from udfs.index.terms import matches_in, query_terms
+from udfs.index.published import Published
+from udfs.index.terms import Phrase, word_key
 
 PAGE_SIZE = 20
 _ROWS_PER_CHUNK = 1000
+_CELL_CHARACTERS = 32_000  # Excel's limit, but for the commas
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A facet's value. Its link applies it, or lifts it if it is applied."""
+class Result:
+    story: Story
+    published: Published
+    origin: Origin
+    title: list[Piece]
+    snippet: list[Piece]
 
-    label: str
-    count: int
-    link: str
-    is_applied: bool
-    detail: str = ""
+    @classmethod
+    def of(cls, story: Story, phrases: Sequence[Phrase]) -> "Result":
+        shown = lit(story["title"], phrases), snippet(story["texts"], story["title"], phrases)
+        return cls(story, Published.of(story), Origin.of(story), *shown)
 
 
 def search_page(visit: Visit, state: State) -> Response:
@@ -43,108 +51,76 @@ def search_page(visit: Visit, state: State) -> Response:
         search, page = Search.parse(visit.given), visit.page_number()
     except BadValue as error:
         return visit.render("search", 400, error=visit.explain(error), wrong=error.name)
+    has_its_word = _sense_has_its_word(search)
+    # The form sends back a sense that was picked for one of the words, which may since have gone.
+    if picked := visit.given.get("picked"):
+        is_stale = picked == visit.given.get("sense") and not has_its_word
+        changes = {"picked": None} | ({"sense": None} if is_stale else {})
+        return RedirectResponse(visit.here(changes), 303)
     index = state.index
-    query = index.query(search)
-    facets = facets_of(index.searcher, query)
+    matches = index.find(search)
+    facets = facets_of(index, search, matches)
     pages = -(-facets.total // PAGE_SIZE)
-    stories = index.page(query, (page - 1) * PAGE_SIZE, PAGE_SIZE) if page <= pages else []
-    terms, place = query_terms(search.words), index.place(search)
-    senses = senses_of(index.searcher, query, search.words) if facets.total else {}
+    stories = matches.page((page - 1) * PAGE_SIZE, PAGE_SIZE) if page <= pages else []
+    phrases = [phrase for words in search.wanted for phrase in phrases_in(words)]
+    results = [Result.of(story, phrases) for story in stories]
+    senses = senses_of(index, search) if facets.total else {}
     return visit.render(
         "search",
         error=None,
         wrong=None,
         search=search,
         facets=facets,
-        results=[(s, _lit(s["title"], terms), _lit(s["lead"], terms)) for s in stories],
+        results=results,
+        has_earliest=page == 1 and search.sort == "earliest" and _first_is_earliest(results),
+        sorts=() if index.shards.have_first_layout else SORTS,
         page=page,
         pages=pages,
-        timeline=columns(
-            facets.timeline, visit.wording, lambda when: visit.here({"from": when, "to": when})
-        ),
-        applied=_applied(visit, search, place),
-        senses={word: _senses(visit, search, word, found) for word, found in senses.items()},
-        choices=_choices(visit, search, facets, place.geonames_id if place else None),
-        has_index=index.searcher.num_docs > 0,
-        is_behind=state.is_behind,
+        timeline=columns(facets.timeline, visit.wording, partial(period_link, visit, search)),
+        applied=applied_filters(visit, search, matches.place),
+        senses={word: sense_choices(visit, search, word, found) for word, found in senses.items()},
+        choices=facet_choices(visit, search, facets, matches.place),
+        picked=visit.given["sense"] if has_its_word else None,
+        words_look_like_a_query=looks_like_a_query(search.words),
+        lacks_phrases=index.shards.have_first_layout and looks_like_a_query(search.query),
+        has_index=not index.shards.are_missing,
+        is_behind=index.is_behind,
+    )
+
+
+def _sense_has_its_word(search: Search) -> bool:
+    word = search.sense and search.sense.word
+    return bool(word and word_key(word) in map(word_key, words_with_senses(search)))
+
+
+def _first_is_earliest(results: list[Result]) -> bool:
+    """Only if its origin is known, and its date is clearly before the others'."""
+    dated = [result.published for result in results if result.published.day]
+    return (
+        bool(dated[1:]) and results[0].origin.is_known and all(map(dated[0].is_before, dated[1:]))
     )
 
 
 def csv_download(visit: Visit, state: State) -> Response:
-    stories = state.index.every(state.index.query(Search.parse(visit.given)))
+    stories = state.index.find(Search.parse(visit.given)).every()
+    rows = story_rows(state.index, stories, str(visit.request.base_url).rstrip("/"))
     headers = HEADERS | {"Content-Disposition": 'attachment; filename="stories.csv"'}
-    return StreamingResponse(_csv(stories), media_type="text/csv", headers=headers)
+    return StreamingResponse(_csv(rows), media_type="text/csv", headers=headers)
 
 
-def _csv(stories: Iterator[Story]) -> Iterator[str]:
+def _csv(rows: Iterator[Row]) -> Iterator[str]:
     # Without a byte order mark, Excel does not read Chinese as UTF-8.
-    yield "\ufeff" + ",".join(STORIES.names) + "\r\n"
-    while chunk := list(islice(stories, _ROWS_PER_CHUNK)):
+    yield "\ufeff" + ",".join(ROW_KEYS) + "\r\n"
+    while chunk := list(islice(rows, _ROWS_PER_CHUNK)):
         text = io.StringIO()
-        csv.writer(text).writerows(map(safe_cell, story_row(story).values()) for story in chunk)
+        csv.writer(text).writerows([_cell(row[name]) for name in ROW_KEYS] for row in chunk)
         yield text.getvalue()
 
 
-def _lit(text: str | None, terms: list[str]) -> list[Piece]:
-    return marked(text or "", ((*span, True) for span in matches_in(text or "", terms)))
-
-
-def _choice(
-    visit: Visit, name: str, value: object, label: str, count: int, applied: bool, detail: str = ""
-) -> Choice:
-    return Choice(label, count, visit.here({name: None if applied else value}), applied, detail)
-
-
-def _senses(visit: Visit, search: Search, word: str, counts: dict[str, int]) -> list[Choice]:
-    choices = []
-    for meaning, count in counts.items():
-        label, gloss = sense_name(word, meaning, visit.language)
-        applied = search.sense is not None and search.sense.meaning == meaning
-        choices.append(_choice(visit, "sense", f"{word}:{meaning}", label, count, applied, gloss))
-    return choices
-
-
-def _choices(
-    visit: Visit, search: Search, facets: Facets, place: int | None
-) -> dict[str, list[Choice]]:
-    language_name = partial(visit.wording.name, "language")
-    return {
-        "place": [
-            _choice(visit, "place", key, place_name(key, visit.language), count, key == place)
-            for key, count in facets.places.items()
-        ],
-        "site": [
-            _choice(visit, "site", site, site, count, site == search.site)
-            for site, count in facets.sites.items()
-        ],
-        "language": [
-            _choice(visit, "language", code, language_name(code), count, code == search.language)
-            for code, count in facets.languages.items()
-        ],
-    }
-
-
-def _applied(visit: Visit, search: Search, place: PlaceFilter | None) -> list[tuple[str, str, str]]:
-    """For each filter in force: its name, its value in words, and the link that lifts it."""
-    wording = visit.wording
-    periods = {"from": search.since, "to": search.until, "mentions": search.mentions}
-    values = {name: wording.period(period.name) for name, period in periods.items() if period}
-    if search.site:
-        values["site"] = search.site
-    if search.language:
-        values["language"] = wording.name("language", search.language)
-    if place:
-        values["place"] = place_name(place.geonames_id, visit.language, place.label)
-    if sense := search.sense:
-        label = sense_name(sense.word or "", sense.meaning, visit.language).label
-        values["sense"] = f"{sense.word} · {label}" if sense.word else label
-    applied = []
-    if search.since and search.since == search.until:
-        del values["to"]
-        lifted = visit.here({"from": None, "to": None})
-        applied.append((visit.say("published"), values.pop("from"), lifted))
-    return applied + [
-        (visit.say(f"field_{name}"), values[name], visit.here({name: None}))
-        for name in FILTERS
-        if name in values
-    ]
+def _cell(value: object) -> object:
+    """A list is JSON, with as many of its items as a spreadsheet's cell holds."""
+    if not isinstance(value, list):
+        return safe_cell(value)
+    items = [json.dumps(item, ensure_ascii=False) for item in value]
+    fitting = sum(length <= _CELL_CHARACTERS for length in accumulate(map(len, items)))
+    return f"[{','.join(items[:fitting])}]"

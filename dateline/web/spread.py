@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time, timedelta
-from typing import Any
+from datetime import date
 
-from dateline.web.wording import Wording
-
-Article = dict[str, Any]
+from dateline.search.copies import Article
+from dateline.search.origins import Origin
+from dateline.wording import Wording
+from udfs.index.published import OWN_METHODS, Published
 
 MAX_LANES = 30
 _MAX_DOTS = 50  # in a lane: more would only hide each other
 _MARGIN = 2  # per cent, so that a dot at either end is whole
-_READ_OFF_THE_PAGE = ("page", "url")
 
 
 @dataclass(frozen=True)
@@ -21,13 +20,13 @@ class Dot:
     low: float  # the bounds of its date
     high: float
     is_inferred: bool
-    article: Article
+    published: Published
 
 
 @dataclass
 class Lane:
     site: str
-    first: Article
+    label: str
     dots: list[Dot] = field(default_factory=list)
 
 
@@ -35,49 +34,42 @@ class Lane:
 class Spread:
     lanes: list[Lane]
     sites: int
-    first: Article | None  # the two ends of the axis
-    last: Article | None
+    dates: list[Published]  # in order along the axis
 
 
-def spread_of(copies: Sequence[Article]) -> Spread:
-    """`copies` are in the order in which they appeared."""
-    dated = sorted((copy for copy in copies if copy["published_date"]), key=moment_of)
-    start, end = (moment_of(dated[0]), moment_of(dated[-1])) if dated else (0.0, 0.0)
+def spread_of(copies: Sequence[Article], origin: Origin, wording: Wording) -> Spread:
+    """Each of `copies` has its `published`. The origin is first, and the rest go by date."""
+    dated = (copy["published"] for copy in copies if copy["published"].day)
+    dates = sorted(dated, key=lambda published: published.seconds)
+    start, end = (dates[0].seconds, dates[-1].seconds) if dates else (0.0, 0.0)
 
-    def across(moment: float) -> float:
-        share = (moment - start) / (end - start) if end > start else 0
+    def across(published: Published) -> float:
+        share = (published.seconds - start) / (end - start) if end > start else 0
         return _MARGIN + (100 - 2 * _MARGIN) * min(max(share, 0), 1)
 
     lanes: dict[str, Lane] = {}
     for copy in copies:
-        lane = lanes.setdefault(copy["site"], Lane(copy["site"], copy))
-        if copy["published_date"] and len(lane.dots) < _MAX_DOTS:
-            x = low = high = across(moment_of(copy))
+        if copy["site"] not in lanes:
+            lanes[copy["site"]] = Lane(copy["site"], _label(copy, copies[0], origin, wording))
+        dots, published = lanes[copy["site"]].dots, copy["published"]
+        if published.day and len(dots) < _MAX_DOTS:
+            x = low = high = across(published)
             if copy["published_earliest"] != copy["published_latest"]:
-                low = across(_noon(copy["published_earliest"] or date.min))
-                high = across(_noon(copy["published_latest"] or date.max))
-            is_inferred = copy["published_method"] not in _READ_OFF_THE_PAGE
-            lane.dots.append(Dot(x, low, high, is_inferred, copy))
-    ends = (dated[0], dated[-1]) if dated else (None, None)
-    return Spread(list(lanes.values())[:MAX_LANES], len(lanes), *ends)
+                low = across(Published(copy["published_earliest"] or date.min))
+                high = across(Published(copy["published_latest"] or date.max))
+            dots.append(Dot(x, low, high, copy["published_method"] not in OWN_METHODS, published))
+    return Spread(list(lanes.values())[:MAX_LANES], len(lanes), dates)
 
 
-def moment_of(copy: Article) -> float:
-    if copy["published_at"]:
-        return float(copy["published_at"].timestamp())
-    return _noon(copy["published_date"]) if copy["published_date"] else float("inf")
-
-
-def delay_after(origin: Article, copy: Article, wording: Wording) -> str:
-    if copy is origin:
-        return wording.say("origin")
-    if not (origin["published_date"] and copy["published_date"]):
-        return wording.day(copy["published_date"])
-    by_clock = bool(origin["published_at"] and copy["published_at"])
-    column = "published_at" if by_clock else "published_date"
-    delay: timedelta = copy[column] - origin[column]
-    return wording.delay(delay, by_clock=by_clock)
-
-
-def _noon(day: date) -> float:
-    return datetime.combine(day, time(12), UTC).timestamp()
+def _label(copy: Article, lead: Article, origin: Origin, wording: Wording) -> str:
+    """How long after the origin a copy came, where both are sure enough. Or else its date."""
+    first, this = lead["published"], copy["published"]
+    if copy is lead and origin.is_known:
+        return wording.say("origin" if origin.certainty == "certain" else "likely_origin")
+    is_own = lead["published_method"] in OWN_METHODS and copy["published_method"] in OWN_METHODS
+    if not (origin.is_known and first.day and this.day) or first.is_coarse or this.is_coarse:
+        return wording.when(this)
+    if first.instant and this.instant:
+        is_rough = first.zone_is_inferred or this.zone_is_inferred
+        return wording.delay(this.instant - first.instant, by_clock=True, is_rough=is_rough)
+    return wording.delay(this.day - first.day, by_clock=False, is_rough=not is_own)

@@ -1,42 +1,40 @@
-"""The story page: its spread, its dates' evidence, two copies compared, and its text."""
+"""The story page: its origin, spread and evidence, its copies compared, its edits and its text."""
 
-from functools import lru_cache, partial
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
+from dateline.citations import Citations
+from dateline.evidence import evidence_of
+from dateline.search.copies import Article, copies_with, fill_in
+from dateline.search.origins import Origin
 from dateline.search.places import place_name
 from dateline.search.request import BadValue
-from dateline.web.differences import differences
+from dateline.web.differences import Comparison
+from dateline.web.edits import edits_of, version_counts
 from dateline.web.marks import Piece, marked, paragraphs
-from dateline.web.spread import Article, delay_after, moment_of, spread_of
+from dateline.web.spread import spread_of
 from dateline.web.state import State
 from dateline.web.visit import Visit
 from jobs.warehouse.snapshot import Snapshot
-from schemas.articles import ARTICLES
+from schemas.articles import STORIES
 from schemas.context import CONTEXT
 from udfs.index.periods import periods_mentioned
-from udfs.urls import url_key
+from udfs.index.published import Published
 
 COPIES_PER_PAGE = 25
 _KEYWORDS_SHOWN = 10
-# A story may have many thousands of copies, so these are read only for the ones on the page.
-_OF_SHOWN_COPIES = ("title", "text", "date_evidence", "aliases", "first_fetched_at")
-_OF_EVERY_COPY = [name for name in ARTICLES.names if name not in _OF_SHOWN_COPIES]
 
 
 def story_page(visit: Visit, state: State) -> Response:
     wanted, snapshot = visit.request.path_params["article_id"], state.snapshot
-    rows = _articles_of_story_with(wanted, state)
-    copies = sorted(
-        (copy for copy in rows.to_pylist() if not snapshot.is_excluded(copy["url_key"])),
-        key=lambda copy: (not copy["is_origin"], moment_of(copy), copy["url"]),
-    )
-    by_id = {copy["article_id"]: copy for copy in copies}
-    if wanted not in by_id:
+    copies = copies_with(state.index, wanted)
+    if not copies:
         return visit.problem(404, "no_story", visit.say("no_story_help"))
+    by_id = {copy["article_id"]: copy for copy in copies}
+    lead, page = copies[0], visit.page_number()
+    if wanted not in by_id:
+        return RedirectResponse(visit.link(f"/story/{lead['article_id']}"), 302)
 
     def chosen(name: str, default: Article) -> Article:
         article_id = visit.given.get(name) or str(default["article_id"])
@@ -44,67 +42,63 @@ def story_page(visit: Visit, state: State) -> Response:
             raise BadValue(name, article_id)
         return by_id[article_id]
 
-    origin, page = copies[0], visit.page_number()
-    before, after = chosen("a", origin), chosen("b", copies[min(1, len(copies) - 1)])
+    for copy in copies:
+        copy["published"] = Published.of(copy)
+    before, after = chosen("a", lead), chosen("b", copies[min(1, len(copies) - 1)])
     listed = copies[(page - 1) * COPIES_PER_PAGE : page * COPIES_PER_PAGE]
-    _fill_in([origin, before, after, *listed], snapshot)
-    changes = differences(before["text"] or "", after["text"] or "") if len(copies) > 1 else None
-    context = _context_of(origin, snapshot)
+    shown = list({c["article_id"]: c for c in (lead, *listed, before, after)}.values())
+    fill_in(shown, snapshot)
+    versions = version_counts(snapshot, shown)
+    eventful = (c for c in shown if versions[c["article_id"]] > 1 or c["gone_by"])
+    edited = chosen("edits", next(eventful, lead))
+    origin, context = _origin_of(copies, snapshot), _context_of(lead, snapshot)
+    citations = Citations(snapshot, (copy["url"] for copy in (*shown, edited)))
     return visit.render(
         "story",
+        lead=lead,
         origin=origin,
+        tied=[copy for copy in copies if copy["url"] in origin.tied_urls],
         total=len(copies),
-        spread=spread_of(copies),
-        delay=partial(delay_after, origin, wording=visit.wording),
-        listed=[(copy, _evidence(copy, snapshot)) for copy in listed],
+        spread=spread_of(copies, origin, visit.wording),
+        listed=[(copy, evidence_of(copy, snapshot)) for copy in listed],
+        citations=citations,
         page=page,
         pages=-(-len(copies) // COPIES_PER_PAGE),
-        options=list({c["article_id"]: c for c in (origin, *listed, before, after)}.values()),
+        options=shown,
         before=before,
         after=after,
-        changes=changes,
-        changed_text=paragraphs(changes.pieces) if changes else [],
-        changed_title=differences(before["title"] or "", after["title"] or "").pieces,
-        text=paragraphs(_with_mentions(origin["text"] or "", context, visit)),
+        comparison=Comparison.of(before, after) if copies[1:] else None,
+        versions=versions,
+        edits=edits_of(snapshot, edited, visit.given.get("version")),
+        text=paragraphs(_with_mentions(lead["text"] or "", context, visit)),
         keywords=[keyword["word"] for keyword in context.get("keywords") or ()][:_KEYWORDS_SHOWN],
     )
 
 
-def _articles_of_story_with(article_id: str, state: State) -> pa.Table:
-    snapshot = state.snapshot
-    story_id = state.index.story_with(article_id) or article_id
-    rows = snapshot.lookup(ARTICLES, [story_id], _OF_EVERY_COPY)
-    if article_id not in rows["article_id"].to_pylist() and state.is_behind:
-        ids = _story_ids(snapshot)
-        current = ids.filter(pc.field("article_id") == article_id)["story_id"]
-        rows = snapshot.lookup(ARTICLES, current.to_pylist(), _OF_EVERY_COPY)
-    return rows
+def capture_redirect(visit: Visit, state: State) -> Response:
+    """To the capture of an article's text, so that a page of results need not look up twenty."""
+    wanted = visit.request.path_params["article_id"]
+    for copy in copies_with(state.index, wanted):
+        if copy["article_id"] == wanted:
+            cited = Citations(state.snapshot, [copy["url"]]).of_article(copy)
+            return RedirectResponse(
+                cited.path if cited else visit.link("/url", url=copy["url"]), 302
+            )
+    return visit.problem(404, "no_story", visit.say("no_story_help"))
 
 
-@lru_cache(maxsize=1)
-def _story_ids(snapshot: Snapshot) -> pa.Table:
-    """Read only for a story that merged or split in a run which has yet to reach the index."""
-    return snapshot.dataset(ARTICLES).to_table(["article_id", "story_id"])
-
-
-def _fill_in(copies: list[Article], snapshot: Snapshot) -> None:
-    by_id = {copy["article_id"]: copy for copy in copies}
-    days = {copy["published_date"] for copy in copies}
-    columns = ["article_id", *_OF_SHOWN_COPIES]
-    rows = snapshot.lookup(ARTICLES, [copies[0]["story_id"]], columns, days=days)
-    for row in rows.filter(pc.field("article_id").isin(list(by_id))).to_pylist():
-        by_id[row["article_id"]].update(row)
-
-
-def _evidence(copy: Article, snapshot: Snapshot) -> list[dict[str, Any]]:
-    pieces = copy["date_evidence"] or ()
-    return [piece for piece in pieces if not snapshot.is_excluded(url_key(piece["url"] or ""))]
+def _origin_of(copies: list[Article], snapshot: Snapshot) -> Origin:
+    lead, days = copies[0], {copy["published_date"] for copy in copies}
+    rows = snapshot.lookup(STORIES, [lead["story_id"]], days=days).to_pylist()
+    # Until the run that follows an exclusion, the origin may be missing from its story.
+    found = (Origin.of(row) for row in rows if row["origin_id"] == lead["article_id"])
+    return next(found, Origin("unknown", "not_weighed"))
 
 
 def _context_of(origin: Article, snapshot: Snapshot) -> dict[str, Any]:
     columns = ["article_id", "keywords", "times", "places"]
-    rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns).to_pylist()
-    return next((row for row in rows if row["article_id"] == origin["article_id"]), {})
+    rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns, days=[origin["published_date"]])
+    return next((row for row in rows.to_pylist() if row["article_id"] == origin["article_id"]), {})
 
 
 def _with_mentions(text: str, context: dict[str, Any], visit: Visit) -> list[Piece]:

@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse
 
 from dateline.search.request import BadValue
 from dateline.web import addresses
-from dateline.web.wording import LANGUAGES, Wording
+from dateline.wording import LANGUAGES, Wording
 
 HEADERS = {
     # The pages have no scripts at all.
@@ -56,6 +56,9 @@ class Visit:
 
     def explain(self, error: BadValue) -> str:
         field, expected = self.say(f"field_{error.name}"), self.say(f"expect_{error.name}")
+        if error.readings:
+            first, second = (self.wording.period(period.name) for period in error.readings)
+            return self.say("ambiguous", value=error.value, field=field, first=first, second=second)
         return self.say("cannot_use", value=error.value, field=field, expected=expected)
 
     def render(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -82,6 +85,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals["replay_link"] = addresses.replay_link
     templates.filters["readable"] = addresses.readable
     return templates

@@ -1,6 +1,6 @@
 """A story as a tantivy document."""
 
-import json
+import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time
 from functools import cache
@@ -11,27 +11,30 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tantivy import Document, Index, Schema, SchemaBuilder
 
-from schemas.articles import STORIES
 from udfs.index.periods import periods_mentioned
-from udfs.index.terms import analyzer, spaced_for_index, word_key
+from udfs.index.published import Published
+from udfs.index.summary import texts_of
+from udfs.index.terms import analyzer, plain, spaced_for_index, word_key
+from udfs.urls import short_hash
 
 NAME = "name"  # in place of a synset, for a word that is used as a name
 UNDATED_MONTH = 0
 _ANALYZER = "words"
-# Enough for two lines under a result's title.
-_LEAD_CHARACTERS = 240
-_SITES_KEPT = 12
 # `order` packs the day, the second within it, and the start of the story's id to break ties.
 _SECOND_BITS, _TIE_BITS = 18, 23
+# `reach` packs the number of copies, inverted, before the day and second.
+_COPIES_BITS = 23
 _UNDATED_DAY = date.max.toordinal() + 1
 _MAX_ZONE_SECONDS = 14 * 3600  # a local day begins up to this long before the same day in UTC
+# What, read as a query, could keep a headline from finding itself.
+_NARROWING = re.compile(r"(?<![^\W_])-\S|NOT|(?i:title|site|author):")
 
 
 @cache
 def schema() -> Schema:
+    """A query names a field by its number, so new fields go last: older shards lack them."""
     builder = SchemaBuilder()
-    # Results are in order of time, so neither frequencies nor positions are ever read.
-    builder.add_text_field("words", tokenizer_name=_ANALYZER, index_option="basic")
+    builder.add_text_field("words", tokenizer_name=_ANALYZER)
     for name in ("story_id", "article_id", "url_key", "sense", "area", "mentions"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in ("site", "language"):
@@ -40,33 +43,40 @@ def schema() -> Schema:
     for name in ("order", "day", "month"):
         builder.add_unsigned_field(name, fast=True)
     builder.add_bytes_field("summary", stored=True)
+    for name in ("title", "author"):
+        builder.add_text_field(name, tokenizer_name=_ANALYZER)
+    builder.add_text_field("headline", tokenizer_name="raw", index_option="basic")
+    builder.add_unsigned_field("reach", fast=True)
     return builder.build()
 
 
-def index_at(folder: str) -> Index:
-    """Open the index in a folder, or begin one."""
+def new_index(folder: str) -> Index:
     index = Index(schema(), folder)
     index.config_reader("manual")
     index.register_tokenizer(_ANALYZER, analyzer())
     return index
 
 
-def document_of(story: dict[str, Any]) -> Document:
+def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     """From a row of `stories` with more columns.
 
     They are `members`, the origin's `text`, the `fullest` text, `sense_terms`, `times`, `places`.
     """
     members, places = story["members"], story["places"] or ()
-    titles = dict.fromkeys(member["title"] for member in members)
+    titles = list(dict.fromkeys(member["title"] for member in members if member["title"]))
+    authors = dict.fromkeys(name for member in members for name in member.get("authors") or ())
     day = story["published_date"]
     document = Document()
-    words = "\n".join(filter(None, [*titles, *dict.fromkeys([story["text"], story["fullest"]])]))
-    document.add_text("words", spaced_for_index(words))
+    # A phrase cannot run from one value of a field into the next.
+    for name, texts in (("words", texts_of(story)), ("title", titles), ("author", authors)):
+        for text in texts:
+            document.add_text(name, spaced_for_index(text))
     document.add_text("story_id", story["story_id"])
-    terms: dict[str, Iterable[str]] = {
+    terms: dict[str, Iterable[str | None]] = {
         name: [member[name] for member in members]
         for name in ("article_id", "url_key", "site", "language")
     }
+    terms["headline"] = map(headline_term, titles)
     terms["area"] = (term for place in places for term in _area_terms(place))
     terms["sense"] = (story["sense_terms"] or "").split("\n")
     terms["mentions"] = (
@@ -80,23 +90,31 @@ def document_of(story: dict[str, Any]) -> Document:
             document.add_text(name, value)
     for place in {place["geonames_id"] for place in places} - {None}:
         document.add_unsigned("place", place)
-    document.add_unsigned("order", order_of(story))
+    order, fewer = order_of(story), max(0, (1 << _COPIES_BITS) - 1 - story["copies"])
+    document.add_unsigned("order", order)
+    document.add_unsigned("reach", fewer << (64 - _COPIES_BITS) | order >> _TIE_BITS)
     document.add_unsigned("day", day.toordinal() if day else _UNDATED_DAY)
     document.add_unsigned("month", month_number(day) if day else UNDATED_MONTH)
-    document.add_bytes("summary", _summary(story))
+    document.add_bytes("summary", summary_place)
     return document
 
 
 def order_of(story: dict[str, Any]) -> int:
-    """By day, undated last. Within a day by time, and those with no time last."""
-    day, moment = story["published_date"], story["published_at"]
+    """By day, undated last. Within a day by the moment, whatever the zone, then the timeless."""
+    day, published = story["published_date"], Published.of(story)
     second = last_second = (1 << _SECOND_BITS) - 1
-    if day and moment:
-        since_midnight = moment - datetime.combine(day, time(), UTC)
-        second = min(max(0, int(since_midnight.total_seconds()) + _MAX_ZONE_SECONDS), last_second)
+    if published.clock:
+        since_midnight = published.seconds - datetime.combine(day, time(), UTC).timestamp()
+        second = min(max(0, int(since_midnight) + _MAX_ZONE_SECONDS), last_second)
     tie = int.from_bytes(bytes.fromhex(story["story_id"][:6])) >> (24 - _TIE_BITS)
     ordinal = day.toordinal() if day else _UNDATED_DAY
     return (ordinal << _SECOND_BITS | second) << _TIE_BITS | tie
+
+
+def headline_term(text: str) -> str | None:
+    """By which a pasted headline finds its story, if it could be taken for a query."""
+    text = " ".join(plain(text).split())
+    return short_hash(text.encode())[:16] if _NARROWING.search(text) else None
 
 
 def month_number(day: date) -> int:
@@ -115,14 +133,6 @@ def sense_term(word: str, meaning: str) -> str:
 def area_term(country: str | None, region: str | None) -> str:
     """For a country, a state or province of one, or a place that has no GeoNames id."""
     return f"{country or ''}/{region or ''}"
-
-
-def summary_of(document: Document) -> dict[str, Any]:
-    """The story's row in `stories`, with its `lead`, `precision`, `offset` and `carried_by`."""
-    summary: dict[str, Any] = json.loads(document.get_first("summary") or b"")
-    for name, kind in (("published_date", date), ("published_at", datetime)):
-        summary[name] = summary[name] and kind.fromisoformat(summary[name])
-    return summary
 
 
 def sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> str:
@@ -153,18 +163,3 @@ def _area_terms(place: dict[str, Any]) -> Iterator[str]:
         yield from (area_term(country, None), area_term(country, place["admin1"]))
     if place["name"] and place["geonames_id"] is None:
         yield area_term(country, place["name"])
-
-
-def _summary(story: dict[str, Any]) -> bytes:
-    members = sorted(
-        story["members"],
-        key=lambda m: (m["article_id"] != story["origin_id"], m["published_date"] or date.max),
-    )
-    summary = {name: story[name] for name in STORIES.names}
-    text = (story["text"] or "").removeprefix(f"{story['title']}\n")
-    lead = " ".join(text[:_LEAD_CHARACTERS].split())
-    summary["lead"] = f"{lead}…" if len(text) > _LEAD_CHARACTERS else lead
-    summary["precision"] = members[0]["published_precision"]
-    summary["offset"] = members[0]["published_offset"]
-    summary["carried_by"] = list(dict.fromkeys(m["site"] for m in members))[:_SITES_KEPT]
-    return json.dumps(summary, default=str, ensure_ascii=False).encode()

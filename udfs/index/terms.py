@@ -2,18 +2,27 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
 
 import rjieba
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from udfs.language.han import simplifier
 
-_HAN_RANGES = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_HAN = re.compile(f"[{_HAN_RANGES}]+")
+Phrase = tuple[str, ...]  # terms that must stand side by side
+
+_HAN_RANGES = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HAN = re.compile(f"[{_HAN_RANGES}]+")
 _LETTER = rf"[^\W_{_HAN_RANGES}]"
 _POSSESSIVE = re.compile(r"['’][sS]\b")
+# C++, C# and F#, which would otherwise all be a bare letter.
+_SIGNED_LETTER = re.compile(r"(?<![A-Za-z0-9])([A-Za-z])(\+\+|#)(?![A-Za-z])")
+_SIGN_NAMES = {"++": "plusplus", "#": "sharp"}
+# Characters that OpenCC converts only within some words, or only for Taiwan or Hong Kong.
+_VARIANTS = dict(
+    zip("著瞭藉覆鍊衞敍枱粧糭衹簷痺睪甦揹暱", "着了借复链卫叙台妆粽只檐痹睾苏背昵", strict=True)
+)
 # Anything longer is encoded data, which nobody types.
 _MAX_TERM_BYTES = 80
 
@@ -32,84 +41,119 @@ def analyzer() -> TextAnalyzer:
 
 
 def spaced_for_index(text: str) -> str:
-    """`text` with spaces between all the terms by which its Chinese may be asked for."""
-    text = _plain(text)
-    return text if text.isascii() else _HAN.sub(lambda run: _findable_by(run[0]), text)
+    """`text` with each Chinese character, and each pair of neighbours, as a word: 大 大桥 桥.
+
+    So any run of characters is a phrase, wherever a dictionary would have cut the text.
+    """
+    text = _with_signs_spelled(plain(text))
+    return text if text.isascii() else HAN.sub(lambda run: _with_pairs(folded(run[0])), text)
 
 
-def query_terms(words: str) -> list[str]:
-    """The terms that a story must have. Punctuation only separates: nothing is an operator."""
-    spaced = _HAN.sub(lambda run: f" {' '.join(_asked_for(run[0]))} ", _plain(words))
-    return list(dict.fromkeys(analyzer().analyze(spaced)))
+def phrase_of(text: str) -> Phrase:
+    return tuple(analyzer().analyze(spaced_for_index(text)))
+
+
+def phrases_of(words: str) -> list[Phrase]:
+    """One for each word or run of Chinese. Punctuation only separates them."""
+    runs = re.findall(r"[^\W_]+", _with_signs_spelled(plain(words)))
+    return list(filter(None, dict.fromkeys(map(phrase_of, runs))))
+
+
+def telling_terms(phrase: Phrase) -> list[tuple[int, str]]:
+    """Terms with their positions, but for the characters that a pair beside them implies."""
+    pairs = {at for at, term in enumerate(phrase) if _is_pair(term)}
+    return [(at, term) for at, term in enumerate(phrase) if not {at - 1, at + 1} & pairs]
+
+
+def cut_into_words(words: str) -> str:
+    """With spaces between the words of its Chinese."""
+    return " ".join(HAN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", words).split())
 
 
 def query_words(words: str) -> list[str]:
     """What may have a sense of its own: the whole query, and each of its words."""
-    spaced = _HAN.sub(lambda run: f" {' '.join(rjieba.cut(simplified(run[0])))} ", _plain(words))
-    candidates = [" ".join(words.split()), *re.findall(r"\w+", spaced)]
+    words = " ".join(_with_signs_spelled(words).split())
+    candidates = [words, *re.findall(r"\w+", cut_into_words(simplified(plain(words))))]
     return [word.lower() for key, word in {word_key(w): w for w in candidates}.items() if key]
 
 
 @lru_cache(maxsize=1 << 16)
 def word_key(word: str) -> str:
     """What the forms and scripts of one word, or of one compound, have in common."""
-    return " ".join(analyzer().analyze(simplified(_plain(word))))
+    return " ".join(analyzer().analyze(simplified(plain(word))))
 
 
-def simplified(text: str) -> str:
-    return _HAN.sub(lambda run: simplifier().convert(run[0]), text)
-
-
-def matches_in(text: str, terms: list[str]) -> list[tuple[int, int]]:
-    """Where a query's terms stand in a short text, in order and without overlaps."""
-    spans = []
-    if chinese := [term for term in terms if _HAN.match(term)]:
-        folded = simplified(text)
-        folded = folded if len(folded) == len(text) else text
-        spans += [found.span() for term in chinese for found in re.finditer(term, folded)]
-    for term in set(terms).difference(chinese):
-        words = _words_beginning(term[0]).finditer(text)
-        spans += [word.span() for word in words if word_key(word[0]) == term]
-    joined: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
-        else:
-            joined.append((start, end))
-    return joined
-
-
-@lru_cache(maxsize=256)
-def _words_beginning(letter: str) -> re.Pattern[str]:
-    """A stem keeps its word's first letter, but for the accent. Other words need no stemming."""
-    return re.compile(f"[{letter}{letter.upper()}À-ÖØ-öø-ɏ](?<!{_LETTER}.){_LETTER}*")
-
-
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text))
 
 
-def _findable_by(run: str) -> str:
-    """Dictionary words, the words inside them, and characters.
-
-    A name that the dictionary lacks falls apart into single characters. Pairs of those stand
-    for it, because the segmenter's guesses at such names change with the words around them.
-    """
-    run = simplifier().convert(run)
-    terms = [*rjieba.cut_for_search(run, False), *run]
-    for single, words in groupby(rjieba.cut(run, False), lambda word: len(word) == 1):
-        if single:
-            terms += map("".join, pairwise(words))
-    return f" {' '.join(dict.fromkeys(terms))} "
+def simplified(text: str) -> str:
+    return HAN.sub(lambda run: simplifier().convert(run[0]), text)
 
 
-def _asked_for(run: str) -> list[str]:
-    terms: list[str] = []
-    run = simplifier().convert(run)
-    for single, words in groupby(rjieba.cut(run, False), lambda word: len(word) == 1):
-        if not single:
-            terms += words
-            continue
-        for guess in rjieba.cut("".join(words), True):
-            terms += ["".join(pair) for pair in pairwise(guess)] or [guess]
-    return terms
+def folded(text: str) -> str:
+    """Each character in its plain, simplified form, whatever its neighbours. Nothing moves."""
+    return text if text.isascii() else text.translate(_FOLDED)
+
+
+def matches_in(text: str, phrases: Iterable[Phrase]) -> list[tuple[int, int, Phrase]]:
+    """Where phrases stand in a text, in order."""
+    text = folded(text)
+    return sorted(
+        (*found.span(), phrase) for phrase in phrases for found in _occurrences(text, phrase)
+    )
+
+
+def _occurrences(text: str, phrase: Phrase) -> Iterable[re.Match[str]]:
+    pattern, at = _candidates(phrase), 0
+    while found := pattern.search(text, at):
+        if is_match := _phrase_of_candidate(found[0]) == phrase:
+            yield found
+        at = found.end() if is_match else found.start() + 1
+
+
+_phrase_of_candidate = lru_cache(maxsize=1 << 16)(phrase_of)
+
+
+@lru_cache(maxsize=256)
+def _candidates(phrase: Phrase) -> re.Pattern[str]:
+    """A stem keeps its word's first letter, but for the accent. Other words need no stemming."""
+    parts = (
+        term if HAN.match(term) else _word_beginning(term[0])
+        for term in phrase
+        if not _is_pair(term)
+    )
+    return re.compile(r"(?:['’][sS]\b)?[\W_]*".join(parts))
+
+
+def _word_beginning(letter: str) -> str:
+    first = re.escape(letter + letter.upper())
+    return rf"[{first}À-ÖØ-öø-ɏ](?<!{_LETTER}.)(?:(?:\+\+|#)(?![A-Za-z])|{_LETTER}*+)"
+
+
+def _is_pair(term: str) -> bool:
+    return len(term) == 2 and bool(HAN.match(term))
+
+
+def _with_pairs(run: str) -> str:
+    doubled = "".join([f"{character} {character} {character}" for character in run])
+    return doubled[1:-1]
+
+
+def _with_signs_spelled(text: str) -> str:
+    if "#" not in text and "++" not in text:
+        return text
+    return _SIGNED_LETTER.sub(lambda found: f"{found[1]}{_SIGN_NAMES[found[2]]} ", text)
+
+
+class _Folded(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character, form = "", chr(code)
+        while len(form) == 1 and form != character:  # a simplified form may have a simpler one
+            character = form
+            form = _VARIANTS.get(character) or simplified(unicodedata.normalize("NFKC", character))
+        self[code] = character
+        return character
+
+
+_FOLDED = _Folded()

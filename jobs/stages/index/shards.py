@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from jobs.warehouse.writer import Rows
-from schemas.search import INDEX_FILES, INDEXED
+from schemas.search import INDEX_FILES, INDEX_SHARDS, INDEXED, PIECE_BYTES
 from schemas.table import Table
-from udfs.index.document import document_of, index_at
+from udfs.index.document import document_of, new_index
+from udfs.index.summary import SUMMARIES, Place, summary_bytes
 
 # Some minutes of one core.
 SHARD_STORIES = 250_000
@@ -25,7 +26,6 @@ _TIERS = (SHARD_STORIES // 2 // FOLD**2, SHARD_STORIES // 2 // FOLD, SHARD_STORI
 # Beyond this share of deleted stories, a shard wastes too much of its readers' time and disk.
 _MAX_DELETED_SHARE = 0.3
 _WRITER_BYTES = 256_000_000
-_PIECE_BYTES = 4 << 20
 
 
 @dataclass
@@ -60,18 +60,25 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
     first = list(islice(stories, 1))
     if not first:
         return
-    shard, listed = uuid.uuid4().hex, []
+    shard, listed, days = uuid.uuid4().hex, [], set()
     with TemporaryDirectory(prefix="dateline-shard-") as folder:
-        with index_at(folder).writer(_WRITER_BYTES, num_threads=1) as writer:
+        with (
+            new_index(folder).writer(_WRITER_BYTES, num_threads=1) as writer,
+            (Path(folder) / SUMMARIES).open("wb") as summaries,
+        ):
             for story in chain(first, stories):
-                writer.add_document(document_of(story))
+                place = Place(shard, summaries.tell(), summaries.write(summary_bytes(story)))
+                writer.add_document(document_of(story, place.encode()))
                 listed.append({"shard": shard} | {k: story[k] for k in ("story_id", "fingerprint")})
+                days.add(story["published_date"])
+        dated = sorted(filter(None, days)) or [None]
+        yield INDEX_SHARDS, [{"shard": shard, "first_day": dated[0], "last_day": dated[-1]}]
         yield INDEXED, listed
         for path in sorted(Path(folder).glob("[!.]*")):
             with path.open("rb") as file:
-                for offset in range(0, path.stat().st_size, _PIECE_BYTES):
-                    place = {"shard": shard, "name": path.name, "offset": offset}
-                    yield INDEX_FILES, [place | {"bytes": file.read(_PIECE_BYTES)}]
+                for offset in range(0, path.stat().st_size, PIECE_BYTES):
+                    piece = {"shard": shard, "name": path.name, "offset": offset}
+                    yield INDEX_FILES, [piece | {"bytes": file.read(PIECE_BYTES)}]
 
 
 def _tier(stories: int) -> int:

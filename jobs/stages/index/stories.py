@@ -3,13 +3,14 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import fingerprint
 from jobs.engine.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
 from udfs.index.document import with_sense_terms
 
 _OF_MEMBERS = (
-    *("article_id", "url_key", "site", "title", "language"),
+    *("article_id", "url_key", "site", "title", "language", "authors"),
     *("published_date", "published_precision", "published_offset"),
 )
 
@@ -18,8 +19,7 @@ def fingerprints(work: Work) -> DataFrame:
     """`story_id` and a hash of all that is indexed of it. Only hashes are shuffled."""
 
     def hashed(rows: DataFrame) -> DataFrame:
-        # A hash skips nulls, so it would miss a value that moves to the next column. JSON does not.
-        return rows.select("story_id", F.xxhash64(F.to_json(F.struct("*"))).alias("part"))
+        return rows.select("story_id", fingerprint(*rows.columns))
 
     # A story's context follows from its origin's text and date, so it need not be read.
     articles = work.read(ARTICLES, ["story_id", "text", *_OF_MEMBERS])
@@ -30,7 +30,7 @@ def fingerprints(work: Work) -> DataFrame:
     )
     return (
         parts.groupBy("story_id")
-        .agg(F.bit_xor("part").alias("fingerprint"))
+        .agg(F.bit_xor("fingerprint").alias("fingerprint"))
         .join(work.read(STORIES, ["story_id"]), "story_id", "left_semi")
     )
 

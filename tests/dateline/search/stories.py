@@ -7,6 +7,7 @@ from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
+from schemas.search import INDEX_DELETIONS, INDEXED
 from udfs.index.document import sense_terms
 from udfs.urls import article_id, site_of, url_key
 
@@ -28,7 +29,7 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
         "published_date": day,
         "published_at": hour and datetime(day.year, day.month, day.day, hour, tzinfo=UTC),
         "published_offset": None,
-        "published_precision": day and "day",
+        "published_precision": day and ("minute" if hour else "day"),
         "published_earliest": day,
         "published_latest": day,
         "published_method": "page" if day else "unknown",
@@ -37,7 +38,7 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
     } | more
 
 
-def story(origin, *copies, senses=(), times=(), places=()):
+def story(origin, *copies, senses=(), times=(), places=(), **more):
     """As the index takes it. `senses` are pairs of a lemma and a synset, or None for a name."""
     story_id = min(member["article_id"] for member in (origin, *copies))
     members = [m | {"story_id": story_id, "is_origin": m is origin} for m in (origin, *copies)]
@@ -57,7 +58,11 @@ def story(origin, *copies, senses=(), times=(), places=()):
             "sense_terms": sense_terms((w, s, s is None) for w, s in senses),
             "times": list(times),
             "places": list(places),
+            "origin_certainty": "certain" if copies else "likely",
+            "origin_reason": "earlier_time" if copies else "only_copy",
+            "credited_source": None,
         }
+        | more
     )
 
 
@@ -79,10 +84,19 @@ def publish(warehouse, stories, shards=None):
         for shard in [stories] if shards is None else shards:
             for table, rows in shard_rows(shard):
                 publisher.write(table, rows)
-            seen = {"stories": publisher.draft.table("stories").revision}
-            publisher.draft.stages["index"] = StageState(1, {}, seen, [])
+            seen = {name: publisher.draft.table(name).revision for name in ("stories", "articles")}
+            publisher.draft.stages["index"] = StageState(2, {}, seen, [])
         publisher.publish()
     return warehouse
+
+
+def delete(warehouse, *stories):
+    """From the index alone."""
+    ids = {story["story_id"] for story in stories}
+    with writing(str(warehouse)) as publisher:
+        entries = publisher.snapshot.dataset(INDEXED).to_table().to_pylist()
+        publisher.write(INDEX_DELETIONS, [e for e in entries if e["story_id"] in ids])
+        publisher.publish()
 
 
 def exclude(warehouse, prefix):
@@ -100,6 +114,9 @@ HARVEST = story(
         _HARVEST.replace("pleased", "delighted"),
         "2021-03-02",
         12,
+        copy_kind="edited",
+        similarity=0.93,
+        authors=["Ada Quill"],
     ),
     article("https://mirror.example/p/7", "A record harvest", _HARVEST),
     senses=[("apple", FRUIT)],

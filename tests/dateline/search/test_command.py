@@ -33,7 +33,7 @@ def test_stories_come_by_day_then_by_time_and_the_undated_last(titles):
 
 def test_json_has_the_columns_of_stories(trace):
     (row,) = json.loads(trace("harvest", "--json").out)
-    assert list(row) == STORIES.names
+    assert list(row)[: len(STORIES.names)] == STORIES.names
     assert (row["published_date"], row["copies"]) == ("2021-03-02", 3)
     assert row["published_at"] == "2021-03-02T09:00:00+00:00"
 
@@ -42,7 +42,8 @@ def test_a_story_shows_its_origin_copies_and_dating(trace):
     out, err = trace("apple")
     assert "https://herald.example/harvest" in out
     assert "dated by the page (2021-03-02 09:00 UTC); 3 copies on 3 sites: herald.example" in out
-    assert out.strip().splitlines()[-3] == "undated     Pie"
+    assert out.strip().splitlines()[-3] == "undated       Pie"
+    assert "- https://gazette.example/news/1 (Edited copy, 93% in common)" in out
     assert f"--sense apple:{FRUIT}" in err
 
 
@@ -76,6 +77,40 @@ def test_what_a_search_finds(titles, words, expected):
     assert titles(*words) == expected
 
 
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ('"apple harvest"', ["A record harvest"]),
+        ('"harvest apple"', []),
+        ("“sells it”", ["A new phone"]),
+        ("phone OR pie", ["A new phone", "Pie"]),
+        ("apple -harvest -winter", ["A new phone", "Pie"]),
+        ("apple NOT (harvest OR winter OR slice)", ["A new phone"]),
+        ("-apple -quoted", ["大桥通车"]),
+        ("(prune winter) OR 大橋", ["Pruning", "大桥通车"]),
+        ("title:orchards", ["A record harvest"]),
+        ("title:apple", []),
+        ('author:"ada quill"', ["A record harvest"]),
+        ("apple site:garden.example", ["Pruning", "Pie"]),
+        ("apple -site:(garden.example OR tech.example)", ["A record harvest"]),
+        ('A record "harvest — (', ["A record harvest"]),
+        (HOSTILE, [HOSTILE]),
+    ],
+)
+def test_what_a_query_finds(titles, query, expected):
+    assert titles(f"--query={query}") == expected
+
+
+def test_plain_words_that_look_like_a_query_point_to_the_flag(trace):
+    assert "--query='apple OR phone'" in trace("apple", "OR", "phone").err
+    assert "--query" not in trace("apple", "well-known").err
+
+
+def test_other_orders(titles):
+    assert titles("apple", "--sort", "copies")[:2] == ["A record harvest", "Pruning"]
+    assert titles("--query", "apple OR pie", "--sort", "relevance")[0] == "Pie"
+
+
 def test_a_title_cannot_drive_the_terminal(trace):
     out = trace("quoted").out
     assert "<script>" in out
@@ -90,6 +125,8 @@ def test_a_title_cannot_drive_the_terminal(trace):
         (["a", "--from", "2022", "--to", "2021"], "none before the start"),
         (["a", "--place", "Xyzzyville"], "GeoNames id"),
         (["a", "--sense", "fruit"], "apple:name"),
+        (["a", "--from", "1/5/2012"], "Give 2012-05-01 or 2012-01-05"),
+        (["a", "--sort", "best"], "relevance"),
         (["a", "--limit", "-1"], "0 for all"),
     ],
 )

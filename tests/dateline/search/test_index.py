@@ -1,34 +1,35 @@
 from dataclasses import asdict
 
 from dateline.search import index as searching
-from dateline.search.index import open_index
+from dateline.search.index import StoryIndex
 from dateline.search.request import Search
-from jobs.warehouse.publisher import writing
+from jobs.stages.index import shards
 from jobs.warehouse.snapshot import Snapshot
-from schemas.search import INDEX_DELETIONS, INDEXED
-from tests.dateline.search.stories import ALL, PHONE, PRUNING, RECIPE, article, publish, story
+from tests.dateline.search.stories import (
+    ALL,
+    PHONE,
+    PRUNING,
+    RECIPE,
+    article,
+    delete,
+    publish,
+    story,
+)
 from udfs.context.places import find_places
 
 
 def opened(warehouse):
-    return open_index(Snapshot.open(str(warehouse)))[1]
+    return StoryIndex(Snapshot.open(str(warehouse)))
 
 
 def found(index, words=""):
-    return [story["title"] for story in index.every(index.query(Search(words)))]
-
-
-def delete(warehouse, *stories):
-    ids = {story["story_id"] for story in stories}
-    with writing(str(warehouse)) as publisher:
-        entries = publisher.snapshot.dataset(INDEXED).to_table().to_pylist()
-        publisher.write(INDEX_DELETIONS, [e for e in entries if e["story_id"] in ids])
-        publisher.publish()
+    return [story["title"] for story in index.find(Search(words)).every()]
 
 
 def test_deleted_stories_stop_matching_while_an_earlier_reader_goes_on(tmp_path):
     publish(tmp_path, ALL, shards=[[PHONE], [PRUNING, RECIPE]])
     earlier = opened(tmp_path)
+    found(earlier)
     delete(tmp_path, PHONE, PRUNING)
     assert found(opened(tmp_path)) == ["Pie"]
     delete(tmp_path, RECIPE)
@@ -36,11 +37,29 @@ def test_deleted_stories_stop_matching_while_an_earlier_reader_goes_on(tmp_path)
     assert found(earlier) == ["Pruning", "A new phone", "Pie"]
 
 
-def test_the_local_copy_keeps_one_state(tmp_path, monkeypatch):
+def test_a_reader_fetches_only_the_shards_of_the_days_that_it_searches(tmp_path, monkeypatch):
+    def fetched():
+        return len(list(tmp_path.glob("cache/dateline/index/*/*")))
+
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    opened(publish(tmp_path / "w", [PHONE]))
-    opened(publish(tmp_path / "w", [PHONE, RECIPE], shards=[[RECIPE]]))
-    assert len(list(tmp_path.glob("cache/dateline/index/*/view-*"))) == 1
+    index = opened(publish(tmp_path / "w", ALL, shards=[[PHONE], [PRUNING], [RECIPE]]))
+    assert fetched() == 0
+    assert index.find(Search.parse({"q": "apple", "from": "2021"})).count() == 1
+    assert fetched() == 1
+    assert len(found(index, "apple")) == fetched() == 3
+
+
+def test_only_a_phrase_fetches_positions(tmp_path, monkeypatch):
+    def fetched():
+        return len(list(tmp_path.glob("cache/dateline/index/*/*/fetched/*.pos.*")))
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(shards, "PIECE_BYTES", 256)
+    words = " ".join(f"w{n * n % 97}" for n in range(3000))
+    index = opened(publish(tmp_path / "w", [story(article("https://a.example/", "Long", words))]))
+    assert (found(index, "w9 w4"), fetched()) == (["Long"], 2)
+    counts = [index.find(Search(query=query)).count() for query in ('"w1 w4 w9"', '"w1 w9"')]
+    assert counts == [1, 0] and fetched() > 4
 
 
 def test_a_long_list_has_each_story_once_even_where_they_tie(tmp_path, monkeypatch):
@@ -60,5 +79,5 @@ def test_a_county_with_no_geonames_id_is_found_by_its_name(tmp_path):
     places = [asdict(place) for place in find_places(text, "zh")]
     cherries = story(article("https://a.example/", "樱桃", text), places=places)
     index = opened(publish(tmp_path, [cherries, PHONE]))
-    counts = [index.count(index.query(Search.parse({"place": p}))) for p in ("汶川", "茂县")]
+    counts = [index.find(Search.parse({"place": p})).count() for p in ("汶川", "茂县")]
     assert counts == [1, 0]

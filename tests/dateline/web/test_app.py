@@ -3,14 +3,14 @@ import io
 from string import Formatter
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 from starlette.testclient import TestClient
 
 from dateline.web import results
 from dateline.web import state as states
 from dateline.web.app import create_app
-from dateline.web.wording import phrases
+from dateline.wording import phrases
 from jobs.warehouse.publisher import writing
+from jobs.warehouse.store import Store
 from schemas.articles import STORIES
 from schemas.ledger import REJECTS
 from tests.dateline.search.stories import (
@@ -20,36 +20,12 @@ from tests.dateline.search.stories import (
     ODD,
     PHONE,
     RECIPE,
+    article,
     exclude,
     publish,
     story,
 )
-
-
-class Site:
-    def __init__(self, warehouse):
-        self.client = TestClient(create_app(str(warehouse)))
-
-    def open(self, path, status=200, **parameters):
-        response = self.client.get(path, params=parameters or None)
-        assert response.status_code == status
-        self.page = LexborHTMLParser(response.text)
-        return self
-
-    def texts(self, selector):
-        return [" ".join(node.text().split()) for node in self.page.css(selector)]
-
-    def follow(self, selector, words=""):
-        link = next(node for node in self.page.css(selector) if words in node.text())
-        return self.open(link.attributes["href"])
-
-    @property
-    def titles(self):
-        return self.texts(".results h3")
-
-
-def page_of(story):
-    return f"/story/{story['origin_id']}"
+from tests.dateline.web.site import Site, page_of
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +51,25 @@ def test_facets_tell_the_senses_of_a_word_and_the_places(site):
     assert site.open("/", q="apple").follow(".facets a", "Chengdu").titles == ["A record harvest"]
 
 
+def test_a_sense_filter_goes_when_its_word_does(site):
+    site.open("/", query="apple").follow(".facets a", "a name")
+    form = {node.attrs["name"]: node.attrs["value"] for node in site.page.css("form input")}
+    assert site.open("/", **form).titles == ["A new phone"]
+    assert site.open("/", **form | {"query": "winter"}).titles == ["Pruning"]
+
+
+def test_plain_words_that_look_like_a_query_link_to_it(site):
+    assert site.open("/", q="phone OR pie").titles == []
+    assert site.follow(".note a").titles == ["A new phone", "Pie"]
+
+
+def test_a_snippet_shows_the_words_that_matched(tmp_path):
+    text = "Filler words go here. " * 40 + "The Keepers' lenses were found. 燈塔透鏡找到了。"
+    site = Site(publish(tmp_path, [story(article("https://a.example/", "News", text))]))
+    assert site.open("/", query='"keeper lenses" -zebra').texts(".lead mark") == ["Keepers' lenses"]
+    assert site.open("/", query="塔透镜").texts(".lead mark") == ["塔透鏡"]
+
+
 def test_pages_of_results_follow_on(site, monkeypatch):
     monkeypatch.setattr(results, "PAGE_SIZE", 3)
     assert site.open("/", q="apple").follow("[rel=next]").titles == ["Pie"]
@@ -92,12 +87,21 @@ def test_a_story_shows_its_spread_evidence_differences_and_mentions(site):
     assert site.follow("a.time").titles == ["A record harvest"]
 
 
+def test_a_story_page_opens_only_the_files_of_its_days(tmp_path, monkeypatch):
+    opened, open_file = set(), Store.open
+    site = Site(publish(tmp_path, ALL))
+    monkeypatch.setattr(Store, "open", lambda *given: opened.add(given[1]) or open_file(*given))
+    site.open(page_of(HARVEST))
+    folders = {path.rpartition("/")[0] for path in opened if path.startswith("articles/pub")}
+    assert folders == {"articles/published_year=2021", "articles/published_year=0"}
+
+
 def test_markup_and_operators_stay_text_in_the_page_and_the_query(site):
     for path, parameters in [("/", {"q": HOSTILE}), (page_of(ODD), {})]:
         site.open(path, **parameters)
         assert site.texts(".results h3, .story h1") == [HOSTILE]
         assert not site.page.css("script, i, .changes ins b")
-    assert site.open("/", q=HOSTILE).page.css_first("[name=q]").attributes["value"] == HOSTILE
+    assert site.open("/", q=HOSTILE).page.css_first("[name=query]").attributes["value"] == HOSTILE
     for path, status, name in [("/", 400, "from"), ("/url", 404, "url")]:
         assert "<script>" in site.open(path, status, **{name: HOSTILE}).texts(".error")[0]
 
@@ -108,7 +112,7 @@ def test_the_csv_has_every_match_and_no_formula(site):
         return list(csv.DictReader(io.StringIO(content, newline="")))
 
     (row,) = download(q="=SUM(")
-    assert (list(row), row["title"]) == (STORIES.names, f"'{HOSTILE}")
+    assert (list(row)[: len(STORIES.names)], row["title"]) == (STORIES.names, f"'{HOSTILE}")
     assert len(download()) == len(ALL)
 
 
@@ -116,6 +120,7 @@ def test_the_csv_has_every_match_and_no_formula(site):
     ("path", "status", "advice"),
     [
         ("/?from=2021-13", 400, "such as 2021"),
+        ("/?from=1/5/2012", 400, "1 May 2012 or 5 Jan 2012"),
         ("/?page=0", 400, "a number from 1"),
         ("/?place=Xyzzyville", 400, "name of a country"),
         ("/stories.csv?to=soon", 400, "such as 2021"),
@@ -165,12 +170,11 @@ def test_the_overview_counts_articles_sites_and_rejects(tmp_path):
     site = Site(tmp_path).open("/overview")
     assert site.texts(".ranking li")[0] == "garden.example 2"
     assert site.texts("#rejects td") == ["ingest", "no_url", "2"]
-    assert site.follow(".timeline svg a", "Nov 2019: 1 article").titles == ["Pruning"]
+    assert site.follow(".timeline svg a", "Nov 2019: 1 story").titles == ["Pruning"]
 
 
 def test_an_empty_warehouse_says_what_to_do_and_then_picks_up_a_run(tmp_path, monkeypatch):
     monkeypatch.setattr(states, "LOOK_EVERY_SECONDS", 0)
-    monkeypatch.setattr(states, "_PATIENCE_SECONDS", 60)
     site = Site(publish(tmp_path, []))
     for path in ("/", "/overview"):
         assert "dateline run" in site.open(path).texts(".empty")[0]
@@ -198,4 +202,8 @@ def test_an_excluded_url_shows_nowhere(tmp_path, monkeypatch):
     exclude(tmp_path, "example,herald)/")
     for path in ("/", "/stories.csv", "/overview", f"/story/{HARVEST['members'][1]['article_id']}"):
         assert "herald" not in site.open(path).page.html
-    site.open(page_of(HARVEST), 404)
+    assert site.open(page_of(HARVEST)).texts(".lanes .site") == [
+        "gazette.example",
+        "mirror.example",
+    ]
+    assert "Origin unknown" in site.texts("#certainty")[0]

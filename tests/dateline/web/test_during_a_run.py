@@ -23,7 +23,6 @@ had seldom been so well received, and that she hoped to leave before the cricket
 def test_the_server_answers_throughout_a_run_and_then_has_its_stories(
     dateline, example_warehouse, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(states, "_PATIENCE_SECONDS", 60)
     warehouse = shutil.copytree(example_warehouse, tmp_path / "warehouse")
     page = ("https://parish.example/zeppelin", REPORT, datetime(2024, 3, 5, tzinfo=UTC))
     client = TestClient(create_app(str(warehouse)))

@@ -1,4 +1,4 @@
-from dateline.search.index import open_index
+from dateline.search.index import StoryIndex
 from dateline.search.request import Search
 from jobs.warehouse.snapshot import Snapshot
 from tests.dateline.search.stories import ALL, PHONE, article, exclude, publish, story
@@ -12,8 +12,8 @@ def test_only_changes_are_indexed_and_what_they_replace_stops_matching(dateline,
         return run["rows_in"], run["rows_out"]
 
     def found(**given):
-        index = open_index(Snapshot.open(str(tmp_path)))[1]
-        return [story["title"] for story in index.every(index.query(Search.parse(given)))]
+        index = StoryIndex(Snapshot.open(str(tmp_path)))
+        return [story["title"] for story in index.find(Search.parse(given)).every()]
 
     assert index(ALL) == (6, 6)
     assert found(q="orchards", place="China", mentions="2008") == ["A record harvest"]

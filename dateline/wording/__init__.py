@@ -1,10 +1,14 @@
 """The interface's words, dates and durations in each language."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+from udfs.index.published import Published
 
 LANGUAGES = ("en", "zh")
 # A unit is used from two of it upwards, so that rounding loses little.
@@ -13,7 +17,7 @@ _UNITS = (("years", 365 * 86400), ("months", 30 * 86400), ("days", 86400), ("hou
 
 @cache
 def phrases(language: str) -> dict[str, str]:
-    return tomllib.loads((files("dateline.web") / "words" / f"{language}.toml").read_text("utf-8"))
+    return tomllib.loads((files("dateline.wording") / f"{language}.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -43,17 +47,45 @@ class Wording:
         parts = [int(part) for part in name.split("-")]
         return self.day(date(*[*parts, 1, 1][:3]), ("year", "month", "day")[len(parts) - 1])
 
-    def clock(self, moment: datetime, offset: int | None = None) -> str:
-        """In the page's own zone, given in minutes east of UTC."""
-        local = moment.astimezone(timezone(timedelta(minutes=offset)) if offset else UTC)
-        return f"{local:%H:%M} {local.tzname()}"
+    def day_of(self, published: Published) -> str:
+        day = self.day(published.day, published.precision)
+        return self.say("about", what=day) if published.is_estimate else day
+
+    def time_of(self, published: Published) -> str:
+        """In the zone of its day, or empty."""
+        if published.clock is None:
+            return ""
+        clock = f"{published.clock:%H:%M}"
+        if published.precision == "hour":
+            clock = self.say("about", what=clock)
+        return self.say(f"zone_{published.zone}", clock=clock, zone=published.clock.tzname())
+
+    def when(self, published: Published) -> str:
+        return f"{self.day_of(published)} {self.time_of(published)}".strip()
 
     def moment(self, moment: datetime | None) -> str:
         if moment is None:
             return self.say("no_time")
-        return f"{self.day(moment.astimezone(UTC).date())} {self.clock(moment)}"
+        moment = moment.astimezone(UTC)
+        return f"{self.day(moment.date())} {moment:%H:%M} UTC"
 
-    def delay(self, delay: timedelta, *, by_clock: bool) -> str:
+    def share(self, share: float) -> str:
+        """Rounded, but never to all or nothing."""
+        return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+    def byline(self, article: Mapping[str, Any]) -> str:
+        authors, source = article.get("authors"), article.get("credited_source")
+        parts = [self.say("by", names=self.say("comma").join(authors))] if authors else []
+        return " · ".join(parts + ([self.say("credits", source=source)] if source else []))
+
+    def likeness(self, article: Mapping[str, Any]) -> str:
+        """A copy's kind and its share of text in common, or empty where they are not known."""
+        if not article["copy_kind"] or article["similarity"] is None:
+            return ""
+        kind = self.name("copy", article["copy_kind"])
+        return self.say("likeness", kind=kind, share=self.share(article["similarity"]))
+
+    def delay(self, delay: timedelta, *, by_clock: bool, is_rough: bool) -> str:
         seconds = abs(delay.total_seconds())
         if seconds < 60:
             return self.say("same_time" if by_clock else "same_day")
@@ -64,4 +96,5 @@ class Wording:
         )
         unit, size = next(fitting, ("minutes", 60))
         length = self.say(unit, n=round(seconds / size))
+        length = self.say("about", what=length) if is_rough else length
         return self.say("later" if delay > timedelta(0) else "earlier", length=length)

@@ -1,0 +1,70 @@
+"""The rows of `articles` that make up a story."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dateline.search.index import Story, StoryIndex
+from jobs.warehouse.snapshot import Snapshot
+from schemas.articles import ARTICLES
+from schemas.search import HEIRS
+from udfs.index.published import Published
+
+Article = dict[str, Any]
+
+# A story may have many thousands of copies, so these are read only for the ones that are shown.
+WIDE_COLUMNS = ("text", "date_evidence", "date_chains")
+NARROW_COLUMNS = [name for name in ARTICLES.names if name not in (*WIDE_COLUMNS, "description")]
+
+
+def copies_of(index: StoryIndex, stories: Sequence[Story], columns: Sequence[str]) -> list[Article]:
+    """Of stories from the index, without the excluded. Origins are first, then all go by date."""
+    has_days = not index.is_behind and all(story["days"] for story in stories)
+    days = {day for story in stories for day in story["days"]} if has_days else None
+    rows = index.snapshot.lookup(ARTICLES, [s["story_id"] for s in stories], columns, days=days)
+    return _shown(index.snapshot, rows)
+
+
+def copies_with(index: StoryIndex, article_id: str) -> list[Article]:
+    """The current story of an article, or of the copy that outlived its exclusion."""
+    snapshot, passed = index.snapshot, set[str]()
+    while article_id not in passed:
+        passed.add(article_id)
+        story = index.story_with(article_id)
+        copies = copies_of(index, [story], NARROW_COLUMNS) if story else []
+        if index.is_behind and all(copy["article_id"] != article_id for copy in copies):
+            current = _story_ids(snapshot).filter(pc.field("article_id") == article_id)["story_id"]
+            copies = _shown(
+                snapshot, snapshot.lookup(ARTICLES, current.to_pylist(), NARROW_COLUMNS)
+            )
+        if copies:
+            return copies
+        heirs = snapshot.lookup(HEIRS, [article_id])["heir_id"].to_pylist()
+        article_id = min(heirs, default=article_id)
+    return []
+
+
+def fill_in(copies: Sequence[Article], snapshot: Snapshot) -> None:
+    """Give some copies of one story their WIDE_COLUMNS."""
+    by_id = {copy["article_id"]: copy for copy in copies}
+    days = {copy["published_date"] for copy in copies}
+    columns = ["article_id", *WIDE_COLUMNS]
+    rows = snapshot.lookup(ARTICLES, [copies[0]["story_id"]], columns, days=days)
+    for row in rows.filter(pc.field("article_id").isin(list(by_id))).to_pylist():
+        by_id[row["article_id"]].update(row)
+
+
+def _shown(snapshot: Snapshot, rows: pa.Table) -> list[Article]:
+    return sorted(
+        (row for row in rows.to_pylist() if not snapshot.is_excluded(row["url_key"])),
+        key=lambda row: (not row["is_origin"], Published.of(row).seconds, row["url"]),
+    )
+
+
+@lru_cache(maxsize=1)
+def _story_ids(snapshot: Snapshot) -> pa.Table:
+    """Read only for a story that merged or split in a run which has yet to reach the index."""
+    return snapshot.dataset(ARTICLES).to_table(["article_id", "story_id"])

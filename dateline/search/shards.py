@@ -1,0 +1,144 @@
+"""The shards of one published state, and a searcher over those that a search needs."""
+
+import json
+import os
+import shutil
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from functools import cached_property, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from tantivy import DocAddress, Index, Query, Searcher
+
+from dateline.search import first_layout
+from dateline.search.cache import Cache, Piece
+from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.snapshot import Snapshot
+from schemas.search import INDEX_DELETIONS, INDEX_FILES, INDEX_SHARDS
+from udfs.index.document import schema
+from udfs.index.summary import SUMMARIES, Place, read_summary
+
+_META = "meta.json"
+_POSITIONS = ".pos"
+_SMALLEST_WRITER_BYTES = 15_000_000  # tantivy's limit
+_SEARCHERS_KEPT = 64
+
+
+class Shards:
+    """Safe to share among threads. It reads nothing until it is asked."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.are_missing = not snapshot.count(INDEX_FILES)
+        self.have_first_layout = not self.are_missing and not snapshot.count(INDEX_SHARDS)
+        self._snapshot, self._cache = snapshot, Cache(snapshot)
+        self._opening = threading.Lock()  # so that twenty visitors cause one fetch
+        self.searcher = lru_cache(_SEARCHERS_KEPT)(self._searcher)
+
+    def with_stories_of(self, days: tuple[date, date] | None) -> tuple[str, ...]:
+        """The shards that may have a story from the first day to the last, or all of them."""
+        return tuple(
+            shard
+            for shard, (first, last) in self._days.items()
+            if days is None or (first and last and first <= days[1] and days[0] <= last)
+        )
+
+    def summaries(self, searcher: Searcher, found: Iterable[DocAddress]) -> list[dict[str, Any]]:
+        stored = [searcher.doc(address).get_first("summary") or b"" for address in found]
+        if self.have_first_layout:
+            return list(map(first_layout.summary_of, stored))
+        return list(map(read_summary, self._cache.read(SUMMARIES, list(map(Place.decode, stored)))))
+
+    @cached_property
+    def _days(self) -> dict[str, tuple[date | None, date | None]]:
+        days: dict[str, tuple[date | None, date | None]]
+        if self.have_first_layout:
+            names = self._snapshot.dataset(INDEX_FILES).to_table(["shard"])["shard"].to_pylist()
+            days = dict.fromkeys(names, (date.min, date.max))
+        else:
+            rows = self._snapshot.dataset(INDEX_SHARDS).to_table().to_pylist()
+            days = {row["shard"]: (row["first_day"], row["last_day"]) for row in rows}
+        self._cache.keep_only(days)
+        return dict(sorted(days.items()))
+
+    @cached_property
+    def _deletions(self) -> pa.Table:
+        return self._snapshot.dataset(INDEX_DELETIONS).to_table()
+
+    def _searcher(self, shards: tuple[str, ...], with_positions: bool) -> Searcher:
+        """One index over hard links to the shards' files. It maps them, and needs no names."""
+        if not shards:
+            return Index(schema()).searcher()
+        home = self._cache.home
+        try:
+            with self._opening:
+                self._cache.fetch(p for s in shards for p in self._needed(s, with_positions))
+                with TemporaryDirectory(dir=home / shards[0], ignore_cleanup_errors=True) as view:
+                    metas = [self._link_into(Path(view), shard) for shard in shards]
+                    segments = [segment for meta in metas for segment in meta["segments"]]
+                    return _index_of(Path(view), metas[0], segments).searcher()
+        except ValueError as error:
+            raise DatelineError(
+                f"Cannot read the search index ({error}). Delete {home}, and if that does not "
+                "help, make the index again with: dateline run --rebuild index"
+            ) from error
+
+    def _needed(self, shard: str, with_positions: bool) -> Iterable[Piece]:
+        """Only a phrase reads positions, but opening a file reads the list at its end."""
+        for name, pieces in self._cache.files_of(shard).items():
+            if name != SUMMARIES:
+                is_whole = with_positions or not name.endswith(_POSITIONS)
+                yield from pieces if is_whole else pieces[-2:]
+
+    def _link_into(self, view: Path, shard: str) -> dict[str, Any]:
+        """Returns the shard's list of segments."""
+        folder = self._cache.home / shard
+        _link(view, (folder / name for name in self._cache.files_of(shard) if name != SUMMARIES))
+        if len(deleted := self._deletions.filter(pc.field("shard") == shard)):
+            # A shard's deletions only grow, so their number names them.
+            marks = folder / f"deleted-{len(deleted)}"
+            if not marks.exists():
+                _strike_out(folder, deleted["story_id"].to_pylist(), marks)
+            _link(view, marks.iterdir())
+            folder = marks
+        return dict(json.loads((folder / _META).read_text()))
+
+
+def _link(folder: Path, files: Iterable[Path]) -> None:
+    for file in files:
+        if file.name != _META:
+            os.link(file, folder / file.name)
+
+
+def _index_of(folder: Path, meta: dict[str, Any], segments: list[Any]) -> Index:
+    (folder / _META).write_text(json.dumps(meta | {"segments": segments}))
+    return Index.open(str(folder))
+
+
+def _strike_out(shard: Path, story_ids: list[str], marks: Path) -> None:
+    """Put in `marks` the files that mark the stories as deleted, and the segments' new list."""
+    for earlier in shard.glob("deleted-*"):
+        shutil.rmtree(earlier, ignore_errors=True)
+    meta, segments = json.loads((shard / _META).read_text()), []
+    draft = Path(mkdtemp(dir=shard))
+    # A segment at a time, or the writer might merge them, and read what was never fetched.
+    for segment in meta["segments"]:
+        with TemporaryDirectory(dir=shard) as name:
+            scratch = Path(name)
+            _link(scratch, shard.glob(segment["segment_id"].replace("-", "") + ".*"))
+            index = _index_of(scratch, meta, [segment])
+            with index.writer(_SMALLEST_WRITER_BYTES, num_threads=1) as writer:
+                writer.delete_documents_by_query(
+                    Query.term_set_query(schema(), "story_id", story_ids)
+                )
+            segments += json.loads((scratch / _META).read_text())["segments"]
+            _link(draft, scratch.glob("*.del"))
+    (draft / _META).write_text(json.dumps(meta | {"segments": segments}))
+    with suppress(OSError):  # another reader was first
+        draft.rename(marks)
+    shutil.rmtree(draft, ignore_errors=True)

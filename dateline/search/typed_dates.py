@@ -1,0 +1,58 @@
+"""A year, month or day as people type it."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+from udfs.index.periods import Period
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august"),
+    *("september", "october", "november", "december"),
+)
+_COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})?")
+_ORDINAL = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b(?: of\b)?")
+_SEPARATORS = re.compile(r"[-/.,\s年月日号號]+|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])")
+_CHINESE_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_CHINESE_TEN = re.compile("([1-3])?十([1-9])?")
+
+
+class AmbiguousDate(ValueError):
+    def __init__(self, readings: list[Period]) -> None:
+        super().__init__(readings)
+        self.readings = readings
+
+
+def typed_period(text: str) -> Period:
+    """2012-01-05, 2012/1/5, 2012年1月, Jan 2012, 5 January 2012, 25/1/2012, but not 1/5/2012."""
+    readings = []
+    for parts in dict.fromkeys(_orders(_parts(text))):
+        with suppress(ValueError):
+            readings.append(Period.parse("-".join(parts)))
+    readings = list(dict.fromkeys(readings))
+    if not readings:
+        raise ValueError(f"{text!r} is not a year, month or day")
+    if readings[1:]:
+        raise AmbiguousDate(readings)
+    return readings[0]
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    text = unicodedata.normalize("NFKC", text).strip().lower().translate(_CHINESE_DIGITS)
+    text = _CHINESE_TEN.sub(lambda ten: (ten[1] or "1") + (ten[2] or "0"), text)
+    compact = _COMPACT.fullmatch(text)
+    return tuple(
+        filter(None, compact.groups() if compact else _SEPARATORS.split(_ORDINAL.sub("", text)))
+    )
+
+
+def _orders(parts: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Each way to read the parts as a year, a month and a day."""
+    for at, part in enumerate(parts):
+        for number, month in enumerate(_MONTHS, 1):
+            if len(part) >= 3 and month.startswith(part):
+                others = sorted(parts[:at] + parts[at + 1 :], key=len, reverse=True)
+                return [(*others[:1], str(number), *others[1:])]
+    if parts and len(parts[0]) < 4:
+        return [parts[::-1], (parts[-1], *parts[:-1])]
+    return [parts]

@@ -1,0 +1,87 @@
+"""When an article or story was published, no finer than is known, and in one zone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from typing import Any
+
+OWN_METHODS = ("page", "url")  # the date was read off the page, not inferred
+_ISO_LENGTHS = {"year": 4, "month": 7}
+_DOUBT = {
+    "year": timedelta(days=366),
+    "month": timedelta(days=62),
+    "hour": timedelta(hours=1),
+    "minute": timedelta(minutes=1),
+}
+
+
+@dataclass(frozen=True)
+class Published:
+    day: date | None
+    precision: str | None = None
+    clock: datetime | None = None  # on `day`, in the page's zone; naive if that is unknown
+    zone_is_inferred: bool = False
+    is_estimate: bool = False  # a month or year that the page does not give itself
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Published":
+        """From a row of `articles` or `stories`, which may lack the newer columns."""
+        day, precision = row["published_date"], row.get("published_precision")
+        stated, inferred = row.get("published_offset"), row.get("inferred_offset")
+        if day is None:
+            return cls(None)
+        if precision in _ISO_LENGTHS:
+            return cls(day, precision, is_estimate=row["published_method"] not in OWN_METHODS)
+        if moment := row["published_at"]:
+            clock = moment.astimezone(_zone(stated if stated is not None else inferred or 0))
+            is_inferred = False  # the moment is sure, in whatever zone it is shown
+        elif local := row.get("published_local"):
+            is_inferred = inferred is not None
+            clock = local.replace(tzinfo=None if inferred is None else _zone(inferred))
+        else:
+            return cls(day, "day")
+        precision = precision if precision in ("hour", "second") else "minute"
+        return cls(clock.date(), precision, clock, is_inferred)
+
+    @property
+    def is_coarse(self) -> bool:
+        return self.precision in _ISO_LENGTHS
+
+    @property
+    def instant(self) -> datetime | None:
+        return self.clock if self.clock and self.clock.tzinfo else None
+
+    @property
+    def zone(self) -> str | None:
+        """How the clock's zone is known."""
+        if self.clock is None:
+            return None
+        return "inferred" if self.zone_is_inferred else "stated" if self.instant else "unknown"
+
+    @property
+    def seconds(self) -> float:
+        """For ordering alone: a clock with no zone counts as UTC, and a day as its noon."""
+        if self.day is None:
+            return float("inf")
+        moment = self.clock or datetime.combine(self.day, time(12))
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+    def is_before(self, other: "Published") -> bool:
+        """Whether it is the earlier by more than the precision of either leaves open."""
+        if not (self.day and other.day):
+            return False
+        if self.instant and other.instant:
+            gap = other.instant - self.instant
+            return gap > timedelta(0) and gap >= _DOUBT.get(self.precision or "", gap)
+        doubts = (_DOUBT[one.precision or ""] for one in (self, other) if one.is_coarse)
+        return other.day - self.day > max(doubts, default=timedelta(0))
+
+    def isoformat(self) -> str | None:
+        """2021, 2021-03, 2021-03-09, 2021-03-09T14:05 or 2021-03-09T14:05+08:00."""
+        if self.clock:
+            return self.clock.isoformat(timespec=f"{self.precision}s")
+        return self.day.isoformat()[: _ISO_LENGTHS.get(self.precision or "")] if self.day else None
+
+
+def _zone(minutes_east: int) -> timezone:
+    return timezone(timedelta(minutes=minutes_east)) if minutes_east else UTC

@@ -1,0 +1,66 @@
+"""What a result shows of a story. Summaries lie in a file beside the shard's index."""
+
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+import msgspec
+import pyarrow as pa
+
+from schemas.articles import STORIES
+
+SUMMARIES = "summaries"
+_SITES_KEPT = 12
+# `stories` has no authors, and the rows of an earlier release have none of these.
+_FROM_THE_ORIGIN = ("published_precision", "published_offset", "authors")
+_READ_AS: dict[str, type[date]] = {
+    column.name: date if pa.types.is_date(column.type) else datetime
+    for column in STORIES.columns
+    if pa.types.is_temporal(column.type)
+}
+_EMPTY = dict.fromkeys([*STORIES.names, *_FROM_THE_ORIGIN, "days"])
+
+
+class Place(NamedTuple):
+    """Where a summary lies, which is all that the index itself stores of a story."""
+
+    shard: str
+    offset: int
+    length: int
+
+    def encode(self) -> bytes:
+        return " ".join(map(str, self)).encode()
+
+    @classmethod
+    def decode(cls, stored: bytes) -> "Place":
+        shard, offset, length = stored.decode().split()
+        return cls(shard, int(offset), int(length))
+
+
+def texts_of(story: dict[str, Any]) -> list[str]:
+    """All that is searched: the origin's text, the fullest copy's, and every title."""
+    text = (story["text"] or "").removeprefix(f"{story['title']}\n")
+    fullest = story["fullest"] if story["fullest"] != story["text"] else None
+    titles = (member["title"] for member in story["members"])
+    return [text, *dict.fromkeys(filter(None, [fullest, story["title"], *titles]))]
+
+
+def summary_bytes(story: dict[str, Any]) -> bytes:
+    members = sorted(
+        story["members"],
+        key=lambda m: (m["article_id"] != story["origin_id"], m["published_date"] or date.max),
+    )
+    summary = {name: members[0].get(name) for name in _FROM_THE_ORIGIN}
+    summary |= {name: story[name] for name in STORIES.names if story.get(name) is not None}
+    summary["carried_by"] = list(dict.fromkeys(m["site"] for m in members))[:_SITES_KEPT]
+    summary["days"] = list({member["published_date"] for member in members})
+    summary["texts"] = texts_of(story)
+    return msgspec.json.encode(summary)
+
+
+def read_summary(stored: bytes) -> dict[str, Any]:
+    """A row of `stories`, with `authors`, `carried_by`, `texts` and its copies' `days`."""
+    summary = _EMPTY | msgspec.json.decode(stored)
+    summary["days"] = [day and date.fromisoformat(day) for day in summary["days"] or ()]
+    return summary | {
+        name: kind.fromisoformat(summary[name]) for name, kind in _READ_AS.items() if summary[name]
+    }

@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 from jobs.engine.work import Work, under_any
 from jobs.pipeline.pending import DERIVED_STAGES, mark_for_rebuild
 from jobs.pipeline.runner import Pipeline
+from jobs.stages.index.heirs import name_heirs
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.ledger import REJECTS
 
@@ -43,6 +44,7 @@ def exclude(
     if not go_ahead(covered):
         return False
 
+    name_heirs(work, prefix)
     draft = pipeline.publisher.draft
     draft.exclusions = sorted({*draft.exclusions, prefix})
     if purging:

@@ -1,35 +1,32 @@
-"""Kill a run at random moments, run it again, and compare the tables with a clean run's.
+"""Kill runs at random moments, restore from a backup, and compare with a clean run's tables.
 
 python -m benchmarks.kills WORK_DIR [--kills 20]
 
-The run adds the example's WARC file to a warehouse that has its dump, so it replaces files as well
-as adding them. The kills take the stages in turn, each at a random moment of its stage. Each
-killed run is a process of its own; those that follow share one Spark session, to save time.
+Each round adds the example crawl to a warehouse of format 1. It is killed while it migrates that,
+and then run again and killed again, a stage further each time, until it finishes.
 """
 
 import argparse
 import random
-import re
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
-from contextlib import redirect_stdout
-from itertools import cycle
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 import psutil
 
-from benchmarks.runs import (
-    DATELINE,
-    EXAMPLE,
-    kill_tree,
-    require_same_tables,
-    stage_seconds,
-)
+from benchmarks.runs import DATELINE, EXAMPLE, ROOT, kill_tree, require_same_tables, stage_seconds
 from dateline import cli
 from jobs.engine.session import Spark
 from jobs.stages import STAGE_NAMES
+from jobs.warehouse.snapshot import Snapshot
+from schemas.catalog import ARCHIVE_TABLES
+from tests.released.crawl import write_first
+
+FORMAT_1 = ROOT / "tests" / "released" / "format1"
 
 
 def main() -> None:
@@ -37,29 +34,45 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--kills", type=int, default=20)
     args = parser.parse_args()
-    before, clean, killed = (args.work / name for name in ("before", "clean", "killed"))
-    for warehouse in (before, clean, killed):
-        shutil.rmtree(warehouse, ignore_errors=True)
-    Spark().session  # noqa: B018
-    _here("run", *EXAMPLE.glob("*.parquet"), "--warehouse", before)
-    shutil.copytree(before, clean)
-    _here("run", EXAMPLE, "--warehouse", clean)
-    stages_run = Counter(stage for stage, _ in stage_seconds(clean))
-    # From a warm session, so a moment within these falls within a cold run's stage too.
-    seconds = dict(stage_seconds(clean))
+    args.work.mkdir(parents=True)
+    Spark().session  # noqa: B018  (the runs that are not killed share it)
+    check_kills(args.work, args.kills)
+    check_restore(args.work)
 
-    chance = random.Random(1)
-    for trial, stage in zip(range(args.kills), cycle(reversed(STAGE_NAMES))):
-        moment = seconds[stage] * chance.random()
-        while not _killed_in_time(before, killed, stage, moment):
-            moment /= 2
-        # Readers see a whole state before anything has been repaired.
-        _here("verify", "--warehouse", killed)
-        _here("run", EXAMPLE, "--warehouse", killed)
-        require_same_tables(clean, killed)
-        if Counter(stage for stage, _ in stage_seconds(killed)) != stages_run:
-            raise SystemExit("The second run repeated a finished stage")
-        print(f"kill {trial + 1}, {moment:.1f} s into {stage}: same tables", flush=True)
+
+def check_kills(work: Path, wanted: int) -> None:
+    clean = shutil.copytree(FORMAT_1, work / "clean")
+    _here("run", EXAMPLE, "--warehouse", clean)
+    # From a warm session, so a moment within these falls within a cold run's stage too.
+    seconds, chance = dict(stage_seconds(clean)), random.Random(1)
+    killed: Counter[str] = Counter()
+    while killed.total() < wanted:
+        warehouse = shutil.copytree(FORMAT_1, work / f"killed-{killed.total()}")
+        for step in ("migration", *STAGE_NAMES):
+            if step == "migration":
+                _kill_migration(warehouse, tables=chance.randint(1, 12))
+            elif step in _to_do(warehouse):
+                _kill_stage(warehouse, step, seconds[step] * chance.random())
+            else:
+                continue
+            if to_do := _to_do(warehouse):
+                killed[to_do[0]] += 1
+            _here("verify", "--warehouse", warehouse)  # readers see a whole state meanwhile
+        _here("run", EXAMPLE, "--warehouse", warehouse)
+        require_same_tables(clean, warehouse)
+        if _stages_run(warehouse) != _stages_run(clean):
+            raise SystemExit("A run repeated a finished stage")
+        print(f"Same tables after {killed.total()} kills: {dict(killed)}", flush=True)
+
+
+def check_restore(work: Path) -> None:
+    original, restored = work / "original", work / "restored"
+    _here("run", EXAMPLE, write_first(work / "first.warc.gz"), "--warehouse", original)
+    for table in ARCHIVE_TABLES:
+        shutil.copytree(original / table.folder, restored / table.folder)
+    _here("repair", "--warehouse", restored)
+    require_same_tables(original, restored)
+    print("Same tables after a restore from the archive's folders alone")
 
 
 def _here(*words: object) -> None:
@@ -68,19 +81,37 @@ def _here(*words: object) -> None:
             raise SystemExit(f"dateline {words[0]} failed")
 
 
-def _killed_in_time(before: Path, warehouse: Path, stage: str, moment: float) -> bool:
-    shutil.rmtree(warehouse, ignore_errors=True)
-    shutil.copytree(before, warehouse)
+def _stages_run(warehouse: Path) -> list[str]:
+    return [stage for stage, _ in stage_seconds(warehouse)]
+
+
+def _to_do(warehouse: Path) -> tuple[str, ...]:
+    if Snapshot.open(str(warehouse)).manifest.format_version == 1:
+        return ("migration", *STAGE_NAMES)
+    return STAGE_NAMES[len(_stages_run(warehouse)) - len(_stages_run(FORMAT_1)) :]
+
+
+def _start(warehouse: Path) -> psutil.Popen:
     command = [*DATELINE, "run", str(EXAMPLE), "--warehouse", str(warehouse)]
-    with psutil.Popen(command, stdout=sys.stderr, stderr=subprocess.PIPE, text=True) as process:
-        stage_starts = (line for line in process.stderr if re.search("log is|done in", line))
-        for _ in range(STAGE_NAMES.index(stage) + 1):
+    return psutil.Popen(command, stdout=sys.stderr, stderr=subprocess.PIPE, text=True)
+
+
+def _kill_migration(warehouse: Path, tables: int) -> None:
+    with _start(warehouse) as process:
+        while process.poll() is None and len(list(warehouse.rglob("_iceberg"))) < tables:
+            time.sleep(0.005)
+        kill_tree(process)
+
+
+def _kill_stage(warehouse: Path, stage: str, moment: float) -> None:
+    earlier = [name for name in _to_do(warehouse) if name != "migration"].index(stage)
+    with _start(warehouse) as process:
+        stage_starts = (line for line in process.stderr if "log is" in line or "done in" in line)
+        for _ in range(earlier + 1):
             next(stage_starts)
-        try:
-            process.wait(moment)
-        except psutil.TimeoutExpired:
-            kill_tree(process)
-        return process.wait() < 0
+        with suppress(psutil.TimeoutExpired):
+            psutil.Process(process.pid).wait(moment)
+        kill_tree(process)
 
 
 if __name__ == "__main__":

@@ -2,20 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from jobs.engine.work import Work
 from schemas.table import Table
-
-if TYPE_CHECKING:
-    from jobs.engine.work import Work
-
-
-@dataclass(frozen=True)
-class Settings:
-    """The user's choices that affect results."""
-
-    senses: str = "default"
-    senses_model: str | None = None  # the neural encoder's name or folder
 
 
 @dataclass(frozen=True)
@@ -24,6 +13,6 @@ class Stage:
     version: int  # raise it when the same input would give other rows
     reads: tuple[Table, ...]  # the stage is pending when one of these has changed
     writes: tuple[Table, ...]  # its main table first; a rebuild empties them all
-    run: Callable[["Work"], None]
+    run: Callable[[Work], None]
     settings: tuple[str, ...] = ()  # the fields of Settings that it uses
     input_bytes: int = 0  # what it reads from outside the warehouse, to size its shuffles

@@ -13,7 +13,7 @@ from jobs.engine.frames import FILE, ROW, Batches, empty_frame, frame_of_files, 
 from jobs.engine.joins import matching
 from jobs.engine.picks import each_file, only_rows, picks_by_file, without_rows
 from jobs.engine.progress import Progress
-from jobs.engine.stage import Settings
+from jobs.engine.settings import Settings
 from jobs.engine.writing import END_OF_FILE, Producer, arranged, copy_to, write_files
 from jobs.warehouse.bodies import PLACES, places_in
 from jobs.warehouse.datafile import DataFile

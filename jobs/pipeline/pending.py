@@ -6,7 +6,8 @@ from dataclasses import asdict, fields
 from importlib import import_module
 from typing import Any
 
-from jobs.engine.stage import Settings, Stage
+from jobs.engine.settings import Settings
+from jobs.engine.stage import Stage
 from jobs.stages import STAGE_NAMES
 from jobs.warehouse.manifest import Manifest
 

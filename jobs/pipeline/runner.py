@@ -14,7 +14,8 @@ from jobs.engine.compaction import compact, tidy_new_files
 from jobs.engine.failures import explained
 from jobs.engine.progress import Progress
 from jobs.engine.session import Spark
-from jobs.engine.stage import Settings, Stage
+from jobs.engine.settings import Settings
+from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.pipeline.losses import forget_lost_tables, restore_rejects
 from jobs.pipeline.pending import (

@@ -9,7 +9,7 @@ from pyarrow import fs
 
 from jobs.engine.frames import FILE, ROW, frame_of_files
 from jobs.engine.progress import Progress
-from jobs.engine.stage import Settings
+from jobs.engine.settings import Settings
 from jobs.engine.work import Work
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.publisher import writing

@@ -1,14 +1,19 @@
 import json
+import re
 import shutil
+import time
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import duckdb
 import pyarrow.parquet as pq
 import pytest
 
+import jobs.engine.joins
 import jobs.engine.session
 import jobs.stages.context
 import jobs.stages.date
+from jobs.stages import STAGE_NAMES
 from jobs.warehouse.publisher import writing
 from schemas.catalog import PUBLIC_TABLES
 from tests.conftest import EXAMPLE_CRAWL
@@ -39,19 +44,48 @@ def test_a_second_run_changes_nothing(dateline, warehouse, capsys):
     assert "Nothing new" in capsys.readouterr().out
 
 
-def test_batches_in_any_order_give_one_runs_tables_and_compact(
-    dateline, example_warehouse, tmp_path, monkeypatch
-):
-    # The example ran in one partition. These batches get the plans of a large input.
-    monkeypatch.setattr(jobs.engine.session, "SMALL_INPUT_BYTES", 0)
-    dump = pq.read_table(EXAMPLE_CRAWL / "pages.parquet")
-    pq.write_table(dump.take(list(range(0, len(dump), 2))), tmp_path / "half.parquet")
-    warehouse = tmp_path / "warehouse"
-    dateline(
-        "run", tmp_path / "half.parquet", *EXAMPLE_CRAWL.glob("*.gz"), "--warehouse", warehouse
+@pytest.fixture(scope="module")
+def in_batches(spark, dateline, tmp_path_factory):
+    """The example in two batches, planned as if all of it were large; and each stage's plans."""
+    folder, dump = (
+        tmp_path_factory.mktemp("batches"),
+        pq.read_table(EXAMPLE_CRAWL / "pages.parquet"),
     )
-    parsed = len(rows(warehouse, "pages"))
-    dateline("run", EXAMPLE_CRAWL, "--warehouse", warehouse, "--batch", "rest")
+    pq.write_table(dump.take(list(range(0, len(dump), 2))), folder / "half.parquet")
+    at, measured = ("--warehouse", folder / "w"), "spark.sql.adaptive.autoBroadcastJoinThreshold"
+    queries, limit = spark._jsparkSession.sharedState().statusStore(), spark.conf.get(measured)
+    began = time.time() * 1000
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jobs.engine.session, "SMALL_INPUT_BYTES", 0)
+        patch.setattr(jobs.engine.joins, "MAX_BROADCAST_ROWS", -1)
+        spark.conf.set(measured, -1)
+        try:
+            dateline("run", folder / "half.parquet", *EXAMPLE_CRAWL.glob("*.gz"), *at)
+            dateline("run", EXAMPLE_CRAWL, "--batch", "rest", *at)
+        finally:
+            spark.conf.set(measured, limit)
+    plans, every = defaultdict(str), queries.executionsList()
+    for query in map(every.apply, range(every.size())):
+        if query.submissionTime() >= began:
+            plans[query.description()] += query.physicalPlanDescription()
+    return folder / "w", plans
+
+
+@pytest.mark.parametrize("stage", STAGE_NAMES)
+def test_no_stage_broadcasts_what_may_be_large_or_shuffles_by_turns(in_batches, stage):
+    plans = in_batches[1][f"dateline {stage}"]
+    assert "Exchange" in plans
+    assert re.findall(r".*(?:Broadcast|Cartesian|RoundRobin).*", plans) == []
+
+
+def test_a_small_table_has_one_file_to_a_partition(example_warehouse, in_batches):
+    for warehouse in (example_warehouse, in_batches[0]):
+        folders = Counter(path.parent for path in warehouse.glob("[a-z]*/**/*.parquet"))
+        assert [folder for folder, files in folders.items() if files > 1] == []
+
+
+def test_batches_in_any_order_give_one_runs_tables(example_warehouse, in_batches):
+    warehouse = in_batches[0]
 
     def without_offsets(tables):  # the halved dump numbers its rows anew
         captures = [{**row, "offset": None} for row in tables["captures"]]
@@ -60,13 +94,18 @@ def test_batches_in_any_order_give_one_runs_tables_and_compact(
     expected = without_offsets(results(example_warehouse, keywords=False))
     assert without_offsets(results(warehouse, keywords=False)) == expected
     extracts = [row["rows_in"] for row in rows(warehouse, "runs") if row["stage"] == "extract"]
-    assert sorted(extracts) == sorted([parsed, len(expected["pages"]) - parsed])
+    assert len(extracts) == 2 and sum(extracts) == len(expected["pages"])
 
-    before, files = results(warehouse), len(list(warehouse.rglob("*.parquet")))
-    dateline("compact", "--warehouse", warehouse)
-    assert results(warehouse) == before
-    assert len(list(warehouse.rglob("*.parquet"))) < files
-    dateline("verify", "--warehouse", warehouse)
+
+def test_compacting_changes_no_value(dateline, tmp_path):
+    at = ("--batch", "both", "--until", "extract", "--warehouse", tmp_path)
+    for file in EXAMPLE_CRAWL.iterdir():
+        dateline("run", file, *at)
+    before, files = results(tmp_path), len(list(tmp_path.rglob("*.parquet")))
+    dateline("compact", "--warehouse", tmp_path)
+    assert results(tmp_path) == before
+    assert len(list(tmp_path.rglob("*.parquet"))) == files - 2  # of captures and payloads
+    dateline("verify", "--warehouse", tmp_path)
 
 
 def test_a_crashed_rebuild_resumes_after_its_finished_stages(dateline, warehouse, monkeypatch):

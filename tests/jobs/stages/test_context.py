@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from jobs.engine.progress import Progress
-from jobs.engine.stage import Settings
+from jobs.engine.settings import Settings
 from jobs.engine.work import Work
 from jobs.stages.context import context
 from jobs.warehouse.errors import DatelineError

@@ -1,0 +1,9 @@
+"""The user's choices that affect results."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    senses: str = "default"
+    senses_model: str | None = None  # the neural encoder's name or folder

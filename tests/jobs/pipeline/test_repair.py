@@ -1,0 +1,76 @@
+import json
+import shutil
+
+import pytest
+
+from tests.released.crawl import PRIVATE, write_first, write_second
+from tests.warehouses import rows
+
+ARCHIVE = ("captures", "payloads", "records")
+
+
+def restore(backup, warehouse, folders):
+    for name in folders:
+        shutil.copytree(backup / name, warehouse / name, dirs_exist_ok=True)
+    return warehouse
+
+
+def tables(warehouse, names=(*ARCHIVE, "rejects", "pages")):
+    return {name: rows(warehouse, name) for name in names}
+
+
+@pytest.fixture(scope="module")
+def days(dateline, tmp_path_factory):
+    """A warehouse as it was after its first batch, and after a second one and a purge."""
+    folder = tmp_path_factory.mktemp("days")
+    at = ("--warehouse", folder / "today")
+    dateline("run", write_first(folder / "first.warc.gz"), "--until", "extract", *at)
+    shutil.copytree(folder / "today", folder / "yesterday")
+    dateline("ingest", write_second(folder / "second.parquet"), "--batch", "second", *at)
+    dateline("exclude", PRIVATE, "--purge", "--keep-history", 7, *at)
+    return folder / "yesterday", folder / "today"
+
+
+def test_a_purge_leaves_nothing_in_the_history(days):
+    yesterday, today = days
+    held = list(yesterday.glob("[cp]*/batch=*/*.parquet"))
+    assert len(held) >= 3
+    assert [path for path in held if (today / path.relative_to(yesterday)).exists()] == []
+
+
+def test_a_run_goes_on_from_the_archive_and_its_manifests(dateline, days, tmp_path, capsys):
+    warehouse = restore(days[1], tmp_path, (*ARCHIVE, "_manifests"))
+    dateline("status", "--json", "--warehouse", warehouse)
+    assert "rejects" in json.loads(capsys.readouterr().out)["lost"]
+    dateline("run", "--rebuild", "extract", "--until", "extract", "--warehouse", warehouse)
+    assert tables(warehouse) == tables(days[1])
+    dateline("verify", "--warehouse", warehouse)
+
+
+def test_an_older_backup_loses_no_later_capture_and_undoes_no_purge(
+    dateline, days, tmp_path, capsys
+):
+    yesterday, today = days
+    warehouse = shutil.copytree(today, tmp_path / "w")
+    shutil.rmtree(warehouse / "_manifests")
+    restore(yesterday, warehouse, (*ARCHIVE, "_manifests"))
+    dateline("verify", "--warehouse", warehouse, status=1)
+    assert "batch=second" in capsys.readouterr().out
+    dateline("extract", "--warehouse", warehouse)
+    assert "`dateline repair` takes them in" in capsys.readouterr().err
+
+    max(warehouse.glob("_manifests/*.json")).write_text("{")
+    dateline("repair", "--warehouse", warehouse)
+    assert tables(warehouse) == tables(today)
+    assert len(rows(warehouse, "stories")) == 2
+    dateline("verify", "--warehouse", warehouse)
+
+
+def test_the_archives_folders_alone_are_enough(dateline, days, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("jobs.pipeline.repair.DERIVED_STAGES", ["extract"])
+    warehouse = restore(days[0], tmp_path, ARCHIVE)
+    dateline("run", "--warehouse", warehouse, status=1)
+    assert "dateline repair" in capsys.readouterr().err
+    dateline("repair", "--warehouse", warehouse)
+    assert tables(warehouse) == tables(days[0])
+    dateline("verify", "--warehouse", warehouse)

@@ -58,8 +58,10 @@ def repair(pipeline: Pipeline) -> None:
 def relist(pipeline: Pipeline, table: Table, *, is_lost: bool) -> bool:
     """List what the table's folder holds. Returns whether that differs from what was listed."""
     publisher, found, note = pipeline.publisher, pipeline.publisher.found, pipeline.progress.note
-    unknown = sorted(found.unlisted_data(table)) if table == RUNS else found.strays()
-    unknown = [path for path in unknown if path.startswith(f"{table.folder}/")]
+    unknown = found.unlisted_data(table)
+    # Where a file is lost, the one that it replaced may be what the backup had.
+    if table != RUNS and not is_lost:
+        unknown &= set(found.strays())
     if not unknown and not is_lost:
         return False
 
@@ -73,7 +75,7 @@ def relist(pipeline: Pipeline, table: Table, *, is_lost: bool) -> bool:
         if file.path not in found.files and table != RUNS:
             note(f"{file.path} is gone. If its rows are in no other file, restore it and repair.")
     with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-        files = [*found.surviving(table), *filter(None, pool.map(readable, unknown))]
+        files = [*found.surviving(table), *filter(None, pool.map(readable, sorted(unknown)))]
     # A file with no rows only stood in an empty table.
     publisher.draft.retired += [file.path for file in files if not file.rows]
     publisher.reset(table, [file for file in files if file.rows])

@@ -86,17 +86,14 @@ class Inventory:
     def strays(self, own_drafts: Iterable[str] = ()) -> list[str]:
         """Unlisted files of the archive whose rows may be nowhere else.
 
-        The others are known to be spare: they were replaced or purged, or their draft crashed, or
-        it was published without them, as when a task ran twice.
+        The others are known to be spare: a manifest retired them, or their draft crashed.
         """
-        archive = {path for path in self.files if is_archive_data(path)}
-        retired = set(self._snapshot.manifest.retired)
-        published = map(_draft_of, (archive - self.unlisted) | retired)
-        accounted = {*published, *self.open_drafts, *own_drafts}
-        return sorted(path for path in archive & self.unlisted if _draft_of(path) not in accounted)
+        unknown = filter(_is_archive_data, self.unlisted - set(self._snapshot.manifest.retired))
+        known_drafts = {*self.open_drafts, *own_drafts}
+        return sorted(path for path in unknown if _draft_of(path) not in known_drafts)
 
 
-def is_archive_data(path: str) -> bool:
+def _is_archive_data(path: str) -> bool:
     return path.startswith(_ARCHIVE_FOLDERS) and bool(_DATA_FILE.fullmatch(path))
 
 

@@ -17,7 +17,6 @@ from jobs.warehouse.inventory import (
     DRAFTS,
     METADATA_PREFIX,
     Inventory,
-    is_archive_data,
 )
 from jobs.warehouse.lock import WriterLock
 from jobs.warehouse.manifest import FORMAT_VERSION, Manifest, TableState
@@ -110,6 +109,7 @@ class Publisher:
                 writer = TableWriter(self.store, table)
                 writer.write_placeholder()
                 self._change(table, placeholders, writer.close(), same_rows=True)
+        self._retire_repeats()
         tables = {
             name: self._committed(table, without_history)
             for name, table in TABLES.items()
@@ -173,12 +173,23 @@ class Publisher:
         if (gone := set(old)) or new:
             state = self.draft.table(table.name)
             kept = [file for file in self.snapshot.files(table) if file not in gone]
+            if table in ARCHIVE_TABLES:
+                left = set(self.snapshot.every_file(table)).difference(kept)
+                self.draft.retired += sorted(file.path for file in left)
             self.draft.tables[table.name] = replace(
                 state,
                 files=(*kept, *sorted(new, key=lambda file: file.path)),
                 revision=state.revision if same_rows else self.published.manifest.sequence + 1,
                 columns=state.columns if kept else table.shape,
             )
+
+    def _retire_repeats(self) -> None:
+        """A task that ran twice has left files of this draft beside those that count."""
+        for table in ARCHIVE_TABLES:
+            listed = {file.path for file in self.draft.table(table.name).files or ()}
+            folders = {path.rpartition("/")[0] for path in listed if self.store.draft in path}
+            found = (path for folder in folders for path in self.store.files(folder))
+            self.draft.retired += sorted({p for p in found if self.store.draft in p} - listed)
 
     def _needs_commit(self, table: Table) -> bool:
         state = self.draft.tables.get(table.name)
@@ -193,18 +204,12 @@ class Publisher:
         state = self.draft.tables[table.name]
         if not (without_history or self._needs_commit(table)):
             return state
-        files, before = list(self.snapshot.every_file(table)), self.snapshot.iceberg(table)
+        files, base = list(self.snapshot.every_file(table)), self.snapshot.iceberg(table)
         if self.draft.format_version == 1:
             files = format1.with_all_bounds(self.store, table, files)
-        base = before
         if base is None or without_history or self._home != self.draft.location:
             base = IcebergTable.empty(self.store, self._home, table)
         after = base.with_files(files, self._history_days(table))
-        if table in ARCHIVE_TABLES:
-            held = before.paths_in_use() if before else set()
-            held.update(file.path for file in self.published.manifest.table(table.name).files or ())
-            replaced = filter(is_archive_data, held - after.paths_in_use())
-            self.draft.retired = sorted({*self.draft.retired, *replaced})
         return replace(state, metadata=after.write(METADATA_PREFIX), files=None)
 
     def _history_days(self, table: Table) -> float:

@@ -61,3 +61,20 @@ def test_files_of_a_crashed_run_a_repeated_task_or_a_purge_are_deleted(warehouse
     with writing(str(warehouse)) as publisher:
         pass
     assert (batches_on_disk(warehouse), publisher.strays) == (["batch=tuesday"], [])
+
+
+def test_a_file_is_not_spare_because_others_of_its_run_are_listed(warehouse):
+    with writing(str(warehouse)) as publisher:
+        publisher.write(PAYLOADS, [*body("early"), *body("late")])
+        publisher.publish()
+        *others, late = sorted(publisher.snapshot.files(PAYLOADS), key=lambda f: "late" in f.path)
+    backup = (warehouse / late.path).read_bytes()
+    with writing(str(warehouse)) as publisher:  # as `repair` does when half a backup is restored
+        (warehouse / late.path).unlink()
+        publisher.reset(PAYLOADS, others)
+        publisher.publish()
+    (warehouse / late.path).parent.mkdir()
+    (warehouse / late.path).write_bytes(backup)
+    with writing(str(warehouse)) as publisher:
+        pass
+    assert publisher.strays == [late.path] and (warehouse / late.path).exists()

@@ -5,6 +5,7 @@ import signal
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -115,7 +116,9 @@ class Spark:
 
     def stop(self) -> None:
         if self._session is not None and self._started_here:
-            self._session.stop()
+            # Ctrl-C breaks the line to the JVM, which then ends with this process all the same.
+            with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+                self._session.stop()
 
     def _start(self) -> SparkSession:
         if not _jvm_is_running():

@@ -1,5 +1,6 @@
 """The arguments of the main job and its stages, the same for `dateline` and `spark-submit`."""
 
+import errno
 import os
 import re
 import sys
@@ -22,6 +23,7 @@ JOBS = {
 }
 ROLES = ("url", "html", "fetched_at", "content_type", "last_modified", "status")
 _INTERRUPTED = 130
+_DISK_FULL = "The disk is full. Free some space, and give the same command again."
 
 
 def add_warehouse(parser: ArgumentParser) -> None:
@@ -100,7 +102,7 @@ def exit_status(action: Callable[[], object]) -> int:
     except BrokenPipeError:  # `| head` has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        print(error, file=sys.stderr)
+        print(_DISK_FULL if error.errno == errno.ENOSPC else error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)

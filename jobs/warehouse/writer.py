@@ -68,13 +68,17 @@ class TableWriter:
 
 
 class _HashingSink:
-    closed = False
+    closed = _has_failed = False
 
     def __init__(self, file: pa.NativeFile) -> None:
         self.file, self.hash, self.size = file, hashlib.sha256(), 0
 
     def write(self, data: bytes) -> None:
+        if self._has_failed:  # a writer that is dropped still tries to end its file, and says so
+            return
+        self._has_failed = True
         self.file.write(data)
+        self._has_failed = False
         self.hash.update(data)
         self.size += len(data)
 
@@ -86,14 +90,12 @@ class _FileWriter:
             f"{table.folder}/{table.partition}={partition}" if table.partition else table.folder
         )
         self._path = f"{folder}/part-{store.draft}{uuid.uuid4().hex[len(store.draft) :]}.parquet"
-        self._footers: list[pq.FileMetaData] = []
         self._sink = _HashingSink(store.create(self._path))
         self._parquet = pq.ParquetWriter(
             self._sink,
             table.stored,
             compression="zstd",
             compression_level=3,
-            metadata_collector=self._footers,
             # Both would copy every body once more, for nothing.
             use_dictionary=BYTES not in table.stored.types,
             write_statistics=[field.name for field in table.stored if field.type != BYTES],
@@ -116,7 +118,7 @@ class _FileWriter:
         self._parquet.close()
         self._sink.file.close()
         self._store.make_durable(self._path)
-        [footer] = self._footers
+        footer = self._parquet.writer.metadata
         checksum, bounds = self._sink.hash.hexdigest(), file_bounds(self._table, footer)
         return DataFile(self._path, footer.num_rows, self.size, checksum, self._partition, bounds)
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from schemas.links import LINK_BLOCKS, LINK_NODES, LINK_SOURCES, LINKS
 from schemas.table import Table
 from schemas.url_keys import is_under
+from udfs.batches import naming
 from udfs.links.encode import encode_shard
 from udfs.links.parcels import with_links
 from udfs.links.spans import link_spans
@@ -26,8 +27,9 @@ def link_rows(
     nodes = [LINK_NODES.arrow.empty_table()]
     for number, rows in enumerate(_whole_sources(sightings, shard_links)):
         shard = f"{prefix}-{number:04}"
-        links = _without_targets(link_spans(with_links(rows)), exclusions)
-        blocks, shard_nodes = encode_shard(shard, links)
+        with naming(f"a page from {rows['url_key'][0]} to {rows['url_key'][-1]}"):
+            links = _without_targets(link_spans(with_links(rows)), exclusions)
+            blocks, shard_nodes = encode_shard(shard, links)
         nodes.append(shard_nodes)
         sources = rows.select(["url_key", "fingerprint"])
         sources = sources.group_by(sources.column_names, use_threads=False).aggregate([])

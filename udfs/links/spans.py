@@ -9,6 +9,7 @@ import pyarrow as pa
 from schemas.links import LINKS
 from schemas.pages import PAGE_LINK
 from schemas.table import BOOL, INT, LONG, STRING, TIME, list_of
+from udfs.batches import naming
 from udfs.links.arrays import Ints, changes, ranges, sorted_codes, whole
 from udfs.links.history import Fetch, Stretch, stretches
 
@@ -100,8 +101,9 @@ def _histories(sightings: pa.Table) -> Iterator[tuple[int, Stretch]]:
             for i in rows
             if not is_page[i]
         )
-        for stretch in stretches(fetches, pages):
-            yield number, stretch
+        with naming(urls[rows[0]]):
+            history = [(number, stretch) for stretch in stretches(fetches, pages)]
+        yield from history
 
 
 def _mask(flags: pa.Array) -> np.ndarray:

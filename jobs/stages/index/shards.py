@@ -12,6 +12,7 @@ from typing import Any
 from jobs.warehouse.writer import Rows
 from schemas.search import INDEX_FILES, INDEX_SHARDS, INDEXED, PIECE_BYTES
 from schemas.table import Table
+from udfs.batches import naming
 from udfs.index.document import document_of, new_index
 from udfs.index.summary import SUMMARIES, Place, summary_bytes
 
@@ -67,8 +68,9 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
             (Path(folder) / SUMMARIES).open("wb") as summaries,
         ):
             for story in chain(first, stories):
-                place = Place(shard, summaries.tell(), summaries.write(summary_bytes(story)))
-                writer.add_document(document_of(story, place.encode()))
+                with naming(story["origin_url"]):
+                    place = Place(shard, summaries.tell(), summaries.write(summary_bytes(story)))
+                    writer.add_document(document_of(story, place.encode()))
                 listed.append({"shard": shard} | {k: story[k] for k in ("story_id", "fingerprint")})
                 days.add(story["published_date"])
         dated = sorted(filter(None, days)) or [None]

@@ -77,6 +77,7 @@ def add_job(parser: ArgumentParser, command: str) -> None:
     if command == "run":
         add("--until", choices=STAGE_NAMES, default=STAGE_NAMES[-1], help="the last stage to run")
         add("--rebuild", choices=STAGE_NAMES[1:], help="redo this stage and the later ones")
+        add("--dry-run", action="store_true", help="say what is pending and how long it may take")
     if command in ("run", "context"):
         add("--senses", choices=("default", "wca", "neural"), help="how word senses are chosen")
         add("--senses-model", metavar="NAME", help="the neural encoder's name or folder")

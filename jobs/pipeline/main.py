@@ -1,12 +1,14 @@
 """The main job: add new input, then do all that is pending. `spark-submit jobs/run.py --help`"""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import pyarrow.compute as pc
 
 from jobs.engine.progress import Progress
 from jobs.engine.session import Spark
+from jobs.pipeline.forecast import forecast
 from jobs.pipeline.pending import DERIVED_STAGES, chosen_by, mark_for_rebuild
 from jobs.pipeline.runner import open_pipeline
 from jobs.pipeline.summary import summary
@@ -14,10 +16,11 @@ from jobs.stages import STAGE_NAMES, ingest
 from jobs.stages.ingest.inputs import InputFile, list_inputs
 from jobs.stages.ingest.splits import plan_splits, refuse_unreadable, stamp
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.manifest import latest_sequence
+from jobs.warehouse.manifest import Manifest, latest_sequence
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
 from schemas.archive import SOURCES
+from schemas.ledger import RUNS
 
 
 def run(command: str, args: Namespace) -> None:
@@ -33,6 +36,9 @@ def run(command: str, args: Namespace) -> None:
     else:
         delivery = None
         Snapshot.open(args.warehouse)  # with no input, it must exist
+    if getattr(args, "dry_run", False):
+        print(dry_run(args, names, delivery))
+        return
 
     with open_pipeline(args.warehouse, spark, chosen_by(args)) as pipeline:
         # Published at once, so that a rerun after a crash finishes the rebuild.
@@ -43,6 +49,16 @@ def run(command: str, args: Namespace) -> None:
             pipeline.run(ingest.stage(delivery))
         pipeline.run_pending(names)
     print(summary(pipeline.publisher.snapshot, pipeline.counts, args.warehouse))
+
+
+def dry_run(args: Namespace, names: Sequence[str], delivery: ingest.Delivery | None) -> str:
+    store = Store.at(args.warehouse)
+    is_new = latest_sequence(store) is None
+    snapshot = Snapshot(store, Manifest()) if is_new else Snapshot.open(args.warehouse)
+    if args.rebuild:
+        mark_for_rebuild(snapshot.manifest, args.rebuild)
+    runs = snapshot.dataset(RUNS).to_table().sort_by("started_at").to_pylist()
+    return forecast(snapshot.manifest, runs, names, delivery.size if delivery else None)
 
 
 def new_input(args: Namespace) -> ingest.Delivery | None:

@@ -36,6 +36,10 @@ class Delivery:
     columns: dict[str, str]
     skip_unreadable: bool
 
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.plan.files)
+
 
 def ingest(delivery: Delivery, work: Work) -> None:
     written = read_input(work, delivery)
@@ -70,6 +74,7 @@ def ingest(delivery: Delivery, work: Work) -> None:
             "rejects": kinds.get("reject", 0),
             "purged": kinds.get("purged", 0),
             "unreadable_files": len(unreadable),
+            "input_bytes": delivery.size,
         }
     )
 
@@ -144,5 +149,5 @@ def stage(delivery: Delivery) -> Stage:
         reads=(CAPTURES,),
         writes=(CAPTURES,),
         run=partial(ingest, delivery),
-        input_bytes=sum(file.size for file in delivery.plan.files) // BODY_TO_CAPTURE_BYTES,
+        input_bytes=delivery.size // BODY_TO_CAPTURE_BYTES,
     )

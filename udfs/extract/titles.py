@@ -7,6 +7,7 @@ from rapidfuzz.fuzz import ratio
 
 from udfs.extract.layout import Layout
 from udfs.extract.signs import split_address
+from udfs.language.comparable import comparable
 
 # Longer than any headline; it also bounds the cost of comparing strings.
 MAX_TITLE = 300
@@ -14,16 +15,7 @@ SEPARATOR = re.compile(
     r"( ?(?:[|｜丨]+|--+|_+(?![a-z])|(?<![a-z])_+) ?| (?:[-–—»«·•/>~›]+|::?) "
     r"|(?<=[\u3400-\u9fff”》）！？]) ?[-－–—](?![\d—]) ?|(?<![\d—])[-－–](?=[\u3400-\u9fff《]))"
 )
-_NOT_WORD = re.compile(r"[\W_]+")
-_ASCII_NOT_WORD = bytes(code for code in range(128) if not chr(code).isalnum())
 _STATED_HEADLINE = re.compile(rf'"headline"\s*:\s*"([^"\\]{{1,{MAX_TITLE}}})"')
-
-
-def comparable(text: str) -> str:
-    """What is left once case, spacing and punctuation are set aside."""
-    if text.isascii():
-        return text.encode().translate(None, _ASCII_NOT_WORD).lower().decode()
-    return _NOT_WORD.sub("", text).casefold()
 
 
 def _tidy(title: str) -> str:

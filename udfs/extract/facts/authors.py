@@ -12,7 +12,7 @@ from udfs.extract.facts.signatures import labelled, marked, with_neighbours
 from udfs.extract.facts.site import Site
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import Layout
-from udfs.extract.titles import comparable
+from udfs.language.comparable import comparable
 
 # Publishers coin their own names, such as `sailthru.author`.
 _AUTHOR_META = re.compile(r"(?!twitter)(?:.*[:._-])?(?:authors?(?:[_-]?name)?|creator|byl|byline)")

@@ -2,8 +2,8 @@
 
 import re
 
-from udfs.extract.facts.agencies import agency_sites
 from udfs.months import MONTHS
+from udfs.outlets import agency_sites
 
 HAN = re.compile("[\u3400-\u9fff]")
 

@@ -5,15 +5,12 @@ from functools import cached_property
 
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import Layout
-from udfs.extract.titles import MAX_TITLE, SEPARATOR, comparable
+from udfs.extract.titles import MAX_TITLE, SEPARATOR
+from udfs.language.comparable import comparable
+from udfs.outlets import name_stem
 from udfs.urls import site_of
 
 _LONGEST_NAME = 60
-# What a site adds to its name for a channel or an edition: 腾讯网 and 腾讯财经, AP and AP News.
-_EDITION = re.compile(
-    r"^the|^www|^手机|(?:news|online|staff|com|cn|net|org|网站?|網站?|社|在线|新闻|新聞|中心|财经|財經"
-    r"|科技|娱乐|体育|汽车|频道|综合|客户端|网络版|電子報|原创|专稿|官方|商业报道)+$"
-)
 _NO_NAME = re.compile("//|^(?:null|undefined)$|Powered by")
 _COPYRIGHT = re.compile("©|[Cc]opyright|版权所有|版權所有|主办")
 _FOOTER_BLOCKS, _LONGEST_NOTICE = 25, 120
@@ -54,9 +51,9 @@ class Site:
     def is_called(self, name: str) -> bool:
         """Whether this is the site's name, or that of one of its channels."""
         key = comparable(name)
-        stem = _stem(key)
+        stem = name_stem(name)
         return any(
-            stem == _stem(own) or (not own.isascii() and len(own) > 2 and key.startswith(own))
+            stem == name_stem(own) or (not own.isascii() and len(own) > 2 and key.startswith(own))
             for own in self._keys
         )
 
@@ -76,9 +73,3 @@ class Site:
             for anchor in block.anchors
             if anchor.text.removesuffix("首页") == name and _HOME.fullmatch(anchor.href)
         )
-
-
-def _stem(key: str) -> str:
-    stem = _EDITION.sub("", key)
-    # 中国网 and 中国新闻网 are rivals.
-    return key if len(stem) < 2 or stem in ("中国", "中國") else stem

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from udfs.extract.facts.agencies import agency_sites
 from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.site import Site
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import AFTER_IMAGE, Layout
 from udfs.months import MONTHS
+from udfs.outlets import agency_sites
 from udfs.urls import site_of
 
 _HAN_CREDIT = re.compile(

@@ -9,8 +9,8 @@ from tests.udfs.extract.pages import (
     paragraphs,
     site_page,
 )
-from udfs.extract.facts.agencies import agency_sites
 from udfs.extract.read import read_page
+from udfs.outlets import agency_sites
 
 
 def source(opening="", closing="", url=URL):

@@ -1,7 +1,14 @@
-"""News agencies, whose names are a credit wherever they sign a story."""
+"""The names of outlets: what stays the same across a site's editions, and the news agencies."""
 
-from udfs.extract.titles import comparable
+import re
 
+from udfs.language.comparable import comparable
+
+# What a site adds to its name for a channel or an edition: 腾讯网 and 腾讯财经, AP and AP News.
+_EDITION = re.compile(
+    r"^the|^www|^手机|(?:news|online|staff|com|cn|net|org|网站?|網站?|社|在线|新闻|新聞|中心|财经|財經"
+    r"|科技|娱乐|体育|汽车|频道|综合|客户端|网络版|電子報|原创|专稿|官方|商业报道)+$"
+)
 # Each agency's names, and then its own sites.
 _AGENCIES = (
     "AP, Associated Press, 美联社, 美聯社: apnews.com ap.org",
@@ -51,3 +58,10 @@ _SITES = {
 def agency_sites(name: str) -> list[str]:
     """The sites of the agency with this name, and none if it is no agency."""
     return _SITES.get(comparable(name).removeprefix("the"), [])
+
+
+def name_stem(name: str) -> str:
+    key = comparable(name)
+    stem = _EDITION.sub("", key)
+    # 中国网 and 中国新闻网 are rivals.
+    return key if len(stem) < 2 or stem in ("中国", "中國") else stem

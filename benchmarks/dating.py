@@ -24,7 +24,7 @@ from jobs.engine.session import Spark
 from jobs.stages.date import date_articles
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
-from schemas.articles import ARTICLES
+from schemas.articles import ARTICLES, FEED_ENTRIES
 from schemas.grouping import MEMBERS
 from schemas.links import LINKS
 from schemas.pages import PAGES
@@ -54,9 +54,9 @@ def by_evidence(spark: Spark, snapshot: Snapshot) -> Iterator[tuple[str, list[Ro
 
     def without_copies(links: DataFrame) -> list[Row]:
         singles = read(MEMBERS).withColumn("story_id", F.col("article_id")).drop("text")
-        dated = date_articles(
-            singles, read(PAGES), read(CAPTURES), links, lambda rows: rows.localCheckpoint()
-        )
+        crawl = read(PAGES), read(CAPTURES), links, read(FEED_ENTRIES)
+        dated = date_articles(singles, *crawl, lambda rows: rows.localCheckpoint())
+        dated = dated.join(singles, "url_key", "inner")
         return [row.asDict() for row in dated.select(*COLUMNS).collect()]
 
     yield "page alone", snapshot.dataset(PAGES).to_table(["url", "published_date"]).to_pylist()
@@ -103,20 +103,12 @@ def report(spark: Spark, folder: Path, warehouse: Path, with_peer: bool) -> None
         raise SystemExit(f"The run on {folder.name} failed.")
     lines = (folder / "gold.jsonl").read_text(encoding="utf-8").splitlines()
     gold = [row for row in map(json.loads, lines) if row.get("published")]
-    # A page that stops at the end of its <head> has no article to date.
-    pages = pq.read_table(folder / "pages.parquet", columns=["url", "html"]).to_pylist()
-    whole = {page["url"] for page in pages if b"<body" in page["html"]}
-    subsets = {"all": gold}
-    if len(with_body := [row for row in gold if row["url"] in whole]) < len(gold):
-        subsets["with a body"] = with_body
-
     answers = list(by_evidence(spark, Snapshot.open(str(warehouse))))
     if with_peer:
         answers.insert(0, ("htmldate", by_htmldate(folder, {row["url"] for row in gold})))
-    for subset, truths in subsets.items():
-        for evidence, rows in answers:
-            names = {"set": folder.name, "posts": subset, "evidence": evidence}
-            print(json.dumps(names | score(folder, truths, rows)), flush=True)
+    for evidence, rows in answers:
+        names = {"set": folder.name, "evidence": evidence}
+        print(json.dumps(names | score(folder, gold, rows)), flush=True)
 
 
 def main() -> None:

@@ -1,10 +1,12 @@
 """Articles and stories, judged with the whole crawl."""
 
+from schemas.pages import PUBLISHED_LOCAL
 from schemas.table import (
     BOOL,
     DATE,
     DOUBLE,
     INT,
+    LOCAL_TIME,
     PUBLISHED_YEAR,
     STRING,
     TIME,
@@ -59,7 +61,7 @@ ARTICLES = Table(
         Column(
             "date_chains",
             list_of(list_of(EVIDENCE)),
-            "For each piece of `date_evidence`, the pages from the article to the one that has "
+            "For each piece of `date_evidence`, the steps from the article to the page that has "
             "the date. Empty for a piece that came directly.",
         ),
         Column(
@@ -75,6 +77,7 @@ ARTICLES = Table(
         Column("image", STRING, "As in `pages`."),
         Column("is_paywalled", BOOL, "As in `pages`."),
         Column("gone_by", TIME, "Its first fetch that gave 404 or 410; null while it stands."),
+        PUBLISHED_LOCAL,
     ),
     partition="published_year",
     order=("published_date", "story_id", "article_id"),
@@ -102,9 +105,10 @@ STORIES = Table(
         Column("published_offset", INT, "The origin's stated zone, as in `articles`."),
         Column("inferred_offset", INT, "The origin's inferred zone, as in `articles`."),
         Column("origin_certainty", STRING, "`certain`, `likely`, `tied` or `unknown`."),
-        Column("origin_reason", STRING, "Why, as a code that [Dating](dating.md) explains."),
+        Column("origin_reason", STRING, "Why, as a code that [Origins](origins.md) explains."),
         Column("tied_urls", list_of(STRING), "Other copies that may as well have been first."),
         Column("credited_source", STRING, "Whom its copies credit, if that is none of them."),
+        Column("published_local", LOCAL_TIME, "The origin's clock time, as in `articles`."),
     ),
     partition="published_year",
     order=("story_id",),
@@ -127,4 +131,21 @@ REPRINTS = Table(
         ),
     ),
     order=("origin_site", "site", "month"),
+)
+
+FEED_ENTRIES = Table(
+    "feed_entries",
+    "dated entry of a feed or sitemap, and one with no target for each version that was read",
+    (
+        Column("capture_id", STRING, "The earliest capture of that version."),
+        Column("source", STRING, "URL of the feed."),
+        Column("source_key", STRING, "Its `url_key`."),
+        Column("target", STRING, "URL of the entry."),
+        Column("target_key", STRING, "Its `url_key`."),
+        Column("kind", STRING, "`feed`, `sitemap` or `cited`, as in `date_evidence`."),
+        Column("day", DATE, "The day as written."),
+        Column("at", TIME, "Null without a clock time and zone."),
+        Column("offset", INT, "The zone as written, in minutes east of UTC."),
+    ),
+    public=False,
 )

@@ -1,19 +1,23 @@
-"""Cases, verdicts and stories as Arrow batches."""
+"""Sites, cases, verdicts and stories as Arrow batches."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import pyarrow as pa
 
-from schemas.articles import EVIDENCE, STORIES
-from schemas.table import DATE, INT, STRING, list_of, struct
-from udfs.batches import Batches, Row, batches_of, rows_of
-from udfs.date.model import Case, Clue, Verdict
+from schemas.articles import ARTICLES, EVIDENCE, STORIES
+from schemas.table import BOOL, DATE, DOUBLE, INT, STRING, list_of, struct
+from udfs.batches import Batches, Row, batches_of, naming, rows_of
+from udfs.date.clocks import feed_day
+from udfs.date.model import Case, Clue, Kind, Step, Verdict
 from udfs.date.rounds import next_verdict, settle
-from udfs.date.stories import story_of
+from udfs.date.stories import placed
+from udfs.date.zones import Reading, site_clock
 
-_BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT)
+SITE_CLOCKS = pa.schema({"site": STRING, "zone": STRING, "is_clock_wrong": BOOL})
+_BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT, chain=list_of(EVIDENCE))
 VERDICTS = pa.schema(
     {
         "url_key": STRING,
@@ -23,10 +27,31 @@ VERDICTS = pa.schema(
         "precision": STRING,
         "method": STRING,
         "evidence": list_of(EVIDENCE),
+        "chains": list_of(list_of(EVIDENCE)),
         "floor": _BOUND,
         "ceiling": _BOUND,
     }
 )
+PLACED = pa.schema(
+    [
+        *ARTICLES.arrow,
+        ("story", pa.struct(STORIES.arrow)),
+        ("reprint", struct(origin_site=STRING, month=DATE, lag_hours=DOUBLE)),
+    ]
+)
+
+
+def site_clocks(batches: Batches) -> Iterator[pa.RecordBatch]:
+    """Takes rows of `site` and a Reading's fields, sorted by site."""
+
+    def learned() -> Iterator[Row]:
+        for site, rows in groupby(rows_of(batches), itemgetter("site")):
+            with naming(site):
+                readings = [Reading(*map(row.__getitem__, Reading._fields)) for row in rows]
+                clock = site_clock(site, readings)
+            yield {"site": site} | clock._asdict()
+
+    return batches_of(learned(), SITE_CLOCKS)
 
 
 def all_rounds(batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -44,17 +69,23 @@ def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
     return batches_of(map(judged, rows_of(batches)), VERDICTS)
 
 
-def story_rows(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Takes articles sorted by story, and within it as `story_of` wants them."""
+def placed_rows(batches: Batches) -> Iterator[pa.RecordBatch]:
+    """Takes articles sorted by story, and within it as `placed` wants them."""
     stories = groupby(rows_of(batches), itemgetter("story_id"))
-    return batches_of((story_of(articles) for _, articles in stories), STORIES.arrow)
+    return batches_of((row for _, articles in stories for row in placed(articles)), PLACED)
 
 
 def _case(row: Row) -> Case:
+    with naming(row["url"]):
+        clues = [_clue(**clue) for clue in row["clues"] or ()]
+        for kind in (Kind.FEED, Kind.SITEMAP):
+            if entry := row[kind]:
+                day = feed_day(entry, row["zone"])
+                clues.append(_clue(entry["via"], kind=kind, url=entry["url"], day=day))
     return Case(
         key=row["url_key"],
         url=row["url"],
-        clues=tuple(Clue(**clue) for clue in row["clues"] or ()),
+        clues=tuple(clues),
         fetched=row["fetched"],
         last_possible=row["last_possible"],
         own_day=row["published_date"],
@@ -64,16 +95,26 @@ def _case(row: Row) -> Case:
     )
 
 
+def _clue(via: str | None, **fields: Any) -> Clue:
+    """`via` is the old address that its link names."""
+    clue = Clue(**fields)
+    return clue._replace(chain=(Step(Kind.REDIRECT, via, None), *clue.steps)) if via else clue
+
+
 def _row(key: str, verdict: Verdict) -> Row:
     return verdict._asdict() | {
         "url_key": key,
-        "evidence": [{"kind": c.kind, "url": c.url, "date": c.day} for c in verdict.evidence],
+        "evidence": [clue[:3] for clue in verdict.evidence],
+        "chains": [clue.chain for clue in verdict.evidence],
         "floor": verdict.floor and verdict.floor._asdict(),
         "ceiling": verdict.ceiling and verdict.ceiling._asdict(),
     }
 
 
 def _verdict(row: Row) -> Verdict:
-    floor, ceiling = (row[name] and Clue(**row[name]) for name in ("floor", "ceiling"))
+    floor, ceiling = (
+        bound and Clue(**bound | {"chain": tuple(Step(**step) for step in bound["chain"])})
+        for bound in (row["floor"], row["ceiling"])
+    )
     dates = (row["day"], row["earliest"], row["latest"])
     return Verdict(*dates, None, row["method"], (), floor, ceiling)

@@ -5,6 +5,9 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+# A fetch or a date from this year on is a placeholder, such as 9999-12-31, and tells nothing.
+NEVER = 2200
+
 
 class Kind(StrEnum):
     """The values of `date_evidence.kind`."""
@@ -21,6 +24,17 @@ class Kind(StrEnum):
     LINKS_TO = "links_to"
     LINKED_FROM = "linked_from"
     COPY = "copy"
+    FEED = "feed"  # its site's feed gives this as the time of publication
+    SITEMAP = "sitemap"  # a sitemap or feed gives this as the time of its last change
+    REDIRECT = "redirect"  # only in a chain: the next step's link names this old address
+
+
+class Step(NamedTuple):
+    """One piece of evidence, or one link of a chain."""
+
+    kind: str
+    url: str
+    date: date | None
 
 
 class Clue(NamedTuple):
@@ -32,6 +46,11 @@ class Clue(NamedTuple):
     site: str | None = None  # of a copy
     fetched: date | None = None  # a copy's first fetch
     hops: int = 1  # links between here and the page that has the date
+    chain: tuple[Step, ...] = ()  # the way to that page, unless it is `url` itself
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.chain or (Step(self.kind, self.url, self.day),)
 
 
 @dataclass(frozen=True, slots=True)

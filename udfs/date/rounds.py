@@ -7,7 +7,8 @@ spread over many.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from udfs.date.model import Case, Clue, Kind, Verdict
+from udfs.batches import naming
+from udfs.date.model import Case, Clue, Kind, Step, Verdict
 from udfs.date.verdict import NEIGHBOURS, judge
 
 # Beyond this a bound is too loose, and too likely to have crossed a wrong link, to be of use.
@@ -17,7 +18,8 @@ _BODY_LINK = {Kind.OLDER_POST.value: Kind.LINKS_TO, Kind.NEWER_POST.value: Kind.
 
 
 def next_verdict(case: Case, known: Mapping[str, Verdict]) -> Verdict:
-    return judge(case, list(_clues(case, known)))
+    with naming(case.url):
+        return judge(case, list(_clues(case, known)))
 
 
 def settle(cases: Iterable[Case]) -> dict[str, Verdict]:
@@ -42,17 +44,30 @@ def _clues(case: Case, known: Mapping[str, Verdict]) -> Iterator[Clue]:
         if clue.key is None:
             yield clue
         elif (other := known.get(clue.key)) and (heard := _heard_from(clue, other)):
-            yield heard
+            is_a_loop = any(step.url == case.url for step in heard.chain)
+            if not is_a_loop:
+                yield heard
 
 
 def _heard_from(link: Clue, other: Verdict) -> Clue | None:
     """Older articles pass on only lower bounds, and newer only upper: nothing echoes back."""
     if link.kind == Kind.COPY:
         is_own = other.is_firm and other.method != "copies"
-        return link._replace(day=other.day) if is_own else None
+        if not is_own:
+            return None
+        source = other.floor or other.ceiling
+        return _through(link._replace(day=other.day), source.chain if source else ())
     bound = other.floor if link.kind in (Kind.OLDER_POST, Kind.LINKS_TO) else other.ceiling
     if bound is None:
         return None
     # A chain is as weak as its weakest link.
     kind = link.kind if bound.kind in NEIGHBOURS else _BODY_LINK.get(link.kind, link.kind)
-    return Clue(kind, bound.url or link.url, bound.day, hops=bound.hops + 1)
+    heard = _through(link._replace(day=bound.day, key=None), bound.chain)
+    return heard._replace(kind=kind, hops=bound.hops + 1)
+
+
+def _through(link: Clue, onward: tuple[Step, ...]) -> Clue:
+    """The link, with the steps that lead on from its far end to the page that has the date."""
+    *redirects, last = link.steps
+    chain = (*redirects, last._replace(date=None if onward else link.day), *onward)
+    return link._replace(chain=chain if len(chain) > 1 else ())

@@ -1,83 +1,82 @@
-"""Which dates of a story's copies to believe, and which copy came first."""
+"""From the dated articles of one story to their finished rows, and the story's own."""
 
-from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import chain, islice
 
-from udfs.batches import Row
-from udfs.date.model import Clue, Kind
+from udfs.batches import Row, naming
+from udfs.date.clocks import with_clock
+from udfs.date.order import lag_hours, timing_of
+from udfs.date.origins import Origin, find_origin
+from udfs.overlap.likeness import likeness
 
-# Only a story's earliest copies are weighed, so that one of any size costs the same.
-EARLIEST_COPIES = 16
-# Copies mostly appear within days. Dates further apart than this do not support each other.
-SAME_WAVE = timedelta(days=60)
-# A gap this long is more often a broken clock than a reprint, even with one copy to say so.
-ABSURD_GAP = timedelta(days=10 * 365)
+# The origin is sought among so many of the earliest copies, whose texts a worker holds at once.
+MAX_CANDIDATES = 1000
+_OF_THE_ORIGIN = (
+    *("story_id", "title", "language"),
+    *("published_at", "published_offset", "published_local", "inferred_offset"),
+)
+_OF_THE_DATE = ("published_date", "published_method", "published_precision", "published_year")
+_TEXTS_REMEMBERED = 64
 
 
-def first_credible_wave(copies: Iterable[Clue]) -> list[Clue]:
-    """The earliest dated copies that can be believed and lie close together, in order.
+def placed(articles: Iterable[Row]) -> Iterator[Row]:
+    """Takes one story's articles in order of their days.
 
-    A wave on one site alone is passed over when a later one is on more sites than all up to
-    it, or is absurdly far off. But a copy that was fetched well before the next wave is proof.
+    The origin comes out last, with the row of `stories` as its `story`. The first copy on each
+    other site has a `reprint`, if the origin is certain or likely.
     """
-    waves: list[list[Clue]] = []
-    starts: list[date] = []
-    for day, copy in sorted(((c.day, c) for c in copies if c.day), key=lambda c: (c[0], c[1].url)):
-        if not starts or day - starts[-1] > SAME_WAVE:
-            waves.append([])
-            starts.append(day)
-        waves[-1].append(copy)
-    sites = [len({copy.site for copy in wave}) for wave in waves]
-    for at, wave in enumerate(waves[:-1]):
-        proven = any(copy.fetched and starts[at + 1] - copy.fetched > SAME_WAVE for copy in wave)
-        outvoted = any(sites[later] > sum(sites[at:later]) for later in range(at + 1, len(waves)))
-        absurd = starts[at + 1] - starts[at] > ABSURD_GAP
-        if proven or not (absurd or (sites[at] == 1 and outvoted)):
-            return wave
-    return waves[-1] if waves else []
-
-
-def story_of(articles: Iterable[Row]) -> Row:
-    """A row of `stories`, from its articles in order of `published_latest`, firm dates first."""
-    rest = iter(articles)
-    earliest = list(islice(rest, EARLIEST_COPIES))
-    credible = _credible(earliest) if len(earliest) > 1 else earliest
-    origin = credible[0]
-    dated = next((row for row in credible if row["published_date"]), origin)
-    day = dated["published_date"]
-    copies, sites = 0, set()
-    for row in chain(earliest, rest):
+    rest = map(_timed, articles)
+    earliest = list(islice(rest, MAX_CANDIDATES))
+    with naming(earliest[0]["url"]):
+        origin, dated = find_origin(earliest)
+    first = origin.article
+    compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
+    copies, sites = 1, {first["site"]}
+    for article in chain(sorted(earliest, key=_out_by), rest):
+        if article is first:
+            continue
+        with naming(article["url"]):
+            is_reprint = article["site"] not in sites and origin.certainty in ("certain", "likely")
+            reprint = _reprint(first, dated, article) if is_reprint else None
+            kind = compare(article["text"] or "")._asdict()
+        yield article | kind | {"is_origin": False, "reprint": reprint}
         copies += 1
-        sites.add(row["site"])
+        sites.add(article["site"])
+    if copies > MAX_CANDIDATES and origin.certainty == "certain":
+        origin = origin._replace(certainty="likely")
+    story = _story(origin, dated) | {"copies": copies, "sites": len(sites)}
+    yield first | {"is_origin": True, "story": story}
+
+
+def _timed(article: Row) -> Row:
+    with naming(article["url"]):
+        return with_clock(article)
+
+
+def _out_by(article: Row) -> tuple[bool, float]:
+    timing = timing_of(article)
+    return not timing.is_firm, timing.out_by(0)
+
+
+def _reprint(origin: Row, dated: Row, copy: Row) -> Row:
+    day = dated["published_date"]
+    has_month = day and dated["published_precision"] != "year"
     return {
-        "story_id": origin["story_id"],
-        "title": origin["title"],
-        "origin_id": origin["article_id"],
-        "origin_url": origin["url"],
-        "language": origin["language"],
-        "published_date": day,
-        "published_at": origin["published_at"],
-        "published_method": dated["published_method"],
-        "copies": copies,
-        "sites": len(sites),
-        "published_year": day.year if day else 0,
+        "origin_site": origin["site"],
+        "month": day.replace(day=1) if has_month else None,
+        "lag_hours": lag_hours(timing_of(origin), timing_of(copy)),
     }
 
 
-def _credible(articles: Sequence[Row]) -> list[Row]:
-    claims = {
-        row["url"]: Clue(
-            Kind.COPY, row["url"], row["published_date"], site=row["site"], fetched=row["fetched"]
-        )
-        for row in articles
-        if row["published_method"] not in ("copies", "unknown")
-        and row["published_precision"] != "year"
+def _story(origin: Origin, dated: Row) -> Row:
+    return {
+        **{name: origin.article[name] for name in _OF_THE_ORIGIN},
+        **{name: dated[name] for name in _OF_THE_DATE},
+        "origin_id": origin.article["article_id"],
+        "origin_url": origin.article["url"],
+        "origin_certainty": origin.certainty,
+        "origin_reason": origin.reason,
+        "tied_urls": list(origin.tied_urls),
+        "credited_source": origin.credited_source,
     }
-    wave = first_credible_wave(claims.values())
-    doubted = {url for url, claim in claims.items() if _is_before(claim.day, wave[0].day)}
-    return [row for row in articles if row["url"] not in doubted]
-
-
-def _is_before(day: date | None, other: date | None) -> bool:
-    return day is not None and other is not None and day < other

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from udfs.date.model import Case, Clue, Kind, Verdict
+from udfs.date.model import Case, Clue, Kind, Step, Verdict
 from udfs.date.votes import BEGINNING, END, Outcome, Vote, tally, votes_of
 
 MAX_EVIDENCE = 8
@@ -13,6 +13,7 @@ LINK_GAP = 45
 
 NEIGHBOURS = (Kind.OLDER_POST, Kind.NEWER_POST)
 _OWN = (Kind.PAGE, Kind.URL)
+_LISTS = (Kind.LISTED, Kind.FEED)
 
 
 def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
@@ -39,20 +40,32 @@ def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
         latest=latest,
         precision=case.own_precision if method in (*_OWN, "header") else _precision(day, outcome),
         method=method,
-        evidence=tuple(dict.fromkeys(Clue(*clue[:3]) for clue in evidence))[:MAX_EVIDENCE],
+        evidence=_pieces(evidence),
     )
     # A bound that the vote left in doubt goes no further.
     sure_floor = floor if floor and floor.low == outcome.earliest else None
     sure_ceiling = ceiling if ceiling and ceiling.high == outcome.latest else None
-    is_anchored = any(vote.low > BEGINNING and vote.high < END for vote in upheld)
+    anchor = next((vote for vote in upheld if vote.low > BEGINNING and vote.high < END), None)
     return verdict._replace(
-        floor=_passed_on(verdict, earliest, sure_floor, is_anchored, Kind.OLDER_POST),
-        ceiling=_passed_on(verdict, latest, sure_ceiling, is_anchored, Kind.NEWER_POST),
+        floor=_passed_on(verdict, earliest, sure_floor, anchor, Kind.OLDER_POST),
+        ceiling=_passed_on(verdict, latest, sure_ceiling, anchor, Kind.NEWER_POST),
     )
 
 
-def _by_strength(vote: Vote) -> tuple[int, int, int, str, str, int]:
-    return -vote.weight, vote.low, vote.high, vote.clue.kind, vote.clue.url, vote.clue.hops
+def _pieces(clues: Sequence[Clue]) -> tuple[Clue, ...]:
+    """Each under the kind of its own link, which a weaker one further along may have lowered."""
+    pieces: dict[Step, Clue] = {}
+    for clue in clues:
+        kind = next(step.kind for step in clue.steps if step.kind != Kind.REDIRECT)
+        piece = Step(kind, clue.url, clue.day)
+        pieces.setdefault(piece, Clue(*piece, chain=clue.chain))
+    return tuple(pieces.values())[:MAX_EVIDENCE]
+
+
+def _by_strength(vote: Vote) -> tuple[int, int, int, str, str, int, list[tuple[str, str]]]:
+    clue = vote.clue
+    way = [step[:2] for step in clue.chain]
+    return -vote.weight, vote.low, vote.high, clue.kind, clue.url, clue.hops, way
 
 
 def _low(vote: Vote) -> int:
@@ -81,7 +94,7 @@ def _last_day(case: Case, seen: Clue | None, votes: Sequence[Vote]) -> int:
     day = seen.day.toordinal()
     limit = min(day + 1, case.last_possible.toordinal() if case.last_possible else END)
     own = [vote.low for vote in votes if vote.clue.kind in _OWN]
-    listed = [vote.low for vote in votes if vote.clue.kind == Kind.LISTED and vote.low <= limit]
+    listed = [vote.low for vote in votes if vote.clue.kind in _LISTS and vote.low <= limit]
     return max(day, *own, *listed) if own or listed else day
 
 
@@ -104,6 +117,9 @@ def _estimate(
     if case.own_method == "header" and case.own_day and case.own_day.toordinal() == high:
         return high, "header", [vote for vote in upheld if vote.clue.kind == Kind.HEADER]
     grounds = [vote for vote in (floor, ceiling) if vote]
+    changed = [vote for vote in upheld if vote.clue.kind == Kind.SITEMAP and vote.high == high]
+    if changed and not (floor and floor.clue.kind in NEIGHBOURS):
+        return high, "links", changed  # most articles are never changed
     if not grounds:
         return None, "unknown", []
     return _between(low, high, floor, ceiling), "links", grounds
@@ -139,14 +155,15 @@ def _precision(day: int | None, outcome: Outcome) -> str | None:
 
 
 def _passed_on(
-    verdict: Verdict, bound: date | None, source: Vote | None, is_anchored: bool, neighbour: Kind
+    verdict: Verdict, bound: date | None, source: Vote | None, anchor: Vote | None, neighbour: Kind
 ) -> Clue | None:
-    """A bound for other articles, with the URL of the page that had the date if that is another.
+    """A bound for other articles, with the steps to the page that had the date if that is another.
 
     One that rests on a month or on copies is not of the `neighbour` kind, and so counts for less.
     """
-    if verdict.is_firm and is_anchored:
-        return Clue(neighbour, "", bound, hops=0)
+    if verdict.is_firm and anchor:
+        way = () if anchor.clue.kind in _OWN else anchor.clue.steps
+        return Clue(neighbour, "", bound, hops=0, chain=way)
     if source:
-        return source.clue
-    return Clue(Kind.COPY, "", bound) if is_anchored and bound else None
+        return source.clue._replace(chain=source.clue.steps)
+    return Clue(Kind.COPY, "", bound, chain=anchor.clue.steps) if anchor and bound else None

@@ -11,17 +11,18 @@ from math import log2
 from typing import NamedTuple
 
 from udfs.date.model import Case, Clue, Kind
-from udfs.date.stories import first_credible_wave
+from udfs.date.waves import first_credible_wave
 
 BEGINNING, END = date.min.toordinal(), date.max.toordinal()
 
 # Weights are whole numbers, so that sums are exact in any order. They rank the kinds of clue:
 # authors add links to old posts, whereas neighbours and lists come from the site's own records.
 BODY_LINK = 100
-CITATION = HEADER = 150
+CITATION = LAST_CHANGE = 150
 COPIES = 250
 NEIGHBOUR = 300
 LISTING = 400
+FEED = 500
 OWN_DAY = 550  # yields to two lists that agree, and never to one
 OWN_EDIT = 350  # yields to one
 OWN_PERIOD = 2000
@@ -40,7 +41,9 @@ _WEIGHTS: dict[str, int] = {
     Kind.LINKED_FROM: BODY_LINK,
     Kind.OLDER_POST: NEIGHBOUR,
     Kind.NEWER_POST: NEIGHBOUR,
-    Kind.HEADER: HEADER,
+    Kind.HEADER: LAST_CHANGE,
+    Kind.SITEMAP: LAST_CHANGE,
+    Kind.FEED: FEED,
     Kind.CITED: CITATION,
     Kind.LISTED: LISTING,
 }
@@ -75,6 +78,8 @@ def votes_of(case: Case, clues: Sequence[Clue]) -> Iterator[Vote]:
                 continue
             pages = min(clue.pages, MAX_AGREEING_PAGES)
             yield Vote(day, day, weight + round(AGREEMENT * log2(pages)), clue, day)
+        elif clue.kind == Kind.FEED:
+            yield Vote(day, day, weight, clue, day)
         elif clue.kind in (Kind.LINKS_TO, Kind.OLDER_POST):
             yield Vote(day, END, weight, clue)
         else:

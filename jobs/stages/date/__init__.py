@@ -7,17 +7,21 @@ from jobs.engine.changes import refresh
 from jobs.engine.joins import broadcast_if_few
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
-from jobs.stages.date import clues, own, redirects
+from jobs.stages.date import clues, feeds, own, redirects
 from jobs.stages.date.rounds import Checkpoint, verdicts
+from jobs.stages.date.stories import OF_THE_PAGE, placed_in_stories, reprints, stories
+from jobs.stages.date.zones import with_zones
 from schemas.archive import CAPTURES
-from schemas.articles import ARTICLES, STORIES
+from schemas.articles import ARTICLES, FEED_ENTRIES, REPRINTS, STORIES
 from schemas.grouping import MEMBERS
 from schemas.links import LINKS
 from schemas.pages import PAGES
-from schemas.table import sql_type
-from udfs.date.batches import story_rows
 
-LIGHT_COLUMNS = ("url_key", "url", "site", "story_id")
+LIGHT_COLUMNS = ("url_key", "url", "site", "story_id", "language")
+_KEPT = (
+    *("modified_at", "first_fetched_at", "fetched"),
+    *("zone", "is_clock_wrong", "feed", "feed_offset", "sitemap"),
+)
 
 
 def date(work: Work) -> None:
@@ -29,17 +33,15 @@ def date(work: Work) -> None:
             ~work.is_excluded(F.col("url_key"))
         ),
         links=work.read(LINKS, clues.LINK_COLUMNS),
+        entries=feeds.feed_entries(work),
         checkpoint=work.checkpoint,
     )
-    dates = work.checkpoint(dates.drop(*LIGHT_COLUMNS[1:]))
-    articles = work.read(MEMBERS).join(dates, "url_key", "inner")
-    refresh(work, STORIES, work.checkpoint(stories(articles)), "story_id")
-    origins = work.read(STORIES, ["origin_id"]).withColumnRenamed("origin_id", "article_id")
-    articles = articles.join(origins.withColumn("origin", F.lit(True)), "article_id", "left")
-    articles = articles.withColumn("is_origin", F.col("origin").isNotNull())
-    unfilled = [field for field in ARTICLES.arrow if field.name not in articles.columns]
-    articles = articles.withColumns({f.name: F.lit(None).cast(sql_type(f.type)) for f in unfilled})
-    refresh(work, ARTICLES, articles.select(*ARTICLES.names), "article_id")
+    articles = work.checkpoint(
+        placed_in_stories(work.read(MEMBERS), work.read(PAGES, OF_THE_PAGE), dates)
+    )
+    refresh(work, ARTICLES, articles, "article_id")
+    refresh(work, STORIES, stories(articles), "story_id")
+    refresh(work, REPRINTS, reprints(articles), *REPRINTS.order)
 
 
 def date_articles(
@@ -47,29 +49,23 @@ def date_articles(
     pages: DataFrame,
     captures: DataFrame,
     links: DataFrame,
+    entries: DataFrame,
     checkpoint: Checkpoint,
 ) -> DataFrame:
-    """The members, with the date columns of `articles`."""
-    moved = checkpoint(redirects.moved_keys(captures, pages))
-    if not moved.isEmpty():
-        old = checkpoint(redirects.old_addresses(moved, members))
-        links = redirects.redirected(links, broadcast_if_few(old, old.count()))
-    dating_links = checkpoint(clues.dating_links(links))
-    articles = checkpoint(
-        clues.with_listings(own.with_own_dates(members, pages, captures), dating_links)
-    )
+    """Each member's `url_key`, with its date and what is known of its clock."""
+    old = redirects.old_addresses(captures, pages, members, checkpoint)
+    links, entries = redirects.redirected(links, old), redirects.redirected(entries, old)
+    articles = with_zones(own.with_own_dates(members, pages, captures, feeds.own_entries(entries)))
+    lists = links.unionByName(feeds.as_links(entries), allowMissingColumns=True)
+    articles = checkpoint(clues.with_listings(articles, lists))
 
     unsettled = articles.where(F.col("day").isNull()).select("url_key", "first_fetched_at")
     count = unsettled.count()
     seen = clues.sightings(broadcast_if_few(unsettled, count), links)
-    found = clues.link_clues(articles, dating_links).union(seen)
+    found = clues.link_clues(articles, links).union(seen)
     judged = verdicts(clues.cases(articles, found), count, checkpoint)
-    return with_verdicts(articles, judged).select(*members.columns, *_date_columns())
-
-
-def with_verdicts(articles: DataFrame, judged: DataFrame) -> DataFrame:
     verdict = judged.select("url_key", F.struct(*judged.columns).alias("verdict"))
-    return articles.join(verdict, "url_key", "left")
+    return articles.join(verdict, "url_key", "left").select("url_key", *_date_columns(), *_KEPT)
 
 
 def _date_columns() -> list[Column]:
@@ -82,6 +78,7 @@ def _date_columns() -> list[Column]:
         "published_date": published,
         "published_at": F.when(is_own, F.col("published_at")),
         "published_offset": F.when(is_own, F.col("published_offset")),
+        "published_local": F.when(is_own, F.col("published_local")),
         "published_precision": F.when(day.isNull(), verdict["precision"]).otherwise(
             F.col("published_precision")
         ),
@@ -89,38 +86,16 @@ def _date_columns() -> list[Column]:
         "published_latest": F.coalesce(day, verdict["latest"]),
         "published_method": method,
         "date_evidence": F.coalesce(verdict["evidence"], F.array(stated)),
+        "date_chains": F.coalesce(verdict["chains"], F.array(F.array())),
         "published_year": F.coalesce(F.year(published), F.lit(0)),
     }
-    kept = (F.col(name) for name in ("modified_at", "first_fetched_at", "fetched"))
-    return [*(value.alias(name) for name, value in columns.items()), *kept]
-
-
-def stories(articles: DataFrame) -> DataFrame:
-    """The origin is the copy known to be out soonest, unless its date is not to be believed."""
-    # Other bounds are days in UTC, and must lead by more than a change of zone.
-    is_firm = F.col("published_earliest") == F.col("published_latest")
-    order = (
-        F.asc_nulls_last(F.date_add("published_latest", F.when(is_firm, 0).otherwise(1))),
-        F.desc_nulls_last("published_earliest"),
-        F.asc_nulls_last("published_at"),
-        F.asc_nulls_last("first_fetched_at"),
-        "article_id",
-    )
-    return (
-        articles.repartition("story_id")
-        .sortWithinPartitions("story_id", *order)
-        .select(
-            *("story_id", "article_id", "url", "site", "title", "language", "fetched"),
-            *("published_date", "published_at", "published_precision", "published_method"),
-        )
-        .mapInArrow(story_rows, STORIES.spark)
-    )
+    return [value.alias(name) for name, value in columns.items()]
 
 
 STAGE = Stage(
     "date",
-    version=2,
+    version=3,
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
-    writes=(ARTICLES, STORIES),
+    writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES),
     run=date,
 )

@@ -6,9 +6,9 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.stages.date.own import day_from, states_a_day, utc_day
+from jobs.stages.date.own import day_from, if_real, states_a_day, utc_day
 from udfs.date.model import Kind
-from udfs.date.stories import EARLIEST_COPIES
+from udfs.date.waves import EARLIEST_COPIES
 
 # The tightest bounds decide; the rest are there to outvote a wrong one. A hub costs no more.
 CLUES_PER_KIND = 12
@@ -24,38 +24,35 @@ _CLUE = {
     "pages": "int",
     "site": "string",
     "fetched": "date",
+    "via": "string",
 }
 _DAY_IN_URL = r"/((?:199|20\d)\d)[/-](\d\d)[/-](\d\d)(?:/|$)"
-
-
-def dating_links(links: DataFrame) -> DataFrame:
-    """Menus and sidebars are most of all links, and are rewritten long after publication."""
-    return links.where(
-        F.col("in_body") | F.col("rel").isNotNull() | F.col("shown_date").isNotNull()
-    )
 
 
 def with_listings(articles: DataFrame, links: DataFrame) -> DataFrame:
     """Adds `listings`, the dates most often printed beside links to the article, and `day`."""
     same_host = _host("source_key") == _host("target_key")
     listings = (
-        links.where(F.col("shown_date").isNotNull())
+        links.where(if_real("shown_date").isNotNull())
         .groupBy(
             F.col("target_key").alias("url_key"),
             F.when(same_host, Kind.LISTED.value).otherwise(Kind.CITED.value).alias("kind"),
             F.col("shown_date").alias("day"),
         )
-        .agg(F.count("*").alias("pages"), F.min("source").alias("url"))
+        .agg(F.count("*").alias("pages"), F.min(_source()).alias("by"))
+        .select("*", "by.*")
         .transform(lambda rows: _first(rows, ["url_key", "kind"], [F.desc("pages"), "day"]))
         .groupBy("url_key")
-        .agg(F.collect_list(_clue("kind", "url", "day", "pages")).alias("listings"))
+        .agg(F.collect_list(_clue("kind", "url", "day", "pages", "via")).alias("listings"))
     )
     is_edit = F.coalesce(
         F.col("published_at") == F.col("modified_at"),
         F.abs(F.datediff(utc_day(F.col("modified_at")), "published_date")) <= 1,
         F.lit(False),
     )
-    disputed = _is_disputed(F.filter("listings", lambda c: c["kind"] == Kind.LISTED.value), is_edit)
+    listed = F.filter("listings", lambda clue: clue["kind"] == Kind.LISTED.value)
+    in_feed = is_edit & (F.datediff("published_date", F.col("feed")["day"]) > 1)
+    disputed = _is_disputed(listed, is_edit) | F.coalesce(in_feed, F.lit(False))
     return articles.join(listings, "url_key", "left").withColumns(
         {"day": F.when(states_a_day() & ~disputed, F.col("published_date")), "is_edit": is_edit}
     )
@@ -80,6 +77,7 @@ def _is_disputed(listed: Column, is_edit: Column) -> Column:
 
 def link_clues(articles: DataFrame, links: DataFrame) -> DataFrame:
     """`url_key` and `clue`, for each body link or neighbouring post of an unsettled article."""
+    # Menus and sidebars are most of all links, and are rewritten long after publication.
     ends = _with_both_ends(articles, links.where(F.col("in_body") | F.col("rel").isNotNull()))
     oriented = ends.join(_hosts_that_page_backwards(ends), "host", "left")
     is_older = (F.col("rel") == "prev") != F.coalesce("backwards", F.lit(False))
@@ -100,6 +98,7 @@ def link_clues(articles: DataFrame, links: DataFrame) -> DataFrame:
         row = F.struct(
             F.col(f"{near}_key").alias("url_key"),
             *(kind.alias("kind"), F.col(far).alias("url"), day.alias("day"), key.alias("key")),
+            "via",
         )
         return F.when(F.col(f"{near}_open") & (day.isNotNull() | F.col(f"{far}_open")), row)
 
@@ -108,21 +107,21 @@ def link_clues(articles: DataFrame, links: DataFrame) -> DataFrame:
     is_floor = F.col("kind").isin(Kind.LINKS_TO.value, Kind.OLDER_POST.value)
     tightness = F.when(is_floor, -F.unix_date("day")).otherwise(F.unix_date("day"))
     kinds = ["url_key", "kind", F.col("day").isNull()]
-    return _first(clues, kinds, [tightness, "url", "key"]).select(
-        "url_key", _clue("kind", "url", "day", "key").alias("clue")
+    return _first(clues, kinds, [tightness, "url", "key", "via"]).select(
+        "url_key", _clue("kind", "url", "day", "key", "via").alias("clue")
     )
 
 
 def sightings(unsettled: DataFrame, links: DataFrame) -> DataFrame:
     """The first link of any kind that was seen before the article itself was fetched."""
-    seen, fetch = F.col("first_seen"), F.col("first_fetched_at")
+    seen, fetch = if_real("first_seen"), F.col("first_fetched_at")
     return (
         links.join(unsettled, F.col("target_key") == F.col("url_key"), "inner")
         .where(seen.isNotNull() & (fetch.isNull() | (seen < fetch)))
         .groupBy("url_key")
-        .agg(F.min(F.struct(utc_day(seen).alias("day"), F.col("source").alias("url"))).alias("by"))
-        .select("url_key", "by.*", F.lit(Kind.LINK_SEEN.value).alias("kind"))
-        .select("url_key", _clue("kind", "url", "day").alias("clue"))
+        .agg(F.min(F.struct(utc_day(seen).alias("day"), _source().alias("of"))).alias("by"))
+        .select("url_key", "by.day", "by.of.*", F.lit(Kind.LINK_SEEN.value).alias("kind"))
+        .select("url_key", _clue("kind", "url", "day", "via").alias("clue"))
     )
 
 
@@ -143,7 +142,7 @@ def cases(articles: DataFrame, clues: DataFrame) -> DataFrame:
         .join(by_article, "url_key", "left")
         .join(_earliest_copies(articles), "story_id", "left")
         .select(
-            *("url_key", "url", "fetched", "last_possible", "is_edit"),
+            *("url_key", "url", "fetched", "last_possible", "is_edit", "feed", "sitemap", "zone"),
             *("published_date", "published_precision", "published_method"),
             F.flatten(F.array_compact(F.array(*lists))).alias("clues"),
         )
@@ -151,7 +150,8 @@ def cases(articles: DataFrame, clues: DataFrame) -> DataFrame:
 
 
 def _earliest_copies(articles: DataFrame) -> DataFrame:
-    order = [F.asc_nulls_last("day"), F.col("listings").isNull(), "url_key"]
+    is_unlisted = F.col("listings").isNull() & F.col("feed").isNull()
+    order = [F.asc_nulls_last("day"), is_unlisted, "url_key"]
     key = F.when(F.col("day").isNull(), F.col("url_key"))
     copy = _clue("url", "day", "site", "fetched", kind=F.lit(Kind.COPY.value), key=key)
     return (
@@ -167,14 +167,16 @@ def _with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
         listed = F.array_min(F.transform("listings", lambda clue: clue["day"]))
         return articles.select(
             F.col("url_key").alias(f"{name}_key"),
+            F.col("url").alias(f"{name}_url"),
             F.col("day").alias(f"{name}_day"),
             F.col("day").isNull().alias(f"{name}_open"),
-            F.coalesce("day", listed).alias(f"{name}_guess"),
+            F.coalesce("day", listed, F.col("feed")["day"]).alias(f"{name}_guess"),
             F.col("first_fetched_at").alias(f"{name}_fetched"),
         )
 
     # A body link that the first version lacks was added later, so its target may be newer.
     added = F.coalesce(F.col("first_seen") > F.col("source_fetched"), F.lit(False))
+    is_moved = F.col("via").isNotNull()
     uncrawled = F.col("target_open").isNull() & F.col("source_open")
     in_url = F.when(uncrawled, day_from(F.col("target"), _DAY_IN_URL, "$1-$2-$3"))
     return (
@@ -183,6 +185,8 @@ def _with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
         .join(end("target"), "target_key", "left")
         .withColumn("target_day", F.coalesce("target_day", in_url))
         .withColumn("host", _host("source_key"))
+        .withColumn("target", F.coalesce(F.when(is_moved, F.col("target_url")), "target"))
+        .withColumn("via", F.when(F.col("target_url").isNotNull(), F.col("via")))
     )
 
 
@@ -200,6 +204,11 @@ def _hosts_that_page_backwards(ends: DataFrame) -> DataFrame:
         .groupBy("host")
         .agg((F.sum("direction") < 0).alias("backwards"))
     )
+
+
+def _source() -> Column:
+    """Of several links, the least of these is direct if any is."""
+    return F.struct("via", F.col("source").alias("url"))
 
 
 def _host(url_key: str) -> Column:

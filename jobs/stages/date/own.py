@@ -4,42 +4,56 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.columns import header
+from udfs.date.clocks import EASTERNMOST
+from udfs.date.model import NEVER
+from udfs.date.zones import CLOCK_SLACK_MINUTES
 
 OWN_DATE = (
-    *("published_date", "published_at", "published_offset"),
+    *("published_date", "published_at", "published_offset", "published_local"),
     *("published_precision", "published_method"),
 )
 PAGE_COLUMNS = ("url_key", "url", "is_article", "fetched_at", "modified_at", *OWN_DATE)
 CAPTURE_COLUMNS = ("url_key", "url", "status", "fetched_at", "headers")
 
-EASTERNMOST_ZONE_MINUTES = 14 * 60
 # Servers with no clock, and builds made to be reproducible, send 1970 or 1980.
 _FIRST_CREDIBLE_HEADER = "1995-01-01"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 
-def with_own_dates(members: DataFrame, pages: DataFrame, captures: DataFrame) -> DataFrame:
-    """Each member with the date that its page gives, its first fetch and its Last-Modified."""
-    facts = _claims(pages).unionByName(_fetches(captures), allowMissingColumns=True)
+def with_own_dates(
+    members: DataFrame, pages: DataFrame, captures: DataFrame, entries: DataFrame
+) -> DataFrame:
+    """Each member with its page's date, its first fetch, its Last-Modified and its `entries`."""
+    facts = _claims(pages)
+    for more in (_fetches(captures), entries):
+        facts = facts.unionByName(more, allowMissingColumns=True)
     by_key = facts.groupBy("url_key").agg(
         F.min("claim").alias("claim"),
         F.max("revision")["modified_at"].alias("modified_at"),
-        F.min("first_fetched_at").alias("first_fetched_at"),
-        F.min("header_day").alias("header_day"),
+        *(
+            F.min(name).alias(name)
+            for name in ("first_fetched_at", "header_day", "feed", "sitemap")
+        ),
     )
     fetch, claim = F.col("first_fetched_at"), F.col("claim")
-    last_possible = utc_day(fetch, EASTERNMOST_ZONE_MINUTES)
+    last_possible = utc_day(fetch, EASTERNMOST)
     possible = fetch.isNull() | (claim["published_date"] <= last_possible)
-    # A clock time past the fetch has the wrong zone, but its day stands.
-    too_late = F.coalesce(claim["published_at"] > fetch, F.lit(False))
+    # A time past the fetch has the wrong zone, but its day and its clock stand.
+    overshoot = F.unix_seconds(claim["published_at"]) - F.unix_seconds(fetch)
+    is_timed = F.unix_seconds(fetch) % 86_400 != 0
+    too_late = F.coalesce(overshoot > 0, F.lit(False))
     own = {name: claim[name] for name in OWN_DATE} | {
         "published_at": F.when(~too_late, claim["published_at"]),
-        "published_precision": F.when(too_late, "day").otherwise(claim["published_precision"]),
+        "published_offset": F.when(~too_late, claim["published_offset"]),
+        "published_precision": F.when(
+            too_late & claim["published_local"].isNull(), "day"
+        ).otherwise(claim["published_precision"]),
+        "is_after_fetch": is_timed & (overshoot > CLOCK_SLACK_MINUTES * 60),
     }
     return members.join(by_key, "url_key", "left").select(
         *members.columns,
         *(F.when(possible, value).alias(name) for name, value in own.items()),
-        *("modified_at", "first_fetched_at", "header_day"),
+        *("modified_at", "first_fetched_at", "header_day", "feed", "sitemap"),
         utc_day(fetch).alias("fetched"),
         last_possible.alias("last_possible"),
     )
@@ -48,6 +62,12 @@ def with_own_dates(members: DataFrame, pages: DataFrame, captures: DataFrame) ->
 def states_a_day() -> Column:
     is_stated = F.col("published_method").isin("page", "url")
     return F.coalesce(is_stated & ~F.col("published_precision").isin("month", "year"), F.lit(False))
+
+
+def if_real(moment: Column | str) -> Column:
+    """Null for a placeholder in the far future, to which not even a day can be added."""
+    value = F.col(moment) if isinstance(moment, str) else moment
+    return F.when(F.year(value) < NEVER, value)
 
 
 def utc_day(moment: Column, minutes_east: int = 0) -> Column:
@@ -64,6 +84,9 @@ def day_from(text: Column, pattern: str, template: str) -> Column:
 
 def _claims(pages: DataFrame) -> DataFrame:
     """The first version to give a day speaks for all: a later one may show the day of an edit."""
+    # Pages that an earlier version read have no `published_local`.
+    shifted = F.unix_seconds("published_at") + F.col("published_offset") * 60
+    local = F.coalesce("published_local", F.timestamp_seconds(shifted).cast("timestamp_ntz"))
     claim = F.struct(
         (~states_a_day()).alias("is_vague"),
         (F.col("published_method") == "header").alias("is_header"),
@@ -71,13 +94,14 @@ def _claims(pages: DataFrame) -> DataFrame:
         "fetched_at",
         "published_date",
         F.col("published_at").isNull().alias("has_no_time"),
-        *OWN_DATE[1:],
+        local.isNull().alias("has_no_clock"),
+        *(local.alias(name) if name == "published_local" else name for name in OWN_DATE[1:]),
     )
     revision = F.struct("fetched_at", "modified_at")
     return pages.where("is_article").select(
         "url_key",
-        F.when(F.col("published_date").isNotNull(), claim).alias("claim"),
-        F.when(F.col("modified_at").isNotNull(), revision).alias("revision"),
+        F.when(if_real("published_date").isNotNull(), claim).alias("claim"),
+        F.when(if_real("modified_at").isNotNull(), revision).alias("revision"),
     )
 
 
@@ -92,6 +116,6 @@ def _fetches(captures: DataFrame) -> DataFrame:
     day = day_from(numbered, r"\b(\d\d?)[ -](\d\d?)[ -](\d{4})\b", "$3-$2-$1")
     return served.select(
         "url_key",
-        F.col("fetched_at").alias("first_fetched_at"),
-        F.when(day >= F.lit(_FIRST_CREDIBLE_HEADER).cast("date"), day).alias("header_day"),
+        if_real("fetched_at").alias("first_fetched_at"),
+        F.when(day >= F.lit(_FIRST_CREDIBLE_HEADER).cast("date"), if_real(day)).alias("header_day"),
     )

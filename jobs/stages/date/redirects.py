@@ -4,6 +4,8 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from jobs.engine.columns import header
+from jobs.engine.joins import broadcast_if_few
+from jobs.stages.date.rounds import Checkpoint
 from udfs.date.moves import MOVES, moves
 from udfs.urls import REDIRECTS
 
@@ -11,7 +13,16 @@ from udfs.urls import REDIRECTS
 MAX_OLD_ADDRESSES = 8
 
 
-def moved_keys(captures: DataFrame, pages: DataFrame) -> DataFrame:
+def old_addresses(
+    captures: DataFrame, pages: DataFrame, articles: DataFrame, checkpoint: Checkpoint
+) -> DataFrame | None:
+    """`target_key` and `moved_to`, or None in a crawl with no redirects."""
+    moved = checkpoint(_moved_keys(captures, pages))
+    count = moved.count()
+    return broadcast_if_few(checkpoint(_followed(moved, articles)), count) if count else None
+
+
+def _moved_keys(captures: DataFrame, pages: DataFrame) -> DataFrame:
     """`target_key` and `moved_to`, for addresses that always lead to the same other one.
 
     A page with no article that names another as canonical is how a static site redirects.
@@ -32,7 +43,7 @@ def moved_keys(captures: DataFrame, pages: DataFrame) -> DataFrame:
     )
 
 
-def old_addresses(moved: DataFrame, articles: DataFrame) -> DataFrame:
+def _followed(moved: DataFrame, articles: DataFrame) -> DataFrame:
     """The moves of one or two steps that end at an article, and start at none."""
     keys = articles.select(F.col("url_key").alias("target_key"))
     steps = moved.join(keys, "target_key", "left_anti")
@@ -46,10 +57,14 @@ def old_addresses(moved: DataFrame, articles: DataFrame) -> DataFrame:
     )
 
 
-def redirected(links: DataFrame, old: DataFrame) -> DataFrame:
+def redirected(links: DataFrame, old: DataFrame | None) -> DataFrame:
+    """Adds `via`: the address that a link names, where that only leads to its `target_key`."""
+    if old is None:
+        return links.withColumn("via", F.lit(None).cast("string"))
+    via = F.when(F.col("moved_to").isNotNull(), F.col("target"))
     return (
         links.join(old, "target_key", "left")
-        .withColumn("target_key", F.coalesce("moved_to", "target_key"))
+        .withColumns({"via": via, "target_key": F.coalesce("moved_to", "target_key")})
         .drop("moved_to")
         .where(F.col("source_key") != F.col("target_key"))
     )

@@ -12,6 +12,7 @@ from udfs.date.rounds import MAX_ROUNDS
 # This many cases take a task some seconds and some hundreds of megabytes. Each round in Spark
 # takes about a second however few there are.
 MAX_CASES_IN_ONE_TASK = 50_000
+_PASSED_ON = ("url_key", "day", "earliest", "latest", "method", "floor", "ceiling")
 
 Checkpoint = Callable[[DataFrame], DataFrame]
 
@@ -35,10 +36,8 @@ def verdicts_by_rounds(cases: DataFrame, checkpoint: Checkpoint) -> DataFrame:
         listeners = links.join(changed, "url_key", "left_semi").select("listener")
         heard = (
             links.join(listeners, "listener", "left_semi")
-            .join(known.drop("evidence"), "url_key", "inner")
-            .select(
-                "listener", F.struct(*(n for n in VERDICTS.names if n != "evidence")).alias("v")
-            )
+            .join(known.select(*_PASSED_ON), "url_key", "inner")
+            .select("listener", F.struct(*_PASSED_ON).alias("v"))
             .groupBy(F.col("listener").alias("url_key"))
             .agg(F.collect_list("v").alias("heard"))
         )

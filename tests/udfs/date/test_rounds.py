@@ -14,12 +14,26 @@ def test_a_run_of_undated_posts_is_spread_between_its_dated_ends():
     assert {(each.earliest.day, each.latest.day) for each in verdicts.values()} == {(1, 21)}
 
 
-def test_a_bound_travels_along_body_links_and_names_its_source():
+def test_a_bound_travels_along_body_links_and_is_stored_as_a_chain():
     source = clue("links_to", "2021-03-01")
     chain = [case(link("links_to", str(n - 1)), key=str(n)) for n in range(1, 5)]
     last = settle([case(source, key="0"), *chain])["4"]
     assert last.earliest == source.day
-    assert last.evidence[0].url == source.url
+    assert last.evidence[0][:3] == ("links_to", "https://a.example/3", source.day)
+    between = [("links_to", f"https://a.example/{n}", None) for n in (3, 2, 1, 0)]
+    assert list(last.evidence[0].chain) == [*between, source[:3]]
+
+
+def test_each_step_of_a_chain_keeps_the_kind_of_its_own_link():
+    verdicts = settle(
+        [
+            case(clue("linked_from", "2021-03-01"), key="newer"),
+            case(link("newer_post", "newer"), key="post"),
+        ]
+    )
+    piece = verdicts["post"].evidence[0]
+    assert (piece.kind, piece.url) == ("newer_post", "https://a.example/newer")
+    assert [step.kind for step in piece.chain] == ["newer_post", "linked_from"]
 
 
 def test_a_listed_post_dates_its_neighbours_and_copies():

@@ -1,24 +1,11 @@
+from datetime import date
+
 import pytest
 
 from tests.udfs.date.cases import day
-from udfs.date.stories import story_of
-
-
-def copy(site, published, fetched="2024-06-01", method="page"):
-    return {
-        "story_id": "story",
-        "article_id": site,
-        "url": f"https://{site}.example/{published}",
-        "site": site,
-        "title": f"Title on {site}",
-        "language": "en",
-        "fetched": day(fetched),
-        "published_date": published and day(published),
-        "published_at": None,
-        "published_precision": "day",
-        "published_method": method if published else "unknown",
-    }
-
+from tests.udfs.date.copies import copy, rows_of_story, story_of
+from tests.udfs.group import prose
+from udfs.date.stories import MAX_CANDIDATES
 
 WAVE = [copy("b", "2021-03-01"), copy("c", "2021-03-02")]
 
@@ -42,23 +29,58 @@ WAVE = [copy("b", "2021-03-01"), copy("c", "2021-03-02")]
     ],
 )
 def test_the_origin_is_the_earliest_credible_copy(copies, origin):
-    story = story_of(copies)
+    story = story_of(*copies)
     assert story["origin_id"] == origin
-    assert (
-        story["published_date"] == next(c for c in copies if c["site"] == origin)["published_date"]
-    )
+    first = next(each for each in copies if each["article_id"] == origin)
+    assert story["published_date"] == first["published_date"]
 
 
 def test_a_copy_fetched_before_any_date_is_the_origin():
-    story = story_of([copy("a", None, fetched="2019-01-01"), *WAVE])
+    story = story_of(copy("a", None, fetched="2019-01-01"), *WAVE)
     assert (story["origin_id"], story["published_date"]) == ("a", day("2021-03-01"))
+    assert (story["origin_certainty"], story["origin_reason"]) == ("certain", "fetched_first")
 
 
 def test_an_undated_story_has_an_origin_and_year_zero():
-    story = story_of([copy("a", None), copy("b", None)])
+    story = story_of(copy("a"), copy("b"))
     assert (story["origin_id"], story["published_date"], story["published_year"]) == ("a", None, 0)
 
 
-def test_all_copies_are_counted():
-    story = story_of(copy(f"site{n % 70}", "2021-03-01") for n in range(1000))
-    assert (story["copies"], story["sites"]) == (1000, 70)
+def test_all_copies_are_counted_and_an_origin_among_too_many_is_not_certain():
+    many = (copy(f"site{n % 70}", "2021-03-09") for n in range(MAX_CANDIDATES))
+    story = story_of(copy("a", "2021-03-01"), *many)
+    assert (story["copies"], story["sites"]) == (MAX_CANDIDATES + 1, 71)
+    assert (story["origin_id"], story["origin_certainty"]) == ("a", "likely")
+
+
+def test_each_copy_is_compared_with_the_origin():
+    lines = prose.paragraphs("whole", count=8)
+    whole, half = "\n".join(lines), "\n".join(lines[:4])
+    rows = rows_of_story(
+        copy("a", "2021-03-01", text=whole),
+        copy("b", "2021-03-02", text=half),
+        copy("c", "2021-03-03", text=whole),
+    )
+    found = {row["article_id"]: (row.get("copy_kind"), row.get("similarity")) for row in rows}
+    assert found == {"a": (None, None), "b": ("cut", pytest.approx(0.5)), "c": ("same", 1)}
+
+
+def test_a_site_reprints_a_story_once_and_only_from_a_known_origin():
+    def reprints(*copies):
+        return [
+            (row["site"], row["reprint"]) for row in rows_of_story(*copies) if row.get("reprint")
+        ]
+
+    origin = copy("a", "2021-03-01 09:00+08:00")
+    others = copy("b", "2021-03-01 04:30Z"), copy("b", "2021-03-05"), copy("a", "2021-03-05")
+    expected = {"origin_site": "a.example", "month": date(2021, 3, 1), "lag_hours": 3.5}
+    assert reprints(origin, *others) == [("b.example", expected)]
+    assert reprints(origin, copy("c", "2021-03-04"))[0][1]["lag_hours"] == 72
+    assert reprints(origin, copy("c", "2021-03-01")) == []
+
+
+def test_a_failure_names_its_row():
+    broken = copy("b", "2021-03-02", zone="No/Where")
+    with pytest.raises(KeyError) as failure:
+        story_of(WAVE[0], broken)
+    assert broken["url"] in failure.value.__notes__[0]

@@ -8,10 +8,11 @@ from urllib.parse import urljoin
 import pyarrow as pa
 import pytest
 
-from jobs.stages.date import date_articles, rounds, stories
+from jobs.stages.date import date_articles, rounds
+from jobs.stages.date.stories import OF_THE_PAGE, placed_in_stories, reprints, stories
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
-from schemas.articles import ARTICLES
+from schemas.articles import ARTICLES, FEED_ENTRIES
 from schemas.grouping import MEMBERS
 from schemas.links import LINKS
 from schemas.pages import PAGES
@@ -32,10 +33,10 @@ def address(name):
 
 class Crawl:
     def __init__(self):
-        self.tables = {MEMBERS: {}, PAGES: [], CAPTURES: [], LINKS: []}
+        self.tables = {MEMBERS: {}, PAGES: [], CAPTURES: [], LINKS: [], FEED_ENTRIES: []}
 
     def article(self, name, published=None, fetched=FETCHED, story=None, headers=None, **page):
-        named = self.capture(name, 200, fetched, headers)
+        named = self.capture(name, 200, fetched, headers) | {"digest": f"{name} {fetched}"}
         member = {"article_id": name, "story_id": story or name, "site": named["url"].split("/")[2]}
         self.tables[MEMBERS][name] = named | member
         stated = {"published_date": published and day(published), "published_precision": "day"}
@@ -53,6 +54,12 @@ class Crawl:
         keys = {f"{end}_key": url_key(url) for end, url in ends.items()}
         self.tables[LINKS].append(ends | keys | {"in_body": False, "first_seen": FETCHED} | link)
 
+    def entry(self, feed, target, moment, kind="feed"):
+        ends = {"source": address(feed), "target": address(target)}
+        keys = {f"{end}_key": url_key(url) for end, url in ends.items()}
+        when = {"kind": kind, "day": at(moment).date(), "at": at(moment), "offset": 0}
+        self.tables[FEED_ENTRIES].append(ends | keys | when)
+
     def dated(self, spark):
         def frame(table):
             given = self.tables[table]
@@ -61,8 +68,9 @@ class Crawl:
             )
             return spark.createDataFrame(data.to_pylist(), table.spark).coalesce(1)
 
-        frames = map(frame, (MEMBERS, PAGES, CAPTURES, LINKS))
-        return date_articles(*frames, lambda rows: rows.localCheckpoint()).localCheckpoint()
+        members, pages, *others = map(frame, (MEMBERS, PAGES, CAPTURES, LINKS, FEED_ENTRIES))
+        dates = date_articles(members, pages, *others, lambda rows: rows.localCheckpoint())
+        return placed_in_stories(members, pages.select(*OF_THE_PAGE), dates).localCheckpoint()
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +119,28 @@ def crawl():
         "d": None,
     }.items():
         crawl.article(f"{site}.example/wire", published, story="wire")
+
+    # A chain of body links, one of them through a redirect, that ends at a list.
+    for name in ("cited", "citing", "citing-that"):
+        crawl.article(name)
+    crawl.capture("cited-once", 301, headers={"Location": "/cited"})
+    crawl.link("citing", "cited-once", in_body=True)
+    crawl.link("citing-that", "citing", in_body=True)
+    crawl.link("home", "citing-that", shown_date=day("2022-08-08"))
+
+    crawl.article("last-day", fetched=at("9999-12-31T23:59:59"))
+    crawl.article("yesterday", "9999-12-30", fetched=at("9999-12-31T23:59:59"))
+    crawl.link("last-day", "untimed", shown_date=day("9999-12-31"), first_seen=at("9999-12-31"))
+
+    # A site whose feed, in UTC, shows that its clock is in New York.
+    for name, clock in {"a": "2023-01-10 09:15", "b": "2023-07-10 09:15", "c": None}.items():
+        stated = clock and {"published_local": at(clock).replace(tzinfo=None)}
+        crawl.article(f"east.example/{name}", clock and clock[:10], story=name, **stated or {})
+    crawl.entry("east.example/rss", "east.example/a", "2023-01-10 14:15:20")
+    crawl.entry("east.example/rss", "east.example/c", "2023-03-02 02:30")
+    crawl.article("west.example/b", "2023-07-10", story="b", published_at=at("2023-07-10 15:45"))
+    crawl.article("mapped")
+    crawl.entry("sitemap.xml", "mapped", "2019-09-09 12:00", "sitemap")
     return crawl
 
 
@@ -140,6 +170,10 @@ def articles(dated):
         ("fourth", "links 2021-03-01 2021-03-07 2021-03-10"),
         ("reply", "links 2021-11-20 2021-12-11 2022-01-01"),
         ("d.example/wire", "copies 2021-04-01 2021-05-01 2021-06-01"),
+        ("last-day", "unknown None None None"),
+        ("yesterday", "unknown None None None"),
+        ("east.example/c", "links 2023-03-01 2023-03-01 2023-03-01"),
+        ("mapped", "links None 2019-09-09 2019-09-09"),
     ],
 )
 def test_method_bounds_and_day(articles, name, expected):
@@ -150,8 +184,38 @@ def test_method_bounds_and_day(articles, name, expected):
 
 
 def test_evidence_names_the_pages(articles):
-    evidence = [(each.kind, each.url) for each in articles["third"].date_evidence]
-    assert evidence[:2] == [("older_post", address("second")), ("newer_post", address("fifth"))]
+    third = articles["third"]
+    evidence = [(each.kind, each.url) for each in third.date_evidence]
+    assert evidence[:2] == [("older_post", address("second")), ("newer_post", address("fourth"))]
+    assert [[step.url for step in chain] for chain in third.date_chains[:2]] == [
+        [],
+        [address("fourth"), address("fifth")],
+    ]
+
+
+def test_a_chain_has_every_link_and_redirect_and_ends_where_the_date_was_printed(articles):
+    cited = articles["cited"]
+    assert tuple(cited.date_evidence[0]) == ("linked_from", address("citing"), day("2022-08-08"))
+    assert list(map(tuple, cited.date_chains[0])) == [
+        ("redirect", address("cited-once"), None),
+        ("linked_from", address("citing"), None),
+        ("linked_from", address("citing-that"), None),
+        ("listed", address("home"), day("2022-08-08")),
+    ]
+
+
+def test_a_feed_gives_times_and_teaches_the_zone_of_other_pages(articles):
+    a, b, c = (articles[f"east.example/{name}"] for name in "abc")
+    assert (a.published_offset, a.inferred_offset, a.published_precision) == (-300, None, "second")
+    assert [piece.kind for piece in a.date_evidence] == ["page", "feed"]
+    assert (b.published_at, b.published_offset, b.inferred_offset) == (None, None, -240)
+    assert (c.published_offset, c.inferred_offset) == (None, -300)
+    assert c.published_at.astimezone(UTC) == at("2023-03-02 02:30")
+
+
+def test_reprints_count_the_lag_across_zones(dated):
+    (row,) = reprints(dated).where("origin_site = 'east.example'").collect()
+    assert tuple(row) == ("east.example", "west.example", day("2023-07-01"), 1, 2.5)
 
 
 def test_an_absurd_date_does_not_move_a_story(dated):

@@ -1,0 +1,79 @@
+"""Which of a story's sites a copy credits, by name or by its canonical link."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from udfs.batches import Row
+from udfs.language.han import simplifier
+from udfs.outlets import agency_sites, name_stem
+from udfs.urls import site_of
+
+# "新华网-新华社", "AP/Reuters"
+_BETWEEN_NAMES = re.compile(r" ?[/|、,，·—_] ?| - |(?<![ -~])-")
+_ORIGIN = re.compile(r"[^/]*//[^/?]*")
+# What a site's generator writes when nobody has told it the address.
+_PLACEHOLDER_SITE = re.compile(r"[^.]*|[\d.]+|(?:example|yoursite|yourdomain)\.(?:com|org)")
+
+
+class Credit(NamedTuple):
+    sites: frozenset[str] = frozenset()  # others of the story
+    outsider: str | None = None  # whom it credits instead, as printed
+
+
+class Outlets:
+    """The sites of one story, by the names that they answer to."""
+
+    def __init__(self, articles: Iterable[Row]) -> None:
+        self._sites: dict[str, set[str]] = defaultdict(set)
+        for site, name in {(article["site"], article["site_name"]) for article in articles}:
+            for key in _keys(site, site.partition(".")[0], name) | {site}:
+                self._sites[key].add(site)
+
+    def credit_of(self, article: Row) -> Credit:
+        own, name = article["site"], article["credited_source"]
+        named = self._called(name) if name else set()
+        canonical = _canonical_site(article)
+        sites = (named | ({canonical} & self._sites.get(canonical or "", set()))) - {own}
+        if sites:
+            return Credit(frozenset(filter(None, sites)))
+        if name and not named:
+            return Credit(outsider=name)
+        return Credit(outsider=None if _is_a_mirror(article, canonical) else canonical)
+
+    def _called(self, name: str) -> set[str]:
+        domains = (site for part in _parts(name) for site in agency_sites(part))
+        keys = {*_keys(name), *domains, site_of(f"http://{name}") or ""}
+        return {site for key in keys for site in self._sites.get(key, ())}
+
+
+def _parts(name: str) -> list[str]:
+    return [name, *_BETWEEN_NAMES.split(name)]
+
+
+def _keys(*names: str | None) -> set[str]:
+    parts = (part for name in filter(None, names) for part in _parts(name))
+    plain = (part if part.isascii() else simplifier().convert(part) for part in parts)
+    return {key for key in map(name_stem, plain) if len(key) > 1}
+
+
+def _canonical_site(article: Row) -> str | None:
+    """Of a canonical link to an article on another site. One to a front page is a mistake."""
+    url = article["canonical_url"]
+    site = url and site_of(url)
+    if not site or site == article["site"] or _PLACEHOLDER_SITE.fullmatch(site):
+        return None
+    return site if _path(url) else None
+
+
+def _is_a_mirror(article: Row, site: str | None) -> bool:
+    """One publisher under two domains keeps its name or its paths."""
+    if site is None:
+        return False
+    has_its_name = site.partition(".")[0] == article["site"].partition(".")[0]
+    return has_its_name or _path(article["canonical_url"]) == _path(article["url"])
+
+
+def _path(url: str) -> str:
+    return _ORIGIN.sub("", url.strip(), 1).strip("/")

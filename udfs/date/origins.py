@@ -1,0 +1,146 @@
+"""Which copy of a story came first, how sure that is, and why."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from udfs.batches import Row, naming
+from udfs.date.credits import Credit, Outlets
+from udfs.date.model import Clue, Kind
+from udfs.date.order import Finding, Timing, lead, timing_of, why_tied
+from udfs.date.waves import EARLIEST_COPIES, first_credible_wave
+from udfs.outlets import agency_sites
+
+# The values of `origin_reason`. A story takes the last that holds against any of its copies.
+REASONS = (
+    *("only_copy", "one_site", "credited", "fetched_first", "earlier_day", "earlier_time"),
+    *("inferred_zone", "earliest_dated", "earliest_credible"),
+    *("undated_copy", "rough_date", "same_day", "no_zone", "same_time", "conflict"),
+    *("undated", "uncrawled_source"),
+)
+CERTAINTIES = ("certain", "likely", "tied", "unknown")
+# With so many dated copies to each undated one, the first is likely among the dated.
+DATED_PER_UNDATED = 3
+MAX_TIED_URLS = 20
+
+
+class Copy(NamedTuple):
+    article: Row
+    timing: Timing
+    credit: Credit
+    is_doubted: bool  # its date
+
+    @property
+    def site(self) -> str:
+        return str(self.article["site"])
+
+
+class Origin(NamedTuple):
+    article: Row
+    certainty: str
+    reason: str
+    tied_urls: Sequence[str] = ()
+    credited_source: str | None = None
+
+
+def find_origin(articles: Sequence[Row]) -> tuple[Origin, Row]:
+    """The origin, and the copy that dates the story. `articles` are in order of their days."""
+    copies = _in_order(articles)
+    credited = {site for copy in copies for site in copy.credit.sites}
+    candidates = [copy for copy in copies if not copy.credit.sites]
+    believed = [copy for copy in candidates if not copy.is_doubted or copy.site in credited]
+    named = [copy for copy in believed if copy.site in credited]
+    first = (named or believed or candidates or copies)[0]
+    dates = (first, *(copy for copy in copies if not copy.is_doubted))
+    dated = next((copy for copy in dates if copy.article["published_date"]), first)
+    return _judged(first, copies, is_credited=bool(named)), dated.article
+
+
+def _in_order(articles: Sequence[Row]) -> list[Copy]:
+    """By when each is known to have been out. Of those alike, one that credits nobody is first."""
+    outlets, doubted, copies = Outlets(articles), _doubted(articles), []
+    for article in articles:
+        with naming(article["url"]):
+            is_doubted = article["url"] in doubted
+            copies.append(Copy(article, timing_of(article), outlets.credit_of(article), is_doubted))
+    offsets = sorted(copy.timing.offset for copy in copies if copy.timing.offset is not None)
+    usual = offsets[len(offsets) // 2] if offsets else 0
+
+    def place(copy: Copy) -> tuple[float, bool, float, float, str]:
+        timing, has_credit = copy.timing, copy.credit.outsider is not None
+        article_id = copy.article["article_id"]
+        return timing.out_by(usual), has_credit, -timing.start, timing.fetched, article_id
+
+    return sorted(copies, key=place)
+
+
+def _doubted(articles: Sequence[Row]) -> set[str]:
+    """The URLs of the copies whose dates are too early to be believed."""
+    claims = [
+        Clue(Kind.COPY, row["url"], row["published_date"], site=row["site"], fetched=row["fetched"])
+        for row in articles[:EARLIEST_COPIES]
+        if row["published_method"] not in ("copies", "unknown")
+        and row["published_precision"] != "year"
+    ]
+    wave = first_credible_wave(claims)
+    start = wave[0].day if wave else None
+    return {claim.url for claim in claims if claim.day and start and claim.day < start}
+
+
+def _judged(first: Copy, copies: Sequence[Copy], is_credited: bool) -> Origin:
+    source = first.credit.outsider or (None if is_credited else _outsider(first, copies))
+    if source:
+        return Origin(first.article, "unknown", "uncrawled_source", credited_source=source)
+    if not is_credited and not any(copy.article["published_date"] for copy in copies):
+        return Origin(first.article, "unknown", "undated")
+    rivals = [copy for copy in copies if copy.site != first.site]
+    if not rivals:
+        return Origin(first.article, "likely", "one_site" if copies[1:] else "only_copy")
+
+    undated = sum(copy.timing.is_undated and not copy.credit.sites for copy in copies)
+    are_few_undated = len(copies) - undated >= DATED_PER_UNDATED * undated
+    findings = [_against(first, rival, is_credited, are_few_undated) for rival in rivals]
+    if not is_credited and any(copy.credit.outsider for copy in rivals):
+        findings = [_at_most_likely(finding) for finding in findings]
+    certainty, reason = max(
+        findings, key=lambda each: (CERTAINTIES.index(each.certainty), REASONS.index(each.reason))
+    )
+    tied = (
+        c.article["url"] for c, f in zip(rivals, findings, strict=True) if f.certainty == "tied"
+    )
+    return Origin(first.article, certainty, reason, list(tied)[:MAX_TIED_URLS])
+
+
+def _outsider(first: Copy, copies: Sequence[Copy]) -> str | None:
+    """Whom later copies credit, when the first credits nobody and cannot be that source itself."""
+    names = Counter(copy.credit.outsider for copy in copies if copy.credit.outsider)
+    if not names:
+        return None
+    name = min(names, key=lambda each: (-names[each], each))
+    may_be_it = first.article["site_name"] is None and not agency_sites(name) and "." not in name
+    return None if may_be_it else name
+
+
+def _against(first: Copy, rival: Copy, is_credited: bool, are_few_undated: bool) -> Finding:
+    ahead, behind = lead(first.timing, rival.timing), lead(rival.timing, first.timing)
+    if first.credit.sites:  # all credit each other
+        return Finding("tied", "conflict")
+    if rival.credit.sites:
+        # Two kinds of evidence that agree. A paper's own site often lags those that credit it.
+        is_sure = ahead and (first.site in rival.credit.sites or ahead.certainty == "certain")
+        return Finding("certain" if is_sure else "likely", "credited")
+    if rival.is_doubted:
+        return Finding("likely", "earliest_credible")
+    if ahead and not behind:
+        return ahead
+    if behind:
+        return Finding("tied", "conflict")
+    if is_credited:
+        return Finding("likely", "credited")
+    if rival.timing.is_undated and are_few_undated and not first.timing.is_undated:
+        return Finding("likely", "earliest_dated")
+    return Finding("tied", why_tied(first.timing, rival.timing))
+
+
+def _at_most_likely(finding: Finding) -> Finding:
+    return finding._replace(certainty="likely") if finding.certainty == "certain" else finding

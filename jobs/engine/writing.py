@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
+from jobs.engine.offsets import mended
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import Rows, TableWriter
@@ -24,7 +25,7 @@ END_OF_FILE = None
 def write_files(store: Store, rows: DataFrame, producer: Producer) -> dict[Table, list[DataFile]]:
     def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         writers: dict[Table, TableWriter] = {}
-        for table, part in producer(batches):
+        for table, part in producer(map(mended, batches)):
             if table not in writers:
                 writers[table] = TableWriter(store, table)
             if part is END_OF_FILE:

@@ -14,7 +14,6 @@ COMMANDS = {
     "status": ("dateline.commands.status", "show the tables, and the stages with work to do"),
     "verify": ("dateline.commands.verify", "check files, counts and digests, and name any damage"),
     "repair": ("dateline.commands.repair", "take in unlisted files, and remake what is lost"),
-    "compact": ("dateline.commands.compact", "merge small files"),
     "exclude": ("dateline.commands.exclude", "take the pages under a URL out of every result"),
     "sql": ("dateline.commands.sql", "query the tables with DuckDB"),
     "export": ("dateline.commands.export", "write a table, or the captures as WARC, to one file"),

@@ -20,6 +20,7 @@ JOBS = {
     "date": "date each article by its page, its links and its copies",
     "context": "tag each story's keywords, senses, times and places",
     "index": "bring the search and replay indexes up to date",
+    "compact": "merge small files",
 }
 ROLES = ("url", "html", "fetched_at", "content_type", "last_modified", "status")
 _INTERRUPTED = 130
@@ -88,9 +89,12 @@ def run_job(command: str, args: Namespace) -> None:
     rebuild = getattr(args, "rebuild", None)
     if rebuild and STAGE_NAMES.index(rebuild) > STAGE_NAMES.index(args.until):
         raise WrongUse(f"--until {args.until} stops before --rebuild {rebuild} could begin.")
-    from jobs.pipeline.main import run  # Spark takes a while to import
+    from jobs.pipeline.main import compact, run  # Spark takes a while to import
 
-    run(command, args)
+    if command == "compact":
+        compact(args)
+    else:
+        run(command, args)
 
 
 def exit_status(action: Callable[[], object]) -> int:

@@ -61,6 +61,15 @@ def dry_run(args: Namespace, names: Sequence[str], delivery: ingest.Delivery | N
     return forecast(snapshot.manifest, runs, names, delivery.size if delivery else None)
 
 
+def compact(args: Namespace) -> None:
+    spark = Spark(args.master, dict(args.conf))
+    spark.prepare()
+    Snapshot.open(args.warehouse)  # it must exist
+    with open_pipeline(args.warehouse, spark, chosen_by(args)) as pipeline:
+        before, after = pipeline.compact()
+    print(f"Merged {before:,} small files into {after:,}" if before else "No small files to merge")
+
+
 def new_input(args: Namespace) -> ingest.Delivery | None:
     """Checks the input before the warehouse is touched. None when all of it is known."""
     note, columns = Progress().note, dict(args.column)

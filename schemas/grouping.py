@@ -43,8 +43,15 @@ VERSIONS = Table(
             "The share of its title and text that differs from the version first seen before it, "
             "from 0 to 1; null for the first.",
         ),
+        Column(
+            "is_stub",
+            BOOL,
+            "It is a paywall's stub, a wall or a notice in place of a fuller version. "
+            "It is never the article's text, and no later version is compared with it.",
+        ),
     ),
     order=("article_id", "first_seen"),
+    ranged=True,
     row_group_bytes=1 << 20,
 )
 
@@ -73,6 +80,7 @@ VERDICTS = Table(
         Column("right_parts", LONG, "The same for the right text."),
         Column("left_facts", list_of(LONG), "Hashes of names and numbers more often in the left."),
         Column("right_facts", list_of(LONG), "The same for the right text."),
+        Column("swaps_a_fact", BOOL, "Whether a shared sentence has another name or number."),
     ),
     public=False,
 )

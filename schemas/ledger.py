@@ -2,6 +2,9 @@
 
 from schemas.table import BATCH, DOUBLE, LONG, STRING, TIME, Column, Table, list_of, struct
 
+# Rejects are filed by the ingest that brought them, and an article or a story belongs to none.
+NO_BATCH = "none"
+
 REJECTS = Table(
     "rejects",
     "record that could not be used",

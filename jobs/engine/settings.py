@@ -7,3 +7,5 @@ from dataclasses import dataclass
 class Settings:
     senses: str = "default"
     senses_model: str | None = None  # the neural encoder's name or folder
+    min_overlap: float = 0.0  # of the longer of two copies
+    rewrites: bool = True

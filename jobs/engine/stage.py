@@ -16,3 +16,5 @@ class Stage:
     run: Callable[[Work], None]
     settings: tuple[str, ...] = ()  # the fields of Settings that it uses
     input_bytes: int = 0  # what it reads from outside the warehouse, to size its shuffles
+    # Whether rows made by another version or other settings can stay until a rebuild.
+    mixes_methods: bool = True

@@ -4,7 +4,7 @@ import errno
 import os
 import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -79,6 +79,14 @@ def add_job(parser: ArgumentParser, command: str) -> None:
         add("--until", choices=STAGE_NAMES, default=STAGE_NAMES[-1], help="the last stage to run")
         add("--rebuild", choices=STAGE_NAMES[1:], help="redo this stage and the later ones")
         add("--dry-run", action="store_true", help="say what is pending and how long it may take")
+    if command in ("run", "group"):
+        add(
+            "--min-overlap",
+            type=_share,
+            metavar="SHARE",
+            help="the least that copies share, 0 to 1",
+        )
+        add("--rewrites", action=BooleanOptionalAction, help="whether a rewritten text is a copy")
     if command in ("run", "context"):
         add("--senses", choices=("default", "wca", "neural"), help="how word senses are chosen")
         add("--senses-model", metavar="NAME", help="the neural encoder's name or folder")
@@ -133,6 +141,12 @@ def _pair(text: str) -> tuple[str, str]:
 def _days(text: str) -> float:
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
         raise ArgumentTypeError(f"{text!r} is no number of days, such as 7 or 0.5")
+    return float(text)
+
+
+def _share(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or float(text) > 1:
+        raise ArgumentTypeError(f"{text!r} is no share from 0 to 1, such as 0.8")
     return float(text)
 
 

@@ -45,6 +45,12 @@ def outdated(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> str
     )
 
 
+def must_start_anew(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> bool:
+    """Whether a stage that cannot mix methods has work to do, or settings to take, by a new one."""
+    is_due = is_pending(stage, manifest) or not chosen.keys().isdisjoint(stage.settings)
+    return not stage.mixes_methods and is_due and outdated(stage, manifest, chosen) is not None
+
+
 def mark_for_rebuild(manifest: Manifest, first: str) -> None:
     marked = {*manifest.rebuilds, *DERIVED_STAGES[DERIVED_STAGES.index(first) :]}
     manifest.rebuilds = [name for name in DERIVED_STAGES if name in marked]

@@ -21,6 +21,7 @@ from jobs.pipeline.losses import forget_lost_tables, restore_rejects
 from jobs.pipeline.pending import (
     derived_stage,
     is_pending,
+    must_start_anew,
     outdated,
     revisions,
     settings_for,
@@ -53,6 +54,8 @@ class Pipeline:
 
     def run_pending(self, names: Sequence[str]) -> None:
         for stage in map(derived_stage, names):
+            if must_start_anew(stage, self.publisher.draft, self._chosen):
+                self.publisher.draft.rebuilds.append(stage.name)
             if message := outdated(stage, self.publisher.draft, self._chosen):
                 self.progress.note(message)
             if is_pending(stage, self.publisher.draft):

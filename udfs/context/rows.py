@@ -6,7 +6,7 @@ from datetime import UTC, date, timedelta, timezone
 import pyarrow as pa
 
 from schemas.context import CONTEXT, PLACE_MENTION, STORIES_READ, TIME_MENTION
-from schemas.ledger import REJECTS
+from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.context.keywords import NO_CRAWL, Candidate, Frequencies, choose
@@ -26,8 +26,6 @@ READINGS = pa.schema(
 )
 # A story's senses take about 100 kB as Python objects.
 STORIES_PER_BATCH = 100
-# Rejects are filed by the ingest that brought them, and a story belongs to none.
-NO_BATCH = "none"
 
 
 def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[pa.RecordBatch]:

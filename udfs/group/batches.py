@@ -8,32 +8,43 @@ from operator import itemgetter
 import numpy as np
 import pyarrow as pa
 
-from schemas.grouping import MEMBERS, SIGNATURES, VERDICTS
-from schemas.table import STRING, Table
+from schemas.grouping import MEMBERS, SIGNATURES, VERDICTS, VERSIONS
+from schemas.table import BOOL, STRING, list_of
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.group.buckets import PAIRS
 from udfs.group.components import least_connected
 from udfs.group.series import Post
 from udfs.group.signatures import signatures
-from udfs.group.stories import Match, divide
-from udfs.group.templates import MAX_HEADING_BYTES, without_template
+from udfs.group.stories import Match, Strictness, divide
+from udfs.group.templates import MAX_HEADING_BYTES
 from udfs.group.verdicts import judge
+from udfs.group.versions import versions_of
 from udfs.overlap.tokens import tokenize
 from udfs.urls import short_hash
 
-CLEANED = pa.schema([*(f for f in MEMBERS.arrow if f.name != "story_id"), ("text_id", STRING)])
+CLEANED = pa.schema(
+    [
+        *(field for field in MEMBERS.arrow if field.name not in ("story_id", "aliases")),
+        *(field for field in VERSIONS.arrow if field.name not in MEMBERS.names),
+        ("urls", list_of(STRING)),
+        ("first_url", STRING),
+        ("first_capture_id", STRING),
+        ("is_current", BOOL),
+        ("is_notice", BOOL),
+        ("text_id", STRING),
+    ]
+)
+COMPONENTS = pa.schema([("text_id", STRING), ("component", STRING)])
 STORY_OF_TEXT = pa.schema([("text_id", STRING), ("story", STRING)])
 
 
 def clean(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Articles sorted by `site` and `share`, without their template."""
+    """From pages sorted by `site`, `share` and `article_id`, versions without their template."""
 
     def cleaned() -> Iterator[Row]:
         for _, share in groupby(rows_of(batches), itemgetter("site", "share")):
-            rows = list(share)
-            texts = without_template([(row["title"], row["text"]) for row in rows])
-            for row, text in zip(rows, texts, strict=True):
-                yield row | {"text": text, "text_id": text_id(row["title"], text)}
+            for row in versions_of(share):
+                yield row | {"text_id": text_id(row["title"], row["text"])}
 
     return batches_of(cleaned(), CLEANED)
 
@@ -44,33 +55,32 @@ def text_id(title: str | None, text: str) -> str:
     return short_hash(body if len(body) > MAX_HEADING_BYTES else body + f"\0{title}".encode())
 
 
-def sign(batches: Batches) -> Iterator[tuple[Table, pa.RecordBatch]]:
+def sign(batches: Batches) -> Iterator[pa.RecordBatch]:
     """Articles sorted by `text_id`, each text signed once."""
     ids, texts = tee(next(same) for _, same in groupby(rows_of(batches), itemgetter("text_id")))
     signed = zip(ids, signatures(row["text"] for row in texts), strict=True)
     rows = ({"text_id": row["text_id"], "bands": bands} for row, bands in signed)
-    return ((SIGNATURES, batch) for batch in batches_of(rows, SIGNATURES.arrow))
+    return batches_of(rows, SIGNATURES.arrow)
 
 
-def compare(batches: Batches) -> Iterator[tuple[Table, pa.RecordBatch]]:
+def compare(batches: Batches) -> Iterator[pa.RecordBatch]:
     tokens = lru_cache(maxsize=256)(tokenize)
     rows = (
         row | judge(tokens(row["left_text"]), tokens(row["right_text"]))._asdict()
         for row in rows_of(batches)
     )
-    return ((VERDICTS, batch) for batch in batches_of(rows, VERDICTS.arrow))
+    return batches_of(rows, VERDICTS.arrow)
 
 
 def connect(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Edges with the same components, in which each `right` has its least known node as `left`."""
+    """Each node of the edges, and the least one that it is connected with."""
     edges = pa.Table.from_batches((batch.cast(PAIRS) for batch in batches), PAIRS)
     left, right = (np.array(edges[name].to_pylist(), "S") for name in PAIRS.names)
     nodes, roots = least_connected(left, right)
-    moved = nodes != roots
-    yield pa.record_batch([pa.array(roots[moved]), pa.array(nodes[moved])], PAIRS.names).cast(PAIRS)
+    yield pa.record_batch([pa.array(nodes), pa.array(roots)], COMPONENTS.names).cast(COMPONENTS)
 
 
-def tell_apart(batches: Batches) -> Iterator[pa.RecordBatch]:
+def tell_apart(strictness: Strictness, batches: Batches) -> Iterator[pa.RecordBatch]:
     """Texts sorted by `component`, with their `bands`, `posts` and `matches` with lesser texts."""
 
     def stories() -> Iterator[Row]:
@@ -80,7 +90,7 @@ def tell_apart(batches: Batches) -> Iterator[pa.RecordBatch]:
                 bands[row["text_id"]] = row["bands"]
                 posts[row["text_id"]] = [Post(**post) for post in row["posts"]]
                 matches += [Match(**match) for match in row["matches"]]
-            for text, story in divide(matches, bands, posts).items():
+            for text, story in divide(matches, bands, posts, strictness).items():
                 yield {"text_id": text, "story": story}
 
     return batches_of(stories(), STORY_OF_TEXT)

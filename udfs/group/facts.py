@@ -36,13 +36,18 @@ class Tally(NamedTuple):
     swapped: int
 
 
-def swaps_facts(left: Tokens, right: Tokens, alignment: Alignment) -> bool:
+class Swaps(NamedTuple):
+    are_any: bool = False
+    are_many: bool = False  # too many for a correction or an update
+
+
+def swapped_facts(left: Tokens, right: Tokens, alignment: Alignment) -> Swaps:
     ours = _Side(left, alignment.left)
     if not ours.differs.any():
-        return False
+        return Swaps()
     theirs = _Side(right, alignment.right)
     if not theirs.differs.any():
-        return False
+        return Swaps()
     words = left.weights[alignment.left].sum()
 
     def is_many(tally: Tally) -> bool:
@@ -52,11 +57,10 @@ def swaps_facts(left: Tokens, right: Tokens, alignment: Alignment) -> bool:
 
     numbers = _numbers(ours, theirs)
     if is_many(numbers):
-        return True
+        return Swaps(True, True)
     names = _names(ours, theirs)
-    return is_many(names) or is_many(
-        Tally(numbers.kept + names.kept, numbers.swapped + names.swapped)
-    )
+    both = Tally(numbers.kept + names.kept, numbers.swapped + names.swapped)
+    return Swaps(both.swapped > 0, is_many(names) or is_many(both))
 
 
 def own_facts(tokens: Tokens, other: Tokens) -> tuple[int, ...]:

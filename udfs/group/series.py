@@ -75,6 +75,11 @@ def swap_subjects(
     )
 
 
+def number_one_thing(one: Headline, other: Headline) -> bool:
+    """Whether they differ, but have a number or month in common, as a preview and its release."""
+    return one.words != other.words and not one.serials.isdisjoint(other.serials)
+
+
 def _share_a_pattern(one: Headline, other: Headline) -> bool:
     """And each fills it in with something of its own."""
     shared, sizes = len(one.words & other.words), (len(one.words), len(other.words))

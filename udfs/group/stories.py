@@ -13,11 +13,12 @@ from udfs.group.series import (
     Headlines,
     Post,
     headlines_of,
+    number_one_thing,
     read_headline,
     swap_serials,
     swap_subjects,
 )
-from udfs.overlap.likeness import MIN_CONTAINED
+from udfs.overlap.likeness import MAX_TRIMMINGS, MIN_CONTAINED
 
 # Texts with no match and fewer bands in common than this are unrelated.
 MIN_RELATED_BANDS = 2
@@ -42,11 +43,28 @@ class Match(NamedTuple):
     right_parts: int
     left_facts: Sequence[int]
     right_facts: Sequence[int]
+    swaps_a_fact: bool
 
     @property
     def is_loose(self) -> bool:
         """Whether each text has content of its own."""
         return max(self.left_share, self.right_share) < MIN_REPRINTED
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether one text is in the other but for a caption or two."""
+        return max(self.left_share, self.right_share) >= 1 - MAX_TRIMMINGS
+
+
+class Strictness(NamedTuple):
+    """What a user asks of a match, beyond its being a copy."""
+
+    min_overlap: float = 0.0  # of the longer text
+    rewrites: bool = True
+
+    def allows(self, match: Match) -> bool:
+        of_longer, of_shorter = sorted((match.left_share, match.right_share))
+        return of_longer >= self.min_overlap and (self.rewrites or of_shorter >= MIN_CONTAINED)
 
 
 @dataclass
@@ -61,6 +79,7 @@ def divide(
     matches: Iterable[Match],
     bands: Mapping[str, Iterable[int]],
     posts: Mapping[str, Iterable[Post]],
+    strictness: Strictness,
 ) -> dict[str, str]:
     """For each text of `bands`, the least text of its story.
 
@@ -93,7 +112,7 @@ def divide(
         if _is_series(match, billed[match.left], billed[match.right], read):
             story_of[match.left].rivals.append(match.right)
             story_of[match.right].rivals.append(match.left)
-    for match in closest_first:
+    for match in filter(strictness.allows, closest_first):
         large, small = story_of[match.left], story_of[match.right]
         if large is small:
             continue
@@ -120,15 +139,18 @@ def _is_series(
     match: Match, left: Headlines, right: Headlines, read: Callable[[str], Headline]
 ) -> bool:
     """A site reprints itself as it stands: rewriting is what other sites do."""
-    if match.is_loose and not left.sites.isdisjoint(right.sites):
+    is_sites_own = not (match.is_whole or left.sites.isdisjoint(right.sites))
+    if is_sites_own and (match.is_loose or match.swaps_a_fact):
         return True
-    facts = match.left_facts or (), match.right_facts or ()
-    if not (match.is_loose or all(facts)) or not set(left.headlines).isdisjoint(right.headlines):
+    ours, theirs = match.left_facts, match.right_facts
+    is_in_doubt = is_sites_own or match.is_loose or (ours and theirs)
+    if not is_in_doubt or not set(left.headlines).isdisjoint(right.headlines):
         return False
     return any(
-        swap_subjects(read(one), read(other), *facts)
-        or (match.is_loose and swap_serials(read(one), read(other)))
-        for one, other in product(left.headlines, right.headlines)
+        swap_subjects(one, other, ours, theirs)
+        or (match.is_loose and swap_serials(one, other))
+        or (is_sites_own and number_one_thing(one, other))
+        for one, other in product(map(read, left.headlines), map(read, right.headlines))
     )
 
 

@@ -7,7 +7,7 @@ prose of their own.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, filterfalse
 
@@ -54,6 +54,15 @@ def without_template(pages: Sequence[tuple[str | None, str]]) -> list[str]:
     site = _Site(list(articles.values()))
     cleaned = {text: site.cleaned(article) for text, article in articles.items()}
     return [cleaned[text] for _, text in pages]
+
+
+def recurring_lines(pages: Iterable[tuple[str | None, str]]) -> set[str]:
+    """The lines that may be template, as a site's (title, text) have them under several titles."""
+    lines = defaultdict(set)
+    for title, text in pages:
+        lines[title].update(text.split("\n"))
+    seen = Counter(chain.from_iterable(lines.values()))
+    return {line for line, on in seen.items() if on >= MIN_ARTICLES and not _CODE.search(line)}
 
 
 class _Site:

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.group.facts import own_facts, swaps_facts
+from udfs.group.facts import own_facts, swapped_facts
+from udfs.group.quotations import share_only_sources
+from udfs.group.series import MIN_REPRINTED
 from udfs.overlap.alignment import Alignment, align
 from udfs.overlap.likeness import MIN_CONTAINED
 from udfs.overlap.tokens import Positions, Tokens, widened
@@ -62,6 +64,7 @@ class Comparison(NamedTuple):
     right_parts: int = 0
     left_facts: tuple[int, ...] = ()
     right_facts: tuple[int, ...] = ()
+    swaps_a_fact: bool = False
 
 
 class _Side(NamedTuple):
@@ -116,12 +119,22 @@ def judge(left: Tokens, right: Tokens) -> Comparison:
         is_copy = long.share >= (MIN_OF_UNCUT if is_on_topic else MIN_OF_WRAPPER)
     else:
         is_copy = is_on_topic = words >= MIN_REWRITTEN_WORDS and _is_rewrite(short, long)
-    if not is_copy or _open_differently(one, other) or swaps_facts(left, right, alignment):
+    if not is_copy or _are_own_reports(short, long) or _open_differently(one, other):
+        return Comparison()
+    swaps = swapped_facts(left, right, alignment)
+    if swaps.are_many:
         return Comparison()
     is_rewrite = not is_contained and _breaks(alignment) >= MIN_REWORDED_BREAKS * words
     shares, parts = (one.share, other.share), (one.parts(), other.parts())
     facts = own_facts(left, right), own_facts(right, left)
-    return Comparison(True, is_on_topic, is_rewrite, *shares, *parts, *facts)
+    return Comparison(True, is_on_topic, is_rewrite, *shares, *parts, *facts, swaps.are_any)
+
+
+def _are_own_reports(short: _Side, long: _Side) -> bool:
+    """A text that is nearly whole in another is reprinted there, even within quotation marks."""
+    return short.share < MIN_REPRINTED and share_only_sources(
+        short.tokens, long.tokens, Alignment(short.matched, long.matched)
+    )
 
 
 def _is_rewrite(short: _Side, long: _Side) -> bool:

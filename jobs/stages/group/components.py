@@ -3,31 +3,29 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.work import Work
+from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
-from udfs.group.batches import connect
-from udfs.group.buckets import PAIRS
+from udfs.group.batches import COMPONENTS, connect
 
 # What one task may hold: about 100 MB.
 EDGES_PER_TASK = 200_000
 
 
-def connected_components(work: Work, edges: DataFrame, count: int) -> DataFrame:
+def connected_components(work: Workspace, edges: DataFrame, count: int) -> DataFrame:
     """`text_id` and `component`, the least id that it is connected with.
 
     `edges` are about `count` pairs with `left` < `right`.
     """
     edges = edges.select("left", "right")
     if count <= EDGES_PER_TASK:
-        stars = work.checkpoint(edges.coalesce(1).mapInArrow(connect, spark_schema(PAIRS)))
-    else:
-        stars = _as_stars(work, edges)
+        return edges.coalesce(1).mapInArrow(connect, spark_schema(COMPONENTS))
+    stars = _as_stars(work, edges)
     members = stars.select(F.col("right").alias("text_id"), F.col("left").alias("component"))
     centres = stars.select(F.col("left").alias("text_id"), F.col("left").alias("component"))
     return members.unionByName(centres.distinct())
 
 
-def _as_stars(work: Work, edges: DataFrame) -> DataFrame:
+def _as_stars(work: Workspace, edges: DataFrame) -> DataFrame:
     """Large-star and small-star steps in turn, which take logarithmic rounds even on a path."""
     while True:
         edges = work.checkpoint(_small_star(work.checkpoint(_large_star(edges))))

@@ -1,16 +1,13 @@
-"""Finding the pairs of texts that are copies. No text is signed, and no pair compared, twice."""
+"""Finding the pairs of texts that are worth comparing."""
 
 from functools import partial
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import reconcile
 from jobs.engine.joins import broadcast_if_few
-from jobs.engine.work import Work
-from schemas.grouping import SIGNATURES, VERDICTS
+from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
-from udfs.group.batches import compare, sign
 from udfs.group.buckets import PAIRS, PARCELS, bucket_members, likely_pairs, proposals
 
 # Some seconds of work each.
@@ -21,17 +18,13 @@ TEXTS_PER_PART = 1000
 PAIR = PAIRS.names
 
 
-def signatures_of(work: Work, articles: DataFrame) -> DataFrame:
-    """`text_id` and `bands` of each distinct text."""
-    new = reconcile(work, SIGNATURES, articles.select("text_id", "text"), ["text_id"])
-    spread = new.repartition(work.tasks(work.counts["in"], TEXTS_PER_TASK), "text_id")
-    added = work.produce(spread.sortWithinPartitions("text_id"), sign)
-    work.counts["signed"] = added[SIGNATURES.name]
-    return work.read(SIGNATURES)
+def to_sign(work: Workspace, articles: DataFrame, count: int) -> DataFrame:
+    """The input of `sign`."""
+    spread = articles.repartition(work.tasks(count, TEXTS_PER_TASK), "text_id")
+    return spread.select("text_id", "text").sortWithinPartitions("text_id")
 
 
-def pairs_sharing_bands(work: Work, signatures: DataFrame) -> DataFrame:
-    texts = work.snapshot.count(SIGNATURES)
+def pairs_sharing_bands(work: Workspace, signatures: DataFrame, texts: int) -> DataFrame:
     parts, tasks = texts // TEXTS_PER_PART + 1, work.tasks(texts, TEXTS_PER_TASK)
     parcels = signatures
     for step in (bucket_members, proposals):
@@ -40,20 +33,8 @@ def pairs_sharing_bands(work: Work, signatures: DataFrame) -> DataFrame:
     return parcels.mapInArrow(likely_pairs, spark_schema(PAIRS))
 
 
-def confirmed_copies(work: Work, pairs: DataFrame, articles: DataFrame) -> DataFrame:
-    """The verdicts on those of `pairs` that are copies."""
-    new = reconcile(work, VERDICTS, work.checkpoint(pairs), PAIR)
-    work.counts["compared"] = total = new.count()
-    if total:
-        # By the greater text, since a giant bucket pairs all its texts with the least one.
-        spread = _with_texts(new, total, articles).repartition(
-            work.tasks(total, PAIRS_PER_TASK), "right"
-        )
-        work.produce(spread.sortWithinPartitions(PAIR), compare, total, unit="pairs")
-    return work.read(VERDICTS).where("is_copy").drop("is_copy")
-
-
-def _with_texts(pairs: DataFrame, count: int, articles: DataFrame) -> DataFrame:
+def to_compare(work: Workspace, pairs: DataFrame, count: int, articles: DataFrame) -> DataFrame:
+    """The input of `compare`: the pairs with their texts."""
     wanted = pairs.select(F.explode(F.array(*PAIR)).alias("text_id"))
     texts = (
         articles.select("text_id", "text")
@@ -63,4 +44,5 @@ def _with_texts(pairs: DataFrame, count: int, articles: DataFrame) -> DataFrame:
     for side in PAIR:
         named = texts.select(F.col("text_id").alias(side), F.col("text").alias(f"{side}_text"))
         pairs = pairs.join(named, side, "inner")
-    return pairs
+    # By the greater text, since a giant bucket pairs all its texts with the least one.
+    return pairs.repartition(work.tasks(count, PAIRS_PER_TASK), "right").sortWithinPartitions(PAIR)

@@ -1,16 +1,17 @@
 """From pairs of copies to stories."""
 
+from functools import partial
+
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from jobs.engine.joins import broadcast_if_few
-from jobs.engine.work import Work
 from jobs.stages.group.components import connected_components
-from schemas.grouping import VERDICTS
+from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
 from udfs.group.batches import STORY_OF_TEXT, tell_apart
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS
-from udfs.group.stories import Match
+from udfs.group.stories import Match, Strictness
 from udfs.overlap.likeness import MIN_CONTAINED
 
 TEXTS_PER_TASK = 50_000
@@ -19,27 +20,43 @@ MAX_COMPONENT_TEXTS = 10_000
 
 
 def stories_of_texts(
-    work: Work, copies: DataFrame, signatures: DataFrame, articles: DataFrame
+    work: Workspace,
+    verdicts: DataFrame,
+    count: int,
+    signatures: DataFrame,
+    articles: DataFrame,
+    strictness: Strictness,
 ) -> DataFrame:
-    """`text_id` and `story`, for the texts that have copies."""
-    count = work.snapshot.count(VERDICTS)
+    """`text_id` and `story`, for the texts that have copies, from `count` verdicts."""
+
+    def divided(components: DataFrame, copies: DataFrame) -> DataFrame:
+        return (
+            components.join(signatures, "text_id", "inner")
+            .join(_matches_and_posts(copies, articles), "text_id", "inner")
+            .repartition(work.tasks(count, TEXTS_PER_TASK), "component")
+            .sortWithinPartitions("component")
+            .mapInArrow(partial(tell_apart, strictness), spark_schema(STORY_OF_TEXT))
+        )
+
+    copies = verdicts.where("is_copy").drop("is_copy")
     components = connected_components(work, copies, count)
-    if count < MAX_COMPONENT_TEXTS or (giant := _in_giants(components)).isEmpty():
-        return _divided(work, components, copies, signatures, articles)
+    if count < MAX_COMPONENT_TEXTS:
+        return divided(components, copies)
+    components = work.checkpoint(components)
+    if (giant := _in_giants(components)).isEmpty():
+        return divided(components, copies)
 
     # Without its loose matches a giant falls apart, unless it is one story with so many copies.
     members = giant.select(F.col("text_id").alias("right"))
     copies = work.checkpoint(
         copies.join(members, "right", "left_anti").unionByName(
-            _close_matches(copies.join(members, "right", "left_semi"))
+            _close_matches(copies.join(members, "right", "left_semi"), strictness)
         )
     )
-    components = connected_components(work, copies, count)
+    components = work.checkpoint(connected_components(work, copies, count))
     giant = _in_giants(components)
-    divided = _divided(
-        work, components.join(giant, "text_id", "left_anti"), copies, signatures, articles
-    )
-    return divided.unionByName(giant.select("text_id", F.col("component").alias("story")))
+    stories = divided(components.join(giant, "text_id", "left_anti"), copies)
+    return stories.unionByName(giant.select("text_id", F.col("component").alias("story")))
 
 
 def named_by_least_article(articles: DataFrame, count: int, stories: DataFrame) -> DataFrame:
@@ -50,18 +67,6 @@ def named_by_least_article(articles: DataFrame, count: int, stories: DataFrame) 
         .select("article_id", F.min("article_id").over(story).alias("story_id"))
     )
     return articles.join(broadcast_if_few(names, count), "article_id", "inner")
-
-
-def _divided(
-    work: Work, components: DataFrame, copies: DataFrame, signatures: DataFrame, articles: DataFrame
-) -> DataFrame:
-    return (
-        components.join(signatures, "text_id", "inner")
-        .join(_matches_and_posts(copies, articles), "text_id", "inner")
-        .repartition(work.tasks(work.snapshot.count(VERDICTS), TEXTS_PER_TASK), "component")
-        .sortWithinPartitions("component")
-        .mapInArrow(tell_apart, spark_schema(STORY_OF_TEXT))
-    )
 
 
 def _matches_and_posts(copies: DataFrame, articles: DataFrame) -> DataFrame:
@@ -91,7 +96,7 @@ def _in_giants(components: DataFrame) -> DataFrame:
     return components.join(giants, "component", "left_semi")
 
 
-def _close_matches(copies: DataFrame) -> DataFrame:
+def _close_matches(copies: DataFrame, strictness: Strictness) -> DataFrame:
     """Texts that are mostly each other, and for a cut copy the one text that it is most of."""
     shares = F.col("left_share"), F.col("right_share")
     shorter = F.when(shares[0] >= shares[1], F.col("left")).otherwise(F.col("right"))
@@ -100,5 +105,6 @@ def _close_matches(copies: DataFrame) -> DataFrame:
     return (
         copies.withColumn("rank", F.row_number().over(closest))
         .where((F.least(*shares) >= MIN_CONTAINED) | (is_cut & (F.col("rank") == 1)))
+        .where(F.least(*shares) >= strictness.min_overlap)
         .drop("rank")
     )

@@ -6,7 +6,7 @@ from udfs.group import signatures as limits
 from udfs.group.batches import text_id
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS, Post
 from udfs.group.signatures import signature
-from udfs.group.stories import Match, divide
+from udfs.group.stories import Match, Strictness, divide
 from udfs.group.verdicts import judge
 from udfs.overlap.tokens import tokenize
 
@@ -31,7 +31,7 @@ def candidate_pairs(bands):
                 yield left, right
 
 
-def stories(texts, pages=None):
+def stories(texts, pages=None, **strictness):
     """A label for each text, the same for the copies of a story. Its page is a (site, title)."""
     ids, posts = [], defaultdict(set)
     for text, (site, title) in zip(texts, pages or [("", None)] * len(texts), strict=True):
@@ -45,5 +45,6 @@ def stories(texts, pages=None):
         verdict = judge(*(tokenize(distinct[key]) for key in pair))
         if verdict.is_copy:
             matches.append(Match(*pair, *verdict[1:]))
-    story_of = divide(matches, bands, {key: sorted(posts[key])[:MAX_POSTS] for key in posts})
+    posts = {key: sorted(posts[key])[:MAX_POSTS] for key in posts}
+    story_of = divide(matches, bands, posts, Strictness(**strictness))
     return [story_of[key] for key in ids]

@@ -11,7 +11,7 @@ def connected(*batches):
 
 def test_edges_are_connected_across_batches():
     found = connected((["b", "x"], ["c", "y"]), (["a"], ["c"]))
-    assert found == [("a", "b"), ("a", "c"), ("x", "y")]
+    assert found == [("a", "a"), ("b", "a"), ("c", "a"), ("x", "x"), ("y", "x")]
 
 
 def test_a_task_with_no_edges_gives_none():

@@ -108,3 +108,39 @@ def test_syndicated_posts_join_their_own_source_in_any_order(order):
     texts = [f"{POSTS[n % 3]}\nSeen on {sites[n // 3]}" for n in order]
     found = stories(texts, [(sites[n // 3], f"News from {sites[n // 3]}") for n in order])
     assert len(set(found)) == len({(n % 3, at) for n, at in zip(order, found, strict=True)}) == 3
+
+
+@pytest.mark.parametrize(
+    "topics",
+    [
+        pytest.param(
+            [
+                "On Friday we will discuss item 257, a plan to move the tide model into the tree.",
+                "On Friday we will discuss item 267, a plan to hand the charts to another team.",
+            ],
+            id="meeting notices",
+        ),
+        pytest.param(
+            [
+                "This week I read Slack Water, a slow and lovely novel about a pilot.",
+                "This week I read Iron Harvest, a brisk and angry history about a strike.",
+            ],
+            id="reviews",
+        ),
+    ],
+)
+def test_a_sites_form_filled_in_with_another_subject_is_another_post(topics):
+    texts = [f"{GREETING}\n{topic}\n{HOW_TO_UPDATE}" for topic in topics]
+    assert count(texts, ["This week"] * 2) == 2
+
+
+def test_a_site_may_correct_a_number_at_a_new_address():
+    texts = [f"The ferry has missed {n} sailings since the new year.\n{story(1)}" for n in (41, 44)]
+    assert count(texts, ["Ferry is replaced"] * 2) == 1
+
+
+def test_a_release_is_no_copy_of_its_preview():
+    texts = [f"{CHANGES[0]}\n{story(1, count=5)}", f"{story(1, count=5)}\n{story(2, count=2)}"]
+    titles = ["A first look at the coming Lantern 2.0", "Lantern 2.0 is out"]
+    assert count(texts, titles) == 2
+    assert count(texts, titles, elsewhere(2)) == 1

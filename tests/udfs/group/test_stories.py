@@ -67,3 +67,21 @@ def test_each_node_gets_the_least_node_that_it_can_reach(edges):
         reach.update(dict.fromkeys(joined, joined))
     nodes, least = least_connected(*np.array(edges).T)
     assert dict(zip(nodes, least, strict=True)) == {node: min(reach[node]) for node in reach}
+
+
+def test_a_user_may_ask_for_more_overlap_or_for_no_rewrites():
+    texts = [story(1), reworded(story(1), 0.03), story(1, count=3), reworded(story(1), 0.5)]
+
+    def with_the_first(**strictness):
+        found = stories(texts, **strictness)
+        return [label == found[0] for label in found[1:]]
+
+    assert with_the_first() == [True, True, True]
+    assert with_the_first(rewrites=False) == [True, True, False]
+    assert with_the_first(min_overlap=0.8) == [True, False, False]
+    assert with_the_first(min_overlap=1) == [False, False, False]
+
+
+def test_being_stricter_does_not_let_a_digest_into_a_story():
+    items = [story(1, count=4), story(2, count=3)]
+    assert len(set(stories([*items, "\n".join(items)], min_overlap=0.5))) == 3

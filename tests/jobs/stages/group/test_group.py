@@ -1,7 +1,10 @@
+import json
 import shutil
 from collections import defaultdict
 from datetime import UTC, datetime
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from jobs.stages.group import stories as story_steps
@@ -29,6 +32,8 @@ FIRST = [
     fetch("wire.example/live", story("morning"), day=1),
     fetch("wire.example/live", story("noon"), day=2),
     fetch("wire.example/live", story("undated"), day=None),
+    fetch("wire.example/walled", story("walled"), title="Walled"),
+    *(fetch(f"wall.example/{n}", story("wall", count=2)) for n in range(5)),
     *(fetch(f"crowd{n}.example/", reworded(story("crowd"), 0.02, n)) for n in range(12)),
 ]
 SECOND = [
@@ -38,15 +43,38 @@ SECOND = [
     fetch("late.example/digest", f"{story(1)}\n{story(2)}"),
     fetch("wire.example/live?utm_source=feed", story("morning"), day=1),
     fetch("wire.example/live", story("morning"), day=3),
+    fetch("wire.example/walled", story("walled", count=2), day=2, title="Walled"),
+    ("https://wire.example/cut", f"{FIRST[4][1]}<!-- 0.2 s -->", datetime(2024, 5, 4, tzinfo=UTC)),
 ]
+# The status of each day's fetch, after the first.
+LATER = {"post.example/0": (404, 200), "post.example/1": (404, 200, 410, 503, 404)}
+
+
+def later_fetches():
+    bodies = {url: html for url, html, _ in FIRST}
+    return pa.Table.from_pylist(
+        [
+            {
+                "url": f"https://{url}",
+                "html": bodies[f"https://{url}"] if status == 200 else page("Sorry", story(status)),
+                "fetched_at": datetime(2024, 5, day, tzinfo=UTC),
+                "status": status,
+            }
+            for url, statuses in LATER.items()
+            for day, status in enumerate(statuses, 2)
+        ]
+    )
 
 
 @pytest.fixture(scope="module")
 def grown(dateline, tmp_path_factory):
     folder = tmp_path_factory.mktemp("grown")
     for name, pages in (("first", FIRST), ("second", SECOND)):
-        dump = write_dump(folder / f"{name}.parquet", pages)
-        dateline("run", dump, "--warehouse", folder / "warehouse", "--until", "group")
+        write_dump(folder / f"{name}.parquet", pages)
+        if pages is SECOND:
+            pq.write_table(later_fetches(), folder / "second-later.parquet")
+        dumps = folder.glob(f"{name}*.parquet")
+        dateline("run", *dumps, "--warehouse", folder / "warehouse", "--until", "group")
     return folder / "warehouse"
 
 
@@ -62,6 +90,46 @@ def test_an_article_is_the_version_fetched_last_even_if_it_was_seen_before(grown
     live = members(grown)["wire.example/live"]
     assert live["text"] == story("morning")
     assert live["aliases"] == ["https://wire.example/live?utm_source=feed"]
+
+
+def history(warehouse, url):
+    article = members(warehouse)[url]["article_id"]
+    own = [row for row in rows(warehouse, "versions") if row["article_id"] == article]
+    return sorted(own, key=lambda row: row["first_seen"] or datetime.min.replace(tzinfo=UTC))
+
+
+def test_each_text_is_a_version_but_a_changed_comment_is_none(grown):
+    texts = [row["text"] for row in history(grown, "wire.example/live")]
+    assert texts == [story(name) for name in ("undated", "morning", "noon")]
+    [cut] = history(grown, "wire.example/cut")
+    assert (cut["first_seen"].day, cut["last_seen"].day, cut["changed"]) == (1, 4, None)
+
+
+def test_a_stub_or_an_error_leaves_the_full_text(grown):
+    assert [row["is_stub"] for row in history(grown, "wire.example/walled")] == [False, True]
+    assert members(grown)["wire.example/walled"]["text"] == story("walled")
+    assert members(grown)["post.example/1"]["text"] == story(1)
+
+
+def test_a_page_is_gone_by_its_first_404_or_410_since_it_was_last_served(grown):
+    gone = {url: row["gone_by"].day for url, row in members(grown).items() if row["gone_by"]}
+    assert gone == {"post.example/1": 4}
+
+
+def test_a_notice_under_many_addresses_is_counted_once_for_each(grown):
+    assert [row["reason"] for row in rows(grown, "rejects")] == ["site_notice"] * 5
+    assert not any(url.startswith("wall.") for url in members(grown))
+
+
+def test_stricter_settings_take_effect_at_once_and_stay(grown, dateline, tmp_path):
+    strict = shutil.copytree(grown, tmp_path / "warehouse")
+    dateline("group", "--warehouse", strict, "--min-overlap", "0.7", "--no-rewrites")
+    dateline("group", "--warehouse", strict)
+    story_of = {url: row["story_id"] for url, row in members(strict).items()}
+    assert story_of["late.example/reworded"] == story_of["post.example/0"]
+    assert story_of["wire.example/cut"] != story_of["post.example/0"]
+    last = max(rows(strict, "runs"), key=lambda run: run["started_at"])
+    assert json.loads(last["settings"]) == {"min_overlap": 0.7, "rewrites": False}
 
 
 def test_copies_share_the_id_of_their_least_article(grown):
@@ -95,5 +163,5 @@ def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_ta
     monkeypatch.setattr(story_steps, "MAX_COMPONENT_TEXTS", 10)
     rebuilt = shutil.copytree(grown, tmp_path / "warehouse")
     dateline("run", "--warehouse", rebuilt, "--rebuild", "group", "--until", "group")
-    for table in ("members", "signatures", "verdicts"):
+    for table in ("members", "versions", "signatures", "verdicts", "rejects"):
         assert rows(rebuilt, table) == rows(grown, table)

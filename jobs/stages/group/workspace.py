@@ -1,0 +1,11 @@
+"""What the steps of grouping need around them: a stage's `Work`, or a caller's own session."""
+
+from typing import Protocol
+
+from pyspark.sql import DataFrame
+
+
+class Workspace(Protocol):
+    def tasks(self, rows: int, per_task: int) -> int: ...
+
+    def checkpoint(self, rows: DataFrame) -> DataFrame: ...

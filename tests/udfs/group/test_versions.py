@@ -1,0 +1,130 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.udfs.group.prose import paragraphs, reworded, story
+from udfs.group.versions import versions_of
+
+FULL = story("full")
+PARAGRAPHS = paragraphs("full")
+NOTICE = "This story is for our members. Join today, and read every word of it for a pound a week."
+FOOTERS = [f"Nothing here may be reprinted without leave. Harbour Post, {n}." for n in (2023, 2024)]
+
+
+def page(day, text, article="a", until=None, title=None, is_paywalled=False):
+    first, last = (datetime(2024, 5, n, tzinfo=UTC) for n in (day, until or day))
+    names = dict.fromkeys(("capture_id", "digest"), f"{article}{day}")
+    described = {"title": title or f"Title {article}", "text": text, "is_paywalled": is_paywalled}
+    seen = {"first_seen": first, "last_seen": last}
+    return (
+        {"article_id": article, "url": f"https://post.example/{article}"} | names | described | seen
+    )
+
+
+def history(*pages):
+    return list(versions_of(sorted(pages, key=lambda page: page["article_id"])))
+
+
+def current(*pages):
+    return [row["text"] for row in history(*pages) if row["is_current"]]
+
+
+def test_bodies_with_one_title_and_text_are_one_version():
+    [version] = history(page(1, FULL), page(5, FULL), page(3, FULL))
+    assert (version["first_seen"].day, version["last_seen"].day) == (1, 5)
+    assert (version["first_capture_id"], version["capture_id"]) == ("a1", "a5")
+
+
+def test_each_version_says_how_much_changed():
+    longer = f"{FULL}\n{story('more', count=2)}"
+    retitled = page(3, longer, title="Another title")
+    rows = history(page(1, FULL), page(2, longer), retitled, page(4, longer.upper()))
+    assert "changed" not in rows[0]
+    assert rows[1]["changed"] == pytest.approx(0.25, abs=0.01)
+    assert 0 < rows[2]["changed"] < 0.02 and 0 < rows[3]["changed"] < 0.02
+
+
+def test_a_new_template_makes_no_version():
+    pages = [
+        page(day, f"{story(name)}\n{footer}", name)
+        for name in "abc"
+        for day, footer in enumerate(FOOTERS, 1)
+    ]
+    assert [row["text"] for row in history(*pages)] == [story(name) for name in "abc"]
+
+
+def test_an_old_version_loses_the_template_too():
+    others = [page(1, f"{story(name)}\n{FOOTERS[0]}", name) for name in "bc"]
+    texts = [FULL, reworded(FULL, 0.02)]
+    edits = [page(day, f"{text}\n{FOOTERS[0]}") for day, text in enumerate(texts, 1)]
+    assert [row["text"] for row in history(*others, *edits)][:2] == texts
+
+
+@pytest.mark.parametrize(
+    "stub",
+    [
+        pytest.param(PARAGRAPHS[0], id="the opening"),
+        pytest.param(f"{PARAGRAPHS[0]}\n{PARAGRAPHS[1][:90]}…\n{NOTICE}", id="and a notice"),
+        pytest.param(NOTICE, id="a wall"),
+        pytest.param("对不起，您访问的页面不存在或已被删除，请返回首页。", id="an error"),
+    ],
+)
+def test_a_stub_is_listed_but_leaves_the_full_text(stub):
+    rows = history(page(1, FULL), page(2, stub))
+    assert [(row["is_current"], row["is_stub"]) for row in rows] == [(True, False), (False, True)]
+    assert current(page(1, stub, until=3), page(2, FULL)) == [FULL]
+
+
+def test_a_page_that_says_it_is_walled_may_show_more():
+    most = "\n".join(PARAGRAPHS[:4])
+    assert current(page(1, FULL), page(2, most, is_paywalled=True)) == [FULL]
+    edited = reworded(FULL, 0.05)[:-20]
+    assert current(page(1, FULL), page(2, edited, is_paywalled=True)) == [edited]
+
+
+def test_a_wall_of_any_length_is_known_from_the_sites_other_articles():
+    pages = [page(1, story(name), name) for name in "abc"]
+    walls = [page(2, story("wall", count=8), name, title="Members only") for name in "abc"]
+    assert current(*pages, *walls) == [story(name) for name in "abc"]
+
+
+@pytest.mark.parametrize("kept", [[0, 1, 2, 3], [0, 2, 3, 4, 5], [0, 5], [4, 5]], ids=str)
+def test_deleting_paragraphs_is_an_edit(kept):
+    edited = "\n".join(PARAGRAPHS[place] for place in kept)
+    assert current(page(1, FULL), page(2, edited)) == [edited]
+
+
+def test_a_story_that_grows_from_a_brief_has_no_stub():
+    assert not any(row["is_stub"] for row in history(page(1, PARAGRAPHS[0]), page(2, FULL)))
+
+
+TEXTS = [FULL, reworded(FULL, 0.1), PARAGRAPHS[0], NOTICE, "", story("other")]
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(TEXTS)), max_size=9), st.randoms()
+)
+def test_any_history_has_one_current_version_in_any_order(fetches, chance):
+    pages = [page(day, text, name) for day, (name, text) in enumerate(fetches, 1)]
+    rows = history(*pages)
+    assert [row["article_id"] for row in rows if row["is_current"]] == sorted(dict(fetches))
+    assert len({(row["article_id"], row["text"]) for row in rows}) == len(rows)
+    assert not any(row["is_current"] and row["is_stub"] for row in rows)
+    chance.shuffle(pages)
+    assert history(*pages) == rows
+
+
+def test_a_short_text_under_many_addresses_is_no_article():
+    walls = [page(2, NOTICE, name) for name in "abcde"]
+    rows = history(page(1, PARAGRAPHS[0][:40]), *walls)
+    assert [row["article_id"] for row in rows if row["is_notice"]] == list("bcde")
+    assert [row["text"] for row in rows if row["is_current"]] == [PARAGRAPHS[0][:40]]
+
+
+def test_a_brief_in_many_sections_and_a_long_text_under_many_names_are_articles():
+    sections = [page(1, NOTICE, f"{name}/brief?from={name}") for name in "abcde"]
+    assert current(*sections) == [NOTICE] * 5
+    assert current(*(page(1, FULL, name) for name in "abcde")) == [FULL] * 5

@@ -1,0 +1,45 @@
+"""Telling an edit from a paywall's stub, a wall or an error page that took an article's place."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from udfs.overlap.alignment import align
+from udfs.overlap.tokens import tokenize
+
+# A stub shows no more of the article than this opening share; the larger if it says it is walled.
+MAX_OPENING, MAX_PAYWALLED_OPENING = 0.5, 0.9
+# Of the rest it keeps no more than a closing credit.
+MAX_CLOSING_WORDS = 25
+# Its own text is a notice, which is far shorter than what it withholds.
+MAX_NOTICE_WORDS, MAX_NOTICE_SHARE = 120, 0.5
+# A brief can have a plain, a printed and a mobile page. Under more names than that, it is a notice.
+MIN_NOTICE_ADDRESSES = 5
+
+
+def notices_among(pages: Iterable[tuple[str, str]]) -> set[str]:
+    """The short texts that a site's (url, text) have under many addresses.
+
+    An article keeps the last part of its path in every section and edition, and under any query.
+    """
+    names = defaultdict(set)
+    for url, text in pages:
+        names[text].add(url.partition("#")[0].partition("?")[0].rstrip("/").rpartition("/")[2])
+    common = (text for text, under in names.items() if len(under) >= MIN_NOTICE_ADDRESSES)
+    return {text for text in common if tokenize(text).size <= MAX_NOTICE_WORDS}
+
+
+def is_stub(text: str, full: str, is_paywalled: bool) -> bool:
+    if len(text) >= len(full):
+        return False
+    page, article = tokenize(text), tokenize(full)
+    opening = MAX_PAYWALLED_OPENING if is_paywalled else MAX_OPENING
+    shown = align(article, page).left
+    kept = article.weights[shown].sum()
+    closing = article.weights[shown[shown >= opening * len(article)]].sum()
+    notice = page.size - kept
+    return bool(
+        kept <= opening * article.size
+        and closing <= MAX_CLOSING_WORDS
+        and notice < MAX_NOTICE_SHARE * (article.size - kept)
+        and (is_paywalled or notice <= MAX_NOTICE_WORDS)
+    )

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from dateline.replay.addresses import typed_url
 from jobs.warehouse.snapshot import Snapshot
 from schemas.links import LINK_BLOCKS, LINK_NODES
 from udfs.links.blocks import block_name
@@ -21,7 +20,7 @@ class Neighbours:
 
 def neighbours(snapshot: Snapshot, url: str, at: date | None = None) -> Neighbours:
     """The links of every spelling of `url`: all of them, or those that stood on day `at`."""
-    key = url_key(typed_url(url))
+    key = url_key(url)
     places = snapshot.lookup(LINK_NODES, [key_hash(key)], ["shard", "node"]).to_pylist()
     blocks = _read_blocks(snapshot, {block_name(p["shard"], p["node"]) for p in places})
     candidates = [(Shard(place["shard"], blocks), place["node"]) for place in places]

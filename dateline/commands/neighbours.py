@@ -6,6 +6,7 @@ from datetime import date
 from dateline.formats import aligned, to_json
 from dateline.neighbours import neighbours
 from dateline.queries import on_latest
+from dateline.replay.addresses import typed_url
 
 _SPAN = ("first_seen", "last_seen", "gone_by")
 
@@ -17,7 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    found = on_latest(args.warehouse, lambda snapshot: neighbours(snapshot, args.url, args.at))
+    url = typed_url(args.url)
+    found = on_latest(args.warehouse, lambda snapshot: neighbours(snapshot, url, args.at))
     links = {
         direction: [
             {name: getattr(link, name) for name in ("source", "target", *_SPAN)} for link in each

@@ -1,7 +1,10 @@
 """Addresses as people type them, and as they stand in the archive."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 from ada_url import join_url
 
@@ -11,6 +14,14 @@ NOWHERE = "about:invalid"
 
 _WEB_SCHEME = re.compile(r"(https?):/*", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", re.IGNORECASE)
+_IN_AN_ARCHIVE = re.compile(
+    r"(?:https?://)?(?P<host>[^/]*)/(?:web|wayback)/"
+    r"(?:[0-9*]+(?:~[0-9a-f]+)?(?:[a-z]{2}_)?/)?(?P<url>.+)"
+)
+_WRAPPING = ' \t\r\n\u00a0\u3000\u200b\ufeff<>"“”'
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
+_OLD_ENCODINGS = ("gb18030", "big5hkscs", "cp932", "euc_jp", "cp949", "cp1252")
 
 
 def typed_url(text: str) -> str:
@@ -19,6 +30,31 @@ def typed_url(text: str) -> str:
     if scheme := _WEB_SCHEME.match(text):
         return f"{scheme[1].lower()}://{text[scheme.end() :]}"
     return text if _OTHER_SCHEME.match(text) else f"http://{text.lstrip('/')}"
+
+
+def pasted_url(text: str, own_host: str) -> str:
+    """Also out of brackets, and out of a replay address of this archive or of another."""
+    text = text.strip(_WRAPPING)
+    if found := _IN_AN_ARCHIVE.fullmatch(text):
+        is_archive = found["host"] in ("", own_host, "web.archive.org")
+        text = found["url"] if is_archive or _WEB_SCHEME.match(found["url"]) else text
+    return typed_url(text)
+
+
+def readable(url: str) -> str:
+    """Without the scheme, and with escaped Chinese spelled out."""
+    short = url.removeprefix("https://").removeprefix("http://")
+    plain = unquote(short)
+    return plain if plain.isprintable() and "\ufffd" not in plain else short
+
+
+def respellings(url: str) -> Iterator[str]:
+    """A browser writes a query in its page's encoding, but some crawlers wrote it in UTF-8."""
+    page, _, query = url.partition("?")
+    if not (sent := unquote_to_bytes(query)).isascii():
+        for encoding in _OLD_ENCODINGS:
+            with suppress(UnicodeDecodeError):
+                yield f"{page}?{sent.decode(encoding)}"
 
 
 def web_url(reference: str, base: str | None = None) -> str | None:
@@ -30,8 +66,8 @@ def web_url(reference: str, base: str | None = None) -> str | None:
     return url if url.startswith(("http://", "https://")) else None
 
 
-def archive_path(timestamp: str, url: str, modifier: str = "") -> str:
-    return f"{ROOT}{timestamp}{modifier}/{url}"
+def archive_path(timestamp: str, url: str, modifier: str = "", root: str = ROOT) -> str:
+    return f"{root}{timestamp}{modifier}/{url}"
 
 
 @dataclass(frozen=True)
@@ -40,10 +76,24 @@ class Rewriter:
 
     base: str
     timestamp: str
+    encoding: str = "utf-8"  # the document's, in which a browser writes a query
 
     def __call__(self, reference: str, modifier: str = "") -> str:
         reference = reference.strip()
         if reference.startswith("#") or reference[:5].lower() == "data:":
             return reference
-        url = web_url(reference, self.base)
+        url = web_url(self._with_query_encoded(reference), self.base)
         return archive_path(self.timestamp, url, modifier) if url else NOWHERE
+
+    def _with_query_encoded(self, reference: str) -> str:
+        if reference.isascii() or self.encoding.startswith("utf"):
+            return reference
+        address, sign, fragment = reference.partition("#")
+        page, mark, query = address.partition("?")
+        return page + mark + _NOT_ASCII.sub(self._encoded, query) + sign + fragment
+
+    def _encoded(self, character: re.Match[str]) -> str:
+        try:
+            return quote(character[0].encode(self.encoding), _PRINTABLE)
+        except UnicodeEncodeError:
+            return quote(f"&#{ord(character[0])};")

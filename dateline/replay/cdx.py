@@ -1,31 +1,51 @@
 """The CDX query of the Wayback Machine: lists of captures, by URL or prefix."""
 
+import heapq
 import json
-import re
-from collections.abc import Iterable
-from itertools import groupby
-from typing import Any
-from urllib.parse import quote
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import msgspec
 from starlette.datastructures import QueryParams
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
 from dateline.replay.addresses import typed_url
-from dateline.replay.listing import domain_prefixes
+from dateline.replay.cdx_lines import FIELDS, Line, collapsing, field_number, filtering
+from dateline.replay.listing import MATCH_TYPES, captures_in, keys_matching
 from dateline.replay.refusal import Refusal
 from dateline.replay.timestamps import read_timestamp, timestamp_of
 from jobs.warehouse.snapshot import Snapshot
-from schemas.replay import CAPTURE_INDEX
-from udfs.urls import key_prefix, url_key
 
-FIELDS = ("urlkey", "timestamp", "original", "mimetype", "statuscode", "digest", "length")
-MAX_LINES = 150_000  # the Wayback Machine's own limit
-_LAST_CHARACTER = "\U0010ffff"
-_WHITE_SPACE = re.compile(r"\s")
+# The most lines that an answer holds in memory, to give them in an order other than the index's.
+MAX_LINES = 150_000
+_LINES_PER_CHUNK = 1000
+_MAX_NUMBER = 1 << 60
 
-Line = dict[str, str]
+
+class Resume(NamedTuple):
+    """Where a listing goes on: past the line at a position, and then past some more."""
+
+    after: tuple[str, ...]
+    offset: int
+
+    @property
+    def key(self) -> str:
+        """It must occur in no line, since waybackpy cuts its first occurrence out of the answer."""
+        return urlsafe_b64encode(json.dumps(self).encode()).decode().rstrip("=")
+
+    @classmethod
+    def of(cls, query: QueryParams) -> "Resume":
+        key = query.get("resumeKey", "")
+        if not key or key.removeprefix("-").isdecimal():
+            return cls((), max(0, _number(query, "resumeKey" if key else "offset", 0)))
+        try:
+            after, offset = msgspec.json.decode(urlsafe_b64decode(f"{key}=="), type=cls)
+        except (ValueError, msgspec.DecodeError):
+            raise ValueError("Give the resumeKey as the answer before gave it.") from None
+        return cls(after, min(max(0, offset), _MAX_NUMBER))
 
 
 def cdx_response(snapshot: Snapshot, query: QueryParams) -> Response:
@@ -38,99 +58,87 @@ def cdx_response(snapshot: Snapshot, query: QueryParams) -> Response:
 def _answer(snapshot: Snapshot, query: QueryParams) -> Response:
     if not query.get("url"):
         raise ValueError("Name a URL: /cdx?url=a.example/page, or /cdx?url=a.example/*")
-    fields = [_field(name) for name in query["fl"].split(",")] if query.get("fl") else FIELDS
-    output = _choice(query, "output", ("text", "txt", "cdx", "json"))
+    names = query["fl"].split(",") if query.get("fl") else FIELDS
+    fields = list(map(field_number, names))
+    is_json = _choice(query, "output", ("text", "txt", "cdx", "json")) == "json"
     if query.get("showNumPages") == "true":
         return PlainTextResponse("1\n")
-    lines = _selected(snapshot, query) if _number(query, "page", 0) == 0 else []
-
-    start = max(0, _number(query, "resumeKey", _number(query, "offset", 0)))
-    limit = max(-MAX_LINES, min(_number(query, "limit", MAX_LINES), MAX_LINES))
-    shown = lines[start:][limit:] if limit < 0 else lines[start : start + limit]
-    rows = [[line[name] for name in fields] for line in shown]
-    if query.get("showResumeKey") == "true" and limit > 0 and start + limit < len(lines):
-        rows += [[], [str(start + limit)]]
-    if output == "json":
-        return Response(json.dumps([fields, *rows] if rows else []), media_type="application/json")
-    return PlainTextResponse("".join(" ".join(row) + "\n" for row in rows))
+    if _number(query, "page", 0):
+        return PlainTextResponse("")  # by which clients know that the last page is past
+    rows = _rows(snapshot, query, fields)
+    chunks = _as_json(names, rows) if is_json else _as_text(rows)
+    # What goes wrong in the first chunk can still be refused, or tried again.
+    chunks = chain([next(chunks, "")], chunks)
+    return StreamingResponse(chunks, media_type="application/json" if is_json else "text/plain")
 
 
-def _selected(snapshot: Snapshot, query: QueryParams) -> list[Line]:
-    first = timestamp_of(read_timestamp(query.get("from") or "0001"))
-    last = timestamp_of(read_timestamp(query.get("to") or "9999", end=True))
-    lines = [
-        line
-        for line in map(_line, _matching(snapshot, query))
-        if first <= line["timestamp"] <= last  # and so no capture without a fetch time
-    ]
-    lines.sort(key=lambda line: tuple(line.values()))
-    for condition in query.getlist("filter"):
-        lines = _filtered(lines, condition)
-    for collapse in query.getlist("collapse"):
-        lines = _collapsed(lines, collapse)
-    if _choice(query, "sort", ("default", "regular", "reverse", "closest")) == "reverse":
-        lines.reverse()
-    elif query.get("closest"):
-        moment = read_timestamp(query["closest"])
-        lines.sort(key=lambda line: abs(read_timestamp(line["timestamp"]) - moment))
-    return lines
+def _rows(snapshot: Snapshot, query: QueryParams, fields: list[int]) -> Iterator[list[str]]:
+    """The lines that are asked for. If more remain, an empty row and a resume key may follow."""
+    resume, wants_key = Resume.of(query), query.get("showResumeKey") == "true"
+    is_reversed = _choice(query, "sort", ("default", "regular", "reverse", "closest")) == "reverse"
+    is_reordered = bool(is_reversed or query.get("closest"))
+    limit = _number(query, "limit", MAX_LINES if wants_key or is_reordered else _MAX_NUMBER)
+    lines = _selected(snapshot, query, resume.after)
+    if is_reordered:
+        limit = min(limit, MAX_LINES)
+        needed = resume.offset + limit + 1 if limit >= 0 else _MAX_NUMBER
+        lines = iter(_reordered(lines, None if is_reversed else query["closest"], needed))
+    lines = islice(lines, resume.offset, None)
+    shown = deque(lines, min(-limit, MAX_LINES)) if limit < 0 else islice(lines, limit)
+    line = None
+    for line in shown:
+        yield [line.values[field] for field in fields]
+    if wants_key and line and next(lines, None):
+        later = Resume((), resume.offset + limit) if is_reordered else Resume(line.position, 0)
+        yield from ([], [later.key])
 
 
-def _matching(snapshot: Snapshot, query: QueryParams) -> Iterable[dict[str, Any]]:
-    url, match = query["url"], _choice(query, "matchType", ("exact", "prefix", "host", "domain"))
+def _selected(snapshot: Snapshot, query: QueryParams, after: tuple[str, ...]) -> Iterator[Line]:
+    url, match = query["url"], _choice(query, "matchType", MATCH_TYPES)
     if url.startswith("*."):
         url, match = url[2:].removesuffix("*"), "domain"
     elif url.endswith("*"):
         url, match = url[:-1], "prefix"
-    key = url_key(typed_url(url))
-    prefixes = {"host": domain_prefixes(key)[:1], "domain": domain_prefixes(key)}.get(match, [])
-    if match == "prefix":
-        prefixes = [key_prefix(typed_url(url))]
-    # A key has no closing slash, so a folder's own page is not under the folder's prefix.
-    found = [] if key.startswith(tuple(prefixes)) else [snapshot.lookup(CAPTURE_INDEX, [key])]
-    found += [snapshot.between(CAPTURE_INDEX, low, low + _LAST_CHARACTER) for low in prefixes]
-    rows = (row for batch in pa.concat_tables(found).to_batches() for row in batch.to_pylist())
-    return (row for row in rows if not snapshot.is_excluded(row["url_key"]))
-
-
-def _line(row: dict[str, Any]) -> Line:
-    media_type = (row["content_type"] or "").partition(";")[0].strip().lower()
-    values = (
-        row["url_key"],
-        timestamp_of(row["fetched_at"]),
-        row["url"],
-        "warc/revisit" if row["record_type"] == "revisit" else media_type,
-        row["status"],
-        (row["warc_digest"] or "").removeprefix("sha1:") or row["digest"],
-        row["length"],
+    first = timestamp_of(read_timestamp(query.get("from") or "0001"))
+    last = timestamp_of(read_timestamp(query.get("to") or "9999", end=True))
+    by_url = captures_in(snapshot, keys_matching(typed_url(url), match), *after[:1])
+    lines: Iterator[Line] = (
+        line
+        for captures in by_url
+        for line in sorted(map(Line.of, captures))
+        # And so no capture without a fetch time. The line at `after` may collapse the next ones.
+        if first <= line.timestamp <= last and line.position >= after
     )
-    return {
-        name: _WHITE_SPACE.sub(lambda space: quote(space[0]), str(value or "-"))
-        for name, value in zip(FIELDS, values, strict=True)
-    }
+    filters, collapses = query.getlist("filter"), query.getlist("collapse")
+    for sieve in (*map(filtering, filters), *map(collapsing, collapses)):
+        lines = sieve(lines)
+    return (line for line in lines if line.position != after)
 
 
-def _filtered(lines: list[Line], condition: str) -> list[Line]:
-    """`[!]field:pattern`. Arrow's patterns take linear time, whoever wrote them."""
-    name, _, pattern = condition.removeprefix("!").partition(":")
-    name = _field(name)
-    values = pa.array([line[name] for line in lines] or [""])
-    matches = pc.match_substring_regex(values, f"^(?:{pattern})$").to_pylist()
-    wanted = not condition.startswith("!")
-    return [line for line, match in zip(lines, matches, strict=False) if match == wanted]
+def _reordered(lines: Iterator[Line], closest: str | None, needed: int) -> list[Line]:
+    """The first `needed` lines from the end, or by their distance from a timestamp."""
+    room = min(needed, 2 * MAX_LINES + 1)
+    if closest is None:
+        found = list(reversed(deque(lines, room)))
+    else:
+        moment = read_timestamp(closest)
+        found = heapq.nsmallest(room, lines, lambda x: abs(read_timestamp(x.timestamp) - moment))
+    if len(found) == room < needed:
+        raise ValueError(f"This order reaches {room - 1:,} lines. Narrow the query.")
+    return found
 
 
-def _collapsed(lines: list[Line], collapse: str) -> list[Line]:
-    """`field[:length]`: the first of each run of lines that agree in it."""
-    name, _, length = collapse.partition(":")
-    name, end = _field(name), int(length) if length else None
-    return [next(run) for _, run in groupby(lines, key=lambda line: line[name][:end])]
+def _as_text(rows: Iterator[list[str]]) -> Iterator[str]:
+    while chunk := list(islice(rows, _LINES_PER_CHUNK)):
+        yield "".join(" ".join(row) + "\n" for row in chunk)
 
 
-def _field(name: str) -> str:
-    if name not in FIELDS:
-        raise ValueError(f"There is no field {name!r}. The fields are: {', '.join(FIELDS)}")
-    return name
+def _as_json(names: Sequence[str], rows: Iterator[list[str]]) -> Iterator[str]:
+    opening = f"[{json.dumps(names)}"
+    while chunk := list(islice(rows, _LINES_PER_CHUNK)):
+        yield f"{opening}, {json.dumps(chunk)[1:-1]}"
+        opening = ""
+    yield "[]" if opening else "]"
 
 
 def _choice(query: QueryParams, name: str, choices: tuple[str, ...]) -> str:
@@ -142,6 +150,6 @@ def _choice(query: QueryParams, name: str, choices: tuple[str, ...]) -> str:
 
 def _number(query: QueryParams, name: str, default: int) -> int:
     try:
-        return int(query.get(name) or default)
+        return min(int(query.get(name) or default), _MAX_NUMBER)
     except ValueError:
         raise ValueError(f"{name} is {query[name]!r}. Give a whole number.") from None

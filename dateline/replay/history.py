@@ -1,11 +1,12 @@
 """A URL's captures, and the one that answers for a given time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from typing import Any
 from urllib.parse import quote
 
-from dateline.replay.addresses import archive_path, typed_url, web_url
+from dateline.replay.addresses import archive_path, respellings, typed_url, web_url
 from dateline.replay.timestamps import timestamp_of
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
@@ -30,6 +31,10 @@ class Capture:
     digest: str | None
     record_type: str
     location: str | None
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Capture":
+        return cls(**{field.name: row[field.name] for field in fields(cls)})
 
     @property
     def address(self) -> str:
@@ -59,15 +64,17 @@ class Capture:
 
 def captures_of(snapshot: Snapshot, url: str) -> list[Capture]:
     """Of every spelling of `url`."""
-    key = url_key(typed_url(url))
-    return captures_by_key(snapshot, [key]).get(key, [])
+    url = typed_url(url)
+    keys = list(map(url_key, (url, *respellings(url))))
+    found = captures_by_key(snapshot, keys)
+    return next((found[key] for key in keys if key in found), [])
 
 
 def captures_by_key(snapshot: Snapshot, keys: Iterable[str]) -> dict[str, list[Capture]]:
     """Oldest first, and those with no fetch time last."""
     wanted = (key for key in keys if not snapshot.is_excluded(key))
     rows = snapshot.lookup(CAPTURE_INDEX, wanted, [field.name for field in fields(Capture)])
-    captures = (Capture(**row) for row in rows.to_pylist())
+    captures = map(Capture.of, rows.to_pylist())
     found: dict[str, list[Capture]] = {}
     for capture in sorted(captures, key=lambda one: (one.fetched_at or _NEVER, one.capture_id)):
         found.setdefault(capture.url_key, []).append(capture)

@@ -1,44 +1,67 @@
-"""The captures under a prefix of `url_key`, in order and in bounded memory."""
+"""The captures in a range of `url_key`, in order and in bounded memory."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow.compute as pc
 
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
+from udfs.urls import key_prefix, url_key
 
 Row = dict[str, Any]
 
+MATCH_TYPES = ("exact", "prefix", "host", "domain")
 _LAST_CHARACTER = "\U0010ffff"
+_ROWS_AT_ONCE = 128
 
 
-def domain_prefixes(key: str) -> list[str]:
-    """Of a key's host, its subdomains and its other ports, in order."""
+class Keys(NamedTuple):
+    low: str
+    high: str  # included
+
+    @classmethod
+    def under(cls, prefix: str) -> "Keys":
+        return cls(prefix, prefix + _LAST_CHARACTER)
+
+
+def keys_matching(url: str, match: str) -> list[Keys]:
+    """In order. `match` is one of the MATCH_TYPES."""
+    key = url_key(url)
     host = key.partition(")")[0]
-    return [f"{host})", f"{host},", f"{host}:"]
+    # A domain takes in its subdomains and its other ports.
+    prefixes = [host + sign for sign in {"host": ")", "domain": "),:"}.get(match, "")]
+    if match == "prefix":
+        prefixes = [key_prefix(url)]
+    # A key has no closing slash, so a folder's own page is not under the folder's prefix.
+    own = [] if key.startswith(tuple(prefixes)) else [Keys(key, key)]
+    return own + list(map(Keys.under, prefixes))
 
 
-def captures_under(
-    snapshot: Snapshot, prefix: str, columns: Sequence[str], start: str = ""
-) -> Iterator[Row]:
-    """By `url_key`, from `start` on, without the excluded."""
-    low, high = max(prefix, start), prefix + _LAST_CHARACTER
-    bounds = ((f, *f.bounds.get("url_key", (low, high))) for f in snapshot.files(CAPTURE_INDEX))
-    files = (file for file, least, greatest in bounds if least <= high and low <= greatest)
-    each = (_rows(snapshot, file, low, high, columns) for file in files)
-    rows = heapq.merge(*each, key=itemgetter("url_key"))
-    return (row for row in rows if not snapshot.is_excluded(row["url_key"]))
+def captures_in(snapshot: Snapshot, ranges: Iterable[Keys], start: str = "") -> Iterator[list[Row]]:
+    """Rows of `capture_index`, a list to each `url_key` from `start` on that is not excluded."""
+    for low, high in ranges:
+        keys = Keys(max(low, start), high)
+        files = (file for file in snapshot.files(CAPTURE_INDEX) if _may_hold(file, keys))
+        rows = heapq.merge(*(_rows(snapshot, f, keys) for f in files), key=itemgetter("url_key"))
+        for key, captures in groupby(rows, itemgetter("url_key")):
+            if not snapshot.is_excluded(key):
+                yield list(captures)
 
 
-def _rows(
-    snapshot: Snapshot, file: DataFile, low: str, high: str, columns: Sequence[str]
-) -> Iterator[Row]:
-    within = (pc.field("url_key") >= low) & (pc.field("url_key") <= high)
+def _may_hold(file: DataFile, keys: Keys) -> bool:
+    least, greatest = file.bounds.get("url_key", keys)
+    return bool(max(least, keys.low) <= min(greatest, keys.high))
+
+
+def _rows(snapshot: Snapshot, file: DataFile, keys: Keys) -> Iterator[Row]:
+    within = (pc.field("url_key") >= keys.low) & (pc.field("url_key") <= keys.high)
     (fragment,) = snapshot.dataset(CAPTURE_INDEX, [file]).get_fragments()
     for group in fragment.subset(within).row_groups:
-        rows = snapshot.row_groups(CAPTURE_INDEX, file, [group.id], columns)
-        yield from rows.filter(within).to_pylist()
+        rows = snapshot.row_groups(CAPTURE_INDEX, file, [group.id], CAPTURE_INDEX.names)
+        for batch in rows.filter(within).to_batches(_ROWS_AT_ONCE):
+            yield from batch.to_pylist()

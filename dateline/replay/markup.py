@@ -5,7 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from dateline.replay.addresses import Rewriter, web_url
+from dateline.replay.addresses import NOWHERE, Rewriter, web_url
 from dateline.replay.styles import rewrite_css
 
 WITHOUT_BANNER = "if_"
@@ -22,11 +22,15 @@ _REFRESH = re.compile(r"[\s\d.]*+[;,]\s*+(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGN
 _DOCTYPE = re.compile(r"(?:\s|<\?[^>]*>|(?><!--.*?-->))*+(<!doctype[^>]*>)", re.I | re.DOTALL)
 
 
-def rewrite_html(html: str, url: str, timestamp: str, banner: str = "") -> str:
+def rewrite_html(
+    html: str, url: str, timestamp: str, banner: str = "", encoding: str = "utf-8"
+) -> str:
     """`banner` is markup for the top of the page, and is not rewritten."""
     tree = LexborHTMLParser(html.encode("utf-8", "replace"))
     base = tree.css_first("base[href]")
-    rewrite = Rewriter((base and web_url(base.attrs.get("href") or "", url)) or url, timestamp)
+    url = (base and web_url(base.attrs.get("href") or "", url)) or url
+    rewrite = Rewriter(url, timestamp, encoding)
+    _aim_links(tree)
     _show_refresh_as_link(tree)
     for node in reversed(tree.css(_DROPPED_ELEMENTS)):
         node.decompose()
@@ -49,8 +53,6 @@ def _rewrite_element(node: LexborNode, old: dict[str, str | None], rewrite: Rewr
         old, dropped = {}, list(old)  # hints such as `preconnect` escape the page's policy
     else:
         dropped = [name for name in _DROPPED_ATTRIBUTES if name in old]
-    if (old.get("target") or "").lower() in ("_blank", "_new"):
-        dropped.append("target")  # the sandbox opens no windows
     if node.tag == "img" and (lazy := next(filter(None, map(old.get, _LAZY_SOURCES)), None)):
         old = old | {"src": lazy}
     for name in dropped:
@@ -59,11 +61,34 @@ def _rewrite_element(node: LexborNode, old: dict[str, str | None], rewrite: Rewr
         if not value:
             continue
         if name in _ADDRESSES:
-            node.attrs[name] = rewrite(value, WITHOUT_BANNER if node.tag == "iframe" else "")
+            address = rewrite(value, WITHOUT_BANNER if node.tag == "iframe" else "")
+            if address == NOWHERE and node.tag in ("a", "area"):
+                _unlink(node, name, value)
+            else:
+                node.attrs[name] = address
         elif name == "srcset":
             node.attrs[name] = _SRCSET_CANDIDATE.sub(lambda one: rewrite(one[1]) + one[2], value)
         elif name == "style":
             node.attrs[name] = rewrite_css(value, rewrite)
+
+
+def _aim_links(tree: LexborHTMLParser) -> None:
+    """In the sandbox a link can load its own frame or one inside it, but no window and no other."""
+    inner = {frame.attrs.get("name") for frame in tree.css("iframe[name]")}
+    base = tree.css_first("base[target]")
+    default = base.attrs.get("target") if base else None
+    for link in tree.css("a, area" if default in inner else "a[target], area[target]"):
+        if (target := link.attrs.get("target") or default) in inner and target:
+            link.attrs["target"] = target
+        elif "target" in link.attrs:
+            del link.attrs["target"]
+
+
+def _unlink(node: LexborNode, name: str, address: str) -> None:
+    """Following it would blank the page. An address for mail or a phone stays as a tooltip."""
+    del node.attrs[name]
+    if address.lower().startswith(("mailto:", "tel:")):
+        node.attrs["title"] = address
 
 
 def _is_style_or_icon(rel: str) -> bool:

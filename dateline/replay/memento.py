@@ -1,6 +1,6 @@
 """Memento (RFC 7089): the links between a URL, its TimeGate, its TimeMap and its captures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from email.utils import format_datetime, parsedate_to_datetime
 
@@ -32,24 +32,27 @@ def memento_headers(origin: str, capture: Capture) -> dict[str, str]:
     return {"Link": ", ".join(links), "Memento-Datetime": _http_date(capture)}
 
 
-def timegate_headers(origin: str, capture: Capture) -> dict[str, str]:
+def timegate_headers(origin: str, capture: Capture, captures: Sequence[Capture]) -> dict[str, str]:
     links = [_original(capture), _timemap(origin, capture, "timemap")]
-    if capture.fetched_at:
-        links.append(_memento(origin, capture, "memento"))
+    if timed := [other for other in captures if other.fetched_at and other.can_be_replayed]:
+        links += _mementos(origin, [timed[0], *[capture] * (capture in timed), timed[-1]])
     location = origin + capture.replay_path
     return {"Link": ", ".join(links), "Vary": "accept-datetime", "Location": location}
 
 
 def timemap(origin: str, captures: Sequence[Capture]) -> str:
     """`captures` have fetch times, and are in order."""
-    mementos = list({capture.replay_path: capture for capture in captures}.values())
-    first, last = mementos[0], mementos[-1]
+    first, last = captures[0], captures[-1]
     span = f'; from="{_http_date(first)}"; until="{_http_date(last)}"'
     links = [_original(last), _timemap(origin, last, "self") + span, _timegate(origin, last)]
+    return ",\n".join([*links, *_mementos(origin, captures)]) + "\n"
+
+
+def _mementos(origin: str, captures: Sequence[Capture]) -> Iterator[str]:
+    mementos = list({capture.replay_path: capture for capture in captures}.values())
     for capture in mementos:
-        rel = "first " * (capture is first) + "last " * (capture is last) + "memento"
-        links.append(_memento(origin, capture, rel))
-    return ",\n".join(links) + "\n"
+        rel = "first " * (capture is mementos[0]) + "last " * (capture is mementos[-1]) + "memento"
+        yield _memento(origin, capture, rel)
 
 
 def _original(capture: Capture) -> str:

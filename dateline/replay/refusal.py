@@ -7,3 +7,11 @@ class Refusal(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+class NotArchived(Refusal):
+    """A browser is shown what the archive has near `url`."""
+
+    def __init__(self, url: str, message: str) -> None:
+        super().__init__(404, message)
+        self.url = url

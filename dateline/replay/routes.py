@@ -1,12 +1,15 @@
 """The archive's addresses, laid out as the Wayback Machine's are."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import datetime
+from urllib.parse import unquote, urlencode
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import PlainTextResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse
 
+from dateline.queued import queued
 from dateline.replay import memento
 from dateline.replay.addresses import ROOT, archive_path, typed_url
 from dateline.replay.banner import banner
@@ -14,93 +17,116 @@ from dateline.replay.bodies import stored_body
 from dateline.replay.cdx import cdx_response
 from dateline.replay.history import Capture, captures_of, end_of_redirects, nearest
 from dateline.replay.markup import WITHOUT_BANNER
-from dateline.replay.refusal import Refusal
+from dateline.replay.missing import missing_page
+from dateline.replay.refusal import NotArchived, Refusal
 from dateline.replay.sandbox import origin_of, sandbox_headers
-from dateline.replay.serving import AS_STORED, as_stored, rewritten
+from dateline.replay.serving import AS_CSS, AS_STORED, as_stored, redirect, rewritten
 from dateline.replay.timestamps import UNTIMED, read_timestamp
+from dateline.wording import Wording
 from jobs.warehouse.snapshot import Snapshot
 from schemas.replay import CAPTURE_INDEX
 from udfs.urls import url_key
+
+# Here an address redirects to its capture's own timestamp, which some clients rely on.
+EXACT_ROOT = "/wayback/"
 
 _REPLAY = re.compile(
     r"(?P<timestamp>[^/]*?)(?:~(?P<id>[0-9a-f]+))?(?P<modifier>[a-z]{2}_)?(?:/(?P<url>.*))?",
     re.DOTALL,
 )
+_ESCAPED_WHOLE = re.compile(r"https?%3a", re.IGNORECASE)
 _METHODS = ["GET", "HEAD"]
 
 
+@dataclass(frozen=True)
+class Asked:
+    root: str
+    url: str
+    moment: datetime | None
+    modifier: str
+    id_start: str
+
+
 def replay_router(snapshot: Callable[[], Snapshot]) -> APIRouter:
-    router = APIRouter(include_in_schema=False)
-
-    @router.api_route(ROOT + "{rest:path}", methods=_METHODS)
-    def web(request: Request) -> Response:
-        return _sandboxed(request, lambda origin: _web(snapshot(), request, origin))
-
-    @router.api_route("/cdx", methods=_METHODS)
-    @router.api_route("/cdx/search/cdx", methods=_METHODS)
-    def cdx(request: Request) -> Response:
-        return _sandboxed(request, lambda _: cdx_response(snapshot(), request.query_params))
-
+    router = APIRouter()
+    web = _sandboxed(lambda request, origin: _web(snapshot(), request, origin))
+    cdx = _sandboxed(lambda request, _: cdx_response(snapshot(), request.query_params))
+    for root in (ROOT, EXACT_ROOT):
+        router.add_route(root + "{rest:path}", web, _METHODS)
+    for path in ("/cdx", "/cdx/search/cdx"):
+        router.add_route(path, cdx, _METHODS)
     return router
 
 
-def _sandboxed(request: Request, answer: Callable[[str], Response]) -> Response:
-    origin = "http://host.invalid"
-    try:
-        origin = origin_of(request)
-        response = answer(origin)
-    except Refusal as refusal:
-        response = PlainTextResponse(f"{refusal}\n", refusal.status)
-    response.headers.update(sandbox_headers(origin))
-    return response
+def _sandboxed(
+    answer: Callable[[Request, str], Response],
+) -> Callable[[Request], Awaitable[Response]]:
+    def respond(request: Request) -> Response:
+        origin = "http://host.invalid"
+        try:
+            origin = origin_of(request)
+            response = answer(request, origin)
+        except Refusal as refusal:
+            response = PlainTextResponse(f"{refusal}\n", refusal.status)
+        response.headers.update(sandbox_headers(origin))
+        return response
+
+    return queued(respond)
 
 
 def _web(snapshot: Snapshot, request: Request, origin: str) -> Response:
     # As sent: the archived URL's own escapes and query are part of its name.
     path, query = request.scope["raw_path"].partition(b"?")[0], request.scope["query_string"]
-    rest = (path + b"?" + query if query else path).decode(errors="replace").partition(ROOT)[2]
+    root = EXACT_ROOT if request.scope["path"].startswith(EXACT_ROOT) else ROOT
+    rest = (path + b"?" + query if query else path).decode(errors="replace").partition(root)[2]
     if rest.startswith(memento.TIMEMAP):
-        return _timemap(snapshot, origin, typed_url(rest.removeprefix(memento.TIMEMAP)))
-    if rest.lower().startswith(("http:", "https:")):
+        return _timemap(snapshot, origin, _url_in(rest.removeprefix(memento.TIMEMAP)))
+    if rest.lower().startswith(("http:", "https:")) or _ESCAPED_WHOLE.match(rest):
         wanted = memento.read_accept_datetime(request.headers.get("accept-datetime"))
-        capture, _ = _find(snapshot, typed_url(rest), wanted)
-        return Response(status_code=302, headers=memento.timegate_headers(origin, capture))
+        capture, captures = _find(snapshot, _url_in(rest), wanted)
+        return Response(None, 302, memento.timegate_headers(origin, capture, captures))
     parts = _REPLAY.fullmatch(rest)
     assert parts  # the pattern matches anything
     if not parts["url"]:
         raise Refusal(400, f"Name a time and a URL, such as {ROOT}2024/https://a.example/")
+    url, timestamp = _url_in(parts["url"]), parts["timestamp"]
+    if unquote(timestamp).endswith("*"):
+        return Response(None, 302, {"Location": f"/url?{urlencode({'url': url})}"})
+    asked = Asked(root, url, _moment(timestamp), parts["modifier"] or "", parts["id"] or "")
     try:
-        moment = None if parts["timestamp"] == UNTIMED else read_timestamp(parts["timestamp"])
-    except ValueError as error:
-        raise Refusal(400, str(error)) from error
-    url, modifier = typed_url(parts["url"]), parts["modifier"] or ""
-    return _replay(snapshot, origin, url, moment, modifier, parts["id"] or "")
+        capture, captures = _find(snapshot, url, asked.moment, asked.id_start)
+        if root == EXACT_ROOT and timestamp != capture.timestamp:
+            return Response(None, 302, {"Location": _path_of(capture, asked)})
+        response = _replay(snapshot, request, asked, capture, captures)
+    except NotArchived as error:
+        if "text/html" not in request.headers.get("accept", ""):
+            raise
+        return HTMLResponse(missing_page(snapshot, error.url, asked.moment, _wording(request)), 404)
+    response.headers.update(memento.memento_headers(origin, capture))
+    response.headers["Content-Location"] = _path_of(capture, asked)
+    return response
 
 
 def _replay(
-    snapshot: Snapshot, origin: str, url: str, moment: datetime | None, modifier: str, id_start: str
+    snapshot: Snapshot, request: Request, asked: Asked, capture: Capture, captures: list[Capture]
 ) -> Response:
-    capture, captures = _find(snapshot, url, moment, id_start)
-    if capture.redirects_to and snapshot.is_excluded(url_key(capture.redirects_to)):
-        raise Refusal(404, f"{url} led to a page that is not in the archive.")
-    if modifier == AS_STORED:
+    target = capture.redirects_to
+    if target and snapshot.is_excluded(url_key(target)):
+        raise NotArchived(asked.url, f"{asked.url} led to a page that is not in the archive.")
+    if asked.modifier == AS_STORED:
         body = stored_body(snapshot, capture.digest) if capture.digest else b""
-        response = as_stored(capture, body)
-    elif capture.redirects_to:
-        end = end_of_redirects(snapshot, capture, moment)
-        if end is None:
-            raise Refusal(404, f"{url} led to {capture.redirects_to}, and on to no archived page.")
-        location = archive_path(end.timestamp, end.address, modifier)
-        response = Response(status_code=302, headers={"Location": location})
-    else:
-        assert capture.digest  # or it could not be replayed
-        top = banner(capture, captures) if capture.is_html and modifier != WITHOUT_BANNER else ""
-        response = rewritten(capture, stored_body(snapshot, capture.digest), top)
-    response.headers.update(memento.memento_headers(origin, capture))
-    response.headers["Content-Location"] = archive_path(
-        capture.timestamp, capture.address, modifier
-    )
-    return response
+        return as_stored(capture, body, asked.root)
+    if target:
+        if end := end_of_redirects(snapshot, capture, asked.moment):
+            return redirect(capture, _path_of(end, asked))
+        raise NotArchived(target, f"{asked.url} led to {target}, and on to no archived page.")
+    assert capture.digest  # or it could not be replayed
+    top = ""
+    if capture.is_html and asked.modifier != WITHOUT_BANNER:
+        is_framed = request.headers.get("sec-fetch-dest") in ("frame", "iframe")
+        top = banner(capture, captures, _wording(request), is_framed)
+    as_css = asked.modifier == AS_CSS or request.headers.get("accept", "").startswith("text/css")
+    return rewritten(capture, stored_body(snapshot, capture.digest), top, as_css)
 
 
 def _timemap(snapshot: Snapshot, origin: str, url: str) -> Response:
@@ -119,7 +145,27 @@ def _find(
     if capture := nearest(named or captures, url, moment):
         return capture, captures
     if captures:
-        raise Refusal(404, f"{url} was fetched, but the archive does not hold its content.")
+        raise NotArchived(url, f"{url} was fetched, but the archive does not hold its content.")
     if not snapshot.count(CAPTURE_INDEX):
         raise Refusal(404, "No captures have been indexed. Run: dateline index")
-    raise Refusal(404, f"{url} is not in the archive. List what is with /cdx?url=HOST/*")
+    raise NotArchived(url, f"{url} is not in the archive. List what is with /cdx?url=HOST/*")
+
+
+def _url_in(text: str) -> str:
+    return typed_url(unquote(text) if _ESCAPED_WHOLE.match(text) else text)
+
+
+def _moment(timestamp: str) -> datetime | None:
+    """Less than a year means its end, so that 2 asks for the latest capture and 1 the earliest."""
+    try:
+        return None if timestamp == UNTIMED else read_timestamp(timestamp, end=len(timestamp) < 4)
+    except ValueError as error:
+        raise Refusal(400, str(error)) from error
+
+
+def _path_of(capture: Capture, asked: Asked) -> str:
+    return archive_path(capture.timestamp, capture.address, asked.modifier, asked.root)
+
+
+def _wording(request: Request) -> Wording:
+    return Wording.preferred(request.headers.get("accept-language", ""))

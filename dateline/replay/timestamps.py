@@ -7,7 +7,9 @@ from datetime import UTC, datetime
 # Where a timestamp belongs, for a capture whose dump gave no fetch time.
 UNTIMED = "0"
 
-_DIGITS = re.compile(r"[0-9]{4}(?:[0-9]{2}){0,5}")
+_DIGITS = re.compile(r"[0-9]{1,14}")
+# Where each field ends, and its least and greatest value.
+_FIELDS = ((4, 1, 9999), (6, 1, 12), (8, 1, 31), (10, 0, 23), (12, 0, 59), (14, 0, 59))
 
 
 def timestamp_of(moment: datetime | None) -> str:
@@ -15,17 +17,22 @@ def timestamp_of(moment: datetime | None) -> str:
 
 
 def read_timestamp(text: str, *, end: bool = False) -> datetime:
-    """The first second of the period that `text` names, or with `end` its last."""
-    try:
-        if not _DIGITS.fullmatch(text):
-            raise ValueError(text)
-        given = [int(text[:4]), *(int(text[i : i + 2]) for i in range(4, len(text), 2))]
-        rest = [0, 1, 1, 0, 0, 0]
-        if end:
-            rest = [0, 12, monthrange(given[0], [*given, 12][1])[1], 23, 59, 59]
-        year, month, day, hour, minute, second = given + rest[len(given) :]
-        return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
-    except ValueError:
-        raise ValueError(
-            f"{text!r} is no timestamp. Write YYYYMMDDhhmmss, or its start, such as 202403."
-        ) from None
+    """The first second whose timestamp begins with `text`, or with `end` the last."""
+    if _DIGITS.fullmatch(text):
+        moment = _completed(text.ljust(14, "9" if end else "0"))
+        if timestamp_of(moment).startswith(text):
+            return moment
+    raise ValueError(
+        f"{text!r} is no timestamp. Write YYYYMMDDhhmmss, or its start, such as 202403."
+    )
+
+
+def _completed(digits: str) -> datetime:
+    """With each field brought within its range."""
+    values, start = [], 0
+    for stop, least, greatest in _FIELDS:
+        values.append(min(max(int(digits[start:stop]), least), greatest))
+        start = stop
+    year, month, day, hour, minute, second = values
+    day = min(day, monthrange(year, month)[1])
+    return datetime(year, month, day, hour, minute, second, tzinfo=UTC)

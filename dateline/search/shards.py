@@ -122,7 +122,7 @@ def _index_of(folder: Path, meta: dict[str, Any], segments: list[Any]) -> Index:
 
 def _strike_out(shard: Path, story_ids: list[str], marks: Path) -> None:
     """Put in `marks` the files that mark the stories as deleted, and the segments' new list."""
-    for earlier in shard.glob("deleted-*"):
+    for earlier in set(shard.glob("deleted-*")) - {marks}:  # another reader may just have made it
         shutil.rmtree(earlier, ignore_errors=True)
     meta, segments = json.loads((shard / _META).read_text()), []
     draft = Path(mkdtemp(dir=shard))

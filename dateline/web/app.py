@@ -1,9 +1,7 @@
 """The routes, and what holds for all of them."""
 
-import os
 from collections.abc import Awaitable, Callable, Sequence
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -11,6 +9,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dateline.queued import queued
 from dateline.replay.routes import replay_router
 from dateline.search.queries import NeedsNewIndex
 from dateline.search.request import BadValue
@@ -22,8 +21,6 @@ from dateline.web.url_history import url_page
 from dateline.web.visit import Visit
 
 View = Callable[[Visit, State], Response]
-
-_MIN_THREADS = 3  # one may be waiting for the store
 
 VIEWS: dict[str, View] = {
     "/": search_page,
@@ -76,10 +73,6 @@ class RetryOnNextState:
 
 
 def _endpoint(view: View, warehouse: Warehouse) -> Callable[[Request], Awaitable[Response]]:
-    # First come, first served: more threads than cores would only fight over the interpreter.
-    # Each view has its own queue, so that a slow one holds up no other.
-    threads = CapacityLimiter(max(_MIN_THREADS, os.cpu_count() or 1))
-
     def respond(request: Request) -> Response:
         visit = Visit(request)
         try:
@@ -89,10 +82,7 @@ def _endpoint(view: View, warehouse: Warehouse) -> Callable[[Request], Awaitable
         except NeedsNewIndex:
             return visit.problem(400, "old_index", visit.say("old_index_help"))
 
-    async def queued(request: Request) -> Response:
-        return await to_thread.run_sync(respond, request, limiter=threads)
-
-    return queued
+    return queued(respond)
 
 
 def _refused(request: Request, error: Exception) -> Response:

@@ -1,20 +1,25 @@
-"""A URL's history: its captures, and its links in and out at a chosen date."""
+"""A URL's history: its captures, its links in and out at a chosen time, and a site's pages."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from datetime import UTC, datetime, time
+from itertools import islice, pairwise
 
 from starlette.responses import Response
 
 from dateline.neighbours import neighbours
-from dateline.replay.addresses import typed_url
-from dateline.replay.history import Capture, captures_of
-from dateline.search.request import BadValue
+from dateline.replay.addresses import pasted_url
+from dateline.replay.history import Capture, captures_of, nearest
+from dateline.replay.listing import captures_in, keys_matching
+from dateline.replay.timestamps import read_timestamp
+from dateline.search.request import BadValue, read_value
+from dateline.search.typed_dates import typed_period
 from dateline.web.state import State
 from dateline.web.visit import Visit
-from udfs.index.periods import Period
-from udfs.urls import article_id, url_key
+from jobs.warehouse.snapshot import Snapshot
+from udfs.urls import article_id, site_of, url_key
 
 ROWS_PER_PAGE = 100
+_TIMESTAMP_DIGITS = 14
 
 
 def url_page(visit: Visit, state: State) -> Response:
@@ -25,23 +30,23 @@ def url_page(visit: Visit, state: State) -> Response:
 
 
 def _history(visit: Visit, state: State) -> Response:
-    try:
-        at = Period.parse(visit.given["at"]).last if "at" in visit.given else None
-    except ValueError:
-        raise BadValue("at", visit.given["at"]) from None
-    page, snapshot = visit.page_number(), state.snapshot
+    at, page, snapshot = read_value(visit.given, "at", _end_of), visit.page_number(), state.snapshot
     if "url" not in visit.given:
         return visit.render("url", url=None, error=None, wrong=None)
-    url = typed_url(visit.given["url"])
-    captures, links = captures_of(snapshot, url), neighbours(snapshot, url, at)
-    lists: dict[str, Sequence] = {
-        "captures": _with_changes(captures, state),
-        "links_out": links.links_out,
-        "links_in": links.links_in,
-    }
-    if not any(lists.values()) and not (at and neighbours(snapshot, url).links_in):
+    typed = pasted_url(visit.given["url"], visit.request.headers.get("host", ""))
+    url = typed.removesuffix("*")
+    captures, links = captures_of(snapshot, url), neighbours(snapshot, url)
+    is_site = url_key(url).endswith(")/")
+    match = "domain" if is_site else "prefix" if url != typed and site_of(url) else None
+    pages = _pages(snapshot, url, match, visit.given.get("start", "")) if match else []
+    if not (captures or links.links_in or links.links_out or pages):
         error = visit.say("unknown_url", url=url)
         return visit.render("url", 404, url=None, error=error, wrong="url")
+    lists: dict[str, Sequence] = {
+        "captures": _with_changes(captures, state),
+        "links_out": [link for link in links.links_out if not at or link.stood_at(at)],
+        "links_in": [link for link in links.links_in if not at or link.stood_at(at)],
+    }
     shown = slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE)
     article = article_id(url_key(url))
     return visit.render(
@@ -50,12 +55,33 @@ def _history(visit: Visit, state: State) -> Response:
         error=None,
         wrong=None,
         at=at,
+        is_known=bool(captures or links.links_in),
         totals={name: len(rows) for name, rows in lists.items()},
         shown={name: rows[shown] for name, rows in lists.items()},
         page=page,
         pages=-(-max(map(len, lists.values())) // ROWS_PER_PAGE),
+        site_pages=pages[:ROWS_PER_PAGE],
+        next_start=pages[-1][0].url_key if pages[ROWS_PER_PAGE:] else None,
         article_id=article if state.index.story_with(article) else None,
     )
+
+
+def _end_of(text: str) -> datetime:
+    """Of a capture's second, or of a day, month or year."""
+    if text.isdecimal() and len(text) == _TIMESTAMP_DIGITS:
+        return read_timestamp(text).replace(microsecond=time.max.microsecond)
+    return datetime.combine(typed_period(text).last, time.max, UTC)
+
+
+def _pages(snapshot: Snapshot, url: str, match: str, start: str) -> list[tuple[Capture, int]]:
+    """The latest capture of each HTML page, and how many it has. One more than is shown."""
+    by_url = captures_in(snapshot, keys_matching(url, match), start)
+    found = (
+        (latest, len(rows))
+        for rows in by_url
+        if (latest := nearest([Capture.of(row) for row in rows if row["is_html"]], "", None))
+    )
+    return list(islice(found, ROWS_PER_PAGE + 1))
 
 
 def _with_changes(captures: list[Capture], state: State) -> list[tuple[Capture, str, str | None]]:

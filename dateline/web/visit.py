@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from dateline.replay.addresses import readable
 from dateline.search.request import BadValue
-from dateline.web import addresses
 from dateline.wording import LANGUAGES, Wording
 
 HEADERS = {
@@ -34,8 +34,8 @@ class Visit:
         self.given = {name: value for name, value in request.query_params.items() if value.strip()}
         # A language that was chosen travels in the links, so that a shared URL keeps it.
         self.chosen = self.given["ui"] if self.given.get("ui") in LANGUAGES else None
-        preferred = request.headers.get("accept-language", "")[:2].lower()
-        self.language = self.chosen or (preferred if preferred in LANGUAGES else "en")
+        preferred = Wording.preferred(request.headers.get("accept-language", ""))
+        self.language = self.chosen or preferred.language
         self.wording = Wording(self.language)
         self.say = self.wording.say
 
@@ -85,5 +85,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters["readable"] = addresses.readable
+    templates.filters["readable"] = readable
     return templates

@@ -24,6 +24,11 @@ def phrases(language: str) -> dict[str, str]:
 class Wording:
     language: str
 
+    @classmethod
+    def preferred(cls, accept_language: str) -> "Wording":
+        first = accept_language[:2].lower()
+        return cls(first if first in LANGUAGES else "en")
+
     def say(self, key: str, **values: object) -> str:
         """A phrase with a bar has its singular before it, for when `n` is 1."""
         phrase = phrases(self.language)[key]

@@ -35,6 +35,11 @@ class LinkSpan:
             day.year, day.month, day.day, tzinfo=UTC
         )
 
+    def stood_at(self, moment: datetime) -> bool:
+        """As far as the fetches up to then had shown."""
+        has_begun = self.first_seen is None or self.first_seen <= moment
+        return has_begun and (self.gone_by is None or self.gone_by > moment)
+
 
 class Block:
     """A row of `link_blocks`. Each part is decoded when it is first asked for."""

@@ -1,7 +1,11 @@
 import gzip
+import socket
+import threading
 from io import BytesIO
+from urllib.parse import quote
 
 import pytest
+import uvicorn
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from warcio import StatusAndHeaders, WARCWriter
@@ -17,6 +21,31 @@ RISKY = {"Set-Cookie": "a=b", "Refresh": "0; url=/x", "Location": "/x", "Link": 
 PRYING = b"""<link rel=stylesheet href=/private.css><img src=/private.png>
 <iframe src=/private></iframe><script>document.title = "ran"; fetch("/private")</script>
 <meta http-equiv=refresh content="0; url=/private"><p>Prying</p>"""
+
+PLAIN_CSS = b"@import 'more.css'; p{color:green}"
+FRAMES = (
+    b"<frameset cols='50%,*'><frame name=menu src=menu><frame name=main src=/zipped></frameset>"
+)
+MENU = b"<base target=main><a href=/unzipped>Sibling</a> <a href=/unzipped target=_top>Top</a>"
+LINKS = b"""<meta name=viewport content="width=device-width"><link rel=stylesheet href=plain.css>
+<p>Links</p><a href="mailto:a@a.example">Mail</a> <a href="javascript:go()">Script</a>
+<a href=/zipped target=other>Window</a> <a href=/unzipped target=inner>Inner</a>
+<a href=never>Never</a><iframe name=inner src=/zipped></iframe><div style="height:3000px"></div>"""
+# Some have a backslash or a letter for their second byte.
+WORDS = {"gbk": "苹果丰收", "big5": "許功蓋", "shift_jis": "表示ソフト"}
+
+
+def in_encoding(encoding, word):
+    """A page whose links have queries, which one crawler sent as a browser and one in UTF-8."""
+    html = f"<meta charset={encoding}><h1>{word}</h1><a href='?q={word}'>Browser</a>"
+    html += f"<a href='?u={word}'>UTF-8</a><a href='{encoding}/{word}'>Path</a>"
+    sent = quote(word.encode(encoding), safe="\\[]{}|@^`")
+    yield f"/x/{encoding}", 1, 200, HTML, html.encode(encoding)
+    labelled = {"Content-Type": f"text/html; charset={encoding}"}
+    ends = {"Browser": f"?q={sent}", "UTF-8": f"?u={quote(word)}", "Path": f"/{quote(word)}"}
+    for name, end in ends.items():
+        yield f"/x/{encoding}{end}", 1, 200, labelled, f"<h1>{word} {name}</h1>".encode(encoding)
+
 
 # Path, month of 2020, status, headers, body.
 RESPONSES = [
@@ -41,6 +70,17 @@ RESPONSES = [
     ("/pool", 1, 302, {"Location": "/loop"}, b""),
     ("/missing", 1, 404, HTML, b"<p>No such page"),
     ("/prying", 1, 200, HTML, PRYING),
+    ("/x/moved", 1, 200, HTML, b"<p>Before"),
+    ("/x/moved", 3, 307, {"Location": "/zipped"}, b""),
+    ("/x/moved", 6, 200, HTML, b"<p>Back again"),
+    ("/x/twice", 1, 200, HTML, b"<p>One"),
+    ("/x/twice", 1, 200, HTML, b"<p>Two"),
+    ("/x/frames", 1, 200, HTML, FRAMES),
+    ("/x/menu", 1, 200, HTML, MENU),
+    ("/x/links", 1, 200, HTML, LINKS),
+    ("/x/plain.css", 1, 200, {"Content-Type": "text/plain"}, PLAIN_CSS),
+    ("/x/more.css", 1, 200, {}, b"p{font-style:italic}"),
+    *(response for pair in WORDS.items() for response in in_encoding(*pair)),
 ]
 
 
@@ -88,3 +128,21 @@ def app_of():
 @pytest.fixture
 def client(app_of, archive):
     return TestClient(app_of(archive), follow_redirects=False)
+
+
+@pytest.fixture(scope="module")
+def server(app_of, archive):
+    """Its origin, and the paths that it has been asked for."""
+    app, asked = app_of(archive), []
+
+    async def recording(scope, receive, send):
+        asked.append(scope["path"])
+        await app(scope, receive, send)
+
+    running = uvicorn.Server(uvicorn.Config(recording, lifespan="off", log_level="error"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=running.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}", asked
+        running.should_exit = True
+        thread.join()

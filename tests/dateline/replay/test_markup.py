@@ -19,7 +19,10 @@ def rewritten(html, banner=""):
         ("<A HREF=//b.example>", f'href="{AT}https://b.example/"'),
         ('<a href="../../../../api">', f'href="{AT}https://a.example/api"'),
         ('<a href="#top">', 'href="#top"'),
-        ('<a href=" java\nscript:go()">', 'href="about:invalid"'),
+        ('<a href=" java\nscript:go()">', "<a>"),
+        ('<a href="mailto:a@b.example">', '<a title="mailto:a@b.example">'),
+        ('<a target=_top></a><a target="main"></a>', "<a></a><a></a>"),
+        ("<base target=in><a></a><iframe name=in></iframe>", '<a target="in">'),
         ('<base href="http://b.example/x/"><img src="i">', f'src="{AT}http://b.example/x/i"'),
         ('<img src="dot.gif" data-src="/big.jpg">', f' src="{AT}https://a.example/big.jpg"'),
         (
@@ -54,6 +57,11 @@ def test_references_lead_into_the_archive(html, expected):
 )
 def test_what_cannot_be_led_into_the_archive_is_dropped(html):
     assert "live.example" not in rewritten(html)
+
+
+def test_a_query_is_written_in_the_encoding_of_its_page_and_a_path_in_utf8():
+    html = rewrite_html('<a href="/果?q=果😀#果">', "https://a.example/", "2024", "", "gbk")
+    assert "/%E6%9E%9C?q=%B9%FB%26%23128512%3B#%E6%9E%9C" in html
 
 
 def test_the_doctype_stays_as_written():

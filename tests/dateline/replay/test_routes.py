@@ -1,12 +1,17 @@
 import gzip
 import shutil
+from itertools import product
 
 import pytest
 from fastapi.testclient import TestClient
+from starlette.datastructures import QueryParams
 
+from dateline.replay import cdx, listing
+from dateline.replay.history import captures_of, exact_path
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import PAYLOADS
+from tests.dateline.replay.conftest import RESPONSES
 from udfs.urls import key_prefix
 
 SITE = "http://a.example"
@@ -20,6 +25,9 @@ JANUARY = "/web/20200101000000"
         ("202003/https:/www.a.example", "January", "Jan"),  # not the redirect to itself
         ("20200520/a.example", "June", "Jun"),
         (f"2030/{SITE}/", "January", "Sep"),  # a revisit
+        (f"2/{SITE}/", "January", "Sep"),
+        (f"1/{SITE}/", "January", "Jan"),
+        ("2020/http%3A//a.example/a%252Fb%3Fq%3D%2520%26r", "苹果", "Jan"),
         (f"2020/{SITE}/zipped", "Zipped", "Jan"),
         (f"2020/{SITE}/a%2Fb?q=%20&r", "苹果", "Jan"),
     ],
@@ -53,6 +61,18 @@ def test_archived_headers_stay_behind_and_the_sandbox_is_on(client, modifier):
     assert headers["content-security-policy"].startswith("sandbox; default-src 'none'")
 
 
+def test_a_redirect_keeps_its_status_and_a_star_lists_the_captures(client):
+    for modifier in ("", "id_"):
+        assert client.get(f"/web/2{modifier}/{SITE}/old").status_code == 301
+    assert client.get("/web/*/a.example/old").headers["location"].startswith("/url?url=http")
+
+
+def test_two_captures_of_one_second_each_have_an_address(client, archive):
+    captures = captures_of(Snapshot.open(str(archive)), f"{SITE}/x/twice")
+    pages = (client.get(exact_path(capture, captures)).text for capture in captures)
+    assert sorted(page.rpartition("<p>")[2][:3] for page in pages) == ["One", "Two"]
+
+
 def test_redirects_end_inside_the_archive(client):
     assert client.get(f"/web/2020/{SITE}/old").headers["location"] == f"{JANUARY}/{SITE}/zipped"
     away = client.get(f"/web/2020id_/{SITE}/away")
@@ -72,6 +92,7 @@ def test_redirects_end_inside_the_archive(client):
         ("/cdx", 400, "Name a URL"),
         ("/cdx?url=a.example&from=May", 400, "YYYYMMDD"),
         ("/cdx?url=a.example&limit=many", 400, "whole number"),
+        ("/cdx?url=a.example&resumeKey=abc", 400, "as the answer before"),
         ("/cdx?url=a.example&fl=size", 400, "statuscode"),
         ("/cdx?url=a.example&filter=original:(", 400, "regular expression"),
     ],
@@ -108,6 +129,10 @@ def test_a_memento_leads_to_its_timegate_and_timemap(client):
     [
         ("", "01 03 06 09"),
         ("from=202003&to=202006", "03 06"),
+        ("from=2&to=2", "01 03 06 09"),
+        ("filter=.* 301 .*", "03"),
+        ("filter==status:200&filter=!~mime:revis", "01 06"),
+        ("resumeKey=3", "09"),
         ("limit=-1", "09"),
         ("offset=1&limit=2", "03 06"),
         ("filter=!statuscode:3..&filter=mimetype:text/.*", "01 06"),
@@ -129,8 +154,28 @@ def test_cdx_lists_a_prefix_a_page_at_a_time(client):
     assert client.get(f"{path}&resumeKey={key}").json() == [header, [f"{SITE}/older"]]
     everything = client.get("/cdx?url=a.example/*").text
     assert everything == client.get("/cdx?url=*.a.example").text
-    assert len(everything.splitlines()) == 16
+    assert len(everything.splitlines()) == len(RESPONSES) + 1
     assert client.get("/cdx?url=never.example&output=json").json() == []
+
+
+@pytest.mark.parametrize(
+    "query", ["", "collapse=mimetype", "filter=statuscode:200", "sort=reverse", "closest=202004"]
+)
+def test_resuming_gives_each_line_once(client, query):
+    path = f"/cdx?url=*.a.example&output=json&{query}"
+    resumed, key = [], ""
+    while key is not None:
+        rows = client.get(f"{path}&limit=3&showResumeKey=true&resumeKey={key}").json()[1:]
+        resumed, key = resumed + rows[:3], rows[4][0] if rows[3:] else None
+    assert resumed == client.get(path).json()[1:]
+
+
+def test_cdx_begins_its_answer_before_it_has_read_all_captures(archive, monkeypatch):
+    read, rows = [], listing._rows
+    monkeypatch.setattr(listing, "_rows", lambda *of: (read.append(r) or r for r in rows(*of)))
+    monkeypatch.setattr(cdx, "_LINES_PER_CHUNK", 2)
+    cdx.cdx_response(Snapshot.open(str(archive)), QueryParams(url="a.example/*"))
+    assert 0 < len(read) < 10 < len(RESPONSES)
 
 
 def test_an_excluded_url_is_gone_before_any_stage_has_run(app_of, archive, tmp_path):
@@ -141,6 +186,10 @@ def test_an_excluded_url_is_gone_before_any_stage_has_run(app_of, archive, tmp_p
     client = TestClient(app_of(copy))
     for path in ("2020/{}/zipped", "2020id_/{}/zipped", "{}/zipped", "2020/{}/old"):
         assert client.get("/web/" + path.format(SITE)).status_code == 404
+    for accept, modifier in product(("text/html", "*/*"), ("", "id_")):
+        refusal = client.get(f"/web/2020{modifier}/{SITE}/older", headers={"Accept": accept})
+        assert refusal.status_code == 404
+        assert "example/zipped" not in refusal.text + str(refusal.headers)
     assert "example/zipped" not in client.get("/cdx?url=a.example/*").text
 
 

@@ -1,43 +1,23 @@
 """What a real browser does with archived pages."""
 
-import shutil
-import socket
-import threading
-
 import pytest
-import uvicorn
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-@pytest.fixture(scope="module")
-def server(app_of, archive):
-    """Its origin, and the paths that it has been asked for."""
-    app, asked = app_of(archive), []
-
-    async def recording(scope, receive, send):
-        asked.append(scope["path"])
-        await app(scope, receive, send)
-
-    running = uvicorn.Server(uvicorn.Config(recording, lifespan="off", log_level="error"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=running.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}", asked
-        running.should_exit = True
-        thread.join()
+from tests.dateline.replay.conftest import WORDS
+from tests.dateline.web.browser import chromium
 
 
 @pytest.fixture(scope="module")
 def page(server):
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    chromium = next(filter(None, found), None)  # with none, Playwright uses its own
-    with sync_playwright() as playwright:
-        flags = [*QUIET, "--disable-gpu", "--disable-quic", "--no-first-run"]
-        page = playwright.chromium.launch(executable_path=chromium, args=flags).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.route(lambda url: not url.startswith(f"{server[0]}/"), lambda route: route.abort())
         yield page
+
+
+@pytest.fixture
+def visit(page, server):
+    return lambda path: page.goto(f"{server[0]}/web/2020/http://a.example/x/{path}")
 
 
 def test_a_page_loads_its_styles_and_images_and_its_links_work(page, server):
@@ -57,3 +37,61 @@ def test_a_page_runs_no_script_and_reaches_nothing_outside_the_archive(page, ser
     assert page.get_by_text("Prying", exact=True).is_visible()
     assert page.title() == ""
     assert [path for path in asked if path.startswith("/private")] == []
+
+
+@pytest.mark.parametrize("encoding", WORDS)
+def test_a_page_in_an_old_encoding_reads_and_its_links_work(page, visit, encoding):
+    for link in ("Browser", "UTF-8", "Path"):
+        visit(encoding)
+        expect(page.locator("h1")).to_have_text(WORDS[encoding])
+        page.get_by_role("link", name=link).click()
+        expect(page.locator("h1")).to_have_text(f"{WORDS[encoding]} {link}")
+
+
+@pytest.mark.parametrize("link", ["Sibling", "Top"])
+def test_a_link_in_a_frame_opens_in_that_frame(page, visit, link):
+    visit("frames")
+    menu = page.frame_locator("[name=menu]")
+    menu.get_by_role("link", name=link).click()
+    expect(menu.locator("p")).to_have_text("Unzipped")
+
+
+def test_no_link_is_dead_or_blanks_the_page(page, visit):
+    visit("links")
+    for name in ("Mail", "Script", "Inner"):
+        page.get_by_text(name).click()
+    expect(page.frame_locator("iframe").locator("p")).to_have_text("Unzipped")
+    page.get_by_text("Window").click()
+    expect(page.locator("p")).to_have_text("Zipped")
+
+
+def test_a_style_sheet_of_any_type_is_applied(page, visit):
+    visit("links")
+    expect(page.locator("p")).to_have_css("color", "rgb(0, 128, 0)")
+    expect(page.locator("p")).to_have_css("font-style", "italic")
+
+
+def test_an_address_that_is_not_archived_leads_on(page, visit):
+    visit("links")
+    page.get_by_text("Never").click()
+    expect(page.locator("h1")).to_have_text("Not in the archive")
+    page.get_by_role("link", name="a.example/x/big5", exact=True).click()
+    expect(page.locator("h1")).to_have_text(WORDS["big5"])
+
+
+def test_earlier_and_later_cross_a_redirect(page, visit):
+    visit("moved")
+    for link, text in (("Later", "Back again"), ("Earlier", "Before")):
+        page.get_by_role("link", name=link).click()
+        expect(page.locator("p")).to_have_text(text)
+
+
+def test_on_a_phone_the_banner_fits_above_the_page_and_scrolls_away(page, visit):
+    page.set_viewport_size({"width": 340, "height": 600})
+    visit("links")
+    banner = page.locator("#dateline-banner")
+    assert banner.evaluate("strip => strip.scrollWidth") <= 340
+    assert (box := banner.bounding_box())["y"] >= 0
+    assert box["y"] + box["height"] <= page.locator("p").bounding_box()["y"]
+    page.evaluate("scrollTo(0, 200)")
+    expect(banner).not_to_be_in_viewport()

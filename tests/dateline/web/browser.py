@@ -17,10 +17,10 @@ _QUIET = (
 
 
 @contextmanager
-def serving(warehouse):
+def serving(warehouse, *flags):
     """Gives the server's address, which ends in a slash."""
     command = [sys.executable, "-m", "dateline", "serve", "--port", "0", "--warehouse", warehouse]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, *flags], stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().strip()
         finally:

@@ -26,6 +26,8 @@ from tests.dateline.search.stories import (
     story,
 )
 from tests.dateline.web.site import Site, page_of
+from udfs.date.model import Kind
+from udfs.date.origins import CERTAINTIES, REASONS
 
 
 @pytest.fixture(scope="module")
@@ -152,6 +154,12 @@ def test_both_languages_have_every_phrase_with_the_same_blanks():
         }
 
     assert blanks("en") == blanks("zh")
+
+
+def test_every_reason_and_kind_of_evidence_has_its_phrase():
+    keys = [f"reason_{reason}" for reason in REASONS] + [f"certainty_{c}" for c in CERTAINTIES]
+    keys += [f"step_{kind}" if kind == Kind.REDIRECT else f"kind_{kind}" for kind in Kind]
+    assert set(keys) - phrases("en").keys() == set()
 
 
 def test_pages_allow_no_scripts_and_no_other_host_name(tmp_path):

@@ -64,7 +64,7 @@ def test_the_graph_holds_the_table_in_both_directions(warehouse):
 
 def test_neighbours_on_a_day(warehouse):
     snapshot = Snapshot.open(str(warehouse))
-    found = neighbours(snapshot, "a.example/a", date(2020, 1, 2))
+    found = neighbours(snapshot, "http://a.example/a", date(2020, 1, 2))
     assert [link.target for link in found.links_out] == [address("c")]
     assert [link.source for link in found.links_in] == [address("u")]
     assert neighbours(snapshot, "https://unknown.example/").links_in == []

@@ -22,11 +22,13 @@ TITLE_WORDS, TEXT_WORDS = 7, 43
 WORDS_WITH_SENSES = 7
 SITES = 5_000
 CHINESE_SHARE = 0.1
+UNDATED_SHARE = 0.05
 FIRST_DAY, DAYS = date(2005, 1, 1), 20 * 365
 PLACES = (
     *("London", "Beijing", "Paris", "New York", "Tokyo", "Chengdu", "Lagos", "Sydney", "Mumbai"),
     *("Berlin", "Cairo", "Lima", "Toronto", "Shanghai", "Nairobi", "Madrid", "Seoul", "Chicago"),
 )
+QUERY_FORMS = {"{}": 0.45, "{} {}": 0.2, '"{}{gap}{}"': 0.25, "{} OR {}": 0.05, "{} -{}": 0.05}
 _BATCH = 2_000
 
 
@@ -50,7 +52,8 @@ def zipf(random: np.random.Generator, count: int, shape: Any, skipped: int = 1) 
     return random.choice(count, shape, p=weights / weights.sum()).tolist()
 
 
-def generated_stories(numbers: range) -> Iterator[dict[str, Any]]:
+def generated_stories(numbers: range, total: int) -> Iterator[dict[str, Any]]:
+    """In order of date, the undated first, as the index stage hands them to its shards."""
     places = [look_up(name)[0] for name in PLACES]
     mentions = [
         {name: getattr(place, name) for name in ("name", "geonames_id", "country", "admin1")}
@@ -62,23 +65,27 @@ def generated_stories(numbers: range) -> Iterator[dict[str, Any]]:
         ranks = zipf(random, VOCABULARY, (len(batch), TITLE_WORDS + TEXT_WORDS), FUNCTION_WORDS)
         sites = zipf(random, SITES, (len(batch), 4))
         spots = zipf(random, len(PLACES), (len(batch), 2))
-        chances = random.random((len(batch), 4)).tolist()
+        chances = random.random((len(batch), 2)).tolist()
         for number, words, carriers, at, chance in zip(
             batch, ranks, sites, spots, chances, strict=True
         ):
-            yield _story(number, words, carriers, chance) | {"places": [mentions[i] for i in at]}
+            dated = (number / total - UNDATED_SHARE) / (1 - UNDATED_SHARE)
+            day = FIRST_DAY + timedelta(int(dated * DAYS)) if dated >= 0 else None
+            story = _story(number, day, words, carriers, chance)
+            yield story | {"places": [mentions[i] for i in at]}
 
 
-def _story(number: int, ranks: list[int], sites: list[int], chance: list[float]) -> dict[str, Any]:
+def _story(
+    number: int, day: date | None, ranks: list[int], sites: list[int], chance: list[float]
+) -> dict[str, Any]:
     language, gap = ("zh", "") if chance[0] < CHINESE_SHARE else ("en", " ")
     known = vocabulary(language)
     entries = [known[rank % len(known)] for rank in ranks]
     words = [word for word, _ in entries]
     title, text = gap.join(words[:TITLE_WORDS]), gap.join(words[TITLE_WORDS:])
-    day = FIRST_DAY + timedelta(int(chance[1] * DAYS)) if chance[2] > 0.05 else None
     shared = {"title": title, "language": language, "published_date": day}
     members = []
-    for site in sites[: len(sites) if chance[3] < 0.1 else 1]:
+    for site in sites[: len(sites) if chance[1] < 0.1 else 1]:
         key = f"example,site{site})/{number}"
         own = {"article_id": article_id(key), "url_key": key, "site": f"site{site}.example"}
         members.append(shared | own | {"published_precision": "day", "published_offset": None})
@@ -104,12 +111,15 @@ def _story(number: int, ranks: list[int], sites: list[int], chance: list[float])
 
 
 def generated_searches(count: int, seed: int) -> list[dict[str, str]]:
-    """One or two words, as common as they are in the text. Half of the searches have a filter."""
+    """Words as common as they are in the text. Half have a filter, and a fifth another order."""
     random = np.random.default_rng([seed, count])
     searches = []
     for ranks in zipf(random, VOCABULARY, (count, 2), FUNCTION_WORDS):
-        known = vocabulary("zh" if random.random() < CHINESE_SHARE else "en")
-        entries = [known[rank % len(known)] for rank in ranks[: 1 + (random.random() < 0.4)]]
+        is_chinese = random.random() < CHINESE_SHARE
+        known = vocabulary("zh" if is_chinese else "en")
+        entries = [known[rank % len(known)] for rank in ranks]
+        form = random.choice(list(QUERY_FORMS), p=list(QUERY_FORMS.values()))
+        query = form.format(*(word for word, _ in entries), gap="" if is_chinese else " ")
         year = str(FIRST_DAY.year + random.integers(DAYS // 365))
         filters = [
             {"from": year, "to": year},
@@ -119,5 +129,6 @@ def generated_searches(count: int, seed: int) -> list[dict[str, str]]:
             {"sense": f"{entries[0][0]}:{entries[0][1][0]}"},
         ]
         chosen = filters[random.integers(len(filters))] if random.random() < 0.5 else {}
-        searches.append({"q": " ".join(word for word, _ in entries)} | chosen)
+        sort = random.choice(["earliest", "relevance", "copies"], p=[0.8, 0.1, 0.1])
+        searches.append({"query": query, "sort": str(sort)} | chosen)
     return searches

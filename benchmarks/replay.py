@@ -5,14 +5,13 @@ python -m benchmarks.replay [--captures 100000] [--requests 2000]
 
 import argparse
 import http.client
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -21,10 +20,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmarks.servers import free_port, is_listening
+from benchmarks.servers import serving
 
 VERSIONS = 4  # captures of each URL
 ROWS_PER_FILE = 5000
+WARM_UP_REQUESTS = 200
 DATELINE = (sys.executable, "-m", "dateline")
 START = datetime(2020, 1, 1, tzinfo=UTC)
 
@@ -60,25 +60,10 @@ def write_crawl(folder: Path, captures: int) -> None:
         pq.write_table(pa.Table.from_pylist(rows), folder / f"{first}.parquet")
 
 
-@contextmanager
-def serving(warehouse: str) -> Iterator[int]:
-    port = free_port()
-    command = [*DATELINE, "serve", "--warehouse", warehouse, "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-        try:
-            while not is_listening(port):
-                if server.poll() is not None:
-                    raise SystemExit("The server did not start.")
-                time.sleep(0.2)
-            yield port
-        finally:
-            server.terminate()
-
-
-def replay(port: int, capture: int) -> tuple[float, bool]:
+def replay(address: str, capture: int) -> tuple[float, bool]:
     """Seconds to fetch a capture by a time an hour off, and whether the right one came."""
     path = f"/web/{time_of(capture) + timedelta(hours=1):%Y%m%d%H%M%S}/{url_of(capture)}"
-    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection = http.client.HTTPConnection(address)
     started = time.perf_counter()
     try:
         connection.request("GET", path)
@@ -90,11 +75,11 @@ def replay(port: int, capture: int) -> tuple[float, bool]:
     return time.perf_counter() - started, right
 
 
-def measure(port: int, captures: int, requests: int, clients: int) -> int:
+def measure(address: str, captures: int, requests: int, clients: int) -> int:
     wanted = random.Random(clients).choices(range(captures), k=requests)
     started = time.perf_counter()
     with ThreadPoolExecutor(clients) as pool:
-        seconds, right = zip(*pool.map(partial(replay, port), wanted), strict=True)
+        seconds, right = zip(*pool.map(partial(replay, address), wanted), strict=True)
     rate, errors = requests / (time.perf_counter() - started), right.count(False)
     median, p95 = 1000 * np.percentile(seconds, [50, 95])
     print(f"{clients:2} at once: median {median:.0f} ms, p95 {p95:.0f} ms,", end=" ")
@@ -106,14 +91,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--captures", type=int, default=100_000)
     parser.add_argument("--requests", type=int, default=2000)
-    arguments = parser.parse_args()
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="make or reuse the warehouse here")
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        crawl, warehouse = Path(folder, "crawl"), f"{folder}/warehouse"
-        write_crawl(crawl, arguments.captures)
-        for words in (["ingest", str(crawl)], ["index"]):
-            subprocess.run([*DATELINE, *words, "--warehouse", warehouse], check=True)
-        with serving(warehouse) as port:
-            errors = [measure(port, arguments.captures, arguments.requests, n) for n in (1, 20)]
+        crawl, warehouse = Path(folder, "crawl"), args.keep or Path(folder, "warehouse")
+        if not warehouse.exists():
+            write_crawl(crawl, args.captures)
+            for words in (["ingest", crawl], ["index"]):
+                subprocess.run([*DATELINE, *words, "--warehouse", warehouse], check=True)
+        with serving(warehouse, args.workers) as address, ThreadPoolExecutor(20) as pool:
+            list(pool.map(partial(replay, address), range(WARM_UP_REQUESTS)))
+            errors = [measure(address, args.captures, args.requests, n) for n in (1, 20)]
     sys.exit(any(errors))
 
 

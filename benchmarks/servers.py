@@ -2,10 +2,12 @@
 
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -29,6 +31,20 @@ def server(command: Sequence[object], log: Path, **options: object) -> Iterator[
         finally:
             kill_tree(process)
             process.wait()
+
+
+@contextmanager
+def serving(warehouse: Path, workers: int) -> Iterator[str]:
+    """Gives the host and port of a `dateline serve`."""
+    flags = ["--port", "0", "--workers", str(workers), "--warehouse", str(warehouse)]
+    command = [sys.executable, "-m", "dateline", "serve", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            if not (address := urlsplit(process.stdout.readline().strip()).netloc):
+                raise SystemExit("The server did not start.")
+            yield address
+        finally:
+            process.terminate()
 
 
 def wait_until(ready: Callable[[], object], what: str, seconds: float = 300) -> None:

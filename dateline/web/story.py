@@ -7,6 +7,7 @@ from starlette.responses import RedirectResponse, Response
 from dateline.citations import Citations
 from dateline.evidence import evidence_of
 from dateline.search.copies import Article, copies_with, fill_in
+from dateline.search.index import Story
 from dateline.search.origins import Origin
 from dateline.search.places import place_name
 from dateline.search.request import BadValue
@@ -51,12 +52,15 @@ def story_page(visit: Visit, state: State) -> Response:
     versions = version_counts(snapshot, shown)
     eventful = (c for c in shown if versions[c["article_id"]] > 1 or c["gone_by"])
     edited = chosen("edits", next(eventful, lead))
-    origin, context = _origin_of(copies, snapshot), _context_of(lead, snapshot)
+    story, context = _story_of(copies, snapshot), _context_of(lead, snapshot)
+    origin = Origin.of(story) if story else Origin("unknown", "not_weighed")
     citations = Citations(snapshot, (copy["url"] for copy in (*shown, edited)))
     return visit.render(
         "story",
         lead=lead,
         origin=origin,
+        # The story of an earlier release has no precision or zone of its own.
+        published=Published.of(story if story and story["origin_certainty"] else lead),
         tied=[copy for copy in copies if copy["url"] in origin.tied_urls],
         total=len(copies),
         spread=spread_of(copies, origin, visit.wording),
@@ -87,12 +91,11 @@ def capture_redirect(visit: Visit, state: State) -> Response:
     return visit.problem(404, "no_story", visit.say("no_story_help"))
 
 
-def _origin_of(copies: list[Article], snapshot: Snapshot) -> Origin:
+def _story_of(copies: list[Article], snapshot: Snapshot) -> Story | None:
+    """None until the run that follows the exclusion of its origin."""
     lead, days = copies[0], {copy["published_date"] for copy in copies}
     rows = snapshot.lookup(STORIES, [lead["story_id"]], days=days).to_pylist()
-    # Until the run that follows an exclusion, the origin may be missing from its story.
-    found = (Origin.of(row) for row in rows if row["origin_id"] == lead["article_id"])
-    return next(found, Origin("unknown", "not_weighed"))
+    return next((row for row in rows if row["origin_id"] == lead["article_id"]), None)
 
 
 def _context_of(origin: Article, snapshot: Snapshot) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 import pytest
 
+from dateline.replay import routes
 from dateline.replay.addresses import pasted_url
 from dateline.web import url_history
 from tests.dateline.web.site import Site
@@ -44,9 +45,9 @@ def test_links_then_leaves_out_what_that_capture_had_lost(site):
         assert "winter-timetable" not in site.open(link).texts("#links_out")[0]
 
 
-def test_a_page_that_is_not_archived_leads_back_to_those_that_link_to_it(site):
-    linked = site.open("/url", url=FRONT).texts("#links_out li > a")
-    missing = next(u for u in linked if "is not in the" in site.client.get(f"/web/2/{u}").text)
-    page = site.client.get(f"/web/2/{missing}", headers={"Accept": "text/html"})
+def test_a_page_that_is_not_archived_leads_back_to_those_that_link_to_it(site, monkeypatch):
+    gone = f"{FRONT}news/electric-ferry"
+    monkeypatch.setattr(routes, "captures_of", lambda snapshot, url: [])
+    page = site.client.get(f"/web/2/{gone}", headers={"Accept": "text/html"})
     assert page.status_code == 404 and page.headers["content-security-policy"].startswith("sandbox")
     assert f'/{FRONT}"' in page.text.partition('id="ways_back"')[2].partition("</ul>")[0]

@@ -17,7 +17,7 @@ from schemas.table import (
 HEADERS = list_of(struct(name=STRING, value=STRING))
 
 SOURCE = Column("source", STRING, "Path or URI of the input file.")
-OFFSET = Column("offset", LONG, "Byte offset in a WARC or ARC file; row number in a dump.")
+OFFSET = Column("offset", LONG, "Byte offset in a WARC or ARC file; row number in a dump, from 0.")
 
 CAPTURES = Table(
     "captures",
@@ -36,7 +36,7 @@ CAPTURES = Table(
         Column("headers", HEADERS, "HTTP response headers, in order."),
         Column("digest", STRING, "The body in `payloads`. Null for a revisit until that arrives."),
         Column("warc_digest", STRING, "The payload digest by which revisits name this body."),
-        Column("record_type", STRING, "`response`, `resource` or `revisit`."),
+        Column("record_type", STRING, "`response`, `resource`, `revisit`; `conversion` for text."),
         Column("warc_headers", HEADERS, "WARC record headers, in order; ARC's under WARC names."),
         SOURCE,
         OFFSET,

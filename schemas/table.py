@@ -1,7 +1,7 @@
 """How a table is declared, and the Arrow and Spark schemas that follow from a declaration."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pyarrow as pa
@@ -75,6 +75,8 @@ class Table:
     row_group_bytes: int = 8 << 20
     # The other tables are the stages' working state, and may change with any release.
     public: bool = True
+    # The user's columns, which one warehouse has and another lacks: see `schemas.kept`.
+    kept: tuple[Column, ...] = field(default=(), compare=False)
 
     @property
     def folder(self) -> str:
@@ -102,7 +104,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        return [column.name for column in self.columns]
+        return list(self.arrow.names)
 
     @property
     def sort_key(self) -> tuple[str, ...]:
@@ -110,7 +112,7 @@ class Table:
 
     @cached_property
     def arrow(self) -> pa.Schema:
-        return pa.schema([(column.name, column.type) for column in self.columns])
+        return pa.schema([(column.name, column.type) for column in (*self.columns, *self.kept)])
 
     @cached_property
     def stored(self) -> pa.Schema:

@@ -60,6 +60,14 @@ def site_of(url: str) -> str | None:
     return _site_of_host(parts[0]) if parts else None
 
 
+def is_host(name: str) -> bool:
+    """Whether a folder's name is a host's, as in a mirror."""
+    host = _split_port(name.lower())[0]
+    is_reserved = host.endswith((".example", ".test")) or host == "localhost"
+    is_known = is_reserved or bool(_suffix_list().privatesuffix(host, accept_unknown=False))
+    return is_known and site_of(f"https://{name}/") is not None
+
+
 def article_id(key: str) -> str:
     return short_hash(key.encode())
 

@@ -39,7 +39,7 @@ def tidy_new_files(work: Work) -> None:
     """After a stage, before it is published."""
     publisher, merges = work.publisher, []
     changed = [table for table in TABLES.values() if publisher.draft.table(table.name).files]
-    for table in changed:
+    for table in map(work.snapshot.widened, changed):
         published = set(publisher.earlier_files(table))
         old = [file for file in work.snapshot.files(table) if file in published]
         # Backups and the replay index count on the archive's files staying as they are.
@@ -58,7 +58,7 @@ def tidy_new_files(work: Work) -> None:
 
 def compact(work: Work) -> None:
     merges = []
-    for table in TABLES.values():
+    for table in map(work.snapshot.widened, TABLES.values()):
         _divide_overlapping(work, table, work.snapshot.files(table))
         small = [file for file in work.snapshot.files(table) if file.bytes < _limit(table) // 2]
         merges += [(table, group) for group in _groups(table, small)]

@@ -113,7 +113,7 @@ class Work:
 
     def remove(self, table: Table, keys: DataFrame, among: Sequence[DataFile] = ()) -> int:
         """Delete the rows that match `keys` in all its columns. Rewrites only their files."""
-        files = among or self.own_files(table)
+        table, files = self.snapshot.widened(table), among or self.own_files(table)
         if not files:
             return 0
         hits = self._hits(table, files, keys).groupBy(FILE).count().collect()
@@ -162,6 +162,7 @@ class Work:
         same_rows: bool = False,
     ) -> None:
         """Replace some files of a table by `change` of their rows, which keeps their number."""
+        table = self.snapshot.widened(table)
         rows = arranged(table, change(self.read(table, files=files)), self._is_small)
         new = self._write(rows, copy_to(table))[table]
         self.publisher.swap(table, files, new, same_rows=same_rows)

@@ -48,7 +48,7 @@ def copy_to(table: Table) -> Producer:
 
 def conformed(table: Table, rows: DataFrame) -> DataFrame:
     """`rows` with just the table's columns, in their types."""
-    cast = (f"cast(`{c.name}` as {sql_type(c.type)}) as `{c.name}`" for c in table.columns)
+    cast = (f"cast(`{c.name}` as {sql_type(c.type)}) as `{c.name}`" for c in table.arrow)
     return rows.selectExpr(*cast)
 
 

@@ -13,7 +13,7 @@ from jobs.warehouse.errors import DatelineError, WrongUse
 
 JOBS = {
     "run": "add new input, and run every stage that has work to do",
-    "ingest": "store the captures of Parquet dumps and WARC or ARC files",
+    "ingest": "store the captures of crawl files, tables and saved pages",
     "extract": "read each new page: title, text, type, dates and links",
     "links": "work out who linked to whom, from when to when",
     "group": "remove site templates, and group copies into stories",
@@ -22,7 +22,10 @@ JOBS = {
     "index": "bring the search and replay indexes up to date",
     "compact": "merge small files",
 }
-ROLES = ("url", "html", "fetched_at", "content_type", "last_modified", "status")
+ROLES = (
+    *("url", "html", "fetched_at", "content_type", "last_modified", "status"),
+    *("text", "title", "published"),
+)
 _INTERRUPTED = 130
 _DISK_FULL = "The disk is full. Free some space, and give the same command again."
 
@@ -74,6 +77,15 @@ def add_job(parser: ArgumentParser, command: str) -> None:
             metavar="ROLE=NAME",
             help=f"which column of a dump holds one of: {', '.join(ROLES)}",
         )
+        add(
+            "--keep-column",
+            action="append",
+            default=[],
+            type=_kept,
+            metavar="[AS=]NAME",
+            help="carry this column of a dump to captures and articles",
+        )
+        add("--base-url", type=_base_url, metavar="URL", help="the address of a folder of pages")
         add("--skip-unreadable", action="store_true", help="put such files in rejects, and go on")
     if command == "run":
         add("--until", choices=STAGE_NAMES, default=STAGE_NAMES[-1], help="the last stage to run")
@@ -155,6 +167,26 @@ def _column(text: str) -> tuple[str, str]:
     if role not in ROLES:
         raise ArgumentTypeError(f"{role!r} is not one of {', '.join(ROLES)}")
     return role, name
+
+
+def _kept(text: str) -> tuple[str, str]:
+    """The name to keep it under, and the one that it has."""
+    from schemas.kept import KEEPING
+
+    name, column = _pair(text) if "=" in text else (text, text)
+    if not re.fullmatch(r"[^\W\d_]\w*", name):
+        problem = "must begin with a letter, and have only letters, digits and '_'"
+    elif taken := [table.name for table in KEEPING if name.lower() in table.names]:
+        problem = f"is already a column of {taken[0]}"
+    else:
+        return name, column
+    raise ArgumentTypeError(f"{name!r} {problem}. Give it another name: 'my_column={column}'")
+
+
+def _base_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", text):
+        raise ArgumentTypeError(f"{text!r} is no address of a folder, like https://a.example/news/")
+    return text
 
 
 def _batch(name: str) -> str:

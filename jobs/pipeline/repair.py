@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
@@ -17,9 +18,10 @@ from jobs.stages.ingest.revisits import resolve_revisits
 from jobs.warehouse.damage import damaged_files
 from jobs.warehouse.datafile import DataFile, described
 from jobs.warehouse.inventory import Inventory
-from jobs.warehouse.store import REQUESTS_AT_ONCE
+from jobs.warehouse.store import REQUESTS_AT_ONCE, Store
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
 from schemas.catalog import TABLES
+from schemas.kept import kept_type
 from schemas.ledger import RUNS
 from schemas.table import Table
 
@@ -79,9 +81,22 @@ def relist(pipeline: Pipeline, table: Table, *, is_lost: bool) -> bool:
     # A file with no rows only stood in an empty table.
     publisher.draft.retired += [file.path for file in files if not file.rows]
     publisher.reset(table, [file for file in files if file.rows])
+    if table == CAPTURES:
+        publisher.draft.kept |= kept_columns(publisher.store, files)
     if unknown:
         note(f"{table.name}: took in {len(unknown):,} file(s) that no manifest listed")
     return True
+
+
+def kept_columns(store: Store, files: list[DataFile]) -> dict[str, str]:
+    """Only the files tell of these, when the manifests are lost."""
+
+    def others(file: DataFile) -> list[pa.Field]:
+        with store.open(file.path) as source:
+            return [field for field in pq.read_schema(source) if field.name not in CAPTURES.names]
+
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        return {f.name: kept_type(f.type) for fields in pool.map(others, files) for f in fields}
 
 
 def remove_repeats(work: Work, table: Table) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from jobs.engine.changes import reconcile
@@ -20,17 +20,18 @@ from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.batches import rows_of
 from udfs.extract.rows import page_rows
+from udfs.ingest.entries import PUBLISHED_HEADER, TEXT, TITLE_HEADER
 
 # Some seconds of work: enough to outweigh a task's start, and little to redo after a failure.
 PAGES_PER_TASK = 1500
 _CARRIED = (
     *("url_key", "site", "content_type", "content_encoding", "last_modified"),
-    *("source", "offset", "batch"),
+    *("source", "offset", "batch", "given"),
 )
 
 
 def extract(work: Work) -> None:
-    wanted = work.checkpoint(earliest_captures(html_captures(work)))
+    wanted = work.checkpoint(without_stand_ins(earliest_captures(html_captures(work))))
     unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"])
     unread = unread.withColumn("record_id", F.col("capture_id"))
     pending = reconcile(work, REJECTS, unread, ["record_id"])
@@ -47,12 +48,22 @@ def extract(work: Work) -> None:
 def html_captures(work: Work) -> DataFrame:
     """Redirects and error pages stay captures, and never become pages."""
     columns = [name for name in CAPTURES.names if name != "warc_headers"]
-    return work.read(CAPTURES, columns).where(
-        F.col("is_html")
-        & F.col("digest").isNotNull()
-        & F.col("site").isNotNull()
-        & F.coalesce("status", F.lit(200)).isin(200, 203)
-        & ~work.is_excluded(F.col("url_key"))
+    is_text = F.col("record_type") == TEXT
+    given = F.struct(
+        header("headers", TITLE_HEADER.lower()).alias("title"),
+        header("headers", PUBLISHED_HEADER.lower()).alias("published"),
+        F.col("headers").isNull().alias("is_whole_page"),
+    )
+    return (
+        work.read(CAPTURES, columns)
+        .withColumn("given", F.when(is_text, given))
+        .where(
+            (F.col("is_html") | is_text)
+            & F.col("digest").isNotNull()
+            & F.col("site").isNotNull()
+            & F.coalesce("status", F.lit(200)).isin(200, 203)
+            & ~work.is_excluded(F.col("url_key"))
+        )
     )
 
 
@@ -65,6 +76,13 @@ def earliest_captures(captures: DataFrame) -> DataFrame:
         .agg(F.min(ranked).alias("first"))
         .select("url", "digest", *(f"first.{c}" for c in ("fetched_at", "capture_id", *_CARRIED)))
     )
+
+
+def without_stand_ins(versions: DataFrame) -> DataFrame:
+    """A text stands in for a page only until that page's own HTML has come."""
+    is_html = F.col("given").isNull()
+    marked = versions.withColumn("has_html", F.max(is_html).over(Window.partitionBy("url")))
+    return marked.where(is_html | ~F.col("has_html")).drop("has_html")
 
 
 def parse_pages(store: Store, batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows]]:

@@ -6,6 +6,7 @@ PyIceberg takes a second to import, and no worker needs it, so import this modul
 import time
 import uuid
 from collections.abc import Collection, Iterator
+from copy import copy
 from itertools import pairwise
 from typing import Any, cast
 
@@ -79,6 +80,12 @@ class IcebergTable:
         location = f"{home}/{table.folder}"
         metadata = new_table_metadata(schema, spec, UNSORTED_SORT_ORDER, location, properties)
         return cls(store, home, table, metadata)
+
+    def declared_as(self, table: Table) -> "IcebergTable":
+        """The same version. Its next will have the columns of `table`."""
+        same = copy(self)
+        same._table = table
+        return same
 
     def files(self) -> list[DataFile]:
         schema = self.metadata.schema()

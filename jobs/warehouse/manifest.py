@@ -48,6 +48,7 @@ class Manifest:
     retired: list[str] = field(default_factory=list)  # archive files that others have replaced
     catalog: str | None = None
     history_days: float = 0
+    kept: dict[str, str] = field(default_factory=dict)  # the SQL type of each of the user's columns
 
     def table(self, name: str) -> TableState:
         return self.tables.get(name) or TableState()

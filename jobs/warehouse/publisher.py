@@ -103,7 +103,7 @@ class Publisher:
 
     def publish(self, *, without_history: bool = False) -> None:
         draft = self.draft
-        for table in PUBLIC_TABLES.values():
+        for table in map(self.snapshot.widened, PUBLIC_TABLES.values()):
             placeholders = [file for file in self.snapshot.every_file(table) if not file.rows]
             if not self.snapshot.every_file(table) or (placeholders and not self.is_even(table)):
                 writer = TableWriter(self.store, table)
@@ -111,7 +111,7 @@ class Publisher:
                 self._change(table, placeholders, writer.close(), same_rows=True)
         self._retire_repeats()
         tables = {
-            name: self._committed(table, without_history)
+            name: self._committed(self.snapshot.widened(table), without_history)
             for name, table in TABLES.items()
             if name in draft.tables
         }
@@ -180,7 +180,7 @@ class Publisher:
                 state,
                 files=(*kept, *sorted(new, key=lambda file: file.path)),
                 revision=state.revision if same_rows else self.published.manifest.sequence + 1,
-                columns=state.columns if kept else table.shape,
+                columns=state.columns if kept else self.snapshot.widened(table).shape,
             )
 
     def _retire_repeats(self) -> None:

@@ -15,6 +15,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import FOLDER, Manifest, latest_sequence, read_manifest
 from jobs.warehouse.store import Store
 from schemas.catalog import ARCHIVE_TABLES
+from schemas.kept import widened
 from schemas.table import Table
 from schemas.url_keys import is_under
 
@@ -60,9 +61,13 @@ class Snapshot:
             return self
         return Snapshot(self.store, read_manifest(self.store, sequence), self)
 
+    def widened(self, table: Table) -> Table:
+        """With the columns that this warehouse keeps for its user. Copy rows by this one."""
+        return widened(table, self.manifest.kept)
+
     def iceberg(self, table: Table) -> "IcebergTable | None":
         path = self.manifest.table(table.name).metadata
-        return self._loaded(table, path)[0] if path else None
+        return self._loaded(table, path)[0].declared_as(self.widened(table)) if path else None
 
     def every_file(self, table: Table) -> Sequence[DataFile]:
         """With the one that stands in an empty table."""
@@ -85,7 +90,7 @@ class Snapshot:
         kind = table.partition and table.arrow.field(table.partition).type
         return ds.FileSystemDataset.from_paths(
             [self.store.full(file.path) for file in files],
-            schema=table.arrow,
+            schema=self.widened(table).arrow,
             format=ds.ParquetFileFormat(),
             filesystem=self.store.filesystem,
             partitions=[
@@ -164,6 +169,7 @@ class Snapshot:
 
         if path not in self._tables:
             try:
+                table = self.widened(table)
                 found = IcebergTable.read(self.store, self.manifest.location, table, path)
                 self._tables[path] = found, found.files()
             except FileNotFoundError as error:

@@ -14,6 +14,7 @@ from udfs.extract.body import mark_main_text, mark_main_texts
 from udfs.extract.layout import Layout
 from udfs.extract.model import PageRefused
 from udfs.extract.read import parse, read_layout, write_out
+from udfs.extract.texts import as_page, given_columns, read_text
 from udfs.extract.titles import Titles
 from udfs.urls import url_key
 
@@ -71,6 +72,9 @@ def _parse_group(captures: Iterator[tuple[Row, bytes]], rejects: list[Row]) -> l
     for capture, body in islice(captures, _PAGES_TOGETHER):
         try:
             html = decompress(body, capture["content_encoding"])
+            if given := capture.get("given"):
+                text = read_text(html, **given)
+                html, capture = as_page(text).encode(), capture | {"given": given_columns(text)}
             layout, titles = parse(html, capture["url"].strip(), capture["content_type"])
         except Exception as error:  # one page must never stop a crawl
             rejects.append(_reject_row(capture, error))
@@ -109,6 +113,7 @@ def _page_row(capture: Row, layout: Layout) -> Row:
         **{name: capture[name] for name in _FROM_CAPTURE},
         **{name: getattr(page, name) for name in _FROM_PAGE},
         "links": links,
+        **(capture.get("given") or {}),
     }
 
 

@@ -1,7 +1,7 @@
 """Which column of a page dump holds what."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import pyarrow as pa
 
@@ -18,6 +18,16 @@ NAMES = {
     "last_modified": "last_modified last_modified_date http_last_modified",
     "status": "status http_status_code status_code http_status fetch_status response_code",
 }
+# The same for a table of texts with no HTML.
+TEXT_NAMES = {
+    "url": NAMES["url"],
+    "text": "text plain_text article_text main_text body_text full_text markdown article content "
+    "body raw_content page_content",
+    "title": "title headline article_title page_title",
+    "published": "published published_at published_date published_time publish_date publish_time "
+    "date_published date_publish publication_date pub_date pub_time date datetime time",
+    "fetched_at": f"date_download {NAMES['fetched_at']}",
+}
 # warc-parquet's names for the fields of a WARC record.
 WARC_FIELDS = {
     "type": "WARC-Type",
@@ -33,40 +43,35 @@ WARC_FIELDS = {
     "filename": "WARC-Filename",
     "profile": "WARC-Profile",
 }
-_REQUIRED = {"url": "URL", "html": "HTML"}
+_REQUIRED = {"url": "URL", "html": "HTML or text"}
+# People give these names to HTML and to plain text alike.
+_VAGUE = ("content", "body", "rawcontent", "pagecontent")
+_MARKUP = re.compile(rb"<(?:/?[A-Za-z][A-Za-z0-9]*[\s/>]|[!?])")
 
 
 class LayoutError(ValueError):
     """The message continues a sentence that begins with the file's name."""
 
 
-def dump_layout(schema: pa.Schema, chosen: Mapping[str, str]) -> dict[str, str]:
+def dump_layout(
+    schema: pa.Schema,
+    chosen: Mapping[str, str],
+    holds_markup: Callable[[str], bool] = lambda column: True,
+) -> dict[str, str]:
     """The column for each role. In a table of WARC records, each WARC field is a role too."""
-    columns = {_plain(name): name for name in reversed(schema.names)}
-    found = f"(found: {', '.join(schema.names)})"
-    layout = {}
-    for role, names in NAMES.items():
-        if chosen.get(role) == "":
-            continue
-        if role in chosen:
-            name = (
-                chosen[role] if chosen[role] in schema.names else columns.get(_plain(chosen[role]))
-            )
-        else:
-            present = (columns[name] for name in map(_plain, names.split()) if name in columns)
-            name = next((name for name in present if _can_hold(role, schema, name)), None)
-        if name is None and role in chosen:
-            raise LayoutError(
-                f"has no column {chosen[role]} {found}.\nCorrect --column {role}={chosen[role]}."
-            )
-        if name is not None and not _can_hold(role, schema, name):
-            kind = schema.field(name).type
-            raise LayoutError(f"has {kind} in its column {name}, which cannot be the {role}.")
-        if name is not None:
-            layout[role] = name
+    columns = _by_plain_name(schema.names)
+    layout = _roles(NAMES, schema, chosen)
+    if "html" not in layout or _is_plain_text(layout, chosen, holds_markup):
+        # FineWeb's `date` is that of the fetch. In others' tables, it is the article's.
+        is_fineweb = "dump" in columns and "published" not in chosen
+        texts = _roles(TEXT_NAMES, schema, {**chosen, "published": ""} if is_fineweb else chosen)
+        layout = texts if "text" in texts else layout
 
-    if missing := [role for role in _REQUIRED if role not in layout]:
-        raise LayoutError(_explain(missing, set(columns), found))
+    has = {*layout, "html" if "text" in layout else ""}
+    if missing := [role for role in _REQUIRED if role not in has]:
+        raise LayoutError(_explain(missing, set(columns), _found(schema)))
+    if "text" in layout:
+        return layout
     if {"type", "targeturi"} <= columns.keys():
         present_fields = (name for name in WARC_FIELDS if _plain(name) in columns)
         layout |= {WARC_FIELDS[name]: columns[_plain(name)] for name in present_fields}
@@ -75,21 +80,88 @@ def dump_layout(schema: pa.Schema, chosen: Mapping[str, str]) -> dict[str, str]:
     return layout
 
 
+def column_named(schema: pa.Schema, name: str) -> str | None:
+    return name if name in schema.names else _by_plain_name(schema.names).get(_plain(name))
+
+
+def names_a_url(names: Iterable[str], chosen: Mapping[str, str]) -> bool:
+    wanted = [chosen["url"]] if "url" in chosen else NAMES["url"].split()
+    return not set(map(_plain, wanted)).isdisjoint(map(_plain, names))
+
+
+def has_markup(values: Iterable[object]) -> bool:
+    """True also where there is nothing to go by."""
+    given = [v if isinstance(v, bytes) else str(v).encode(errors="replace") for v in values if v]
+    return not given or any(map(_MARKUP.search, given))
+
+
+def with_inner_columns(rows: pa.Table, folders: Mapping[str, str | None]) -> pa.Table:
+    """Also the fields of each struct, as in `metadata.url`, and the values of Hive folders."""
+    flat = rows.flatten()
+    more = dict(zip(flat.column_names, flat.columns, strict=True))
+    more = {k: pa.repeat(pa.scalar(v, pa.string()), len(rows)) for k, v in folders.items()} | more
+    for name, column in more.items():
+        if name not in rows.column_names:
+            rows = rows.append_column(name, column)
+    return rows
+
+
+def _by_plain_name(names: list[str]) -> dict[str, str]:
+    """Where the URL is in `metadata`, as datatrove has it, so are the other columns."""
+    columns = {_plain(name): name for name in reversed(names)}
+    if names_a_url(names, {}):
+        return columns
+    parts = ((name, *name.partition(".")) for name in names)
+    inner = {_plain(last): name for name, top, _, last in parts if top in ("metadata", "meta")}
+    return inner | columns
+
+
+def _roles(
+    known: Mapping[str, str], schema: pa.Schema, chosen: Mapping[str, str]
+) -> dict[str, str]:
+    columns = _by_plain_name(schema.names)
+    layout = {}
+    for role in [role for role in known if chosen.get(role)]:
+        if not (name := column_named(schema, chosen[role])):
+            flag = f"--column {role}={chosen[role]}"
+            raise LayoutError(f"has no column {chosen[role]} {_found(schema)}.\nCorrect {flag}.")
+        if not _can_hold(role, schema, name):
+            kind = schema.field(schema.names.index(name)).type
+            raise LayoutError(f"has {kind} in its column {name}, which cannot be the {role}.")
+        layout[role] = name
+    for role in [role for role in known if role not in chosen]:
+        present = (columns[name] for name in map(_plain, known[role].split()) if name in columns)
+        free = (name for name in present if name not in layout.values())
+        if name := next((name for name in free if _can_hold(role, schema, name)), None):
+            layout[role] = name
+    return layout
+
+
+def _is_plain_text(
+    layout: Mapping[str, str], chosen: Mapping[str, str], holds_markup: Callable[[str], bool]
+) -> bool:
+    if "html" in chosen or chosen.get("text"):
+        return "html" not in chosen
+    is_crawl = "content_type" in layout or "status" in layout
+    return _plain(layout["html"]) in _VAGUE and not is_crawl and not holds_markup(layout["html"])
+
+
+def _found(schema: pa.Schema) -> str:
+    """A file with no header has a page in place of a name."""
+    return f"(found: {', '.join(repr(name[:40])[1:-1] for name in schema.names[:60])})"
+
+
 def _explain(missing: list[str], columns: set[str], found: str) -> str:
     if "html" in missing and {"warcfilename", "warcrecordoffset"} <= columns:
         return (
             "is Common Crawl's index, which has no page bodies.\n"
             "Give Dateline the WARC files that its column warc_filename names."
         )
-    if "html" in missing and {"text", "dump", "filepath"} <= columns:
-        return (
-            "is FineWeb, which has extracted text and no HTML.\n"
-            "Give Dateline the WARC files that its column file_path names."
-        )
-    what = " or ".join(_REQUIRED[role] for role in missing)
+    what = ", nor its ".join(_REQUIRED[role] for role in missing)
     flags = " ".join(f"--column {role}=NAME" for role in missing)
     them = "it" if len(missing) == 1 else "them"
-    return f"has no column with the page's {what} {found}.\nName {them} with {flags}."
+    or_text = ", or plain text with --column text=NAME" if "html" in missing else ""
+    return f"has no column with the page's {what} {found}.\nName {them} with {flags}{or_text}."
 
 
 def _plain(name: str) -> str:
@@ -106,7 +178,7 @@ def is_text(kind: pa.DataType) -> bool:
 
 def _can_hold(role: str, schema: pa.Schema, name: str) -> bool:
     kind = value_type(schema.field(schema.names.index(name)).type)
-    if role in ("url", "html", "content_type"):
+    if role in ("url", "html", "text", "content_type"):
         return is_text(kind) or kind in (
             pa.binary(),
             pa.large_binary(),

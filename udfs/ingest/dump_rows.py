@@ -1,7 +1,7 @@
 """From the rows of a page dump to entries."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from email.utils import format_datetime
 from typing import Any
@@ -11,6 +11,9 @@ import pyarrow as pa
 from udfs.ingest.dump_layout import WARC_FIELDS, is_text, value_type
 from udfs.ingest.entries import (
     NO_VALUE,
+    PUBLISHED_HEADER,
+    TEXT,
+    TITLE_HEADER,
     Entry,
     Fetch,
     Refused,
@@ -18,12 +21,13 @@ from udfs.ingest.entries import (
     reason_and_detail,
     reject_entry,
 )
-from udfs.ingest.fetch_times import fetch_time, past_fetch_time
+from udfs.ingest.fetch_times import fetch_time, past_fetch_time, published_time
 from udfs.ingest.http_messages import split_http_message
+from udfs.ingest.kept import NOTHING, Kept, kept_values
 from udfs.ingest.warc_records import Record, warc_entry
 from udfs.urls import site_of
 
-_BYTES_ROLES = ("html", "html_text")
+_BYTES_ROLES = ("html", "html_text", "text", "title")
 _STATUS = re.compile(r"(?:http(?:/[\d.]+)? *)?([1-9]\d\d)\b")
 _SUCCESS = ("ok", "success", "successful", "succeeded", "fetched", "done", "completed", "true")
 _SCHEME = re.compile(r"\s*(?!https?:)[a-z][a-z0-9+-]*:\D", re.IGNORECASE)
@@ -31,41 +35,73 @@ _PAST_ASCII = re.compile(rb"[\x80-\xff]")
 
 
 def dump_entries(
-    batch: pa.RecordBatch, layout: Mapping[str, str], first_row: int
+    rows: pa.Table | pa.RecordBatch, layout: Mapping[str, str], first_row: int, kept: Kept = NOTHING
 ) -> Iterator[Entry]:
-    columns = {role: _values(batch[name], role) for role, name in layout.items()}
-    text_roles = {role for role, name in layout.items() if is_text(batch[name].type)}
-    for offset, values in enumerate(zip(*columns.values(), strict=True), first_row):
+    columns = {role: _values(rows[name], role) for role, name in layout.items()}
+    others = {name: rows[name] for name, _ in kept.values() if name in rows.column_names}
+    strings = [role for role, name in layout.items() if is_text(rows[name].type)]
+    for place, values in enumerate(zip(*columns.values(), strict=True)):
         row = dict(zip(columns, values, strict=True))
-        role = "html_text" if not row["html"] and row.get("html_text") else "html"
-        body = row[role]
-        try:
-            row["fetched_at"] = past_fetch_time(row.get("fetched_at"))
-            if row.get("WARC-Type"):
-                entry = warc_entry(_warc_record(row, body or b"", offset))
-            else:
-                entry = capture_entry(_page_fetch(row, body, role in text_roles), offset)
-        except Exception as error:  # one row must never stop a crawl
-            reason, detail = reason_and_detail(error)
-            url = None if reason == "no_url" else row["url"]
-            entry = reject_entry(reason, detail, url, body, offset)
-        yield entry
+        whole = {name: column[place] for name, column in others.items()}
+        yield row_entry(row, first_row + place, kept, whole, strings)
 
 
-def _values(column: pa.Array, role: str) -> list[Any]:
+def text_values(cells: Mapping[str, bytes | None]) -> dict[str, Any]:
+    """From the bytes for each role in a file of text, to what `row_entry` takes."""
+    return {role: _value(cell, role) for role, cell in cells.items()}
+
+
+def row_entry(
+    row: dict[str, Any],
+    offset: int,
+    kept: Kept,
+    whole: Mapping[str, Any],
+    strings: Collection[str] | None = None,
+) -> Entry:
+    """`row` is by role, and `whole` by column.
+
+    `strings` are the roles whose Parquet columns are text. Other files have nothing but text.
+    """
+    role = "html_text" if not row.get("html") and row.get("html_text") else "html"
+    body = row["text"] if "text" in row else row[role]
+    try:
+        row["fetched_at"] = past_fetch_time(row.get("fetched_at"))
+        if row.get("WARC-Type"):
+            entry = warc_entry(_warc_record(row, body or b"", offset))
+        elif "text" in row:
+            entry = capture_entry(_text_fetch(row), offset)
+        else:
+            if strings is None:
+                _decoded(body)
+            entry = capture_entry(
+                _page_fetch(row, body, strings is None or role in strings), offset
+            )
+        if kept:
+            entry.row["kept"] = kept_values(kept, whole)
+    except Exception as error:  # one row must never stop a crawl
+        reason, detail = reason_and_detail(error)
+        return reject_entry(
+            reason, detail, None if reason == "no_url" else row["url"], body, offset
+        )
+    return entry
+
+
+def _values(column: pa.ChunkedArray, role: str) -> list[Any]:
     kind = value_type(column.type)
     column = column.cast(kind)
+    zone = "Z" if pa.types.is_timestamp(kind) and kind.tz and role == "published" else ""
     if pa.types.is_timestamp(kind):
         column = column.cast(pa.timestamp(kind.unit))
     if pa.types.is_temporal(kind):
         # As ISO text, so that a year out of range rejects one row and not the file.
-        return list(column.cast(pa.string()).to_pylist())
+        return [time and time + zone for time in column.cast(pa.string()).to_pylist()]
     if not is_text(kind) and kind not in (pa.binary(), pa.large_binary(), pa.binary_view()):
         return list(column.to_pylist())
-    values = column.cast(pa.large_binary()).to_pylist()
-    if role in _BYTES_ROLES:
-        return list(values)
-    return [_escaped(value) if value else None for value in values]
+    return [_value(value, role) for value in column.cast(pa.large_binary()).to_pylist()]
+
+
+def _value(value: bytes | None, role: str) -> bytes | str | None:
+    return value if role in _BYTES_ROLES else _escaped(value) if value else None
 
 
 def _escaped(value: bytes) -> str:
@@ -75,13 +111,39 @@ def _escaped(value: bytes) -> str:
     return value.decode()
 
 
-def _page_fetch(row: dict[str, Any], body: bytes | None, is_text: bool) -> Fetch:
-    url = row["url"]
+def _url(row: dict[str, Any]) -> str:
+    url: str | None = row["url"]
     if not url or not url.strip():
         raise Refused("no_url", "The row has no URL.")
     if site_of(url) is None and not _SCHEME.match(url):
         detail = "The URL is not an absolute address, such as https://a.example/page."
         raise Refused("bad_url", detail)
+    return url
+
+
+def _text_fetch(row: dict[str, Any]) -> Fetch:
+    url, title = _url(row), row.get("title")
+    if not _given(_decoded(row["text"])):
+        raise Refused("no_text", "The row has no text.")
+    title = _given(_decoded(title) if isinstance(title, bytes) else title)
+    given = {
+        TITLE_HEADER: title and " ".join(title.split()),
+        PUBLISHED_HEADER: published_time(row.get("published")),
+    }
+    headers = [(name, value) for name, value in given.items() if value]
+    return Fetch(
+        url, row["fetched_at"], row["text"], TEXT, 200, "text/plain", headers, transcoded=True
+    )
+
+
+def _decoded(text: bytes | None) -> str:
+    if not _is_utf8(text or b""):
+        raise Refused("bad_encoding", "The row is not UTF-8. Save the file as UTF-8.")
+    return (text or b"").decode()
+
+
+def _page_fetch(row: dict[str, Any], body: bytes | None, is_text: bool) -> Fetch:
+    url = _url(row)
     content_type = _given(row.get("content_type"))
     headers = [("Content-Type", content_type), ("Last-Modified", _http_date(row))]
     fetch = Fetch(

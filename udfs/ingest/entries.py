@@ -20,10 +20,12 @@ _VAGUE_TYPES = (
     *("application/octet-stream", "binary/octet-stream"),
 )
 _MEDIA_TYPE = re.compile(r"[a-z][\w.+-]*/[\w.+-]+|^html$", re.IGNORECASE)
-_HTML_START = re.compile(rb"<(!doctype html|html|head|body)\b", re.IGNORECASE)
+HTML_START = re.compile(rb"<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _BINARY_STARTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
 _CHARSET = re.compile(r"\s*;\s*charset=[^;]*", re.IGNORECASE)
 _CHARSET_NAME = re.compile(r"""charset\s*=["'\s]*([\w.:-]+)""", re.IGNORECASE)
+# The record type of a text with no HTML, and the headers for what was given with it.
+TEXT, TITLE_HEADER, PUBLISHED_HEADER = "conversion", "Dateline-Title", "Dateline-Published"
 # What scripts and databases write for a missing value, in lower case.
 NO_VALUE = frozenset(("", "null", "none", "nan", "nat", "n/a", "na", "<na>", "-", "\\n"))
 
@@ -127,7 +129,7 @@ def _is_html(fetch: Fetch) -> bool:
     body = fetch.body or b""
     if fetch.presumed_html:
         return not body.startswith(_BINARY_STARTS)
-    return bool(_HTML_START.search(body[:1024]))
+    return bool(HTML_START.search(body[:1024]))
 
 
 def _content_type(fetch: Fetch, is_html: bool) -> str | None:

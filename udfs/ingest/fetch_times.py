@@ -30,6 +30,7 @@ _OFFSET = re.compile(
 # After JavaScript's, Java's and old servers' times.
 _REMARK = re.compile(r" ?(\([^\d()]*\)|\[[\w/]+\]|; ?length=\d+)$")
 _FIRST_WEB_YEAR = 1990
+_FIRST_PRINTED_YEAR = 1800
 # A time with no zone may be a local one, up to 14 hours ahead of UTC.
 _CLOCK_LEEWAY = timedelta(days=1)
 
@@ -42,6 +43,23 @@ def past_fetch_time(value: object) -> datetime | None:
     if found and found > datetime.now(UTC) + _CLOCK_LEEWAY:
         raise Refused("bad_fetch_time", f"{value!r:.80} is in the future, so it is no fetch time.")
     return found
+
+
+def published_time(value: object) -> str | None:
+    """As ISO 8601, with a clock time and a zone only where `value` has them."""
+    try:
+        found = _parse(value)
+        if found is None or found.replace(tzinfo=None) == _EPOCH.replace(tzinfo=None):
+            return None
+        if not _FIRST_PRINTED_YEAR <= found.year <= (datetime.now(UTC) + _CLOCK_LEEWAY).year:
+            raise ValueError("The year cannot be right")
+        if _NUMBER.fullmatch(str(value).strip()) and found.year == _EPOCH.year:
+            raise ValueError("A year, or a spreadsheet's count of days, is no epoch number")
+    except (ValueError, ArithmeticError) as error:
+        detail = f"{value!r:.80} is not clearly a past date. Write it as ISO 8601 text."
+        raise Refused("bad_published_time", detail) from error
+    # Tables write a bare day as its midnight.
+    return found.isoformat() if found.time() != datetime.min.time() else found.date().isoformat()
 
 
 def fetch_time(value: object) -> datetime | None:

@@ -25,11 +25,6 @@ _LENGTH = re.compile(r"[0-9]{1,18}")
 _MAX_HEAD_BYTES = 1 << 20
 
 
-def is_archive(head: bytes) -> bool:
-    """Whether content that begins with `head` is a WARC or ARC file."""
-    return head.startswith((b"WARC/", b"filedesc://"))
-
-
 def unpacked_head(file: IO[bytes], size: int) -> bytes:
     """The first bytes of content that can be had."""
     stream = Unpacked(file, _RECORD_START)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from udfs.ingest.entries import (
+    TEXT,
     Entry,
     Fetch,
     Headers,
@@ -53,11 +54,17 @@ class Record:
 
 def warc_entry(record: Record) -> Entry:
     try:
-        if record.type not in CAPTURE_TYPES:
+        if record.type not in CAPTURE_TYPES and not _is_text(record):
             return record_entry(record.type, record.url, record.raw, record.offset)
         return capture_entry(_fetch(record), record.offset)
     except Exception as error:  # one record must never stop a crawl
         return record.reject(*reason_and_detail(error))
+
+
+def _is_text(record: Record) -> bool:
+    """As WET's records are. Our own export wraps a text in a response, to keep its title."""
+    content_type = (record.field("content-type") or "").lower()
+    return record.type == TEXT and content_type.startswith(("text/plain", "application/http"))
 
 
 def _fetch(record: Record) -> Fetch:
@@ -70,7 +77,7 @@ def _fetch(record: Record) -> Fetch:
     declared_type = record.field("content-type") or ""
     if not declared_type.startswith("application/http"):
         fetch.content_type = declared_type or None
-    if record.type != "resource":
+    if record.type != "resource" and (record.type != TEXT or fetch.content_type is None):
         split_http_message(fetch)
     if record.type == "revisit":
         fetch.body = None

@@ -39,9 +39,17 @@ def date(work: Work) -> None:
     articles = work.checkpoint(
         placed_in_stories(work.read(MEMBERS), work.read(PAGES, OF_THE_PAGE), dates)
     )
-    refresh(work, ARTICLES, articles, "article_id")
+    refresh(work, work.snapshot.widened(ARTICLES), with_kept(work, articles), "article_id")
     refresh(work, STORIES, stories(articles), "story_id")
     refresh(work, REPRINTS, reprints(articles), *REPRINTS.order)
+
+
+def with_kept(work: Work, articles: DataFrame) -> DataFrame:
+    """The user's own columns come from the capture that has the article's text."""
+    if not (kept := list(work.snapshot.manifest.kept)):
+        return articles
+    captures = work.read(work.snapshot.widened(CAPTURES), ["capture_id", *kept])
+    return articles.select(*ARTICLES.names).join(captures, "capture_id", "left")
 
 
 def date_articles(

@@ -11,9 +11,10 @@ from jobs.engine.frames import FILE, ROW, numbered
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.engine.writing import write_files
+from jobs.stages.ingest.kept import fill_kept_columns
+from jobs.stages.ingest.plan import Plan, Reading, refuse_unreadable
 from jobs.stages.ingest.revisits import resolve_revisits
-from jobs.stages.ingest.splits import Plan, refuse_unreadable, stamp
-from jobs.stages.ingest.survey import SURVEY, survey, unreadable_entry
+from jobs.stages.ingest.survey import survey, survey_table, unreadable_entry
 from jobs.warehouse.datafile import DataFile
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
 from schemas.ledger import REJECTS
@@ -33,7 +34,7 @@ class Delivery:
 
     plan: Plan
     batch: str
-    columns: dict[str, str]
+    reading: Reading
     skip_unreadable: bool
 
     @property
@@ -42,8 +43,13 @@ class Delivery:
 
 
 def ingest(delivery: Delivery, work: Work) -> None:
-    written = read_input(work, delivery)
-    entries = work.read(SURVEY, files=written[SURVEY]).withColumn("batch", F.lit(delivery.batch))
+    kept = delivery.plan.kept
+    work.publisher.draft.kept |= kept
+    described = survey_table(kept)
+    written = read_input(work, delivery, described)
+    entries = work.read(described, files=written[described]).withColumn(
+        "batch", F.lit(delivery.batch)
+    )
     kinds = {row["kind"]: row["count"] for row in entries.groupBy("kind").count().collect()}
 
     unreadable = dict(delivery.plan.unreadable)
@@ -58,7 +64,12 @@ def ingest(delivery: Delivery, work: Work) -> None:
         rejects = first_unknown(work, entries.where("kind = 'reject'"), RECORDS, "record_id")
         work.append(REJECTS, rejects.withColumn("stage", F.lit("ingest")))
     captures = entries.where("kind = 'capture'")
-    work.append(CAPTURES, first_unknown(work, captures, CAPTURES, "capture_id"))
+    if kept:
+        fill_kept_columns(work, captures, list(kept))
+    new = first_unknown(work, captures, CAPTURES, "capture_id")
+    table = work.snapshot.widened(CAPTURES)
+    users = {c.name: F.col("kept")[c.name] if c.name in kept else F.lit(None) for c in table.kept}
+    work.append(table, new.select(*CAPTURES.names, *(v.alias(n) for n, v in users.items())))
     add_without_repeats(work, PAYLOADS, written[PAYLOADS], "digest")
     add_without_repeats(work, RECORDS, written[RECORDS], "record_id", "source", "offset")
     if work.written[CAPTURES.name]:
@@ -79,13 +90,15 @@ def ingest(delivery: Delivery, work: Work) -> None:
     )
 
 
-def read_input(work: Work, delivery: Delivery) -> dict[Table, list[DataFile]]:
+def read_input(work: Work, delivery: Delivery, described: Table) -> dict[Table, list[DataFile]]:
     """Files of the survey, and of `payloads` and `records`, that no table lists yet."""
     plan, batch, purged = delivery.plan, delivery.batch, work.snapshot.manifest.purged
     if not plan.splits:
         return defaultdict(list)
     numbers, splits_of = numbered(work.spark, plan.splits, _tasks(work, plan))
-    return write_files(work.store, numbers, lambda task: survey(splits_of(task), batch, purged))
+    return write_files(
+        work.store, numbers, lambda task: survey(splits_of(task), batch, purged, described)
+    )
 
 
 def first_unknown(work: Work, entries: DataFrame, table: Table, key: str) -> DataFrame:
@@ -123,7 +136,7 @@ def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -
     """An unreadable file is a reject, and stays unknown, so that the next run tries it again."""
     batch = {"batch": delivery.batch}
     known = [
-        {"source": file.name, "stamp": stamp(file, delivery.columns), **batch}
+        {"source": file.name, "stamp": delivery.reading.stamp(file), **batch}
         for file in delivery.plan.files
         if file.name not in unreadable
     ]

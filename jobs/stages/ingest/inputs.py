@@ -14,6 +14,7 @@ from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.store import REQUESTS_AT_ONCE, open_location
+from udfs.ingest.file_kinds import CRAWL_KINDS, kind_by_name, kind_of
 
 _PATH_LIST = re.compile(r".*\.(txt|paths|list|lst)(\.gz)?", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?\[]")
@@ -30,6 +31,8 @@ class InputFile:
     size: int
     modified_ns: int | None
     named: bool  # by the user, not found in a folder
+    below: str  # its path from that folder
+    beside_crawl: bool  # that folder also has Parquet, WARC or WACZ files
     partitions: tuple[tuple[str, str | None], ...] = ()  # from folders such as `day=2024-05-01`
 
 
@@ -53,7 +56,7 @@ def list_inputs(arguments: Sequence[str]) -> list[InputFile]:
             problems.append(f"Cannot list {name}: {error}")
             continue
         if not found:
-            problems.append(f"Found no file at {name}. Check the path.")
+            problems.append(f"Found no file at {name:.300}. Check the path.")
         files |= {file.name: file for file in found}
     if problems:
         raise DatelineError(first_few(problems))
@@ -77,7 +80,11 @@ def _with_lists_opened(arguments: Sequence[str]) -> Iterator[tuple[str, list[_Pl
 
 def _listed(listing: _Place) -> list[str]:
     with listing.filesystem.open_input_stream(listing.path) as file:
-        lines = file.read().decode("utf-8-sig", errors="replace").splitlines()
+        data = file.read()
+    if b"\0" in data:
+        kind = kind_of(data[:4096], "")
+        raise DatelineError(f"{listing.location} should list paths, one to a line. It is {kind}.")
+    lines = data.decode("utf-8-sig", errors="replace").splitlines()
     entries = [line.strip().strip('"') for line in lines]
     entries = [entry for entry in entries if entry and not entry.startswith("#")]
     if not entries:
@@ -88,6 +95,11 @@ def _listed(listing: _Place) -> list[str]:
 def _places_of(entry: str, listing: _Place) -> list[_Place]:
     """Common Crawl's lists lie in `crawl-data/NAME`, and their paths begin with those folders."""
     if "://" in entry:
+        if entry.startswith(("http://", "https://")):
+            raise DatelineError(
+                f"{listing.location} lists web addresses, such as {entry:.200}. Dateline fetches "
+                "nothing: give it the files that a crawler has saved."
+            )
         return [_place(entry)]
     beside, *above = PurePosixPath(listing.path).parents
     folders = [beside, *(up for up in above if entry.startswith(f"{beside.relative_to(up)}/"))]
@@ -111,20 +123,26 @@ def _files_at(location: str, filesystem: fs.FileSystem, path: str) -> Iterator[I
         cut = path.rindex("/", 0, wildcard.start())
         path, pattern = path[:cut], path[cut + 1 :].split("/")
     selector = fs.FileSelector(path or "/", allow_not_found=True, recursive=True)
+    found = []
     for info in [top] if top.is_file else filesystem.get_file_info(selector):
         parts = [] if top.is_file else info.path[len(path) + 1 :].split("/")
         hidden = any(part.startswith(("_", ".")) and "=" not in part for part in parts)
         if info.is_file and not hidden and _matches(parts, pattern):
-            pairs = (part.split("=", 1) for part in parts[:-1] if "=" in part)
-            yield InputFile(
-                name=source_name(location, info.path),
-                filesystem=filesystem,
-                path=info.path,
-                size=info.size,
-                modified_ns=info.mtime_ns,
-                named=top.is_file,
-                partitions=tuple((k, None if v == _HIVE_NULL else unquote(v)) for k, v in pairs),
-            )
+            found.append((info, parts))
+    has_crawl = any(parts and kind_by_name(info.path) in CRAWL_KINDS for info, parts in found)
+    for info, parts in found:
+        pairs = (part.split("=", 1) for part in parts[:-1] if "=" in part)
+        yield InputFile(
+            name=source_name(location, info.path),
+            filesystem=filesystem,
+            path=info.path,
+            size=info.size,
+            modified_ns=info.mtime_ns,
+            named=top.is_file,
+            below="/".join(parts) or info.base_name,
+            beside_crawl=has_crawl,
+            partitions=tuple((k, None if v == _HIVE_NULL else unquote(v)) for k, v in pairs),
+        )
 
 
 def _matches(parts: list[str], pattern: list[str]) -> bool:

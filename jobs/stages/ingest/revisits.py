@@ -23,9 +23,12 @@ def resolve_revisits(work: Work) -> None:
     names = {row[FILE] for row in changes.select(FILE).distinct().collect()}
 
     def filled_in(rows: DataFrame) -> DataFrame:
-        found = F.col("body").isNotNull()
+        found = F.col("_body").isNotNull()
         return rows.join(changes.drop(FILE), "capture_id", "left").withColumns(
-            {name: F.when(found, F.col("body")[name]).otherwise(F.col(name)) for name in _INHERITED}
+            {
+                name: F.when(found, F.col("_body")[name]).otherwise(F.col(name))
+                for name in _INHERITED
+            }
         )
 
     if names:
@@ -34,7 +37,7 @@ def resolve_revisits(work: Work) -> None:
 
 
 def changed_revisits(revisits: DataFrame, originals: DataFrame) -> DataFrame:
-    """Each revisit whose best original is not the one that it has, with that original's `body`."""
+    """Each revisit whose best original is not the one that it has, with that original's `_body`."""
     offered = originals.select(
         F.explode(_names_offered()).alias("name"),
         F.struct("fetched_at", "capture_id", *_INHERITED).alias("original"),
@@ -56,7 +59,9 @@ def changed_revisits(revisits: DataFrame, originals: DataFrame) -> DataFrame:
     inherited = {name: F.col("original")[name] for name in _INHERITED}
     inherited["status"] = F.coalesce("own_status", inherited["status"])
     body = F.struct(*(value.alias(name) for name, value in inherited.items()))
-    return best.where(~body.eqNullSafe(F.col("own"))).select("capture_id", FILE, body.alias("body"))
+    return best.where(~body.eqNullSafe(F.col("own"))).select(
+        "capture_id", FILE, body.alias("_body")
+    )
 
 
 def _names_offered() -> Column:

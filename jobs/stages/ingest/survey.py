@@ -5,14 +5,16 @@ which are new.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
 from jobs.stages.ingest.splits import Split
 from jobs.warehouse.writer import Rows
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS
-from schemas.table import BATCH, STRING, Column, Table
+from schemas.kept import KEPT_TYPES
+from schemas.table import BATCH, STRING, Column, Table, struct
 from schemas.url_keys import is_under
 from udfs.batches import Row, naming
 from udfs.ingest.entries import Entry, reject_entry
@@ -30,8 +32,14 @@ _ROWS_AT_A_TIME = 2000
 _BYTES_AT_A_TIME = 1 << 20
 
 
+def survey_table(kept: Mapping[str, str]) -> Table:
+    """The user's columns are in a struct, where their names can clash with none of these."""
+    fields = struct(**{name: KEPT_TYPES[kind] for name, kind in kept.items()})
+    return replace(SURVEY, kept=(Column("kept", fields, ""),)) if kept else SURVEY
+
+
 def survey(
-    splits: Iterable[Split], batch: str, purged: Sequence[str]
+    splits: Iterable[Split], batch: str, purged: Sequence[str], described: Table = SURVEY
 ) -> Iterator[tuple[Table, Rows]]:
     rows: dict[Table, list[Row]] = defaultdict(list)
     size, written = 0, set()
@@ -40,15 +48,15 @@ def survey(
             key = entry.row["url_key"]
             if key and any(is_under(key, prefix) for prefix in purged):
                 entry = Entry("purged", {}, None)
-            row = {**entry.row, "kind": entry.kind, "source": split.file.name, "batch": batch}
-            rows[SURVEY].append(row)
+            row = {"source": split.source, **entry.row, "kind": entry.kind, "batch": batch}
+            rows[described].append(row)
             name = row.get("record_id") or row.get("digest")
             if name and name not in written:
                 written.add(name)
                 table, column = (PAYLOADS, "body") if entry.kind == "capture" else (RECORDS, "raw")
                 rows[table].append({**row, column: entry.data})
                 size += len(entry.data or b"")
-            if size >= _BYTES_AT_A_TIME or len(rows[SURVEY]) == _ROWS_AT_A_TIME:
+            if size >= _BYTES_AT_A_TIME or len(rows[described]) == _ROWS_AT_A_TIME:
                 yield from rows.items()
                 rows, size = defaultdict(list), 0
     yield from rows.items()
@@ -60,7 +68,7 @@ def unreadable_entry(name: str, cause: str) -> Entry:
 
 def _entries_until_unreadable(split: Split) -> Iterator[Entry]:
     """A fault of the machine or the storage fails the task, so that Spark tries it again."""
-    entries, place = split.entries(), f"{split.file.name} that comes first"
+    entries, place = split.entries(), f"{split.source} that comes first"
     while True:
         try:
             with naming(place):
@@ -68,9 +76,13 @@ def _entries_until_unreadable(split: Split) -> Iterator[Entry]:
         except MemoryError:
             raise
         except (OSError, pa.ArrowException) as error:  # Arrow's words for bad bytes
-            yield Entry("unreadable", {"url_key": None, "detail": str(error)}, None)
+            yield Entry(
+                "unreadable",
+                {"url_key": None, "source": split.file.name, "detail": str(error)},
+                None,
+            )
             return
         if entry is None:
             return
-        place = f"{split.file.name} after offset {entry.row['offset']} ({entry.row['url']})"
+        place = f"{split.source} after offset {entry.row['offset']} ({entry.row['url']})"
         yield entry

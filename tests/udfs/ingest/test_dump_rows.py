@@ -12,7 +12,7 @@ MOMENT = datetime(2024, 3, 2, 15, 23, 42, tzinfo=UTC)
 
 
 def entries(columns, **chosen):
-    batch = pa.record_batch(columns)
+    batch = pa.table(columns)
     return list(dump_entries(batch, dump_layout(batch.schema, chosen), 0))
 
 
@@ -131,11 +131,10 @@ def test_a_chosen_column_wins():
 @pytest.mark.parametrize(
     ("names", "chosen", "message"),
     [
-        ("url text date", {}, r"no column with the page's HTML \(found: url, text, date\)"),
+        ("url words date", {}, r"the page's HTML or text \(found: url, words, date\)"),
         ("a b", {}, "--column url=NAME --column html=NAME"),
         ("url html", {"html": "page"}, "has no column page"),
         ("url warc_filename warc_record_offset", {}, "Common Crawl's index"),
-        ("text id dump url date file_path", {}, "FineWeb"),
     ],
 )
 def test_a_missing_column_is_explained(names, chosen, message):

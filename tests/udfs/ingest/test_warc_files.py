@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.archives import gzipped, http, record
 from udfs.ingest import warc_files
-from udfs.ingest.warc_files import archive_entries, is_archive, unpacked_head
+from udfs.ingest.warc_files import archive_entries, unpacked_head
 
 URL = "https://a.example/"
 BODIES = [hashlib.sha512(bytes([n])).hexdigest().encode() for n in range(4)]
@@ -44,7 +44,7 @@ def entries(data):
 @pytest.mark.parametrize("packing", PACKINGS)
 def test_every_packing_gives_the_same_captures(packing):
     data = PACKINGS[packing](RECORDS)
-    assert is_archive(unpacked_head(io.BytesIO(data), 64))
+    assert unpacked_head(io.BytesIO(data), 5) == b"WARC/"
     assert [(entry.kind, entry.data) for entry in entries(data)] == [("capture", b) for b in BODIES]
 
 

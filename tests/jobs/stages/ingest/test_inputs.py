@@ -5,9 +5,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from jobs.stages.ingest import splits
 from jobs.stages.ingest.inputs import list_inputs, source_name
-from jobs.stages.ingest.splits import plan_splits
+from jobs.stages.ingest.plan import Reading, plan_splits
 from jobs.warehouse.errors import DatelineError
 
 
@@ -46,6 +45,20 @@ def test_a_list_of_paths_as_people_save_it(folder):
     assert names(folder / "all.paths.gz") == ["a.parquet", "b.parquet", "c.parquet"]
 
 
+@pytest.mark.parametrize(
+    ("listed", "message"),
+    [
+        ("a.parquet".encode("utf-16"), "UTF-16, and must be UTF-8"),
+        ("a.parquet".encode("utf-16-le"), "UTF-16, and must be UTF-8"),
+        (b"https://a.example/news", "Dateline fetches nothing"),
+    ],
+)
+def test_a_list_of_another_kind_is_explained(folder, listed, message):
+    (folder / "all.txt").write_bytes(listed)
+    with pytest.raises(DatelineError, match=message):
+        names(folder / "all.txt")
+
+
 def test_common_crawl_lists_paths_from_the_root_of_its_bucket(tmp_path):
     crawl = tmp_path / "crawl-data/CC-MAIN-2024-10"
     (crawl / "segments").mkdir(parents=True)
@@ -75,19 +88,19 @@ def test_everything_missing_is_named_at_once(folder):
 
 
 def test_a_partition_folder_is_a_column(folder):
-    plan = plan_splits(list_inputs([str(folder / "day=*")]), {"fetched_at": "day"})
+    plan = plan_splits(list_inputs([str(folder / "day=*")]), Reading({"fetched_at": "day"}))
     assert {str(e.row["fetched_at"].date()) for e in plan.splits[0].entries()} == {"2024-03-01"}
 
 
 def test_row_numbers_run_on_across_splits(folder, monkeypatch):
-    monkeypatch.setattr(splits, "SPLIT_BYTES", 1)
-    plan = plan_splits(list_inputs([str(folder / "a.parquet")]), {})
+    monkeypatch.setattr("jobs.stages.ingest.plan.SPLIT_BYTES", 1)
+    plan = plan_splits(list_inputs([str(folder / "a.parquet")]), Reading())
     assert [[e.row["offset"] for e in split.entries()] for split in plan.splits] == [[0], [1], [2]]
 
 
 def test_a_broken_dump_is_unreadable_and_a_stray_file_is_passed_over(folder):
     (folder / "cut.parquet").write_bytes((folder / "a.parquet").read_bytes()[:-20])
     (folder / "README.md").write_text("About this crawl")
-    plan = plan_splits(list_inputs([str(folder)]), {})
+    plan = plan_splits(list_inputs([str(folder)]), Reading())
     assert list(plan.unreadable) == [str(folder / "cut.parquet")]
-    assert plan.passed_over == [str(folder / "README.md")]
+    assert plan.passed_over == [f"{folder}/README.md is of an unknown kind."]

@@ -1,0 +1,70 @@
+"""Which of a run's input is new, checked before the warehouse is touched."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import pyarrow.compute as pc
+
+from jobs.engine.progress import Progress
+from jobs.stages.ingest import Delivery
+from jobs.stages.ingest.inputs import InputFile, first_few, list_inputs
+from jobs.stages.ingest.plan import Plan, Reading, keep_columns, plan_splits, refuse_unreadable
+from jobs.stages.ingest.splits import Dump, SavedPage
+from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.manifest import latest_sequence
+from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.store import Store
+from schemas.archive import SOURCES
+from udfs.ingest.file_kinds import READABLE
+
+
+def new_input(args: Namespace) -> Delivery | None:
+    """None when all of it is known."""
+    reading = Reading(dict(args.column), dict(args.keep_column), args.base_url)
+    files = list_inputs(args.inputs)
+    exists = latest_sequence(Store.at(args.warehouse)) is not None
+    snapshot = Snapshot.open(args.warehouse) if exists else None
+    known = _known_stamps(snapshot, files) if snapshot else set()
+    new = [file for file in files if (file.name, reading.stamp(file)) not in known]
+    plan = plan_splits(new, reading)
+    if not args.skip_unreadable:
+        refuse_unreadable(plan.unreadable)
+    if len(plan.passed_over) == len(files):
+        raise DatelineError(
+            f"Found nothing to read in {', '.join(args.inputs)}. Dateline reads {READABLE}.\n"
+            + first_few(plan.passed_over)
+        )
+    if plan.files:
+        keep_columns(plan, reading.keep, snapshot.manifest.kept if snapshot else {})
+
+    for note in _notes(plan, reading, skipped=len(files) - len(new)):
+        Progress().note(note)
+    if not plan.files and not plan.unreadable:
+        return None
+    batch = args.batch or datetime.now(UTC).strftime("b%Y%m%d-%H%M%S")
+    return Delivery(plan, batch, reading, args.skip_unreadable)
+
+
+def _known_stamps(snapshot: Snapshot, files: list[InputFile]) -> set[tuple[str, str]]:
+    wanted = pc.field("source").isin([file.name for file in files])
+    try:
+        rows = snapshot.dataset(SOURCES).to_table(filter=wanted).to_pylist()
+    except FileNotFoundError:  # restored without `_state`: ingest knows each record all the same
+        return set()
+    return {(row["source"], row["stamp"]) for row in rows}
+
+
+def _notes(plan: Plan, reading: Reading, skipped: int) -> Iterator[str]:
+    if others := plan.passed_over:
+        yield f"Passing over {len(others):,} other file(s) in the input. For one, {others[0]}"
+    if skipped:
+        yield f"Skipping {skipped:,} file(s) that the warehouse already has"
+    dumps = [split for split in plan.splits if isinstance(split, Dump)]
+    if texts := next((dump for dump in dumps if "text" in dump.layout), None):
+        roles = " ".join(f"{role}={name}" for role, name in texts.layout.items())
+        yield f"{texts.source} is read as texts with no HTML: {roles}. --column changes that."
+    if timeless := next((d for d in dumps if not {"text", "fetched_at"} & {*d.layout}), None):
+        yield f"{timeless.source} has no fetch times. If it has, add --column fetched_at=NAME."
+    if not reading.base_url and any(isinstance(split, SavedPage) for split in plan.splits):
+        yield "With no --base-url, a saved page's address comes from the page or its folder's name."

@@ -42,7 +42,7 @@ class Addresses(dict[str, str | None]):
     def __init__(self, url: str, base: str | None = None) -> None:
         self.own = url if is_plain_address(url) else web_address(url, url)
         self._base = self.own or "about:blank"
-        if base:
+        if base and len(base) <= MAX_URL_LENGTH:  # or every relative link would repeat it
             self._base = web_address(self._base, base) or self._base
         origin = _ORIGIN.match(self._base)
         self._origin = origin[0] if origin else None

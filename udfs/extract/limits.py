@@ -5,6 +5,7 @@ other, and copies unclosed formatting into each new paragraph. Each is quadratic
 """
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 
 import numpy as np
@@ -19,8 +20,17 @@ MAX_DEPTH = 5_000
 MAX_ATTRIBUTES = 2_000
 MAX_DISTINCT_NAMES = 20_000
 MAX_FORMATTING_COPIES = 500_000
+# Each copy of unclosed formatting, or of an unclosed link, has all of its attributes.
+MAX_COPIED_BYTES = 50_000_000
 # Following the tags costs about as much as parsing, so pages too small to do harm skip it.
 _SMALL_PAGE = 500_000
+
+# Random and compressed bytes are a tenth control codes. Guessing their charset is slow.
+MAX_CONTROL_SHARE = 0.05
+_CONTROL_CODES = bytes([*range(1, 9), 11, *range(14, 27), *range(28, 32)])
+_SMALL_FILE = 100_000
+# What is closed within so many tags is copied too few times to matter.
+_SOON_CLOSED = 20
 
 _KEPT_ALIKE = 3  # the parser copies no more than three identical formatting elements
 _FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
@@ -69,6 +79,18 @@ def check_size(html: bytes | str) -> None:
         raise PageRefused("too_large", message)
 
 
+def check_is_text(html: bytes, content_type: str | None) -> None:
+    """Refuse a large binary file that was served as a page."""
+    if len(html) < _SMALL_FILE:
+        return
+    if html[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) or "utf-16" in (content_type or "").lower():
+        return
+    sample = bytes(html[:: len(html) // 1000])
+    if len(sample.translate(None, _CONTROL_CODES)) < (1 - MAX_CONTROL_SHARE) * len(sample):
+        message = f"The page is binary: the limit for control codes is {MAX_CONTROL_SHARE:.0%}."
+        raise PageRefused("not_text", message)
+
+
 def check_markup(markup: bytes) -> int:
     """Refuse a page past a limit, or give a generous bound on the elements in its tree."""
     codes = np.frombuffer(markup, np.uint8)
@@ -79,6 +101,7 @@ def check_markup(markup: bytes) -> int:
     openings = len(starts) - int(np.count_nonzero(is_end))
     copies = _maybe_unclosed(first, second, is_end) * openings
     may_nest = openings > MAX_DEPTH or copies > MAX_FORMATTING_COPIES
+    may_nest = may_nest or _may_copy_much(markup, codes, starts, is_end)
     if may_nest or _may_have_many_attributes(markup, starts):
         tags = _TAG.findall(markup)
         if may_nest:
@@ -92,6 +115,30 @@ def _maybe_unclosed(first: np.ndarray, second: np.ndarray, is_end: np.ndarray) -
     closed_at_once = is_end[1:] & (second[1:] == first[:-1])
     may_format = _MAY_FORMAT.take(first[:-1].astype(np.intp) * 256 + second[:-1])
     return int(np.count_nonzero(may_format & ~closed_at_once))
+
+
+def _may_copy_much(
+    markup: bytes, codes: np.ndarray, starts: np.ndarray, is_end: np.ndarray
+) -> bool:
+    """Whether links and formatting have long attributes, and stay open for many tags."""
+    count = len(starts)
+    if len(markup) * count <= MAX_COPIED_BYTES:
+        return False
+    first, second = (codes.take(starts + is_end + n, mode="clip").astype(np.intp) for n in (1, 2))
+    name = (first | 32) * 256 + np.where(second < ord("A"), ord(" "), second | 32)
+    places = (_MAY_FORMAT.take(name) | (name == ord("a") * 256 + ord(" "))).nonzero()[0]
+    # In order of name, a tag is followed by the one that closes or replaces it.
+    places = places[name[places].argsort(kind="stable")]
+    following = np.append(places[1:], places[:1])
+    is_followed = (following > places) & (name[following] == name[places])
+    reach = np.where(is_followed, following, count) - places
+    left_open = ~is_end[places] & (reach > _SOON_CLOSED)
+    copied = 0
+    for start, tags in zip(starts[places[left_open]], reach[left_open].tolist(), strict=True):
+        tag = _OPENING.match(markup, start)
+        if tag and (copied := copied + len(tag[0]) * tags) > MAX_COPIED_BYTES:
+            return True
+    return False
 
 
 def _may_have_many_attributes(markup: bytes, starts: np.ndarray) -> bool:
@@ -153,19 +200,26 @@ class _Nesting:
         self.formats: dict[bytes, list[bytes]] = {name: [] for name in _FORMATTING}
         self.alike: Counter[bytes] = Counter()
         self.unclosed = self.copies = 0
+        self.link_bytes = self.format_bytes = self.copied_bytes = 0
 
     def open(self, name: bytes, attributes: bytes) -> None:
         if name in _FORMATTING:
             self.formats[name].append(name + attributes)
             self.alike[name + attributes] += 1
-            self.unclosed += self.alike[name + attributes] <= _KEPT_ALIKE
+            if self.alike[name + attributes] <= _KEPT_ALIKE:
+                self.unclosed += 1
+                self.format_bytes += len(name + attributes)
+        elif name == b"a":
+            self.link_bytes = len(attributes)
         elif name in (b"td", b"th") and self.places.get(b"table"):
             # Whatever the last cell left open ends with it.
             for left_open in self.stack[: self.places[b"table"][-1] : -1]:
                 self.close(left_open)
-        elif self.unclosed:
+        elif self.unclosed or self.link_bytes:
             self.copies += self.unclosed
+            self.copied_bytes += self.format_bytes + self.link_bytes
             _check(self.copies, MAX_FORMATTING_COPIES, "too_deep", "copies of unclosed formatting")
+            _check(self.copied_bytes, MAX_COPIED_BYTES, "too_deep", "bytes of unclosed tags to copy")
         if name in _NEVER_NEST or (attributes[-1:] == b"/" and self.places.get(b"svg")):
             return
         if name in _BLOCKS:
@@ -177,9 +231,13 @@ class _Nesting:
         _check(len(self.stack), MAX_DEPTH, "too_deep", "levels of nesting")
 
     def close(self, name: bytes) -> None:
-        if self.formats.get(name):
+        if name == b"a":
+            self.link_bytes = 0
+        elif self.formats.get(name):
             closed = self.formats[name].pop()
-            self.unclosed -= self.alike[closed] <= _KEPT_ALIKE
+            if self.alike[closed] <= _KEPT_ALIKE:
+                self.unclosed -= 1
+                self.format_bytes -= len(closed)
             self.alike[closed] -= 1
         places = self.places.get(name)
         if places and (

@@ -16,7 +16,7 @@ from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
 from udfs.extract.language import language_of
 from udfs.extract.layout import Layout
-from udfs.extract.limits import check_markup, check_size
+from udfs.extract.limits import check_is_text, check_markup, check_size
 from udfs.extract.model import Page
 from udfs.extract.titles import Titles
 from udfs.extract.verdict import Judgement, judge
@@ -122,6 +122,7 @@ def parse(html: bytes | str, url: str, content_type: str | None = None) -> tuple
 def _as_utf8(html: bytes | str, content_type: str | None) -> bytes:
     """What the parser takes. It replaces invalid bytes itself, so UTF-8 goes in as it is."""
     if not isinstance(html, str):
+        check_is_text(html, content_type)
         if html_encoding(content_type, html) == "utf-8":
             return bytes(html).removeprefix(BOM_UTF8)
         html = decode_html(html, content_type)

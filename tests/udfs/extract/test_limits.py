@@ -2,6 +2,7 @@ import os
 import pickle
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
@@ -18,6 +19,10 @@ PAST_A_LIMIT = {
     "ignored end tags": ("<span><div></span></div>" * 20_000, "too_deep"),
     "end tags in comments": ("<div><!-- </div> -->" * 20_000, "too_deep"),
     "formatting": (FORMATTING_BOMB, "too_deep"),
+    "a long link left open": (f"<p><a href='/{'x' * 160_000}'>" + "<p>x" * 4000, "too_deep"),
+    "with tags in it": (f"<p><A href='{'x<>' * 9000}'>" + "<p>x" * 4000 + "</a>", "too_deep"),
+    "long formatting": (f"<p><b title='{'x' * 160_000}'>" + "<p>x" * 4000, "too_deep"),
+    "random bytes": (Random(0).randbytes(MAX_LENGTH), "not_text"),
     "attributes": ("<p " + " ".join(f"a{n}" for n in range(9000)) + ">", "too_many_attributes"),
     "bodies": ("".join(f"<body a{n}>" for n in range(9000)), "too_many_attributes"),
     "names": ("".join(f"<x{n}></x{n}>" for n in range(30_000)), "too_many_names"),
@@ -29,6 +34,8 @@ WITHIN_THE_LIMITS = {
     + "".join(f"<tr><td><font color=#{n}>1" for n in range(6000))
     + "</table>",
     "a comparison in a script": "<script>if (a<b) f(" + "1, " * 3000 + ")</script>",
+    "a long link that is closed": f"<a href='data:,{'x' * 160_000}'>Save</a>" + "<p>x" * 1000,
+    "a short link left open": "<p><a href='/x'>" + "<p>x" * 1000,
     "icons": "<svg>" + "<path/>" * 9000 + "</svg>",
     "markup in a script": "<script>" + "'<div>'+" * 9000 + "</script>",
 }
@@ -45,6 +52,18 @@ def test_a_page_past_a_limit_is_refused_with_the_reason(case):
 @pytest.mark.parametrize("case", WITHIN_THE_LIMITS)
 def test_an_untidy_page_is_still_read(case):
     assert read_page(f"<title>Ferry</title>{WITHIN_THE_LIMITS[case]}<p>{STORY[0]}", URL).title
+
+
+def test_a_long_page_in_utf16_is_not_taken_for_binary():
+    html = "<p>" + "丁丂七丄丅丆万丈。" * 9000
+    assert read_page(html.encode("utf-16"), URL).text == html[3:]
+
+
+def test_a_base_longer_than_any_address_is_ignored():
+    html = f"<base href='https://b.example/{'x' * 150_000}/'><a href='next.html'>Next</a>"
+    assert [link.url for link in read_page(html, "https://a.example/p/1").links] == [
+        "https://a.example/p/next.html"
+    ]
 
 
 def test_a_refusal_can_cross_between_processes():

@@ -18,14 +18,12 @@ from tools.page.examples import altered_copies
 from tools.page.fit_blocks import fit_classifiers
 from tools.page.fit_titles import fit_ranker
 from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, load_set
-from udfs.extract.body import main_text, mark_main_text
+from udfs.extract.body import mark_main_text
 from udfs.extract.classifier import BlockClassifier
 from udfs.extract.dates.read import read_dates
-from udfs.extract.language import language_of
 from udfs.extract.network import Network
-from udfs.extract.read import parse
+from udfs.extract.read import parse, write_out
 from udfs.extract.verdict import judge
-from udfs.extract.wording import choose_title
 
 DATA = Path(__file__).parents[2] / "udfs" / "extract" / "data"
 
@@ -54,8 +52,7 @@ def fit(
 def predict(page: dict[str, Any], classifier: BlockClassifier, ranker: Network) -> dict[str, Any]:
     layout, titles = parse(page["html"], page["url"], page["content_type"])
     mark_main_text(layout, classifier)
-    layout.title, layout.text = choose_title(layout, titles, ranker), main_text(layout)
-    layout.language = language_of(layout)
+    write_out(layout, titles, ranker)
     verdict = judge(layout, read_dates(layout, layout.url, fetched_at=page["fetched_at"]))
     found = {"title": layout.title, "text": layout.text, "page_type": verdict.page_type}
     return {"url": page["url"], "is_article": verdict.reason is None, **found}

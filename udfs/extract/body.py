@@ -1,4 +1,4 @@
-"""Choosing the blocks of the main text, and writing them out."""
+"""Choosing the blocks of the main text."""
 
 from collections.abc import Iterable
 
@@ -6,8 +6,7 @@ import numpy as np
 
 from udfs.extract.bylines import bylines
 from udfs.extract.classifier import BlockClassifier, block_classifier
-from udfs.extract.head import stated_text
-from udfs.extract.layout import IS_CODE, Block, Layout
+from udfs.extract.layout import Layout
 from udfs.extract.outline import Outline
 from udfs.extract.page_types import PAGE_TYPES
 from udfs.extract.words import Floats
@@ -16,8 +15,6 @@ from udfs.extract.words import Floats
 MIN_REPEAT_SIZE = 60
 # Under this, a page has no main text rather than a poor one.
 MIN_CHANCE = 0.05
-# Room for a notice such as "Loading".
-MAX_SHELL_TEXT = 100
 
 
 def mark_main_text(layout: Layout, classifier: BlockClassifier | None = None) -> None:
@@ -76,28 +73,3 @@ def _threshold(chance: Floats, size: Floats, is_article: float) -> float:
     found = (chance * size)[order].cumsum()
     best_f1 = 2 * (found / (size[order].cumsum() + found[-1] + 1e-9)).max()
     return float(max(0.35 * best_f1, 0.5 * is_article * chance[order[0]], MIN_CHANCE))
-
-
-def main_text(layout: Layout) -> str:
-    """One block a line, but the cells of a table's row share a line, with tabs between."""
-    pieces: list[str] = []
-    last_row = None
-    for block in layout.blocks:
-        if block.kept:
-            row = _table_row(layout, block)
-            pieces += ("\t" if row is not None and row == last_row else "\n", block.text)
-            last_row = row
-    text = "".join(pieces[1:])
-    # A page that scripts fill in shows next to nothing, but may give its text in the head.
-    if len(text) < MAX_SHELL_TEXT and sum(len(b.text) for b in layout.blocks) < MAX_SHELL_TEXT:
-        return max(text, stated_text(layout), key=len) if not text.endswith((".", "。")) else text
-    return text
-
-
-def _table_row(layout: Layout, block: Block) -> int | None:
-    """The row, for a block that is all of a cell: a cell with more in it is a page's column."""
-    box = layout.boxes[block.box]
-    if box.tag == "p":
-        box = layout.boxes[box.parent]
-    is_cell = box.tag in ("td", "th") and box.end - box.start == 1 and not block.marks & IS_CODE
-    return box.parent if is_cell else None

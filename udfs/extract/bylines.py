@@ -38,13 +38,13 @@ def bylines(layout: Layout) -> list[int]:
         if len(block.text) > MAX_BYLINE:
             break
         is_plain = layout.boxes[block.box].tag not in _CONTENT_TAGS and not block.marks & IS_CODE
-        if is_plain and _is_byline(block.text):
+        if is_plain and is_byline(block.text):
             found.append(index)
     # With no story after it, such a line is all that the page has to say.
     return found if found and any(b.kept for b in layout.blocks[found[-1] + 1 :]) else []
 
 
-def _is_byline(text: str) -> bool:
+def is_byline(text: str) -> bool:
     if _SENTENCE_END.search(text):
         return False
     dates = [date for date in find_dates(text) if date.year and date.day]

@@ -1,8 +1,6 @@
 """What a page says about itself in <meta>, <link> and JSON-LD."""
 
-import json
 import re
-from contextlib import suppress
 
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
@@ -15,7 +13,6 @@ from udfs.hrefs import is_plain_address
 
 _WANTED = f"meta, title, base, link[rel=canonical], script[type*='ld+json'], {DATED_ELEMENTS}"
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w{1,40})"')
-_ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*("(?:[^"\\]|\\.)*+")')
 # An icon has a <title> of its own.
 _DRAWINGS = frozenset({"svg", "symbol", "g", "path", "defs"})
 
@@ -53,16 +50,6 @@ def read_head(layout: Layout) -> None:
 
 def _parent_tag(node: LexborNode) -> str | None:
     return node.parent.tag if node.parent else None
-
-
-def stated_text(layout: Layout) -> str:
-    """The text that the head gives: JSON-LD's `articleBody`, or failing that the description."""
-    stated = layout.meta.get("og:description") or layout.meta.get("description", "")
-    if found := next(filter(None, map(_ARTICLE_BODY.search, layout.json_ld)), None):
-        with suppress(ValueError):
-            stated = json.loads(found[1], strict=False).encode("utf-8", "replace").decode()
-    lines = (" ".join(line.split()) for line in stated.splitlines())
-    return "\n".join(filter(None, lines))
 
 
 def canonical_url(layout: Layout, url: str) -> str | None:

@@ -47,6 +47,13 @@ class Box(Struct, gc=False):
     end: int = 0
 
 
+class Row(Struct, gc=False):
+    """A row of a table of data."""
+
+    table: int  # index into `Layout.boxes`
+    cells: list[range]  # the blocks in each column; none for an empty cell
+
+
 @dataclass(slots=True)
 class Layout:
     """Every block of a page in reading order, menus and footers too."""
@@ -68,5 +75,7 @@ class Layout:
     base: str | None = None  # the first <base href>
     type_chances: dict[str, float] = field(default_factory=dict)  # by page type
     text: str = ""  # the main text
+    rows: list[Row] = field(default_factory=list)  # of the tables in the main text
+    is_from_data: bool = False  # the main text is one that scripts would have shown
     max_elements: int = 0  # a generous bound, for those who hold several trees at once
     headline_agreement: float = 0.0  # from 0 to 1: how far the titles in the head vouch for it

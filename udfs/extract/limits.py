@@ -219,7 +219,9 @@ class _Nesting:
             self.copies += self.unclosed
             self.copied_bytes += self.format_bytes + self.link_bytes
             _check(self.copies, MAX_FORMATTING_COPIES, "too_deep", "copies of unclosed formatting")
-            _check(self.copied_bytes, MAX_COPIED_BYTES, "too_deep", "bytes of unclosed tags to copy")
+            _check(
+                self.copied_bytes, MAX_COPIED_BYTES, "too_deep", "bytes of unclosed tags to copy"
+            )
         if name in _NEVER_NEST or (attributes[-1:] == b"/" and self.places.get(b"svg")):
             return
         if name in _BLOCKS:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+from udfs.extract.markdown.escaping import paragraphs
 
 if TYPE_CHECKING:
     from udfs.extract.anchors.read import Link
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Page:
     """One page, judged alone."""
 
@@ -36,6 +40,17 @@ class Page:
     image: str | None = None
     is_paywalled: bool = False
     site_name: str | None = None
+
+    @cached_property
+    def markdown(self) -> str:
+        """The words of `text`, with their structure. The page is read again on first use."""
+        write = self.__dict__.get("_write_markdown")
+        return write() if write else paragraphs(self.text)
+
+    def _with_markdown_from(self, write: Callable[[], str]) -> Page:
+        # Kept out of the fields, which callers compare, print and turn into JSON.
+        self.__dict__["_write_markdown"] = write
+        return self
 
 
 class PageRefused(ValueError):

@@ -3,22 +3,31 @@
 from codecs import BOM_UTF8
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_encoding, html_to_unicode
 
 from udfs.extract.anchors.read import read_links
-from udfs.extract.body import main_text, mark_main_text
+from udfs.extract.body import mark_main_text
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
 from udfs.extract.facts.read import read_facts
+from udfs.extract.formulas import write_formulas_once
 from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
 from udfs.extract.language import language_of
 from udfs.extract.layout import Layout
 from udfs.extract.limits import check_is_text, check_markup, check_size
+from udfs.extract.lines import main_text
+from udfs.extract.markdown.write import write_markdown
 from udfs.extract.model import Page
+from udfs.extract.network import Network
+from udfs.extract.tables import find_rows
 from udfs.extract.titles import Titles
+from udfs.extract.tooltips import remove_tooltips
+from udfs.extract.trim.story import trim
+from udfs.extract.unshown import described, read_unshown
 from udfs.extract.verdict import Judgement, judge
 from udfs.extract.walk import walk
 from udfs.extract.wording import choose_title
@@ -47,7 +56,15 @@ def read_page(
     `fetched_at` may be ISO 8601 text, and is taken as UTC if it has no zone. `content_type` and
     `last_modified` are the HTTP headers. Raises `PageRefused` for a page past a limit.
     """
-    return read_with_evidence(html, url, fetched_at, content_type, last_modified).page
+    page = read_with_evidence(html, url, fetched_at, content_type, last_modified).page
+    return page._with_markdown_from(partial(read_markdown, html, url, content_type))
+
+
+def read_markdown(
+    html: bytes | str, url: str, content_type: str | None = None, within: str | None = None
+) -> str:
+    """The main text as Markdown. Given `within`, only the lines that this text also has."""
+    return write_markdown(lay_out(html, url, content_type), within)
 
 
 def read_with_evidence(
@@ -98,10 +115,15 @@ def lay_out(html: bytes | str, url: str, content_type: str | None = None) -> Lay
     return layout
 
 
-def write_out(layout: Layout, titles: Titles) -> None:
+def write_out(layout: Layout, titles: Titles, ranker: Network | None = None) -> None:
     """Set the title, text and language of a page whose main text is marked."""
-    layout.title = choose_title(layout, titles)
-    layout.text = main_text(layout)
+    layout.title = choose_title(layout, titles, ranker)
+    story = read_unshown(layout, titles)
+    if story and story.title and layout.headline_agreement <= 0.75:
+        layout.title = story.title
+    find_rows(layout)
+    trim(layout)
+    layout.text = described(layout, main_text(layout))
     layout.language = language_of(layout)
 
 
@@ -110,7 +132,10 @@ def parse(html: bytes | str, url: str, content_type: str | None = None) -> tuple
     check_size(html)
     markup = _as_utf8(html, content_type)
     max_elements = check_markup(markup)
-    layout = walk(LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS))
+    tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    write_formulas_once(tree, markup)
+    remove_tooltips(tree, markup)
+    layout = walk(tree)
     layout.max_elements = max_elements
     layout.url = url.encode("utf-8", "replace").decode()  # lone surrogates cannot be stored
     read_head(layout)

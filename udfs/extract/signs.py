@@ -77,6 +77,13 @@ def claims_to_be_a_manual(layout: Layout) -> bool:
     return bool(_MANUAL_ADDRESS.search(folders) or _MANUAL_SOFTWARE.search(generator))
 
 
+def claims_to_be_a_thread(layout: Layout) -> bool:
+    host, path, query = split_address(layout.url)
+    words = _NOT_ALPHANUMERIC.split(f"{host} {path.rstrip('/').rpartition('/')[0]} {query}")
+    is_at_a_forum = not set(_URL_WORDS["thread"].split()).isdisjoint(words)
+    return is_at_a_forum or "thread" in path[-40:] or declared_type(layout) == "forum"
+
+
 def declared_type(layout: Layout) -> str | None:
     """The page's type by its own word, if that is an article or a forum's thread."""
     meta = layout.meta

@@ -1,23 +1,15 @@
 """The article filter. An article is a title followed by prose: news, a blog post or a thread."""
 
-import re
 from dataclasses import dataclass
 from math import log
 
 from udfs.extract.dates.read import PageDates
 from udfs.extract.layout import IS_CODE, Block, Layout
 from udfs.extract.lookalikes import signs_against
+from udfs.extract.notices import notice
 from udfs.extract.punctuation import Punctuation, measure_punctuation
 from udfs.extract.signs import claims_to_be_a_manual, declared_type
 
-_ERROR_TITLE = re.compile(
-    r"^(?:error )?(?:40[0-4]|410|50[0-4])\b(?:$|\W+(?:error|forbidden|not|page|bad|service|inter))"
-    r"|^(?:page |file )?not found\W*$|^access denied|^just a moment|^attention required"
-    r"|页面不存在|页面未找到|找不到(?:页面|網頁|网页)|seite nicht gefunden|page introuvable",
-    re.I,
-)
-# In characters of main text: what is longer is more than a notice.
-MAX_NOTICE = 400
 _TYPE_OF_REASON = {
     "list_address": "listing",
     "list_of_posts": "listing",
@@ -40,8 +32,13 @@ def judge(layout: Layout, dates: PageDates) -> Judgement:
     kept = [block for block in layout.blocks if block.kept]
     prose = [block.text for block in kept if not block.marks & IS_CODE]
     punctuation = measure_punctuation(prose or [layout.text])
-    if reason := _notice(layout):
-        return Judgement("other", reason, {}, punctuation)
+    date_sources = {candidate.source for candidate in dates.candidates if candidate.score > 0}
+    # A notice is served at any address, dated or not.
+    reason = notice(layout, shows_date=not date_sources.isdisjoint(("text", "time")))
+    if reason or not layout.text:
+        return Judgement("other", reason or "no_text", {}, punctuation)
+    if layout.is_from_data:  # the classifiers saw only the shell
+        return Judgement(declared_type(layout) or "article", None, {"in_data": 1.0}, punctuation)
 
     if not kept:  # the text is from the head, so the head must also say what the page is
         kind = declared_type(layout) if punctuation.prose_bytes else None
@@ -49,7 +46,7 @@ def judge(layout: Layout, dates: PageDates) -> Judgement:
         return Judgement(kind or "other", None if kind else "no_text", evidence, punctuation)
 
     chances = layout.type_chances
-    shows_date = any(c.score > 0 and c.source in ("text", "time", "url") for c in dates.candidates)
+    shows_date = not date_sources.isdisjoint(("text", "time", "url"))
     may_be_a_post = shows_date or not claims_to_be_a_manual(layout)
     evidence = {"page_type": _log_odds(chances, may_be_a_post), **signs_against(layout, kept)}
     if shows_date:
@@ -77,15 +74,6 @@ def _log_odds(chances: dict[str, float], may_be_a_post: bool) -> float:
     article += manual if may_be_a_post else manual * (1 - manual)
     article = min(max(article, 0.002), 0.998)
     return log(article / (1 - article))
-
-
-def _notice(layout: Layout) -> str | None:
-    if len(layout.text) < MAX_NOTICE:
-        if "url" in layout.meta.get("refresh", "").lower() and len(layout.blocks) < 6:
-            return "redirect"
-        if _ERROR_TITLE.search(layout.title or ""):
-            return "error_page"
-    return None if layout.text else "no_text"
 
 
 def _is_bare(layout: Layout, kept: list[Block]) -> bool:

@@ -31,6 +31,7 @@ _TAGS = {
     _CONTROL: "input select textarea",
     _UNSEEN: "script style svg iframe template title noframes noembed audio canvas datalist rt rp",
 }
+TEXTLESS_TAGS = frozenset(f"{_TAGS[_IMAGE]} {_TAGS[_CONTROL]} {_TAGS[_UNSEEN]}".split())
 
 
 def _kinds_by_tag_id() -> list[int]:

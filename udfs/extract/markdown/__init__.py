@@ -1,0 +1,1 @@
+"""The main text as Markdown, which is made only on demand."""

@@ -1,0 +1,112 @@
+"""Tables of data, as against tables that lay a page out: which blocks share a row, and where."""
+
+from collections import defaultdict
+
+from selectolax.lexbor import LexborNode
+
+from udfs.extract.layout import IS_CODE, Layout, Row
+
+# A cell with more in it is a page's column.
+MAX_CELL_BLOCKS, MAX_CELL_LENGTH = 8, 600
+# Spans are followed no further, which bounds the tabs that a page can ask for.
+MAX_COLUMNS = 64
+_CELLS = ("td", "th")
+_IN_A_CELL = frozenset({"p", "div", "ul", "ol", "li", "center"})
+
+
+def find_rows(layout: Layout) -> None:
+    """Set `rows`, for each table that has main text in it."""
+    blocks, boxes = layout.blocks, layout.boxes
+    cells = {_cell(layout, block.box) for block in blocks if block.kept} - {0}
+    tables = {boxes[boxes[cell].parent].parent for cell in cells}
+    layout.rows = [row for table in sorted(tables) for row in _rows(layout, table)]
+    _keep_whole(layout)
+
+
+def _cell(layout: Layout, index: int) -> int:
+    """The cell that a box is, or lies just inside; 0 for none."""
+    for _ in range(4):
+        box = layout.boxes[index]
+        if box.tag not in _IN_A_CELL:
+            return index if box.tag in _CELLS else 0
+        index = box.parent
+    return 0
+
+
+def _rows(layout: Layout, table: int) -> list[Row]:
+    boxes = layout.boxes
+    by_row: dict[int, list[int]] = defaultdict(list)
+    for index in range(table + 1, len(boxes)):
+        box = boxes[index]
+        if box.depth <= boxes[table].depth:
+            break
+        if box.depth == boxes[table].depth + 2 and box.tag in _CELLS and box.end > box.start:
+            by_row[box.parent].append(index)
+    rows = [cells for cells in by_row.values() if all(_is_datum(layout, c) for c in cells)]
+    if sum(len(cells) > 1 for cells in rows) < 2:
+        # No grid: what is empty is a spacer, and line breaks part paragraphs.
+        spans = ([range(boxes[c].start, boxes[c].end) for c in cells] for cells in rows)
+        return [Row(table, row) for row in spans if len(row) > 1 and max(map(len, row)) == 1]
+    held = {
+        _cell_node(layout, cell).mem_id: range(boxes[cell].start, boxes[cell].end)
+        for cells in rows
+        for cell in cells
+    }
+    return [Row(table, cells) for cells in _grid(_cell_node(layout, rows[0][0]), held)]
+
+
+def _is_datum(layout: Layout, cell: int) -> bool:
+    box = layout.boxes[cell]
+    if box.end - box.start > MAX_CELL_BLOCKS:
+        return False
+    blocks = layout.blocks[box.start : box.end]
+    if any(block.marks & IS_CODE or _cell(layout, block.box) != cell for block in blocks):
+        return False
+    return len(blocks) == 1 or sum(len(block.text) for block in blocks) <= MAX_CELL_LENGTH
+
+
+def _cell_node(layout: Layout, cell: int) -> LexborNode:
+    return _enclosing(layout.blocks[layout.boxes[cell].start].node, _CELLS)
+
+
+def _enclosing(node: LexborNode, tags: tuple[str, ...]) -> LexborNode:
+    while node.tag not in tags and node.parent is not None:
+        node = node.parent
+    return node
+
+
+def _grid(any_cell: LexborNode, held: dict[int, range]) -> list[list[range]]:
+    """Each row's blocks by column, as a browser places cells that span rows and columns."""
+    grid = []
+    for section in _enclosing(any_cell, ("table",)).iter():
+        taken_until = [0] * MAX_COLUMNS
+        for number, row in enumerate(node for node in section.iter() if node.tag == "tr"):
+            cells: list[range] = []
+            for cell in (node for node in row.iter() if node.tag in _CELLS):
+                while len(cells) < MAX_COLUMNS and taken_until[len(cells)] > number:
+                    cells.append(range(0))
+                first = len(cells)
+                cells.append(held.get(cell.mem_id, range(0)))
+                cells += [range(0)] * (min(first + _span(cell, "colspan"), MAX_COLUMNS) - first - 1)
+                for column in range(first, min(len(cells), MAX_COLUMNS)):
+                    taken_until[column] = number + _span(cell, "rowspan")
+            if any(cells):
+                grid.append(cells)
+    return grid
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    written = (cell.attrs.get(name) or "").strip()[:4]
+    return max(int(written), 1) if written.isdecimal() else 1
+
+
+def _keep_whole(layout: Layout) -> None:
+    """A table that is mostly main text keeps its short cells and its links too."""
+    by_table: dict[int, list[int]] = defaultdict(list)
+    for row in layout.rows:
+        by_table[row.table] += (index for cell in row.cells for index in cell)
+    for indexes in by_table.values():
+        blocks = [layout.blocks[index] for index in indexes if index != layout.headline]
+        if sum(len(block.text) * (2 * block.kept - 1) for block in blocks) > 0:
+            for block in blocks:
+                block.kept = bool(block.text)

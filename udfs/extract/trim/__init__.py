@@ -1,0 +1,1 @@
+"""Rules that take out what the classifier kept, but is no part of the story."""

@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from html import escape, unescape
 from typing import Any, NamedTuple
 
-from udfs.extract.layout import Layout
 from udfs.extract.signs import split_address
 from udfs.extract.titles import MAX_TITLE, Titles, comparable
 
@@ -24,8 +23,8 @@ _OTHERS_KEY = re.compile(
     re.I,
 )
 _OPENING = re.compile(r"""\s*(?:[\w$.\[\]"' ]{1,80}=\s*(?:JSON\.parse\()?)?(?=[{\["])""")
-_ASSIGNMENT = re.compile(r"(?:__|globalContent|STATE|DATA|State|Data)['\"\]]*\s*=\s*(?=\{\s*\")")
-_MAX_ASSIGNMENTS = 8
+_ASSIGNMENT = re.compile(r'=\s*(?=\{\s*")')
+_MAX_ASSIGNMENTS = 12
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.S)
 _PARAGRAPH_END = re.compile(r"(?:<|\\u003[cC])(?:\\?/|\\u002[fF])p(?:>|\\u003[eE])")
 _MARKUP = re.compile(r"</[a-z][a-z0-9]{0,9}>|<br ?/?>|<p>", re.I)
@@ -54,10 +53,9 @@ class Story(NamedTuple):
     is_vouched_for: bool  # its title or address is the page's, or it is called the article's body
 
 
-def stories_in_data(layout: Layout, titles: Titles) -> Iterator[Story]:
-    slug = split_address(layout.url)[1].rstrip("/").rpartition("/")[2].partition(".")[0]
-    for script in layout.tree.css("script:not([src])"):
-        source = script.text()
+def stories_in_data(sources: Iterable[str], url: str, titles: Titles) -> Iterator[Story]:
+    slug = split_address(url)[1].rstrip("/").rpartition("/")[2].partition(".")[0]
+    for source in sources:
         stories = [story for data in _data(source) for story in _stories(data, titles, slug)]
         yield from stories or _markup_in_strings(source)
 

@@ -4,7 +4,6 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_MAY_HAVE_FORMULAS = re.compile(rb"<(?:math[ >]|script [^<>]{0,80}math/tex)")
 _TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_CHTML|_SVG|_Display)?)(?: |$)")
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text|script)style (.*)\}", re.S)
 # Levels between <math> and the element that also holds the drawing.
@@ -13,7 +12,7 @@ _REACH = 3
 
 def write_formulas_once(tree: LexborHTMLParser, markup: bytes) -> None:
     """Replace each formula with its TeX, or failing that with the text of its MathML."""
-    if not _MAY_HAVE_FORMULAS.search(markup):
+    if b"<math" not in markup and b"math/tex" not in markup:
         return
     for script in tree.css("script[type^='math/tex']"):
         # MathJax 2 puts its preview and its drawing just before the source.

@@ -4,17 +4,21 @@ import re
 from itertools import accumulate, islice
 
 from udfs.extract.layout import STARTS_BOLD, Block, Layout
-from udfs.extract.titles import MAX_TITLE, Titles, comparable, is_site
+from udfs.extract.titles import MAX_TITLE, Titles, comparable, is_site, leads_home
 
 _TITLE_NAMES = re.compile(r"tit|headline|heading|subject", re.I)
 _MASTHEAD_NAMES = re.compile(r"logo|brand|site-?_?(?:title|name)|blog-?(?:title|name)", re.I)
 _HEADING_WEIGHT = {"h1": 3.0, "h2": 1.6, "h3": 1.0, "h4": 0.7, "h5": 0.5, "h6": 0.5}
 _CRUMB = re.compile(r"[>»›〉＞]")  # a trail of links may end in the headline
-_PERMALINK_SIGNS = " ¶#§\u200b\uf0c1"
+_UNSEEN = re.compile(r"[\u200b\ufeff\ue000-\uf8ff]")  # zero-width spaces, and icons
+_PERMALINK_SIGNS = " ¶#§"
 # Under this, only an <h1> can be the headline.
 MIN_AGREEMENT = 0.3
 # Far more headings than come before any real headline.
 MAX_CANDIDATES = 200
+# Blocks above the story, and the least that one must look like a headline: bold will do.
+REACH, MIN_LOOKS = 8, 0.3
+_STOPS = tuple('.!?。！？”"」')
 # An <h1> that matches the title and has prose after it.
 SURE_SCORE = 8.8
 
@@ -30,13 +34,15 @@ def find_headline(layout: Layout, titles: Titles) -> None:
         if boxes[block.box].tag in _HEADING_WEIGHT or block.text[:5].lower() in openings
     )
     prose = [0, *accumulate([n if (n := len(b.text)) > 60 + 2 * b.linked else 0 for b in blocks])]
-    best = 2.0
+    best, is_titled = 2.0, any(title.core for title in titles.all)
     for index in islice(candidates, MAX_CANDIDATES):
         block = blocks[index]
         if len(block.text) > MAX_TITLE or not (key := comparable(block.text)):
             continue
+        if not is_titled and is_site(key, titles.site_names):
+            continue
         agreement = titles.agreement(key)
-        if agreement < MIN_AGREEMENT and boxes[block.box].tag != "h1" and titles.all:
+        if agreement < MIN_AGREEMENT and boxes[block.box].tag != "h1" and is_titled:
             continue
         prose_ahead = prose[min(index + 16, len(blocks))] - prose[index + 1]
         score = 5 * agreement + _looks(layout, block) - 4 * is_site(key, titles.site_names)
@@ -49,12 +55,38 @@ def find_headline(layout: Layout, titles: Titles) -> None:
     layout.title = shown_headline(layout) or titles.shared.core or titles.window.core or None
 
 
+def find_headline_above_text(layout: Layout, titles: Titles) -> None:
+    """Where the titles only name the site, the headline is what looks like one, above the story."""
+    blocks = layout.blocks
+    opening = next((i for i, b in enumerate(blocks) if b.kept and b.text.endswith(_STOPS)), 0)
+    best = MIN_LOOKS
+    for index in range(max(opening - REACH, 0), opening):
+        block = blocks[index]
+        key = comparable(block.text[:MAX_TITLE])
+        digits = sum(map(str.isdigit, key))
+        if 8 < len(key.encode()) < 200 and 3 * digits < len(key) and not block.linked:
+            looks = _looks(layout, block) + 0.6 * _is_in_title_box(layout, block)
+            if looks >= best and not is_site(key, titles.site_names):
+                layout.headline, best = index, looks
+    if layout.headline is not None:
+        blocks[layout.headline].kept = False
+
+
+def _is_in_title_box(layout: Layout, block: Block) -> bool:
+    box = layout.boxes[block.box]
+    for _ in range(4):
+        box = layout.boxes[box.parent]
+        if box.end - box.start <= 2 and _TITLE_NAMES.search(box.names[:200]):
+            return True
+    return False
+
+
 def shown_headline(layout: Layout) -> str:
     if layout.headline is None:
         return ""
     block = layout.blocks[layout.headline]
     text = _CRUMB.split(block.text)[-1] if len(block.anchors) > 1 else block.text
-    return " ".join(text.strip(_PERMALINK_SIGNS).split())
+    return " ".join(_UNSEEN.sub("", text).strip(_PERMALINK_SIGNS).split())
 
 
 def _looks(layout: Layout, block: Block) -> float:
@@ -62,7 +94,6 @@ def _looks(layout: Layout, block: Block) -> float:
     box = layout.boxes[block.box]
     names = f"{box.names[:200]} {block.inline_names[:200]}"
     href = block.anchors[0].href if block.anchors else ""
-    leads_home = href in ("/", "/index.html") or ("//" in href and href.rstrip("/").count("/") == 2)
     return (
         _HEADING_WEIGHT.get(box.tag, 0.0)
         + 0.6 * bool(_TITLE_NAMES.search(names))
@@ -71,5 +102,5 @@ def _looks(layout: Layout, block: Block) -> float:
         - 1.0 * (box.tag == "li")
         - 1.0 * ("undisplayed" in names)
         - 2.0 * bool(_MASTHEAD_NAMES.search(f"{names} {layout.boxes[box.parent].names[:200]}"))
-        - 3.0 * leads_home
+        - 3.0 * leads_home(href)
     )

@@ -21,7 +21,7 @@ def notice(layout: Layout, shows_date: bool) -> str | None:
     """The `filter_reason` of a page that is only a notice."""
     size = len(layout.text[:5000].encode())
     kinds = [kind for kind in KINDS if size <= kind.max_bytes]
-    if not kinds:
+    if not kinds or (shows_date and size > 2 * MAX_BARE_NOTICE):
         return None
     titles = [_plain(layout.title or ""), _plain(layout.meta.get("<title>", "")[:200].strip())]
     # With no template around it, all that the page shows is the notice.

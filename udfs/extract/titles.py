@@ -12,9 +12,11 @@ from udfs.language.comparable import comparable
 # Longer than any headline; it also bounds the cost of comparing strings.
 MAX_TITLE = 300
 SEPARATOR = re.compile(
-    r"( ?(?:[|｜丨]+|--+|_+(?![a-z])|(?<![a-z])_+) ?| (?:[-–—»«·•/>~›]+|::?) "
+    r"( ?(?:[|｜丨]+|--+|_+(?![a-z])|(?<![a-z])_+) ?| (?:[-–—»«·•/>~›⋆]+|::?) "
     r"|(?<=[\u3400-\u9fff”》）！？]) ?[-－–—](?![\d—]) ?|(?<![\d—])[-－–](?=[\u3400-\u9fff《]))"
 )
+_MASTHEAD_BLOCKS, _FOOTER_BLOCKS, _MAX_NAME = 30, 15, 40
+_COPYRIGHT = re.compile(r"(?:©|[Cc]opyright|版[权權]所有)[\W\d]*$")
 _STATED_HEADLINE = re.compile(rf'"headline"\s*:\s*"([^"\\]{{1,{MAX_TITLE}}})"')
 
 
@@ -46,12 +48,36 @@ def is_site(key: str, site_names: set[str]) -> bool:
     return key in site_names or key.removeprefix("the") in site_names
 
 
+def leads_home(href: str) -> bool:
+    return href in ("/", "/index.html") or ("//" in href and href.rstrip("/").count("/") == 2)
+
+
+def _names_shown(layout: Layout) -> set[str]:
+    """The masthead's link to the home page, and a <title> that only repeats the copyright line."""
+    host, path, query = split_address(layout.url)
+    names = set()
+    if len(path) > 1 or query:  # a home page's headline may link to itself
+        for block in layout.blocks[:_MASTHEAD_BLOCKS]:
+            for anchor in block.anchors[:1]:
+                is_own = "//" not in anchor.href or host.removeprefix("www.") in anchor.href
+                if is_own and leads_home(anchor.href) and len(anchor.text) <= _MAX_NAME:
+                    names.add(comparable(anchor.text))
+    title = layout.meta.get("<title>", "").strip()
+    if 2 < len(title) <= _MAX_NAME:
+        for block in layout.blocks[-_FOOTER_BLOCKS:]:
+            before, found, after = block.text[:200].partition(title)
+            if found and (_COPYRIGHT.search(before[-30:]) or after.strip()[:2] in ("版权", "版權")):
+                names.add(comparable(title))
+    return names
+
+
 class Titles:
     def __init__(self, layout: Layout) -> None:
         meta = layout.meta
         labels = [comparable(label) for label in split_address(layout.url)[0].split(".")]
         named = (meta.get(name, "")[:MAX_TITLE] for name in ("og:site_name", "application-name"))
-        self.site_names = {*map(comparable, named), *labels[:-1], "".join(labels[-2:])} - {""}
+        self.site_names = {*map(comparable, named), *labels[:-1], "".join(labels[-2:])}
+        self.site_names = (self.site_names | _names_shown(layout)) - {""}
         stated = next(filter(None, map(_STATED_HEADLINE.search, layout.json_ld)), None)
         shared = meta.get("og:title") or meta.get("twitter:title", "")
         written = [

@@ -1,14 +1,13 @@
 """Words inside a sentence that a reader does not see there: tooltips and other hidden spans."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_MARKED = (
-    "[role=tooltip], [popover], [hidden], [style*=none], [style*=hidden], [class*=tip i], "
-    "[class*=pop i], [class*=hover i], [class*=hid], [class*=sr-only], [class*=screen-reader]"
-)
-_IN_TEXT = ":is(span, small, sup, em, i)"
+# Each selector is tried on every element, so there are few. The rest is asked of their finds.
+_CANDIDATES = "p span, span[role], span[class*=tip], span[class*=pop], span[style*=none]"
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # "tooltip" alone, or "has-tooltip", is as often the word that the reader points at.
 _TIP_NAME = re.compile(
@@ -21,10 +20,9 @@ _POINTED_AT = re.compile(r"term|gloss|trigger|tip|hover|pop|def", re.I)
 # The rest of the text, which a click unfolds, or the wording for a wider screen.
 _SHOWN_LATER = re.compile(r"more|rest|full|expand|collaps|spoiler|paywall|:(?:inline|block)", re.I)
 _SHOWN_ON_HOVER = re.compile(
-    rb":hover\s*[>+~ ]\s*(?:span)?\.([\w-]{1,60})\s*[,{][^{}]{0,300}?\{?[^{}]{0,300}?"
+    rb":hover\s*[>+~ ]\s*(?:span)?\.([\w-]{1,60})\s*(?:,[^{}]{0,300})?\{[^{}]{0,300}?"
     rb"(?:visibility\s*:\s*visible|display\s*:\s*(?:block|inline))"
 )
-_MAX_HOVER_RULES = 20
 _INLINE = frozenset({"span", "a", "abbr", "dfn", "b", "strong", "i", "em", "sup", "small", "u"})
 # Characters of text around it. A date or a label that is hidden beside less is still evidence.
 MIN_SENTENCE = 25
@@ -32,36 +30,29 @@ _REACH = 4
 
 
 def remove_tooltips(tree: LexborHTMLParser, markup: bytes) -> None:
-    on_hover = sorted({name.decode() for name in _SHOWN_ON_HOVER.findall(markup)})
-    on_hover = on_hover[:_MAX_HOVER_RULES]
-    marked = ", ".join([_MARKED, *(f"[class~='{name}']" for name in on_hover)])
-    candidates = tree.css(f"{_IN_TEXT}:is({marked})")
+    on_hover = cache(lambda: {name.decode() for name in _SHOWN_ON_HOVER.findall(markup)})
+    candidates = {node.mem_id: node for node in tree.css(_CANDIDATES)}.values()
     unseen = [node for node in candidates if _is_unseen(node, on_hover) and _is_in_sentence(node)]
     for node in reversed(unseen):
         node.decompose(recursive=False)
 
 
-def _is_unseen(node: LexborNode, on_hover: list[str]) -> bool:
+def _is_unseen(node: LexborNode, on_hover: Callable[[], set[str]]) -> bool:
     attributes = node.attributes
     names = attributes.get("class") or ""
     if attributes.get("role") == "tooltip" or "popover" in attributes:
         return True
-    if _SHOWN_LATER.search(f"{names} {attributes.get('id')}"):
+    is_hidden = "hidden" in attributes or _HIDDEN_STYLE.search(attributes.get("style") or "")
+    if is_hidden or _TIP_NAME.search(names):
+        return not _SHOWN_LATER.search(f"{names} {attributes.get('id')}")
+    # A tip follows its term, inside an element that holds the pair.
+    term, pair = node.prev, node.parent
+    if not names or term is None or pair is None or pair.tag not in _INLINE:
         return False
-    if "hidden" in attributes or _HIDDEN_STYLE.search(attributes.get("style") or ""):
-        return True
-    if _TIP_NAME.search(names) or any(name in on_hover for name in names.split()):
-        return True
-    # A tip that follows its term, inside an element that is named for the pair.
-    parent = node.parent
-    return bool(
-        _TIP_OR_TERM.search(names)
-        and parent is not None
-        and parent.tag in _INLINE
-        and node.prev is not None
-        and not node.prev.is_empty_text_node
-        and (parent.tag in ("abbr", "dfn") or _POINTED_AT.search(parent.attrs.get("class") or ""))
-    )
+    is_a_pair = pair.tag in ("abbr", "dfn") or _POINTED_AT.search(pair.attrs.get("class") or "")
+    if is_a_pair and _TIP_OR_TERM.search(names):
+        return not term.is_empty_text_node
+    return _is_in_sentence(node) and not on_hover().isdisjoint(names.split())
 
 
 def _is_in_sentence(node: LexborNode) -> bool:

@@ -12,8 +12,10 @@ from udfs.extract.punctuation import measure_punctuation
 from udfs.extract.titles import Titles
 from udfs.extract.walk import walk
 
-# Sizes are in UTF-8. A page that shows more main text has its story, and its scripts go unread.
+# Sizes are in UTF-8. A page that shows more main text has its story, and its data goes unread.
 MAX_SHOWN = 1200
+# A framework's state is large, so past this only JSON-LD is read.
+MAX_SHOWN_BY_A_SHELL = 450
 # Room for a notice such as "Loading".
 MAX_SHELL_TEXT = 100
 # Where nothing ties a story to the page, the page must show next to none, and the story be long.
@@ -27,7 +29,11 @@ def read_unshown(layout: Layout, titles: Titles) -> Story | None:
     body = layout.tree.body
     if shown > MAX_SHOWN or body is None:
         return None
-    stories = list(stories_in_data(layout, titles))
+    if shown > MAX_SHOWN_BY_A_SHELL:
+        sources = [source for source in layout.json_ld if '"articleBody"' in source]
+    else:
+        sources = [script.text() for script in layout.tree.css("script:not([src])")]
+    stories = list(stories_in_data(sources, layout.url, titles))
     story = max(stories, key=lambda each: (each.is_vouched_for, len(each.html)), default=None)
     holder = _parsed(story.html) if story else None
     if story is None or holder is None:

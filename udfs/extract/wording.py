@@ -1,16 +1,24 @@
 """Choosing the title's wording, where the headline shown and the titles in the head differ."""
 
+import re
 from functools import cache
 
 import numpy as np
 from rapidfuzz.fuzz import ratio
 
-from udfs.extract.headline import shown_headline
+from udfs.extract.headline import find_headline_above_text, shown_headline
 from udfs.extract.layout import Layout
 from udfs.extract.network import Network, bundled
 from udfs.extract.signs import split_address
-from udfs.extract.titles import MAX_TITLE, SEPARATOR, Titles, comparable, is_site
+from udfs.extract.titles import MAX_TITLE, SEPARATOR, Title, Titles, comparable, is_site
 from udfs.extract.words import Floats
+
+# Asked only of a title that no block shows.
+_NAME_OF_A_SITE = re.compile(
+    r"[\w ]{1,12}(?:[网網]站?|[日时時晚早周週子][报報]|[电電][视視]?[台臺]|在[线線]"
+    r"|新[闻聞](?:中心)?|政府)"
+    r"|(?:The )?(?:[A-Z]\w+ ){1,2}(?:Times|Post|News|Herald|Gazette|Tribune|Courier|Journal|Blog)"
+)
 
 
 @cache
@@ -19,6 +27,10 @@ def _ranker() -> Network:
 
 
 def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) -> str | None:
+    if layout.headline is None and all(map(_only_names_the_site, titles.all)):
+        find_headline_above_text(layout, titles)
+        is_home = split_address(layout.url)[1:] in (("", ""), ("/", ""))
+        return shown_headline(layout) or (titles.window.whole if is_home else "") or None
     shown, window = shown_headline(layout), titles.window
     key = comparable(shown)
     if key and key == window.core_key:
@@ -37,6 +49,10 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
     return wordings[int((ranker or _ranker()).logits(rows).argmax())]
 
 
+def _only_names_the_site(title: Title) -> bool:
+    return not title.core or bool(_NAME_OF_A_SITE.fullmatch(title.core))
+
+
 def _first_h1(layout: Layout) -> str:
     box = next((box for box in layout.boxes if box.tag == "h1" and box.end > box.start), None)
     lines = layout.blocks[box.start : min(box.end, box.start + 3)] if box else []
@@ -52,8 +68,9 @@ def candidates(layout: Layout, titles: Titles) -> tuple[list[str], Floats]:
     sources += (titles.window.whole, titles.window.parts[0], _first_h1(layout))
     keys = [comparable(source) for source in sources]
     wordings: dict[str, str] = {}
+    is_a_story = layout.type_chances.get("article", 0) + layout.type_chances.get("forum", 0) > 0.5
     for source, key in zip(sources, keys, strict=True):
-        if key:
+        if key and not (is_site(key, titles.site_names) and is_a_story):
             wordings.setdefault(key, source)
 
     slug = comparable(split_address(layout.url)[1].rstrip("/").rpartition("/")[2])

@@ -42,3 +42,25 @@ def test_a_dash_inside_the_headline_stays(headline, suffix):
 
 def test_an_icons_title_is_not_the_pages():
     assert read_page(f"<svg><title>Search</title></svg>{paragraphs(STORY)}", URL).title is None
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "foot"),
+    [
+        ("Island Voice", "<h1><a href='/'>Island Voice</a></h1>", ""),
+        ("Island Voice", "<h1>Island Voice</h1>", "<footer>© 2021 Island Voice</footer>"),
+        ("The Quay Gazette", "", ""),
+        ("海港電視台 新聞網", "", ""),
+    ],
+)
+@pytest.mark.parametrize("markup", ["<h2>{}</h2>", "<div class=news_title>{}</div>", ""])
+def test_a_sites_name_is_never_the_headline(name, top, foot, markup):
+    html = (
+        f"<title>{name}</title>{top}<div>{markup.format(HEADLINE)}{paragraphs(STORY)}</div>{foot}"
+    )
+    assert read_page(html, URL).title == (HEADLINE if markup else None)
+
+
+@pytest.mark.parametrize("headline", ["Hard Times", "渔村用上物联网"])
+def test_a_headline_that_ends_like_a_sites_name_stays(headline):
+    assert read_page(article(headline=headline, title=headline), URL).title == headline

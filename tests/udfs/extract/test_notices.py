@@ -100,7 +100,7 @@ STORIES = [
     (
         "Page not found: a history of the 404",
         "I have always liked error pages, and last week I found the oldest one on my own site.",
-        "It said only that the page does not exist, with no search box and no way to the home page.",
+        "It said only that the page does not exist, with no search box or link to the home page.",
     ),
     (
         "社保系统维护 周末暂停服务",

@@ -136,6 +136,12 @@ def test_the_storys_own_parts_stay(after):
     assert all(f"{text}." in found for text in OTHERS.values())
 
 
+def test_a_list_of_posts_is_not_trimmed_to_its_first():
+    posts = cards("<article><h2><a href='/{n}'>{title}</a></h2><p>{text}…</p></article>")
+    page = read_page(f"<title>Boats</title><h1>Boats</h1>{posts}", "https://harbour.example/boats")
+    assert all(text in page.text for text in OTHERS.values())
+
+
 def test_a_thread_keeps_its_replies_under_a_count_of_them():
     html = thread([STORY[0], *OPINIONS]).replace(
         "Reply</a></div>", "</a></div><h3>3 replies</h3>", 1

@@ -80,7 +80,7 @@ def _aside(layout: Layout, index: int, in_margin: bool) -> Iterator[int]:
     if len(text) <= MAX_POINTER and phrases.POINTER.match(text):
         yield from [index] if 2 * block.linked > len(text) else _pointed_to(layout, index)
     if (
-        (len(text) <= MAX_CREDIT and phrases.WIDGET.fullmatch(text))
+        (len(text) <= 2 * MAX_LABEL and phrases.WIDGET.fullmatch(text))
         or (len(text) <= MAX_LABEL and phrases.PICTURE_CREDIT.search(text))
         or (len(text) <= MAX_PROMPT and phrases.is_prompt(text))
         or (in_margin and (phrases.is_notice(text) or _is_credit(layout, block, text)))

@@ -32,6 +32,11 @@ def later_sections(layout: Layout, opening: int, last: int) -> Iterator[int]:
     is_thread = layout.type_chances.get("forum", 0) > 0.5
     if is_thread and (claims_to_be_a_thread(layout) or not _has_comments_label(layout, opening)):
         return
+    # The first post of a list has a linked title above it, which the page's title lacks.
+    above = layout.blocks[max(opening - _NEAR, 0) : opening]
+    is_titled = any(_is_heading(layout, block) and _is_title(layout, block) for block in above)
+    if is_titled and layout.headline_agreement < 0.6:
+        return
     if layout.headline_agreement > 0.6 and "LiveBlogPosting" not in layout.schema_types:
         yield from _appended_stories(layout, opening, last)
     labels = {
@@ -128,13 +133,14 @@ def _is_dated(layout: Layout, heading: int) -> bool:
 
 
 def _repeated(layout: Layout, opening: int, last: int) -> Iterator[_Cards]:
+    """Cards after the story. If its opening is itself in one, the page is a list or a thread."""
     groups: dict[tuple[int, tuple[str, str]], _Cards] = defaultdict(list)
     for box in layout.boxes:
-        is_later = opening < box.start <= last + MAX_TEASER_BLOCKS
-        if is_later and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
+        is_near = box.end > opening and box.start <= last + MAX_TEASER_BLOCKS
+        if is_near and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
             groups[box.parent, _template(box)].append(box)
     for cards in groups.values():
-        if len(cards) > 1 and cards[0].start <= last:
+        if len(cards) > 1 and opening < cards[0].start <= last:
             yield cards
 
 

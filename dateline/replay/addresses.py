@@ -8,6 +8,8 @@ from urllib.parse import quote, unquote, unquote_to_bytes
 
 from ada_url import join_url
 
+from udfs.hrefs import is_plain_address
+
 ROOT = "/web/"
 # Stands for any address that the archive cannot hold. It loads nothing and leads nowhere.
 NOWHERE = "about:invalid"
@@ -82,8 +84,15 @@ class Rewriter:
         reference = reference.strip()
         if reference.startswith("#") or reference[:5].lower() == "data:":
             return reference
-        url = web_url(self._with_query_encoded(reference), self.base)
+        url = self._resolved(reference)
         return archive_path(self.timestamp, url, modifier) if url else NOWHERE
+
+    def _resolved(self, reference: str) -> str | None:
+        is_from_root = reference[:1] == "/" and reference[1:2] != "/"
+        whole = "/".join(self.base.split("/", 3)[:3]) + reference if is_from_root else reference
+        if is_plain_address(whole):  # most are, and the parser would take half of a page's time
+            return whole
+        return web_url(self._with_query_encoded(reference), self.base)
 
     def _with_query_encoded(self, reference: str) -> str:
         if reference.isascii() or self.encoding.startswith("utf"):

@@ -15,6 +15,7 @@ _ADDRESSES = ("href", "xlink:href", "src", "poster", "background", "data", "acti
 _DROPPED_ATTRIBUTES = ("ping", "srcdoc", "integrity", "crossorigin", "manifest", "attributionsrc")
 # Scripts never run, so a picture that a script would load is loaded at once.
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
+_TOUCHED = {*_ADDRESSES, *_DROPPED_ATTRIBUTES, *_LAZY_SOURCES, "srcset", "style", "rel"}
 # Besides scripts: what can hide a link from this rewriting, or change one afterwards.
 _DROPPED_ELEMENTS = "script, base, template, set, animate, meta[http-equiv], meta[name=referrer]"
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(,+(?:\s|$)|\s[^,]*|$)")
@@ -35,7 +36,8 @@ def rewrite_html(
     for node in reversed(tree.css(_DROPPED_ELEMENTS)):
         node.decompose()
     for node in tree.css("*"):
-        if attributes := node.attributes:
+        attributes = node.attributes
+        if not _TOUCHED.isdisjoint(attributes):
             _rewrite_element(node, attributes, rewrite)
     for style in tree.css("style"):
         for text in list(style.iter(include_text=True)):

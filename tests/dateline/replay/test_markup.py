@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from dateline.replay.addresses import Rewriter, web_url
 from dateline.replay.markup import rewrite_html
 
 AT = "/web/2024/"
@@ -74,6 +75,13 @@ def test_the_doctype_stays_as_written():
 def test_the_banner_comes_first_and_keeps_its_links(html):
     banner = '<div><a href="/url">History</a></div>'
     assert f"<body>{banner}" in rewritten(html, banner)
+
+
+@given(st.lists(st.sampled_from([*"/.?#\\a %", "..", "%2e", "http://b.example"])).map("".join))
+def test_the_shortcut_for_plain_addresses_agrees_with_the_parser(reference):
+    base, reference = "https://a.example/news/one?x", reference.strip()
+    if reference[:1] != "#" and (url := web_url(reference, base)):
+        assert Rewriter(base, "2024")(reference) == AT + url
 
 
 PIECES = [

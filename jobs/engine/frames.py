@@ -63,7 +63,7 @@ def frame_of_files(
 def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:
     """Known to the optimiser as empty, so that joins with it cost nothing."""
     nulls = (f"cast(null as {sql_type(field.type)}) as `{field.name}`" for field in schema)
-    return spark.range(0).selectExpr(*nulls).limit(0)
+    return spark.range(1).selectExpr(*nulls).limit(0)  # a limit on no rows would be dropped
 
 
 def map_items(

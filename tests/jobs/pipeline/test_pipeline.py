@@ -37,10 +37,10 @@ def test_other_tools_read_the_tables_by_folder(spark, example_warehouse):
         assert len(spark.read.parquet(folder).collect()) == count
 
 
-def test_a_second_run_changes_nothing(dateline, warehouse, capsys):
-    before = file_stamps(warehouse)
-    dateline("run", EXAMPLE_CRAWL, "--warehouse", warehouse)
-    assert file_stamps(warehouse) == before
+def test_a_second_run_changes_nothing(dateline, example_warehouse, capsys):
+    before = file_stamps(example_warehouse)
+    dateline("run", EXAMPLE_CRAWL, "--warehouse", example_warehouse)
+    assert file_stamps(example_warehouse) == before
     assert "Nothing new" in capsys.readouterr().out
 
 

@@ -43,7 +43,8 @@ class Outlets:
         return Credit(outsider=None if _is_a_mirror(article, canonical) else canonical)
 
     def _called(self, name: str) -> set[str]:
-        domains = (site for part in _parts(name) for site in agency_sites(part))
+        agencies = (*_parts(name), name.partition(" ")[0])  # "Reuters Health"
+        domains = (site for part in agencies for site in agency_sites(part))
         keys = {*_keys(name), *domains, site_of(f"http://{name}") or ""}
         return {site for key in keys for site in self._sites.get(key, ())}
 

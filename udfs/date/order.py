@@ -16,8 +16,9 @@ HOUR, DAY = 60, 24 * 60
 MIN_LEAD = 2
 # The commonest mistake in a stated zone is summer time, so only a longer lead is certain.
 SURE_LEAD = HOUR
-# What a lead must be when a zone is unknown or a time is missing, from noon of a bare day.
-LEAD_WITHOUT_CLOCKS, LEAD_BETWEEN_DAYS = 12 * HOUR, 20 * HOUR
+# A bare day counts as its noon. A clock must lie outside that day, and with no clock, or a zone
+# unknown, the lead must be nearly a day.
+HALF_A_DAY, NEARLY_A_DAY = 12 * HOUR, 20 * HOUR
 
 _UNITS = {"second": 1 / 60, "minute": 1, "hour": HOUR}
 
@@ -67,11 +68,15 @@ def timing_of(article: Row) -> Timing:
 
     instant, local = article["published_at"], article["published_local"]
     unit = _UNITS.get(article["published_precision"], 1)
-    if instant and not article["is_clock_wrong"]:
+    offset = site_offset(article)
+    # Midnight is what a site writes when it keeps only the day.
+    if (shown := local or instant) and shown.time() == time():
+        instant = local = None
+    is_on_another_day = article["zone"] and offset is None and article["published_offset"] is None
+    if instant and not (article["is_clock_wrong"] or is_on_another_day):
         offset = article["published_offset"] or article["inferred_offset"] or 0
         start = _minutes(instant) + offset
         return Timing(start, start + unit, True, offset, True, fetched, inf)
-    offset = site_offset(article)
     if local:
         return Timing(_minutes(local), _minutes(local) + unit, True, offset, False, fetched, inf)
     start = _minutes(article["published_date"])
@@ -127,9 +132,11 @@ def _likely_lead(first: Timing, other: Timing) -> str | None:
         if first.has_clock and other.has_clock:
             if max(first.start + MIN_LEAD, first.end) - first.offset <= not_before:
                 return "earlier_time" if first.is_stated and other.is_stated else "inferred_zone"
-        elif _leads_roughly(first, other, first.offset - other.offset):
+        elif _gap(first, other) + first.offset - other.offset > (
+            HALF_A_DAY if first.has_clock or other.has_clock else NEARLY_A_DAY
+        ):
             return "earlier_day"
-    elif first.start // DAY < other.start // DAY and _leads_roughly(first, other, 0):
+    elif first.start // DAY < other.start // DAY and _gap(first, other) > NEARLY_A_DAY:
         return "earlier_day"
     if first.fetched <= not_before:
         return "fetched_first"
@@ -138,9 +145,9 @@ def _likely_lead(first: Timing, other: Timing) -> str | None:
     return "earlier_day" if first.end + DAY <= other.start else None
 
 
-def _leads_roughly(first: Timing, other: Timing, further_east: int) -> bool:
-    gap = (other.start + other.end - first.start - first.end) / 2 + further_east
-    return gap > (LEAD_WITHOUT_CLOCKS if first.has_clock or other.has_clock else LEAD_BETWEEN_DAYS)
+def _gap(first: Timing, other: Timing) -> float:
+    """Between their middles, each on its own clock."""
+    return (other.start + other.end - first.start - first.end) / 2
 
 
 def _surely_out_by(timing: Timing) -> float:

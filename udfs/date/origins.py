@@ -10,6 +10,7 @@ from udfs.date.model import Clue, Kind
 from udfs.date.order import Finding, Timing, lead, timing_of, why_tied
 from udfs.date.waves import EARLIEST_COPIES, first_credible_wave
 from udfs.outlets import agency_sites
+from udfs.overlap.likeness import likeness
 
 # The values of `origin_reason`. A story takes the last that holds against any of its copies.
 REASONS = (
@@ -21,6 +22,8 @@ REASONS = (
 CERTAINTIES = ("certain", "likely", "tied", "unknown")
 # With so many dated copies to each undated one, the first is likely among the dated.
 DATED_PER_UNDATED = 3
+# One site may credit a copy of the source, so it takes this many to outrank a third party.
+MIN_CREDITING_SITES = 2
 MAX_TIED_URLS = 20
 
 
@@ -46,14 +49,15 @@ class Origin(NamedTuple):
 def find_origin(articles: Sequence[Row]) -> tuple[Origin, Row]:
     """The origin, and the copy that dates the story. `articles` are in order of their days."""
     copies = _in_order(articles)
-    credited = {site for copy in copies for site in copy.credit.sites}
+    pairs = {(copy.site, site) for copy in copies for site in copy.credit.sites}
+    credited = Counter(site for _, site in pairs)
     candidates = [copy for copy in copies if not copy.credit.sites]
     believed = [copy for copy in candidates if not copy.is_doubted or copy.site in credited]
     named = [copy for copy in believed if copy.site in credited]
     first = (named or believed or candidates or copies)[0]
     dates = (first, *(copy for copy in copies if not copy.is_doubted))
     dated = next((copy for copy in dates if copy.article["published_date"]), first)
-    return _judged(first, copies, is_credited=bool(named)), dated.article
+    return _judged(first, copies, credited), dated.article
 
 
 def _in_order(articles: Sequence[Row]) -> list[Copy]:
@@ -87,7 +91,8 @@ def _doubted(articles: Sequence[Row]) -> set[str]:
     return {claim.url for claim in claims if claim.day and start and claim.day < start}
 
 
-def _judged(first: Copy, copies: Sequence[Copy], is_credited: bool) -> Origin:
+def _judged(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Origin:
+    is_credited = first.site in credited
     source = first.credit.outsider or (None if is_credited else _outsider(first, copies))
     if source:
         return Origin(first.article, "unknown", "uncrawled_source", credited_source=source)
@@ -99,7 +104,7 @@ def _judged(first: Copy, copies: Sequence[Copy], is_credited: bool) -> Origin:
 
     undated = sum(copy.timing.is_undated and not copy.credit.sites for copy in copies)
     are_few_undated = len(copies) - undated >= DATED_PER_UNDATED * undated
-    findings = [_against(first, rival, is_credited, are_few_undated) for rival in rivals]
+    findings = [_against(first, rival, credited, are_few_undated) for rival in rivals]
     if not is_credited and any(copy.credit.outsider for copy in rivals):
         findings = [_at_most_likely(finding) for finding in findings]
     certainty, reason = max(
@@ -114,14 +119,22 @@ def _judged(first: Copy, copies: Sequence[Copy], is_credited: bool) -> Origin:
 def _outsider(first: Copy, copies: Sequence[Copy]) -> str | None:
     """Whom later copies credit, when the first credits nobody and cannot be that source itself."""
     names = Counter(copy.credit.outsider for copy in copies if copy.credit.outsider)
-    if not names:
+    crediting = sorted(copies, key=lambda copy: -names[copy.credit.outsider or ""])
+    # What a rewrite credits may be the source of its other half.
+    close = (each for each in crediting if each.credit.outsider and not _is_rewrite(first, each))
+    name = next((copy.credit.outsider for copy in close), None)
+    if name is None:
         return None
-    name = min(names, key=lambda each: (-names[each], each))
     may_be_it = first.article["site_name"] is None and not agency_sites(name) and "." not in name
     return None if may_be_it else name
 
 
-def _against(first: Copy, rival: Copy, is_credited: bool, are_few_undated: bool) -> Finding:
+def _is_rewrite(first: Copy, other: Copy) -> bool:
+    texts = (copy.article["text"] or "" for copy in (first, other))
+    return likeness(*texts).copy_kind == "rewritten"
+
+
+def _against(first: Copy, rival: Copy, credited: Counter[str], are_few_undated: bool) -> Finding:
     ahead, behind = lead(first.timing, rival.timing), lead(rival.timing, first.timing)
     if first.credit.sites:  # all credit each other
         return Finding("tied", "conflict")
@@ -135,11 +148,13 @@ def _against(first: Copy, rival: Copy, is_credited: bool, are_few_undated: bool)
         return ahead
     if behind:
         return Finding("tied", "conflict")
-    if is_credited:
+    why = why_tied(first.timing, rival.timing)
+    is_agreed = credited[first.site] >= MIN_CREDITING_SITES and rival.site not in credited
+    if is_agreed and why != "same_time":
         return Finding("likely", "credited")
     if rival.timing.is_undated and are_few_undated and not first.timing.is_undated:
         return Finding("likely", "earliest_dated")
-    return Finding("tied", why_tied(first.timing, rival.timing))
+    return Finding("tied", why)
 
 
 def _at_most_likely(finding: Finding) -> Finding:

@@ -87,8 +87,7 @@ def site_clock(site: str, readings: Sequence[Reading]) -> SiteClock:
     fetched = _by_fetches(timed, filter(is_possible, _PLACES)) if timed else None
     if fetched and not (guess and _is_just_east(guess, fetched, timed[0])):
         return SiteClock(fetched, is_wrong)
-    is_utc = stated and not any(each.offset for each in stated) and is_possible("UTC")
-    return SiteClock(guess or ("UTC" if is_utc else None), is_wrong)
+    return SiteClock(guess, is_wrong)
 
 
 def offset_at(zone: str, moment: datetime) -> int:

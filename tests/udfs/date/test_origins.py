@@ -30,6 +30,8 @@ def found(*copies):
         (f"{DAY} 09:00", DAY, "tied same_day"),
         (f"{DAY} 09:00", f"{DAY} 15:00", "tied no_zone"),
         (f"{DAY} 22:00", "2021-03-02 03:00", "tied no_zone"),
+        (f"{DAY} 15:00Z", f"{DAY} 00:00Z", "tied same_day"),
+        (DAY, "2021-03-02 03:00+01:00", "tied same_day"),
         (DAY, None, "tied undated_copy"),
     ],
 )
@@ -97,6 +99,7 @@ def test_a_few_undated_or_doubted_copies_leave_the_origin_likely():
         ({"site_name": "蜀川日报网"}, {"credited_source": "蜀川日報"}),
         ({"site_name": "蜀川日报"}, {"credited_source": "川网-蜀川日报"}),
         ({"site": "apnews.com"}, {"credited_source": "AP"}),
+        ({"site": "reuters.com"}, {"credited_source": "Reuters Health"}),
         ({"site": "xinhuanet.com"}, {"credited_source": "新华社"}),
         ({}, {"canonical_url": "https://www.z.example/any/story"}),
     ],
@@ -113,6 +116,14 @@ def test_a_credit_that_the_clocks_bear_out_is_certain():
 def test_credits_are_followed_to_the_first_source():
     a, b = copy("a", DAY, credited_source="b.example"), copy("b", DAY, credited_source="c.example")
     assert found(a, b, copy("c", DAY)) == "c likely credited"
+
+
+def test_it_takes_two_credits_to_outrank_a_third_party_and_none_outranks_its_clock():
+    b, c = (copy(site, "2021-03-05", credited_source="z.example") for site in "bc")
+    assert found(copy("a", DAY), copy("z", DAY), b) == "z tied same_day"
+    assert found(copy("a", DAY), copy("z", DAY), b, c) == "z likely credited"
+    at_once = (copy(site, f"{DAY} 09:00Z") for site in "az")
+    assert found(*at_once, b, c) == "z tied same_time"
 
 
 def test_credits_that_contradict_each_other_or_the_dates_settle_nothing():
@@ -135,6 +146,16 @@ def test_a_story_says_when_its_source_is_none_of_its_copies(first, second, sourc
     story = story_of(copy("a", DAY, **first), copy("b", "2021-03-05", **second))
     assert (story["origin_certainty"], story["origin_reason"]) == ("unknown", "uncrawled_source")
     assert (story["origin_id"], story["credited_source"]) == ("a", source)
+
+
+def test_what_a_later_rewrite_credits_says_nothing_of_the_first_copy():
+    rewrite = copy("b", "2021-03-05", credited_source="AFP", text="A report of another kind.")
+    assert found(copy("a", DAY), rewrite) == "a likely earlier_day"
+
+
+def test_an_instant_that_misses_the_pages_day_in_its_zone_orders_nothing():
+    odd = {"published_at": datetime(2021, 3, 2, 5, tzinfo=UTC), "zone": "Europe/London"}
+    assert found(copy("a", DAY, **odd), copy("z", f"{DAY} 15:00Z")).endswith("tied same_day")
 
 
 def test_a_first_copy_with_no_name_may_be_the_source_that_others_credit():

@@ -31,7 +31,7 @@ def fetched(zone_hours, delay, hours=(8, 13, 19), language=None):
         ([stated(JULY, 9, articles=9), stated(JULY, -7)], (9, 9)),
         ([stated(JULY, 9), stated(JULY, -7)], None),
         ([stated(JULY, 0, articles=50), stated(JULY, 8)], (8, 8)),
-        ([stated(JULY, 0)], (0, 0)),
+        ([stated(JULY, 0)], None),
     ],
 )
 def test_pages_that_state_a_zone_teach_it_with_its_summer_time(readings, expected):

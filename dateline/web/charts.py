@@ -8,7 +8,7 @@ from dateline.search.timeline import Bar
 from dateline.wording import Wording
 
 _MAX_LABELS = 12  # what fits a laptop's width
-_PHONE_LABEL_WIDTH = 24
+_PHONE_LABEL_WIDTH = 22  # per cent
 # A few bars stand at the centre, and do not swell to fill the chart.
 _MIN_SLOTS = 12
 _GAP = 0.16  # of a slot
@@ -22,7 +22,7 @@ class Column:
     height: float  # as a share of the tallest
     name: str
     count: int
-    label: str | None
+    label: tuple[str, ...]  # its lines, if it has one
     is_minor: bool  # a phone has no room for its label
     link: str | None
 
@@ -50,7 +50,7 @@ def columns(bars: Sequence[Bar], wording: Wording, link: Callable[[str], str]) -
                 height=max(bar.count / tallest, _LOWEST) if bar.count else 0,
                 name=wording.period(bar.period) if bar.count else "",
                 count=bar.count,
-                label=wording.period(bar.period) if at in labelled else None,
+                label=wording.tick(bar.period) if at in labelled else (),
                 is_minor=at not in on_phones,
                 link=link(bar.period) if bar.count else None,
             )

@@ -39,7 +39,8 @@ class Spread:
 
 def spread_of(copies: Sequence[Article], origin: Origin, wording: Wording) -> Spread:
     """Each of `copies` has its `published`. The origin is first, and the rest go by date."""
-    dated = (copy["published"] for copy in copies if copy["published"].day)
+    first = copies[0]["published"]  # whose zone the whole chart keeps
+    dated = (copy["published"].in_zone_of(first) for copy in copies if copy["published"].day)
     dates = sorted(dated, key=lambda published: published.seconds)
     start, end = (dates[0].seconds, dates[-1].seconds) if dates else (0.0, 0.0)
 
@@ -51,7 +52,7 @@ def spread_of(copies: Sequence[Article], origin: Origin, wording: Wording) -> Sp
     for copy in copies:
         if copy["site"] not in lanes:
             lanes[copy["site"]] = Lane(copy["site"], _label(copy, copies[0], origin, wording))
-        dots, published = lanes[copy["site"]].dots, copy["published"]
+        dots, published = lanes[copy["site"]].dots, copy["published"].in_zone_of(first)
         if published.day and len(dots) < _MAX_DOTS:
             x = low = high = across(published)
             if copy["published_earliest"] != copy["published_latest"]:
@@ -68,7 +69,7 @@ def _label(copy: Article, lead: Article, origin: Origin, wording: Wording) -> st
         return wording.say("origin" if origin.certainty == "certain" else "likely_origin")
     is_own = lead["published_method"] in OWN_METHODS and copy["published_method"] in OWN_METHODS
     if not (origin.is_known and first.day and this.day) or first.is_coarse or this.is_coarse:
-        return wording.when(this)
+        return wording.when(this.in_zone_of(first))
     if first.instant and this.instant:
         is_rough = first.zone_is_inferred or this.zone_is_inferred
         return wording.delay(this.instant - first.instant, by_clock=True, is_rough=is_rough)

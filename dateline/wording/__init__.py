@@ -52,6 +52,15 @@ class Wording:
         parts = [int(part) for part in name.split("-")]
         return self.day(date(*[*parts, 1, 1][:3]), ("year", "month", "day")[len(parts) - 1])
 
+    def tick(self, name: str) -> tuple[str, ...]:
+        """A period in two short lines, the year below."""
+        year, *rest = map(int, name.split("-"))
+        if not rest:
+            return (self.period(name),)
+        month = self.say("month_names").split()[rest[0] - 1]
+        above = self.say("tick_day" if rest[1:] else "tick_month", month=month, day=rest[-1])
+        return above, self.say("a_year", year=year)
+
     def day_of(self, published: Published) -> str:
         day = self.day(published.day, published.precision)
         return self.say("about", what=day) if published.is_estimate else day
@@ -79,7 +88,8 @@ class Wording:
         return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
     def byline(self, article: Mapping[str, Any]) -> str:
-        authors, source = article.get("authors"), article.get("credited_source")
+        source = article.get("credited_source")
+        authors = [name for name in article.get("authors") or () if name != source]
         parts = [self.say("by", names=self.say("comma").join(authors))] if authors else []
         return " · ".join(parts + ([self.say("credits", source=source)] if source else []))
 

@@ -1,7 +1,7 @@
 """When an article or story was published, no finer than is known, and in one zone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Any
 
@@ -65,6 +65,13 @@ class Published:
             return float("inf")
         moment = self.clock or datetime.combine(self.day, time(12))
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+    def in_zone_of(self, other: "Published") -> "Published":
+        """In UTC, if the other has no zone. A day, or a clock with no zone, stays as it is."""
+        if self.instant is None:
+            return self
+        clock = self.instant.astimezone(other.instant.tzinfo if other.instant else UTC)
+        return replace(self, day=clock.date(), clock=clock)
 
     def is_before(self, other: "Published") -> bool:
         """Whether it is the earlier by more than the precision of either leaves open."""

@@ -101,6 +101,14 @@ def test_a_date_has_its_precision_and_one_zone(columns, shown, exported):
     assert (Wording("en").when(published), published.isoformat()) == (shown, exported)
 
 
+def test_the_chart_of_a_story_keeps_one_zone(tmp_path):
+    east = article("https://a.example/", "Ferry", "", str(DAY), 1, published_offset=480)
+    west = article("https://b.example/", "Ferry", "", str(DAY), 20, published_offset=-300)
+    both = story(east, west)
+    ends = Site(publish(tmp_path, [both])).open(page_of(both)).texts(".ends span")
+    assert ends == ["2 Mar 2021 09:00 UTC+08:00", "3 Mar 2021 04:00 UTC+08:00"]
+
+
 def test_a_guess_at_the_year_and_its_chain_show_as_such_everywhere(tmp_path, capsys):
     near, far = "https://near.example/", "https://far.example/"
     chain = [{"kind": "linked_from", "url": url, "date": None} for url in (near, far)]

@@ -1,7 +1,9 @@
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.dateline.search.stories import ALL, HOSTILE, publish
+from tests.dateline.search.stories import ALL, HOSTILE, article, publish, story
 from tests.dateline.web.browser import chromium, serving
 
 
@@ -76,6 +78,19 @@ def test_every_view_fits_a_phone(page, address, language, words):
     for view in (f"?q={words}&", f"{story}?", "url?url=www.harbour-herald.example&", "overview?"):
         assert page.goto(f"{address}{view}ui={language}").status == 200
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, view
+
+
+def test_on_a_phone_the_labels_of_the_timeline_stand_apart(page, tmp_path):
+    days = ["2001-01-01", "2018-01-05", "2021-10-01", "2021-12-31", "2021-12-01", "2021-11-02"]
+    stories = [story(article(f"https://a.example/{day}", "News", "", day)) for day in days]
+    page.set_viewport_size({"width": 340, "height": 700})
+    with serving(publish(tmp_path, stories)) as address:
+        for since, language in product(("2001", "2018", "2021-11", "2021-12"), ("en", "zh")):
+            page.goto(f"{address}?from={since}&ui={language}")
+            edges = page.locator(".tick:visible").evaluate_all(
+                "ticks => ticks.map(t => t.getBoundingClientRect()).flatMap(b => [b.left, b.right])"
+            )
+            assert len(edges) >= 6 and [0, *edges, 340] == sorted([0, *edges, 340]), page.url
 
 
 def test_a_title_with_markup_is_shown_as_it_was_written(page, tmp_path):

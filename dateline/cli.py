@@ -16,7 +16,7 @@ COMMANDS = {
     "repair": ("dateline.commands.repair", "take in unlisted files, and remake what is lost"),
     "exclude": ("dateline.commands.exclude", "take the pages under a URL out of every result"),
     "sql": ("dateline.commands.sql", "query the tables with DuckDB"),
-    "export": ("dateline.commands.export", "write a table, or the captures as WARC, to one file"),
+    "export": ("dateline.commands.export", "write out a corpus, a table, a query or the archive"),
     "trace": ("dateline.search.command", "find stories, the earliest first"),
     "neighbours": ("dateline.commands.neighbours", "show the links from and to a URL"),
     "serve": ("dateline.web.command", "start the web page: search, stories and replay"),

@@ -1,123 +1,124 @@
 """`dateline export`. Excluded pages are left out of everything, the archive's own tables too."""
 
-import gzip
-import io
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import partial
-from typing import BinaryIO
+from pathlib import PurePosixPath
 
 import duckdb
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from dateline.formats import TEXT_WRITERS
-from dateline.queries import batches, connect, on_latest
-from jobs.warehouse.bodies import PLACES, places_in, with_bodies
+from dateline.export.files import Output
+from dateline.export.views import exporting
+from dateline.export.warc import write_warc
+from dateline.queries import batches, on_latest
+from dateline.search.command import FILTERS, add_search_arguments
 from jobs.warehouse.errors import DatelineError, WrongUse
 from jobs.warehouse.snapshot import Snapshot
-from jobs.warehouse.store import open_location
-from schemas.archive import PAYLOADS
 from schemas.catalog import PUBLIC_TABLES
-from udfs.batches import rows_of
-from udfs.ingest.warc_output import capture_record, other_record
-from udfs.urls import url_key
 
-_TABLE_ENDINGS = (".parquet", ".csv", ".jsonl")
-_WARC_ENDINGS = (".warc.gz", ".warc")
-_URL_COLUMNS = {"links": ("source", "target"), "stories": ("origin_url",)}
+_FORMATS = {"warc": ("warc",), "corpus": ("jsonl", "parquet")}
+_TABLE_FORMATS = ("parquet", "csv", "jsonl")
+_NAMES = ", ".join([*sorted(PUBLIC_TABLES), *_FORMATS])
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    names = [*sorted(PUBLIC_TABLES), "warc"]
-    parser.add_argument("what", choices=names, metavar="WHAT", help=f"one of: {', '.join(names)}")
+    parser.add_argument("what", metavar="WHAT", help=f"an SQL query, or one of: {_NAMES}")
     parser.add_argument(
         "--output",
         required=True,
-        metavar="FILE",
-        help=f"its ending sets the format: {', '.join(_TABLE_ENDINGS + _WARC_ENDINGS)}",
+        metavar="PATH",
+        help="its ending sets the format: .parquet, .csv, .jsonl or .warc, and .gz or .zst after "
+        "the last three; for a corpus, a folder takes a Markdown file for each story",
     )
+    parser.add_argument("--where", metavar="SQL", help="only the rows, or copies, that meet this")
+    parser.add_argument(
+        "--pick", choices=("fullest", "origin"), help="which copy a corpus takes (default: fullest)"
+    )
+    add_search_arguments(parser)
 
 
 def run(args: Namespace) -> None:
-    filesystem, path = open_location(args.output)
-    endings = _WARC_ENDINGS if args.what == "warc" else _TABLE_ENDINGS
-    ending = next((ending for ending in endings if path.lower().endswith(ending)), None)
-    if ending is None:
-        raise WrongUse(f"To export {args.what}, end --output with {' or '.join(endings)}.")
-
-    def export(snapshot: Snapshot) -> None:
-        with connect(snapshot) as connection:
-            out = filesystem.open_output_stream(path, compression=None)
-            try:
-                with out:
-                    _write(connection, snapshot, args.what, ending, out)
-            except BaseException:
-                filesystem.delete_file(path)  # half an export must not pass for a whole one
-                raise
-
+    if args.what not in (*PUBLIC_TABLES, *_FORMATS) and not args.what.split()[1:]:
+        raise WrongUse(f"Cannot export {args.what!r}. Give an SQL query, or one of: {_NAMES}.")
+    if args.what != "corpus" and (args.pick or _is_a_search(args)):
+        raise WrongUse("Words, filters and --pick are for `export corpus`. Put a query in quotes.")
+    if args.what == "warc" and args.where:
+        raise WrongUse("`export warc` writes the whole archive, and takes no --where.")
+    output = _output(args)
+    write = {"corpus": _export_corpus, "warc": _export_warc}.get(args.what, _export_rows)
     try:
-        on_latest(args.warehouse, export)
+        written = on_latest(args.warehouse, partial(write, args, output))
     except duckdb.Error as error:
         raise DatelineError(f"The export failed: {error}") from error
-    print(f"Wrote {args.output} ({filesystem.get_file_info(path).size:,} bytes)")
+    print(f"Wrote {args.output} ({written})")
 
 
-def _write(
-    connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, what: str, ending: str, out: BinaryIO
-) -> None:
-    query = partial(_not_excluded, snapshot)
-    if snapshot.manifest.exclusions:
-        connection.create_function(
-            "is_excluded", lambda url: snapshot.is_excluded(url_key(url)), ["varchar"], "boolean"
+def _output(args: Namespace) -> Output:
+    formats = _FORMATS.get(args.what, _TABLE_FORMATS)
+    output = Output.at(args.output, formats)
+    is_folder = args.output.endswith("/") or not PurePosixPath(output.path).suffix
+    if output.format is None and not (args.what == "corpus" and is_folder):
+        endings = " or ".join(f".{name}" for name in formats)
+        folder = ", or with / for a folder of Markdown files" if args.what == "corpus" else ""
+        raise WrongUse(
+            f"To export this, end --output with {endings}{folder}. "
+            "Any ending but .parquet may have .gz or .zst after it."
         )
-    if what == "warc":
-        for record in _warc_records(connection, snapshot):
-            out.write(gzip.compress(record, 6, mtime=0) if ending == ".warc.gz" else record)
-        return
-    rows = batches(connection.sql(query(what)))
-    if ending == ".parquet":
-        with pq.ParquetWriter(out, rows.schema, compression="zstd") as writer:
-            for batch in rows:
-                writer.write_batch(batch)
-    else:
-        with io.TextIOWrapper(out, encoding="utf-8", newline="") as text:
-            TEXT_WRITERS[ending[1:]](rows, text)
+    return output
 
 
-def _not_excluded(snapshot: Snapshot, name: str) -> str:
-    conditions = ["true"]
-    if snapshot.manifest.exclusions:
-        if name in ("payloads", "context"):
-            key, owner = (
-                ("digest", "captures") if name == "payloads" else ("article_id", "articles")
+def _export_rows(args: Namespace, output: Output, snapshot: Snapshot) -> str:
+    with exporting(snapshot, f"{args.what} {args.where}") as connection:
+        rows = connection.sql(f"from {args.what}" if args.what in PUBLIC_TABLES else args.what)
+        if rows is None:
+            raise WrongUse(
+                "That statement gives no rows to export. Give a query, such as a select."
             )
-            conditions = [f"{key} in (select {key} from ({_not_excluded(snapshot, owner)}))"]
-        elif name != "runs":
-            columns = _URL_COLUMNS.get(name, ("url",))
-            conditions = [f"is_excluded({column}) is not true" for column in columns]
-    return f"select * from {name} where {' and '.join(conditions)}"
+        output.write_rows(batches(rows.filter(args.where) if args.where else rows))
+    return _size(output)
 
 
-def _warc_records(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> Iterator[bytes]:
-    def rows(query: str) -> Iterator[dict]:
-        return rows_of(batches(connection.sql(query)))
+def _export_warc(args: Namespace, output: Output, snapshot: Snapshot) -> str:
+    with exporting(snapshot, "captures records") as connection:
+        write_warc(connection, snapshot, output)
+    return _size(output)
 
-    captures, records = (f"({_not_excluded(snapshot, name)})" for name in ("captures", "records"))
-    files = snapshot.files(PAYLOADS)
-    found = (
-        b for file in files for part in places_in(snapshot.store, file) for b in part.to_batches()
-    )
-    connection.register("places", pa.RecordBatchReader.from_batches(PLACES, found))
 
-    for row in rows(f"from {records} where record_type = 'warcinfo'"):
-        yield other_record(row["record_id"], row["raw"])
-    # In the order in which the bodies lie, and each revisit after its original.
-    by_place = "order by file, row_group, record_type = 'revisit', fetched_at, capture_id"
-    with_body = rows(f"from {captures} join places using (digest) {by_place}")
-    for capture, body in with_bodies(snapshot.store, with_body):
-        yield capture_record(capture, body)
-    for capture in rows(f"from {captures} where digest is null order by capture_id"):
-        yield capture_record(capture, None)
-    for row in rows(f"from {records} where record_type not in ('warcinfo', 'rejected')"):
-        yield other_record(row["record_id"], row["raw"])
+def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
+    from dateline.export.corpus import as_documents, corpus
+    from dateline.export.picking import picked_copies
+
+    stories, count = None, 0
+    if _is_a_search(args):
+        from dateline.search.report import checked_index
+        from dateline.search.request import Search
+
+        search = Search.parse(vars(args) | {"q": " ".join(args.words)})
+        stories = checked_index(snapshot, args.warehouse, search).find(search).every()
+
+    def counted(found: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+        nonlocal count
+        for batch in found:
+            count += len(batch)
+            yield batch
+
+    with exporting(snapshot, f"stories {args.where}") as connection:
+        picked = picked_copies(connection, snapshot, stories, args.where, args.pick or "fullest")
+        records = corpus(snapshot, picked)
+        records = pa.RecordBatchReader.from_batches(records.schema, counted(records))
+        if output.format is None:
+            from dateline.export.markdown import write_folder
+
+            write_folder(snapshot, records, output)
+        else:
+            output.write_rows(as_documents(records) if output.format == "jsonl" else records)
+    return f"{count:,} {'story' if count == 1 else 'stories'}"
+
+
+def _is_a_search(args: Namespace) -> bool:
+    return any(getattr(args, name) for name in ("words", "query", *FILTERS))
+
+
+def _size(output: Output) -> str:
+    return f"{output.filesystem.get_file_info(output.path).size:,} bytes"

@@ -6,7 +6,7 @@ from jobs.warehouse.errors import WrongUse
 
 # What fits a few screens. JSON has no limit unless one is given, so that no script misses rows.
 _DEFAULT_LIMIT = 50
-_FILTERS = {
+FILTERS = {
     "from": ("DATE", "published in or after this year, month or day (2021, 2021-03, 9 Mar 2021)"),
     "to": ("DATE", "published in or before this year, month or day"),
     "site": ("DOMAIN", "with a copy on this site"),
@@ -17,17 +17,21 @@ _FILTERS = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_search_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", metavar="WORDS", help="plain words that must all occur")
     parser.add_argument(
         "--query",
         help='words with "phrases", OR, NOT or -word, brackets, title:, site: and author:',
     )
+    for name, (metavar, meaning) in FILTERS.items():
+        parser.add_argument(f"--{name}", metavar=metavar, help=f"only stories {meaning}")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_search_arguments(parser)
     parser.add_argument(
         "--sort", metavar="ORDER", help="earliest (the default), relevance or copies"
     )
-    for name, (metavar, meaning) in _FILTERS.items():
-        parser.add_argument(f"--{name}", metavar=metavar, help=f"only stories {meaning}")
     parser.add_argument(
         "--limit",
         type=int,

@@ -28,8 +28,8 @@ _ORDERS = {"earliest": "date", "relevance": "relevance", "copies": "copies"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def trace(warehouse: str, search: Search, limit: int | None, *, as_json: bool) -> None:
-    snapshot = Snapshot.open(warehouse)
+def checked_index(snapshot: Snapshot, warehouse: str, search: Search) -> StoryIndex:
+    """Says what may surprise someone who runs `search` on it."""
     index = StoryIndex(snapshot)
     if index.shards.are_missing and "index" not in snapshot.manifest.stages:
         raise DatelineError(
@@ -42,6 +42,12 @@ def trace(warehouse: str, search: Search, limit: int | None, *, as_json: bool) -
         _note(_ENGLISH.say("old_index_help"))
     if looks_like_a_query(search.words):
         _note(f"These are plain words. For operators, give --query={shlex.quote(search.words)}")
+    return index
+
+
+def trace(warehouse: str, search: Search, limit: int | None, *, as_json: bool) -> None:
+    snapshot = Snapshot.open(warehouse)
+    index = checked_index(snapshot, warehouse, search)
     try:
         _print(index, search, limit, as_json)
     except FileNotFoundError as error:

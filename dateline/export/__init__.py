@@ -1,0 +1,1 @@
+"""Taking tables, queries, the archive or a corpus out of a warehouse."""

@@ -1,0 +1,74 @@
+"""Which copy of each story a corpus takes.
+
+DuckDB streams the copies that may be taken, without their texts. SQLite sorts those on disk in a
+few megabytes, where DuckDB would take memory by the row.
+"""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+import duckdb
+
+from dateline.export.views import rows_sql
+from dateline.queries import batches
+from jobs.warehouse.snapshot import Snapshot
+from schemas.articles import ARTICLES
+from udfs.batches import Row
+
+_ORDERS = {
+    "fullest": "size desc, is_origin desc, day nulls last",
+    "origin": "is_origin desc, day nulls last, size desc",
+}
+
+
+class Picked(NamedTuple):
+    file: str
+    row: int
+    copies: int
+
+
+def picked_copies(
+    connection: duckdb.DuckDBPyConnection,
+    snapshot: Snapshot,
+    stories: Iterable[Row] | None,
+    where: str | None,
+    pick: str,
+) -> Iterator[Picked]:
+    """In the order in which they lie. A mistake in `where` raises at once."""
+    rows = f"({rows_sql(snapshot, ARTICLES, placed=True)}) articles"
+    if re.search(r"\b(copies|sites)\b", where or "", re.IGNORECASE):  # the join takes memory
+        rows += " join (select story_id, copies, sites from stories) stories using (story_id)"
+    copies = connection.sql(f"""
+        select story_id, article_id, length(text), is_origin, published_date::text,
+            _file, file_row_number
+        from {rows} where {where or "true"}
+    """)
+    if stories is None:
+        wanted = _streamed(connection.sql("select story_id, copies from stories"))
+    else:
+        wanted = ((story["story_id"], story["copies"]) for story in stories)
+    return _best(wanted, _streamed(copies), _ORDERS[pick])
+
+
+def _best(stories: Iterable[tuple], copies: Iterable[tuple], order: str) -> Iterator[Picked]:
+    with closing(sqlite3.connect("")) as disk:  # a temporary file
+        disk.execute("create table stories (story, copies)")
+        disk.executemany("insert into stories values (?, ?)", stories)
+        disk.execute("create index by_story on stories (story, copies)")
+        disk.execute("create table copies (story, article, size, is_origin, day, file, place)")
+        disk.executemany("insert into copies values (?, ?, ?, ?, ?, ?, ?)", copies)
+        best = disk.execute(f"""
+            select file, place, copies from (
+                select *, row_number() over (partition by story order by {order}, article) rank
+                from copies
+            ) cross join stories using (story) where rank = 1 order by file, place
+        """)
+        yield from map(Picked._make, best)
+
+
+def _streamed(rows: duckdb.DuckDBPyRelation) -> Iterator[tuple]:
+    for batch in batches(rows):
+        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)

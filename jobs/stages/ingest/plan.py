@@ -182,7 +182,9 @@ def _text_dump(file: InputFile, kind: str, head: bytes, chosen: Mapping[str, str
             layout = dump_layout(schema, chosen, lambda _: has_markup([head]))
             dump: Dump = splits.Csv(file, schema, layout, dialect)
         else:
-            sample = with_inner_columns(json_sample(head.split(b"\n")), folders)
+            if not (sample := json_sample(head.split(b"\n"))).column_names:
+                raise LayoutError("has no line that is one JSON object and ends in a line feed.")
+            sample = with_inner_columns(sample, folders)
             layout = dump_layout(sample.schema, chosen, lambda c: has_markup(sample[c].to_pylist()))
             dump = splits.JsonLines(file, sample.schema, layout, chosen)
     except LayoutError as error:

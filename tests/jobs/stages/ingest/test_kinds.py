@@ -126,6 +126,11 @@ def test_a_bad_line_of_json_costs_only_itself(read):
     assert [entry.row["offset"] for entry in found] == list(range(6))
 
 
+def test_json_with_no_whole_line_is_explained(plan):
+    with pytest.raises(DatelineError, match="no line that is one JSON object"):
+        plan({"a.jsonl": as_lines(PAGES).replace(b"\n", b"\r")})
+
+
 def test_a_key_may_change_its_type_or_come_late(read):
     rows = [{**PAGES[0], "html": "<p>" * 100_000}, {**PAGES[1], "fetched_at": 1709287200}]
     found = read({"a.jsonl": as_lines([*rows, {**PAGES[2], "status": 404}])})

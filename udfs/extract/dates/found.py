@@ -50,6 +50,17 @@ class FoundDate(Struct, frozen=True, gc=False):
         return text
 
 
+class Spelling(Struct, gc=False):
+    """A day that may not exist, before its clock time is read."""
+
+    start: int
+    end: int
+    year: int | None
+    month: int
+    day: int | None
+    ambiguous: bool = False
+
+
 def exists(year: int | None, month: int, day: int | None) -> bool:
     """Whether the calendar has this date, in some year if none is given."""
     if year is not None and year not in YEARS:

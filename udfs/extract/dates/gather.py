@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from udfs.extract.dates.clocks import MAX_OFFSET
 from udfs.extract.dates.evidence import LIKELY, prior
-from udfs.extract.dates.found import exists
+from udfs.extract.dates.found import FoundDate, exists
 from udfs.extract.dates.mention import Mention, without_clock
 from udfs.extract.dates.metadata import json_ld_mentions, meta_mentions, script_mentions
 from udfs.extract.dates.position import Positions
@@ -54,10 +54,12 @@ def gather(
     mentions += in_url
 
     _settle_order(mentions, language, fetched_at)
-    _supply_years(mentions, fetched_at)
+    _supply_years(mentions, layout, fetched_at)
     mentions = [mention for mention in mentions if mention.found.year]
     for mention in mentions:
         _check_value(mention, fetched_at)
+        if not in_url and _is_in_address(mention.found, url):
+            mention.evidence.append("agrees_url")
     return mentions
 
 
@@ -95,6 +97,12 @@ def _url_mentions(url: str, own_url: str | None) -> list[Mention]:
             kind = "url_day" if found.day else "url_month"
             return [Mention("url", address[found.start : found.end], found, [kind])]
     return []
+
+
+def _is_in_address(found: FoundDate, url: str) -> bool:
+    """Alone, 08112021 could be an id or either of two days. It can still confirm a date."""
+    day, month = f"{found.day or 0:02}", f"{found.month:02}"
+    return f"{day}{month}{found.year}" in url or f"{month}{day}{found.year}" in url
 
 
 def _settle_order(
@@ -144,7 +152,7 @@ def _written_order(mention: Mention) -> str | None:
     return "month" if written == (month, day) else "day" if written == (day, month) else None
 
 
-def _supply_years(mentions: list[Mention], fetched_at: datetime | None) -> None:
+def _supply_years(mentions: list[Mention], layout: Layout, fetched_at: datetime | None) -> None:
     """Sites leave out the year while it is the current one."""
     years = {(m.found.month, m.found.day): m.found.year for m in mentions[::-1] if m.found.year}
     for mention in mentions:
@@ -153,6 +161,9 @@ def _supply_years(mentions: list[Mention], fetched_at: datetime | None) -> None:
             continue
         year = years.get((found.month, found.day)) or years.get((found.month, None))
         mention.note = "year from another date on the page"
+        if year is None and "under_headline" in mention.evidence:
+            year = _year_in_markup(found, layout)
+            mention.note = "year from the same day in the markup"
         if year is None and fetched_at is not None:
             today = _latest_today(fetched_at)
             year = today.year - ((found.month, found.day or 1) > (today.month, today.day))
@@ -160,6 +171,15 @@ def _supply_years(mentions: list[Mention], fetched_at: datetime | None) -> None:
             mention.evidence.append("guessed_year")
         if year and exists(year, found.month, found.day):
             mention.found = replace(found, year=year)
+
+
+def _year_in_markup(found: FoundDate, layout: Layout) -> int | None:
+    """The page's id and the address of its picture often spell its day in full."""
+    body = layout.tree.body
+    values = [*(body.attributes.values() if body else ()), layout.meta.get("og:image")]
+    spelt = rf"(?<!\d)(20\d\d)[-/]?{found.month:02}[-/]?{found.day or 0:02}"
+    match = re.search(spelt, " ".join(filter(None, values)))
+    return int(match[1]) if match else None
 
 
 def _latest_today(fetched_at: datetime, offset: int | None = None) -> date:

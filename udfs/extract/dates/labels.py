@@ -10,6 +10,7 @@ _PUBLISHED = re.compile(
     r"|(?:meldung|mitteilung|information|artikel|beitrag|nachricht)\w*(?: \S+){0,2} vom"
     r"|mise? en ligne|écrit|rédigé|\bparu\b|escrito|pubblica|scritto|gepubliceerd|geplaatst"
     r"|publicer|publiser|julkaistu|dodano|vydáno|опубликов|yayın"
+    r"|terbit|\bđăng|objavlj|δημοσι|เผยแพร่|انتشار|نشر|פורסם|प्रकाशित|প্রকাশ"
     # On their own these are ordinary words.
     r"|(?:^|\W )(?:post |release |issue )?(?:date|datum|data|fecha|дата|issued|filed)\W*\Z"
     r"|(?:发布|發布|發佈|发表|發表|发稿|创建|添加|录入|写于|公開|投稿|配信|掲載|입력|등록|승인)"
@@ -19,6 +20,7 @@ _MODIFIED = re.compile(
     r"updat|modifi|edited|revised|reviewed|last change|aktualis|geändert|änderung|bearbeitet"
     r"|\bstand\b|à jour|\bm[aà]j\b|actualiz|atualiz|aggiorna|bijgewerkt|gewijzigd|[ou]p+dater"
     r"|päivitetty|aktualiz|обновл|güncel"
+    r"|diperbarui|cập nhật|ažurir|ενημέρωση|อัป[เแ]ด|แก้ไข|روزرسان|تحديث|עודכן|अपडेट|আপডেট"
     r"|(?:更新|修改|修订|修訂|编辑|編輯|수정)(?:时间|時間|日期|日時|[于於日])?\W*\Z"
 )
 _OTHER_EVENT = re.compile(

@@ -15,6 +15,11 @@ from udfs.extract.layout import Layout
 MIN_HEADER_AGE = timedelta(days=2)
 # Enough to show what came second and why, without listing every comment.
 MAX_CANDIDATES = 12
+_OF_ANOTHER_THING = frozenset({
+    "in_comments", "reply", "in_teasers", "beside_link", "in_figure", "inside_body", "label_other",
+    "long_line", "no_year", "relative", "fetch_day", "fetch_moment", "after_the_fetch",
+    "ld_other_thing",
+})  # fmt: skip
 _METHODS = {"url": "url", "header": "header"}
 
 
@@ -62,6 +67,8 @@ def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
     if not credible:
         return PageDates(candidates=candidates)
     best, *others = credible
+    if best.source == "url" and best.found.day is None:
+        best = _timestamp_in_month(best, ranked) or best
     published = refine(best, others)
     return PageDates(
         published_date=published.day,
@@ -73,6 +80,17 @@ def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
         modified_at=_modified_at(ranked, published, fetched_at),
         candidates=candidates,
     )
+
+
+def _timestamp_in_month(month: Mention, ranked: list[Mention]) -> Mention | None:
+    """The one day of the address's month that the page gives with a clock, wherever it does."""
+    stamps = [
+        mention
+        for mention in ranked
+        if mention.found.clock is not None and mention.day.replace(day=1) == month.day
+        if not mention.modified and _OF_ANOTHER_THING.isdisjoint(mention.evidence)
+    ]
+    return stamps[0] if len({mention.day for mention in stamps}) == 1 else None
 
 
 def _header_mention(value: str | datetime | None, fetched_at: datetime | None) -> Mention | None:

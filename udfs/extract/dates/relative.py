@@ -7,11 +7,15 @@ from datetime import datetime, timedelta
 from udfs.extract.dates.clocks import CHINA_OFFSET, SURE_OFFSETS, clock_beside
 from udfs.extract.dates.found import FoundDate, Precision, exists
 
+Span = tuple[int, int]
+
 # When "yesterday" began depends on the zone. These languages are mostly written in one, give or
 # take summer time; the rest count in UTC.
 _HOME_OFFSETS = {
     **SURE_OFFSETS,
-    **{"ru": 180, "tr": 180},
+    **{"ru": 180, "tr": 180, "ar": 180, "fa": 210, "hi": 330, "bn": 360},
+    **dict.fromkeys(("th", "vi", "id"), 420),
+    **dict.fromkeys(("fi", "el", "ro", "bg", "uk", "he"), 120),
     **dict.fromkeys(("de", "fr", "it", "nl", "pl", "sv", "da", "no", "cs", "hu"), 60),
 }
 
@@ -73,42 +77,45 @@ def relative_dates(text: str, fetched_at: datetime, language: str | None) -> Ite
     """Each relative date in the text, to the precision of its unit. Try `RELATIVE_HINT` first."""
     for match in _PHRASE.finditer(text):
         in_han = match[0][-1] >= "\u3040" and language != "ja"
-        offset = CHINA_OFFSET if in_han else _HOME_OFFSETS.get(language or "", 0)
-        now = fetched_at + timedelta(minutes=offset)
-        if match["word"]:
-            found = _named_day(match, now, offset, language)
-        else:
+        offset = CHINA_OFFSET if in_han else home_offset(language)
+        span, word = match.span(), (match["word"] or "").lower()
+        found = None
+        if word in _JUST_NOW:
+            found = count_back(span, fetched_at, offset, 0, "minute")
+        # In German and Dutch "hier" means "here".
+        elif word in _DAYS_BACK and (word != "hier" or language == "fr"):
+            found = days_back(text, span, fetched_at, offset, _DAYS_BACK[word], language)
+        elif not word:
             count, name = (part.lower().strip(" '") for part in match.groups() if part)
             amount = int(count) if count.isdecimal() else _COUNTS.get(count)
-            if amount is None or name not in _UNITS:
-                continue
-            found = _count_back(match, now, offset, amount, _UNITS[name])
+            if amount is not None and name in _UNITS:
+                found = count_back(span, fetched_at, offset, amount, _UNITS[name])
         if found:
             yield found
 
 
-def _named_day(
-    match: re.Match[str], now: datetime, offset: int, language: str | None
-) -> FoundDate | None:
-    word = match["word"].lower()
-    if word in _JUST_NOW:
-        return _count_back(match, now, offset, 0, "minute")
-    # In German and Dutch "hier" means "here".
-    if word not in _DAYS_BACK or (word == "hier" and language != "fr"):
-        return None
-    day = (now - timedelta(days=_DAYS_BACK[word])).date()
+def home_offset(language: str | None) -> int:
+    return _HOME_OFFSETS.get(language or "", 0)
+
+
+def days_back(
+    text: str, span: Span, fetched_at: datetime, offset: int, days: int, language: str | None
+) -> FoundDate:
+    """A day with a name, such as "yesterday", and the clock time beside it."""
+    day = (fetched_at + timedelta(days=-days, minutes=offset)).date()
     parts = (day.year, day.month, day.day)
-    clock = clock_beside(match.string, *match.span(), day, language, floor=match.start())
+    clock = clock_beside(text, *span, day, language, floor=span[0])
     if clock is None:
-        return FoundDate(*match.span(), *parts, relative=True)
+        return FoundDate(*span, *parts, relative=True)
     start, end, time, stated_offset, precision = clock
     return FoundDate(start, end, *parts, precision, time, stated_offset, relative=True)
 
 
-def _count_back(
-    match: re.Match[str], now: datetime, offset: int, amount: float, unit: str
+def count_back(
+    span: Span, fetched_at: datetime, offset: int, amount: float, unit: str
 ) -> FoundDate | None:
-    start, end = match.span()
+    start, end = span
+    now = fetched_at + timedelta(minutes=offset)
     if unit in ("month", "year"):
         months = int(amount * 12 if unit == "year" else amount)
         year, month = divmod(now.year * 12 + now.month - 1 - months, 12)

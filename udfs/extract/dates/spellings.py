@@ -5,15 +5,15 @@ spellings that can begin there.
 """
 
 import re
-from collections.abc import Iterator
 from datetime import date, datetime
 from functools import lru_cache
 
-from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from udfs.extract.dates.calendars import in_other_calendars
 from udfs.extract.dates.clocks import clock_beside
-from udfs.extract.dates.found import FoundDate, exists, in_utc
+from udfs.extract.dates.found import FoundDate, Spelling, exists, in_utc
+from udfs.extract.dates.locales import Locale, locale_of
 from udfs.extract.dates.relative import RELATIVE_HINT, relative_dates
 from udfs.months import MONTHS, is_surely_a_month
 
@@ -29,6 +29,8 @@ _LONGEST_CACHED = 300
 # Of one, two or four digits. It opens with a digit, so that the search can skip to one.
 _NUMBER = re.compile(r"\d(?<!\d\d)(?:\d\d\d|\d|)(?!\d)")
 _DIGIT, _ASCII_DIGIT = re.compile(r"\d"), re.compile("[0-9]")
+_FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
+_HAS_YEAR = re.compile(r"(?:19|20)\d\d")
 _NAME = r"([^\W\d_]{2,12})"
 _ORDINAL = r"(?:st|nd|rd|th|er|ST|ND|RD|TH|[.º°])?"
 _YEAR = r"((?:1[89]|2[01])\d\d)(?!\d|:\d\d\b(?!:))"
@@ -58,21 +60,8 @@ _DAY_AFTER_NAME = re.compile(
 _YEAR_AFTER_CLOCK = re.compile(rf" \d\d:\d\d:\d\d(?: [A-Z]{{3,4}}| [-+]\d{{4}})? {_YEAR}")
 _MONTH_DAY = re.compile(r"(\d\d)([-/])(\d\d)(?![\w%]|[-/.:]\d)")
 _DAY_MONTH = re.compile(r"(\d\d?)\.(\d\d?)\.(?!\d)")
-_HAN_NUMERALS = re.compile(
-    r"([一二][〇○零一二三四五六七八九OО0]{3})年([一二三四五六七八九十]{1,2})月"
-    r"([一二三四五六七八九十]{1,3})日"
-)
 _LONGEST_NAME = len("października de ") + 1
 _SPACES = str.maketrans(dict.fromkeys("\t\n\r\xa0\u2002\u2003\u2009\u202f\u3000", " "))
-
-
-class _Spelling(Struct, gc=False):
-    start: int
-    end: int
-    year: int | None
-    month: int
-    day: int | None
-    ambiguous: bool = False
 
 
 def find_dates(
@@ -87,19 +76,33 @@ def find_dates(
     if not text.isprintable():
         text = text.translate(_SPACES)
     found: list[FoundDate] = []
-    if (_ASCII_DIGIT if text.isascii() else _DIGIT).search(text):
+    if (_ASCII_DIGIT if text.isascii() else _DIGIT).search(text) or "年" in text:
         read = _cached_dates if len(text) <= _LONGEST_CACHED else _absolute_dates
         found += read(text, language, month_first)
-    others = list(_dates_in_han_numerals(text)) if "年" in text else []
-    if fetched_at and RELATIVE_HINT.search(text.lower()) and (fetched_at := in_utc(fetched_at)):
-        others += relative_dates(text, fetched_at, language)
-    if not others:
+    if not fetched_at:
         return found
+    others: list[FoundDate] = []
+    if RELATIVE_HINT.search(text.lower()) and (now := in_utc(fetched_at)):
+        others += relative_dates(text, now, language)
+    if not (found or others) and (locale := _locale(language)) and (now := in_utc(fetched_at)):
+        others += locale.relative_dates(text, now)
+    return _merged(found, others)
+
+
+def _merged(dates: list[FoundDate], others: list[FoundDate]) -> list[FoundDate]:
+    """Of two that overlap, the one that starts first is kept, or else the one in `others`."""
+    if not others:
+        return dates
     merged: list[FoundDate] = []
-    for each in sorted(found + others, key=lambda each: each.start):
+    for each in sorted(others + dates, key=lambda each: each.start):
         if not merged or each.start >= merged[-1].end:
             merged.append(each)
     return merged
+
+
+def _locale(language: str | None) -> Locale | None:
+    """Our own patterns cover English and Chinese, so their pages never load dateparser."""
+    return None if language in (None, "en", "zh") else locale_of(language)
 
 
 @lru_cache(maxsize=256)
@@ -112,6 +115,20 @@ def _read_tag(tag: str | None) -> tuple[str | None, bool]:
 
 
 def _absolute_dates(text: str, language: str | None, month_first: bool) -> tuple[FoundDate, ...]:
+    if not text.isascii():
+        text = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+    dates = _in_our_spellings(text, language, month_first)
+    others = list(in_other_calendars(text, language))
+    is_missed = not others and not any(each.year and each.day for each in dates)
+    if is_missed and (language == "th" or _HAS_YEAR.search(text)) and (locale := _locale(language)):
+        others += locale.whole_dates(text)
+    real = (each for each in others if exists(each.year, each.month, each.day))
+    if better := [_with_clock(text, each, 0, language) for each in real]:
+        dates = _merged(dates, better)
+    return tuple(dates)
+
+
+def _in_our_spellings(text: str, language: str | None, month_first: bool) -> list[FoundDate]:
     dates, done = [], 0
     for number in _NUMBER.finditer(text):
         at, end = number.span()
@@ -126,14 +143,14 @@ def _absolute_dates(text: str, language: str | None, month_first: bool) -> tuple
         found = _with_clock(text, spelling, done, language)
         done = found.end
         dates.append(found)
-    return tuple(dates)
+    return dates
 
 
 # A line is read for the page's byline, for its date and for its links, and sidebars recur.
 _cached_dates = lru_cache(maxsize=8192)(_absolute_dates)
 
 
-def _with_clock(text: str, spelling: _Spelling, done: int, language: str | None) -> FoundDate:
+def _with_clock(text: str, spelling: Spelling, done: int, language: str | None) -> FoundDate:
     start, end, year, month, day, ambiguous = astuple(spelling)
     if day is None:
         return FoundDate(start, end, year, month, None, "month")
@@ -151,26 +168,26 @@ def _with_clock(text: str, spelling: _Spelling, done: int, language: str | None)
     return FoundDate(*span, year, month, day, clock.precision, clock.time, clock.offset, ambiguous)
 
 
-def _from_year(text: str, at: int, done: int, language: str | None) -> _Spelling | None:
+def _from_year(text: str, at: int, done: int, language: str | None) -> Spelling | None:
     if match := _YEAR_MONTH_DAY.match(text, at):
-        return _Spelling(at, match.end(), int(match[1]), int(match[3]), int(match[4]))
+        return Spelling(at, match.end(), int(match[1]), int(match[3]), int(match[4]))
     if match := _HAN.match(text, at):
         return _from_han(match)
     if (match := _YEAR_NAME_DAY.match(text, at)) and (month := MONTHS.get(match[2].lower())):
         # In "Archive 2020 Mar 3, 2020" the date starts at the month.
         whole = _DAY_AFTER_NAME.match(text, match.start(3))
         if not (whole and whole[2]):
-            return _Spelling(at, match.end(), int(match[1]), month, int(match[3]))
+            return Spelling(at, match.end(), int(match[1]), month, int(match[3]))
     if match := _YEAR_MONTH.match(text, at):
-        return _Spelling(at, match.end(), int(match[1]), int(match[2]), None)
+        return Spelling(at, match.end(), int(match[1]), int(match[2]), None)
     if (name := _month_before(text, at, done)) and is_surely_a_month(name[1], language):
-        return _Spelling(name.start(), at + 4, int(text[at : at + 4]), _month(name[1]), None)
+        return Spelling(name.start(), at + 4, int(text[at : at + 4]), _month(name[1]), None)
     return None
 
 
 def _from_small_number(
     text: str, at: int, done: int, language: str | None, month_first: bool
-) -> _Spelling | None:
+) -> Spelling | None:
     continues_a_number = text[at - 1] in ".:/-" and at > max(1, done) and text[at - 2].isdigit()
     if continues_a_number:
         return None
@@ -181,7 +198,7 @@ def _from_small_number(
     day_first = None
     if (match := _DAY_NAME.match(text, at)) and (month := MONTHS.get(match[2].lower())):
         year = _year(match[3] or match[4])
-        day_first = _Spelling(at, match.end(), year, month, int(match[1]))
+        day_first = Spelling(at, match.end(), year, month, int(match[1]))
         if year:
             return day_first
         # In "Part 2 March 5, 2020" the day comes after the month.
@@ -192,25 +209,25 @@ def _from_small_number(
         year = _year(match[2] or match[3])
         if year or is_surely_a_month(name[1], language):
             end = match.end() - (text[match.end() - 1] == ".")
-            return _Spelling(name.start(), end, year, _month(name[1]), int(match[1]))
+            return Spelling(name.start(), end, year, _month(name[1]), int(match[1]))
     return day_first or _from_two_numbers(text, at, language, month_first)
 
 
-def _from_han(match: re.Match[str]) -> _Spelling:
+def _from_han(match: re.Match[str]) -> Spelling:
     day = int(match[3]) if match[3] else None
-    return _Spelling(*match.span(), _year(match[1]), int(match[2]), day)
+    return Spelling(*match.span(), _year(match[1]), int(match[2]), day)
 
 
 def _from_three_numbers(
     match: re.Match[str], language: str | None, month_first: bool
-) -> _Spelling | None:
+) -> Spelling | None:
     first, mark, second, long_year, short_year = match.groups()
     if short_year:
         after_a_letter = match.string[max(0, match.start() - 1) : match.start()] in ("v", "V")
         if after_a_letter or " " in match[0]:
             return None
         if language in _YEAR_FIRST_LANGUAGES and len(first) == 2 and mark != ".":
-            return _Spelling(*match.span(), _year(first), int(second), int(short_year))
+            return Spelling(*match.span(), _year(first), int(second), int(short_year))
         # 1.2.10 is a version, except where dates are written so.
         if mark == "." and len(first + second) < 4 and language != "de":
             return None
@@ -220,23 +237,23 @@ def _from_three_numbers(
 
 def _from_two_numbers(
     text: str, at: int, language: str | None, month_first: bool
-) -> _Spelling | None:
+) -> Spelling | None:
     if match := _MONTH_DAY.match(text, at):
         month_first = month_first or match[2] == "-"
         spelling = _in_order(match, None, int(match[1]), int(match[3]), month_first)
         return replace(spelling, ambiguous=False) if match[2] == "-" else spelling
     if language not in (None, "en", "zh") and (match := _DAY_MONTH.match(text, at)):
-        return _Spelling(at, match.end(), None, int(match[2]), int(match[1]))
+        return Spelling(at, match.end(), None, int(match[2]), int(match[1]))
     return None
 
 
 def _in_order(
     match: re.Match[str], year: int | None, first: int, second: int, month_first: bool
-) -> _Spelling:
+) -> Spelling:
     ambiguous = first != second and max(first, second) <= 12
     if second > 12 or (month_first and first <= 12):
-        return _Spelling(*match.span(), year, first, second, ambiguous)
-    return _Spelling(*match.span(), year, second, first, ambiguous)
+        return Spelling(*match.span(), year, first, second, ambiguous)
+    return Spelling(*match.span(), year, second, first, ambiguous)
 
 
 def _month_before(text: str, at: int, done: int) -> re.Match[str] | None:
@@ -255,21 +272,3 @@ def _year(digits: str | None) -> int | None:
         return None
     year = int(digits)
     return year if len(digits) == 4 else year + (1900 if year >= _CENTURY_PIVOT else 2000)
-
-
-def _dates_in_han_numerals(text: str) -> Iterator[FoundDate]:
-    """As official notices are signed: 二〇二〇年一月十五日."""
-    for match in _HAN_NUMERALS.finditer(text):
-        year = int("".join(str(_han_digit(numeral)) for numeral in match[1]))
-        month, day = _han_number(match[2]), _han_number(match[3])
-        if exists(year, month, day):
-            yield FoundDate(*match.span(), year, month, day)
-
-
-def _han_digit(numeral: str) -> int:
-    return "一二三四五六七八九".find(numeral) + 1 if len(numeral) == 1 else 0
-
-
-def _han_number(numerals: str) -> int:
-    tens, ten, units = numerals.rpartition("十")
-    return (10 * (_han_digit(tens) or 1) if ten else 0) + _han_digit(units)

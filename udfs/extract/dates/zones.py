@@ -3,8 +3,10 @@
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from udfs.extract.dates.clocks import MAX_OFFSET
-from udfs.extract.dates.found import Precision
+from udfs.extract.dates.found import FoundDate, Precision
 from udfs.extract.dates.mention import Mention
 
 # Hawaii's: hardly anything is published further west.
@@ -53,6 +55,8 @@ def refine(best: Mention, others: list[Mention]) -> Published:
     if instant is None or moment.relative:
         return Published(stated.day, instant, None, precision)
     if moment.offset:
+        if printed := _printed_earlier(stated, witnesses):
+            instant, precision = printed.instant(), printed.precision
         return Published(stated.day, instant, moment.offset, precision)
 
     local = [m for m in witnesses if m.found.offset is None and m.found.day]
@@ -68,6 +72,19 @@ def refine(best: Mention, others: list[Mention]) -> Published:
         if _could_fall_on(instant, witness.day):
             return Published(witness.day, instant, None, precision)
     return Published(stated.day, instant, 0, precision)
+
+
+def _printed_earlier(stated: Mention, witnesses: list[Mention]) -> FoundDate | None:
+    """Some sites stamp their metadata anew at each edit, while the byline keeps the first time."""
+    for mention in witnesses:
+        found = mention.found
+        if "under_headline" in mention.evidence and found.clock and mention.day == stated.day:
+            printed = replace(found, offset=stated.found.offset)
+            first, last = printed.instant(), stated.found.instant()
+            minutes = (last - first) // timedelta(minutes=1) if first and last else 0
+            # A whole number of quarter hours may be the same moment in another zone.
+            return printed if found.offset is None and minutes > 0 and minutes % 15 else None
+    return None
 
 
 def _without_a_zone(day: date, witnesses: list[Mention]) -> Published:

@@ -258,3 +258,30 @@ def test_the_clock_time_is_kept_with_or_without_a_zone(parts, local, precision):
     found = dates(**parts)
     assert found.published_local == (local and datetime.fromisoformat(f"{MARCH_3} {local}"))
     assert found.published_precision == precision
+
+
+@pytest.mark.parametrize(("printed", "kept"), [("09:05", (9, 5)), ("08:40", (9, 40))])
+def test_the_printed_time_wins_over_later_metadata_unless_a_zone_explains_it(printed, kept):
+    found = dates(head=meta("2021-03-03T09:40:00+08:00"), byline=f"<p>2021-03-03 {printed}</p>")
+    assert (found.published_local, found.published_offset) == (datetime(2021, 3, 3, *kept), 480)
+
+
+def test_the_one_timestamp_in_the_addresss_month_gives_the_day():
+    url = "https://news.example/2021/03/harbour"
+    note = "<aside>Harbour reopens was filed on 3 March 2021 at 10:15 and has two tags.</aside>"
+    assert dates(url=url, below=note).published_date == MARCH_3
+    event = "<p>The quay opens on 3 March 2021 at 10:15, and all are welcome to attend.</p>"
+    assert dates(url=url, body=event).published_precision == "month"
+
+
+def test_a_missing_year_comes_from_the_same_day_in_the_lead_images_address():
+    byline = '<p class="date">3 March, 10:15</p>'
+    for day, year in (("2021/03/03", 2021), ("2021/02/03", 2024)):
+        head = meta(f"https://news.example/{day}/quay.jpg", "og:image")
+        assert dates(head=head, byline=byline).published_date == date(year, 3, 3)
+
+
+def test_bare_digits_in_the_address_confirm_a_date_but_give_none():
+    url = "https://news.example/13032021-harbour"
+    assert dates(url=url).published_date is None
+    assert "agrees with the address" in dates(url=url, byline="<p>13.03.2021</p>").candidates[0].why

@@ -7,7 +7,14 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module, metadata
 
-from jobs.pipeline.arguments import JOBS, add_job, add_warehouse, exit_status, run_job
+from jobs.pipeline.arguments import (
+    JOBS,
+    add_job,
+    add_warehouse,
+    exit_status,
+    parse_arguments,
+    run_job,
+)
 
 # Each module has `add_arguments(parser)` and `run(args)`, and is imported only when it is used.
 COMMANDS = {
@@ -50,5 +57,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results hold any script, whatever the locale
     words = list(sys.argv[1:] if argv is None else argv)
-    args = build_parser(words[0] if words else None).parse_args(words)
-    return exit_status(lambda: args.action(args))
+
+    def act() -> None:
+        args = parse_arguments(build_parser(words[0] if words else None), words)
+        args.action(args)
+
+    return exit_status(act)

@@ -3,10 +3,14 @@
 import re
 from dataclasses import asdict, fields
 from datetime import date, datetime
+from difflib import unified_diff
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from udfs.extract.layout import Layout
-from udfs.extract.read import read_with_evidence
+from udfs.extract.model import Page
+from udfs.extract.read import Reading, read_with_evidence
+from udfs.extract.rules import Rule, Rules, rule_for
 
 Report = dict[str, Any]
 
@@ -38,10 +42,15 @@ _SUMMARY = (
 
 
 def inspect_page(
-    html: bytes | str, url: str, *, fetched_at: datetime | str | None = None
+    html: bytes | str,
+    url: str,
+    *,
+    fetched_at: datetime | str | None = None,
+    rules: Rules | None = None,
 ) -> Report:
     """The fields of `Page` and the evidence for them, as values that JSON can hold."""
-    reading = read_with_evidence(html, url, fetched_at)
+    rule = rule_for(rules or {}, url)
+    reading = read_with_evidence(html, url, fetched_at, rule=rule)
     page, verdict = reading.page, reading.verdict
     report = {field.name: getattr(page, field.name) for field in fields(page)} | {
         "url": url,
@@ -54,7 +63,26 @@ def inspect_page(
         },
         "date_candidates": [asdict(candidate) for candidate in reading.dates.candidates],
     }
+    if rules is not None:
+        report["rule"] = _effect(rule, reading, read_with_evidence(html, url, fetched_at).page)
     return _plain(report)
+
+
+def _effect(rule: Rule, reading: Reading, unruled: Page) -> Report:
+    """What each selector matched, and each field that the rule changed, as it would have been."""
+    page, matches = reading.page, reading.layout.selected.matches
+    zone, local = rule.get("zone"), page.published_local
+    is_zoned = zone and local and page.published_at is None
+    return {
+        "selectors": {key: {"selector": rule[key], "matches": n} for key, n in matches.items()},
+        "zone": zone,
+        "in_zone": local.replace(tzinfo=ZoneInfo(str(zone))) if is_zoned and local else None,
+        "without": {
+            name: getattr(unruled, name)
+            for name in (*_SUMMARY, "text")
+            if getattr(unruled, name) != getattr(page, name)
+        },
+    }
 
 
 def _blocks(layout: Layout) -> list[Report]:
@@ -86,6 +114,8 @@ def render(report: Report) -> str:
     shown = report | {"authors": "; ".join(report["authors"]) or None}
     lines = [f"{name:<17}{shown[name]}" for name in _SUMMARY if shown[name] is not None]
     lines += [f"{'links':<17}{len(report['links'])}", "", *_filter_lines(report["filter"])]
+    if "rule" in report:
+        lines += ["", *_rule_lines(report)]
     lines += ["", "Date candidates, best first (under 0 is not the page's own)"]
     for found in report["date_candidates"]:
         lines.append(
@@ -95,6 +125,30 @@ def render(report: Report) -> str:
         lines.append("  none")
     lines += ["", *_block_lines(report["blocks"])]
     return "\n".join(_CONTROLS.sub(" ", line) for line in lines)
+
+
+def _rule_lines(report: Report) -> list[str]:
+    rule = report["rule"]
+    if not (rule["selectors"] or rule["zone"]):
+        return ["No rule is for this address"]
+    lines = ["Rule, with the elements that each selector matches"]
+    for key, each in rule["selectors"].items():
+        lines.append(f"  {key:<6}{each['matches']:>3}  {each['selector']}")
+    if rule["zone"]:
+        effect = f", which gives {rule['in_zone']}" if rule["in_zone"] else ""
+        lines.append(f"  {'zone':<11}{rule['zone']}{effect}")
+    lines.append("What its selectors change" + ("" if rule["without"] else ": nothing"))
+    for name, before in rule["without"].items():
+        if name == "text":
+            changes = list(unified_diff(before.splitlines(), report[name].splitlines(), n=0))[2:]
+            lines += [f"  {c[0]} {_excerpt(c[1:])}" for c in changes if not c.startswith("@@")]
+        else:
+            lines.append(f"  {name}: {before} -> {report[name]}")
+    return lines
+
+
+def _excerpt(text: str) -> str:
+    return text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
 
 
 def _filter_lines(evidence: Report) -> list[str]:
@@ -113,8 +167,7 @@ def _block_lines(blocks: list[Report]) -> list[str]:
     for block in blocks:
         if block["kept"] or block["is_headline"] or block["score"] >= _NEAR_MISS:
             mark = "H" if block["is_headline"] else "+" if block["kept"] else "-"
-            text = block["text"]
-            excerpt = text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
+            excerpt = _excerpt(block["text"])
             lines.append(f"  {mark} {block['score']:.2f}  {block['tag']:<4} {excerpt}")
     if unlisted := len(blocks) - len(lines) + 1:
         lines.append(f"  {unlisted} more dropped, each under {_NEAR_MISS}; --json lists them")

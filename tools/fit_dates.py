@@ -38,7 +38,7 @@ FIXED = {
     *("fetch_day", "fetch_moment", "after_the_fetch", "before_the_web", "relative", "no_year"),
     *("sentence", "citation", "ld_other_thing", "many_of_its_kind", "placeholder"),
     *("ld_modified", "meta_modified", "in_url_month", "outside_url_month", "guessed_year"),
-    *("fuller_date_given", "only_an_update", "list_of_links"),
+    *("fuller_date_given", "only_an_update", "list_of_links", "rule"),
 }
 # The inverse variance of a weight around its prior.
 STIFFNESS = 2.0

@@ -1,5 +1,7 @@
 """Joins that keep some of a frame's rows."""
 
+from collections.abc import Mapping
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -10,6 +12,14 @@ MAX_BROADCAST_ROWS = 200_000
 def broadcast_if_few(ids: DataFrame, count: int) -> DataFrame:
     """Spares the other side of a join its shuffle. Spark's own estimates are not trusted."""
     return F.broadcast(ids) if count <= MAX_BROADCAST_ROWS else ids
+
+
+def with_site_values(rows: DataFrame, name: str, values: Mapping[str, str]) -> DataFrame:
+    """Add a column with the value for each row's `site`, or null. They are a user's, so few."""
+    if not values:
+        return rows.withColumn(name, F.lit(None).cast("string"))
+    given = rows.sparkSession.createDataFrame(sorted(values.items()), f"site string, {name} string")
+    return rows.join(broadcast_if_few(given, len(values)), "site", "left")
 
 
 def matching(rows: DataFrame, keys: DataFrame) -> DataFrame:

@@ -4,9 +4,9 @@ import errno
 import os
 import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable
-from typing import NoReturn
+from argparse import Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
 
 from jobs.stages import STAGE_NAMES
 from jobs.warehouse.errors import DatelineError, WrongUse
@@ -61,6 +61,7 @@ def add_writing(parser: ArgumentParser) -> None:
 def add_job(parser: ArgumentParser, command: str) -> None:
     add_warehouse(parser)
     add = parser.add_argument
+    add_config(parser)
     if command in ("run", "ingest"):
         add(
             "inputs",
@@ -105,6 +106,40 @@ def add_job(parser: ArgumentParser, command: str) -> None:
     add_writing(parser)
 
 
+def add_config(parser: ArgumentParser) -> None:
+    """Parse with `parse_arguments`. `rules` is then None, or all that the file has."""
+    about = "a TOML file of options, and of rules for sites"
+    parser.add_argument("--config", action=_ReadConfig, metavar="FILE", help=about)
+    parser.set_defaults(rules=None)
+
+
+class _ReadConfig(Action):
+    """Makes the file's options the defaults, so that those on the command line win."""
+
+    path: str | None = None
+
+    def __call__(self, parser: ArgumentParser, args: Namespace, path: Any, _: Any = None) -> None:
+        from jobs.pipeline.config import read_config
+
+        args.config = path
+        if self.path == path:  # the second parse
+            return
+        if self.path is not None:
+            parser.error("--config can be given only once")
+        self.path, run = path, ArgumentParser()
+        add_job(run, "run")
+        config = read_config(path, run)
+        parser.set_defaults(rules=config.rules)
+        for action in parser._actions:
+            if config.options.get(action.dest, []) != []:
+                action.default, action.required = config.options[action.dest], False
+
+
+def parse_arguments(parser: ArgumentParser, words: Sequence[str] | None = None) -> Namespace:
+    args = parser.parse_args(words)
+    return parser.parse_args(words) if getattr(args, "config", None) else args
+
+
 def run_job(command: str, args: Namespace) -> None:
     rebuild = getattr(args, "rebuild", None)
     if rebuild and STAGE_NAMES.index(rebuild) > STAGE_NAMES.index(args.until):
@@ -139,8 +174,7 @@ def script(command: str) -> NoReturn:
     """What `spark-submit jobs/COMMAND.py` runs."""
     parser = ArgumentParser(prog=f"spark-submit jobs/{command}.py", description=JOBS[command])
     add_job(parser, command)
-    args = parser.parse_args()
-    sys.exit(exit_status(lambda: run_job(command, args)))
+    sys.exit(exit_status(lambda: run_job(command, parse_arguments(parser))))
 
 
 def _pair(text: str) -> tuple[str, str]:

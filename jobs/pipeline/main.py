@@ -50,6 +50,8 @@ def dry_run(args: Namespace, names: Sequence[str], delivery: ingest.Delivery | N
     snapshot = Snapshot(store, Manifest()) if is_new else Snapshot.open(args.warehouse)
     if args.rebuild:
         mark_for_rebuild(snapshot.manifest, args.rebuild)
+    if args.rules is not None:
+        snapshot.manifest.rules = args.rules
     runs = snapshot.dataset(RUNS).to_table().sort_by("started_at").to_pylist()
     return forecast(snapshot.manifest, runs, names, delivery.size if delivery else None)
 

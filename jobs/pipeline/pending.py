@@ -26,6 +26,7 @@ def is_pending(stage: Stage, manifest: Manifest) -> bool:
         or stage.name in manifest.rebuilds
         or done.inputs != revisions(stage, manifest)
         or done.exclusions != manifest.exclusions
+        or done.rules != manifest.rules_with(stage.rules)
     )
 
 
@@ -57,7 +58,7 @@ def mark_for_rebuild(manifest: Manifest, first: str) -> None:
 
 
 def chosen_by(args: Namespace) -> dict[str, Any]:
-    names = ["catalog", "keep_history", *(field.name for field in fields(Settings))]
+    names = ["catalog", "keep_history", "rules", *(field.name for field in fields(Settings))]
     return {name: value for name in names if (value := getattr(args, name, None)) is not None}
 
 

@@ -32,6 +32,7 @@ from jobs.warehouse.publisher import Publisher, writing
 from schemas.catalog import ARCHIVE_TABLES, TABLES
 from schemas.ledger import REJECTS, RUNS
 from schemas.table import Table
+from udfs.extract.rules import changed_hosts
 
 
 class Pipeline:
@@ -51,6 +52,13 @@ class Pipeline:
             self.progress.note(f"The warehouse has lost files of {names}. Making them again.")
         if REJECTS in lost:
             restore_rejects(self.archive_work())
+
+    def take_rules(self, rules: dict[str, dict[str, str]]) -> None:
+        draft = self.publisher.draft
+        if draft.stages and (hosts := changed_hosts(draft.rules, rules)):
+            more = f" and {len(hosts) - 3:,} more" * (len(hosts) > 3)
+            self.progress.note(f"The rules have changed for {', '.join(hosts[:3])}{more}.")
+        draft.rules = rules
 
     def run_pending(self, names: Sequence[str]) -> None:
         for stage in map(derived_stage, names):
@@ -82,6 +90,8 @@ class Pipeline:
         settings = settings_used(stage, work.settings)
         state = draft.stages.setdefault(stage.name, StageState(stage.version, settings, {}, []))
         state.inputs, state.exclusions = revisions(stage, draft), list(draft.exclusions)
+        state.rules = draft.rules_with(stage.rules)
+        settings = settings | {"rules": state.rules} if state.rules else settings
         row = _runs_row(stage, work, time.monotonic() - started)
         row |= {"run_id": self._run_id, "started_at": started_at, "settings": json.dumps(settings)}
         self.publisher.write(RUNS, [row])
@@ -126,14 +136,17 @@ class Pipeline:
 def open_pipeline(
     location: str, spark: Spark, chosen: Mapping[str, Any] | None = None, *, repairing: bool = False
 ) -> Iterator[Pipeline]:
-    """`chosen` has what the user gave of `catalog`, `keep_history` and the fields of Settings."""
+    """`chosen` has what the user gave of `catalog`, `keep_history`, `rules` and Settings."""
     chosen = dict(chosen or {})
     catalog, history_days = chosen.pop("catalog", None), chosen.pop("keep_history", None)
+    rules = chosen.pop("rules", None)
     spark.prepare()
     with explained(spark), writing(location, repairing=repairing) as publisher:
         pipeline = Pipeline(publisher, spark, chosen)
         if catalog is not None:
             publisher.use_catalog(None if catalog == "none" else catalog)
+        if rules is not None:
+            pipeline.take_rules(rules)
         if history_days is not None:
             publisher.draft.history_days = history_days
         if history_days:

@@ -20,7 +20,9 @@ from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.batches import rows_of
 from udfs.extract.rows import page_rows
+from udfs.extract.rules import SELECTORS, Rules, changed_hosts
 from udfs.ingest.entries import PUBLISHED_HEADER, TEXT, TITLE_HEADER
+from udfs.urls import site_of
 
 # Some seconds of work: enough to outweigh a task's start, and little to redo after a failure.
 PAGES_PER_TASK = 1500
@@ -32,6 +34,9 @@ _CARRIED = (
 
 def extract(work: Work) -> None:
     wanted = work.checkpoint(without_stand_ins(earliest_captures(html_captures(work))))
+    manifest = work.snapshot.manifest
+    rules = manifest.rules_with(SELECTORS)
+    forget_sites(work, wanted, changed_hosts(manifest.rules_followed("extract"), rules))
     unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"])
     unread = unread.withColumn("record_id", F.col("capture_id"))
     pending = reconcile(work, REJECTS, unread, ["record_id"])
@@ -42,7 +47,15 @@ def extract(work: Work) -> None:
             .repartition(work.tasks(total, PAGES_PER_TASK), "file", "row_group")
             .sortWithinPartitions("file", "row_group")
         )
-        work.produce(by_place, partial(parse_pages, work.store), total)
+        work.produce(by_place, partial(parse_pages, work.store, rules), total)
+
+
+def forget_sites(work: Work, versions: DataFrame, hosts: list[str]) -> None:
+    """Remove what was read of these hosts' sites, so that it is read again."""
+    if hosts:
+        stale = versions.where(F.col("site").isin([site_of(f"http://{host}") for host in hosts]))
+        work.remove(PAGES, stale.select("capture_id"))
+        work.remove(REJECTS, stale.select(F.col("capture_id").alias("record_id")))
 
 
 def html_captures(work: Work) -> DataFrame:
@@ -85,8 +98,12 @@ def without_stand_ins(versions: DataFrame) -> DataFrame:
     return marked.where(is_html | ~F.col("has_html")).drop("has_html")
 
 
-def parse_pages(store: Store, batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows]]:
-    return page_rows(with_bodies(store, rows_of(batches)))
+def parse_pages(
+    store: Store, rules: Rules, batches: Iterator[pa.RecordBatch]
+) -> Iterator[tuple[Table, Rows]]:
+    return page_rows(with_bodies(store, rows_of(batches)), rules)
 
 
-STAGE = Stage("extract", version=2, reads=(CAPTURES,), writes=(PAGES,), run=extract)
+STAGE = Stage(
+    "extract", version=2, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
+)

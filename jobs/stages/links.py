@@ -16,7 +16,7 @@ from pyspark.sql import functions as F
 from jobs.engine.changes import Changes
 from jobs.engine.columns import header
 from jobs.engine.frames import FILE, map_items
-from jobs.engine.joins import broadcast_if_few, matching
+from jobs.engine.joins import broadcast_if_few, matching, with_site_values
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.warehouse.datafile import DataFile, read_file
@@ -27,7 +27,7 @@ from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.links.parcels import PARCEL_COLUMNS, with_parcels
 from udfs.links.shards import link_rows
-from udfs.urls import REDIRECTS
+from udfs.urls import REDIRECTS, site_of
 
 SOURCES_PER_TASK = 5000
 # A site's pages link alike, so they compress best together; but one site must not be one task.
@@ -58,6 +58,7 @@ def sources_with_pages(work: Work) -> DataFrame:
     columns = ["url_key", "site", "capture_id", "digest", FILE]
     rows = _captures_and_pages(work.read(CAPTURES, columns), work.read(PAGES, columns))
     exclusions = F.lit("\n".join(sorted(work.snapshot.manifest.exclusions)))
+    ruled = F.when(F.col("rules").isNull(), 0).otherwise(F.xxhash64("rules"))
     return (
         rows.where(~work.is_excluded(F.col("url_key")))
         .groupBy("url_key")
@@ -70,7 +71,18 @@ def sources_with_pages(work: Work) -> DataFrame:
             F.collect_set(FILE).alias("files"),
         )
         .where("has_page")
+        .transform(with_site_values, "rules", _rules_by_site(work))
+        .withColumn("fingerprint", F.col("fingerprint").bitwiseXOR(ruled))
+        .drop("rules")
     )
+
+
+def _rules_by_site(work: Work) -> dict[str, str]:
+    """A rule changes which of a page's links are in its main text, or are read at all."""
+    by_site: dict[str, str] = defaultdict(str)
+    for host, rule in sorted(work.snapshot.manifest.rules_followed("extract").items()):
+        by_site[site_of(f"http://{host}") or host] += f"{host} {sorted(rule.items())}"
+    return by_site
 
 
 def drop_outdated_shards(work: Work, sources: DataFrame) -> DataFrame:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -31,6 +32,7 @@ class StageState:
     settings: dict[str, Any]
     inputs: dict[str, int]  # revision of each table that the stage has worked through
     exclusions: list[str]
+    rules: dict[str, dict[str, str]] = field(default_factory=dict)  # those that it has followed
 
 
 @dataclass
@@ -49,9 +51,18 @@ class Manifest:
     catalog: str | None = None
     history_days: float = 0
     kept: dict[str, str] = field(default_factory=dict)  # the SQL type of each of the user's columns
+    rules: dict[str, dict[str, str]] = field(default_factory=dict)  # from `--config`, by host
 
     def table(self, name: str) -> TableState:
         return self.tables.get(name) or TableState()
+
+    def rules_with(self, keys: Sequence[str]) -> dict[str, dict[str, str]]:
+        """These parts of each host's rule."""
+        parts = ((host, {k: r[k] for k in keys if k in r}) for host, r in self.rules.items())
+        return {host: rule for host, rule in parts if rule}
+
+    def rules_followed(self, stage: str) -> dict[str, dict[str, str]]:
+        return self.stages[stage].rules if stage in self.stages else {}
 
     def copy(self) -> "Manifest":
         """Shares the tables' states, which never change."""

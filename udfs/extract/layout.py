@@ -55,6 +55,16 @@ class Row(Struct, gc=False):
 
 
 @dataclass(slots=True)
+class Selected:
+    """What a site's rule picked out of a page."""
+
+    matches: dict[str, int] = field(default_factory=dict)  # elements, by the rule's key
+    title: str | None = None
+    dates: list[str] = field(default_factory=list)  # texts that should hold the date
+    body: set[int] = field(default_factory=set)  # the `mem_id` of each element
+
+
+@dataclass(slots=True)
 class Layout:
     """Every block of a page in reading order, menus and footers too."""
 
@@ -67,6 +77,7 @@ class Layout:
     meta: dict[str, str] = field(default_factory=dict)  # first <meta> content by lower-case name
     schema_types: set[str] = field(default_factory=set)  # each `@type` in JSON-LD
     url: str = ""
+    selected: Selected = field(default_factory=Selected)
     metas: list[dict[str, str | None]] = field(default_factory=list)  # each <meta>'s attributes
     json_ld: list[str] = field(default_factory=list)
     things: list[Thing] = field(default_factory=list)  # what the JSON-LD describes

@@ -23,6 +23,7 @@ from udfs.extract.lines import main_text
 from udfs.extract.markdown.write import write_markdown
 from udfs.extract.model import Page
 from udfs.extract.network import Network
+from udfs.extract.rules import Rule, follow_body, follow_title, select
 from udfs.extract.tables import find_rows
 from udfs.extract.titles import Titles
 from udfs.extract.tooltips import remove_tooltips
@@ -61,10 +62,14 @@ def read_page(
 
 
 def read_markdown(
-    html: bytes | str, url: str, content_type: str | None = None, within: str | None = None
+    html: bytes | str,
+    url: str,
+    content_type: str | None = None,
+    within: str | None = None,
+    rule: Rule | None = None,
 ) -> str:
     """The main text as Markdown. Given `within`, only the lines that this text also has."""
-    return write_markdown(lay_out(html, url, content_type), within)
+    return write_markdown(lay_out(html, url, content_type, rule), within)
 
 
 def read_with_evidence(
@@ -73,10 +78,11 @@ def read_with_evidence(
     fetched_at: datetime | str | None = None,
     content_type: str | None = None,
     last_modified: str | datetime | None = None,
+    rule: Rule | None = None,
 ) -> Reading:
     if isinstance(fetched_at, str):
         fetched_at = datetime.fromisoformat(fetched_at)
-    return read_layout(lay_out(html, url, content_type), fetched_at, last_modified)
+    return read_layout(lay_out(html, url, content_type, rule), fetched_at, last_modified)
 
 
 def read_layout(
@@ -107,9 +113,11 @@ def read_layout(
     return Reading(page, layout, verdict, dates)
 
 
-def lay_out(html: bytes | str, url: str, content_type: str | None = None) -> Layout:
+def lay_out(
+    html: bytes | str, url: str, content_type: str | None = None, rule: Rule | None = None
+) -> Layout:
     """Parse a page, and find its headline, main text and language."""
-    layout, titles = parse(html, url, content_type)
+    layout, titles = parse(html, url, content_type, rule)
     mark_main_text(layout)
     write_out(layout, titles)
     return layout
@@ -117,17 +125,21 @@ def lay_out(html: bytes | str, url: str, content_type: str | None = None) -> Lay
 
 def write_out(layout: Layout, titles: Titles, ranker: Network | None = None) -> None:
     """Set the title, text and language of a page whose main text is marked."""
-    layout.title = choose_title(layout, titles, ranker)
-    story = read_unshown(layout, titles)
+    layout.title = layout.selected.title or choose_title(layout, titles, ranker)
+    is_ruled = follow_body(layout)
+    story = None if is_ruled else read_unshown(layout, titles)
     if story and story.title and layout.headline_agreement <= 0.75:
         layout.title = story.title
     find_rows(layout)
-    trim(layout)
+    if not is_ruled:
+        trim(layout)
     layout.text = described(layout, main_text(layout))
     layout.language = language_of(layout)
 
 
-def parse(html: bytes | str, url: str, content_type: str | None = None) -> tuple[Layout, Titles]:
+def parse(
+    html: bytes | str, url: str, content_type: str | None = None, rule: Rule | None = None
+) -> tuple[Layout, Titles]:
     """The steps that need no fitted model."""
     check_size(html)
     markup = _as_utf8(html, content_type)
@@ -135,12 +147,14 @@ def parse(html: bytes | str, url: str, content_type: str | None = None) -> tuple
     tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     write_formulas_once(tree, markup)
     remove_tooltips(tree, markup)
+    selected = select(tree, rule or {})
     layout = walk(tree)
-    layout.max_elements = max_elements
+    layout.max_elements, layout.selected = max_elements, selected
     layout.url = url.encode("utf-8", "replace").decode()  # lone surrogates cannot be stored
     read_head(layout)
     titles = Titles(layout)
     find_headline(layout, titles)
+    follow_title(layout)
     return layout, titles
 
 

@@ -14,6 +14,7 @@ from udfs.extract.body import mark_main_text, mark_main_texts
 from udfs.extract.layout import Layout
 from udfs.extract.model import PageRefused
 from udfs.extract.read import parse, read_layout, write_out
+from udfs.extract.rules import Rules, rule_for
 from udfs.extract.texts import as_page, given_columns, read_text
 from udfs.extract.titles import Titles
 from udfs.urls import url_key
@@ -37,13 +38,15 @@ class _Parsed(NamedTuple):
     titles: Titles
 
 
-def page_rows(captures: Iterable[tuple[Row, bytes]]) -> Iterator[tuple[Table, list[Row]]]:
+def page_rows(
+    captures: Iterable[tuple[Row, bytes]], rules: Rules | None = None
+) -> Iterator[tuple[Table, list[Row]]]:
     remaining = iter(captures)
     pages: list[Row] = []
     while True:
         rejects: list[Row] = []
         with _collecting_seldom():
-            rows = _page_rows(_parse_group(remaining, rejects), rejects)
+            rows = _page_rows(_parse_group(remaining, rules or {}, rejects), rejects)
         if not rows and not rejects:
             break
         if rejects:
@@ -65,7 +68,9 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _parse_group(captures: Iterator[tuple[Row, bytes]], rejects: list[Row]) -> list[_Parsed]:
+def _parse_group(
+    captures: Iterator[tuple[Row, bytes]], rules: Rules, rejects: list[Row]
+) -> list[_Parsed]:
     """Parse the next few captures. Those that fail go to `rejects`."""
     group = []
     size = elements = 0
@@ -75,7 +80,9 @@ def _parse_group(captures: Iterator[tuple[Row, bytes]], rejects: list[Row]) -> l
             if given := capture.get("given"):
                 text = read_text(html, **given)
                 html, capture = as_page(text).encode(), capture | {"given": given_columns(text)}
-            layout, titles = parse(html, capture["url"].strip(), capture["content_type"])
+            url = capture["url"].strip()
+            rule = None if given else rule_for(rules, url)  # a text has none of its site's markup
+            layout, titles = parse(html, url, capture["content_type"], rule)
         except Exception as error:  # one page must never stop a crawl
             rejects.append(_reject_row(capture, error))
             continue

@@ -34,7 +34,7 @@ def judge(layout: Layout, dates: PageDates) -> Judgement:
     punctuation = measure_punctuation(prose or [layout.text])
     date_sources = {candidate.source for candidate in dates.candidates if candidate.score > 0}
     # A notice is served at any address, dated or not.
-    reason = notice(layout, shows_date=not date_sources.isdisjoint(("text", "time")))
+    reason = notice(layout, shows_date=not date_sources.isdisjoint(("text", "time", "rule")))
     if reason or not layout.text:
         return Judgement("other", reason or "no_text", {}, punctuation)
     if layout.is_from_data:  # the classifiers saw only the shell
@@ -46,11 +46,13 @@ def judge(layout: Layout, dates: PageDates) -> Judgement:
         return Judgement(kind or "other", None if kind else "no_text", evidence, punctuation)
 
     chances = layout.type_chances
-    shows_date = not date_sources.isdisjoint(("text", "time", "url"))
+    shows_date = not date_sources.isdisjoint(("text", "time", "url", "rule"))
     may_be_a_post = shows_date or not claims_to_be_a_manual(layout)
     evidence = {"page_type": _log_odds(chances, may_be_a_post), **signs_against(layout, kept)}
     if shows_date:
         evidence["dated"] = 1.2
+    if layout.selected.body:
+        evidence["body_selected_by_rule"] = 5.0
     if len(prose) == len(kept) and punctuation.prose_share < 0.25:  # code has no sentences
         evidence["little_prose"] = -1.0 if punctuation.prose_bytes else -3.0
     if punctuation.prose_bytes and _is_bare(layout, kept):

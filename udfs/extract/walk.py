@@ -50,6 +50,10 @@ _WORD_ENDS = frozenset(ascii_lowercase + digits)
 _RARER_ATTRIBUTES = frozenset({"role", "itemprop", "hidden", "style"})
 
 
+def is_a_box(node: LexborNode) -> bool:
+    return node.tag_id < _KNOWN_IDS and _KINDS[node.tag_id] in (_BOX, _PRE)
+
+
 def _names(attributes: dict[str, str | None]) -> str:
     names = attributes.get("class") or ""
     if "id" in attributes:

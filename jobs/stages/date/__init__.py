@@ -26,6 +26,7 @@ _KEPT = (
 
 def date(work: Work) -> None:
     work.counts["in"] = work.snapshot.count(MEMBERS)
+    rules = work.snapshot.manifest.rules_with(STAGE.rules)
     dates = date_articles(
         members=work.read(MEMBERS, LIGHT_COLUMNS),
         pages=work.read(PAGES, [*own.PAGE_COLUMNS, "canonical_url"]),
@@ -35,6 +36,7 @@ def date(work: Work) -> None:
         links=work.read(LINKS, clues.LINK_COLUMNS),
         entries=feeds.feed_entries(work),
         checkpoint=work.checkpoint,
+        zones={site: rule["zone"] for site, rule in rules.items()},
     )
     articles = work.checkpoint(
         placed_in_stories(work.read(MEMBERS), work.read(PAGES, OF_THE_PAGE), dates)
@@ -59,11 +61,13 @@ def date_articles(
     links: DataFrame,
     entries: DataFrame,
     checkpoint: Checkpoint,
+    zones: dict[str, str] | None = None,
 ) -> DataFrame:
     """Each member's `url_key`, with its date and what is known of its clock."""
     old = redirects.old_addresses(captures, pages, members, checkpoint)
     links, entries = redirects.redirected(links, old), redirects.redirected(entries, old)
-    articles = with_zones(own.with_own_dates(members, pages, captures, feeds.own_entries(entries)))
+    articles = own.with_own_dates(members, pages, captures, feeds.own_entries(entries))
+    articles = with_zones(articles, zones or {})
     lists = links.unionByName(feeds.as_links(entries), allowMissingColumns=True)
     articles = checkpoint(clues.with_listings(articles, lists))
 
@@ -106,4 +110,5 @@ STAGE = Stage(
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
     writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES),
     run=date,
+    rules=("zone",),
 )

@@ -1,8 +1,11 @@
 """Learning each site's zone from its articles."""
 
+from collections.abc import Mapping
+
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.joins import with_site_values
 from schemas.table import spark_schema
 from udfs.date.batches import SITE_CLOCKS, site_clocks
 from udfs.date.clocks import EASTERNMOST, WESTERNMOST
@@ -11,10 +14,15 @@ from udfs.date.clocks import EASTERNMOST, WESTERNMOST
 _STEP_MINUTES = 5
 
 
-def with_zones(articles: DataFrame) -> DataFrame:
-    """Adds the site's `zone` and `is_clock_wrong`, and `feed_offset` for the page's own clock."""
+def with_zones(articles: DataFrame, given: Mapping[str, str]) -> DataFrame:
+    """Adds the site's `zone` and `is_clock_wrong`, and `feed_offset` for the page's own clock.
+
+    A zone that the user has `given` for a site is taken for the one that would be learnt.
+    """
     articles = articles.withColumn("feed_offset", _zone_between_page_and_feed())
     clocks = _readings(articles).mapInArrow(site_clocks, spark_schema(SITE_CLOCKS))
+    clocks = with_site_values(clocks, "given", given)
+    clocks = clocks.withColumn("zone", F.coalesce("given", "zone")).drop("given")
     return articles.join(clocks, "site", "left")
 
 

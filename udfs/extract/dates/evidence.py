@@ -10,6 +10,7 @@ from importlib.resources import files
 
 EVIDENCE: dict[str, tuple[float, str]] = {
     # Where it was read.
+    "rule": (50.0, "selected by the site's rule"),
     "ld_published": (6.0, "JSON-LD date of publication"),
     "ld_created": (3.5, "JSON-LD date of creation"),
     "ld_modified": (1.5, "JSON-LD date of modification"),

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from udfs.extract.dates.clocks import MAX_OFFSET
 from udfs.extract.dates.evidence import LIKELY, prior
 from udfs.extract.dates.found import FoundDate, exists
-from udfs.extract.dates.mention import Mention, without_clock
+from udfs.extract.dates.mention import Mention, read_value, without_clock
 from udfs.extract.dates.metadata import json_ld_mentions, meta_mentions, script_mentions
 from udfs.extract.dates.position import Positions
+from udfs.extract.dates.spellings import find_dates
 from udfs.extract.dates.urls import date_in_url
 from udfs.extract.dates.visible import body_mentions
 from udfs.extract.layout import Layout
@@ -44,14 +45,15 @@ def gather(
         and _is_possible(mention, fetched_at)
     ]
     settled = len({mention.day for mention in stated}) == 1
-    if not (settled and _leaves_nothing_to_learn(stated, mentions, in_url)):
+    # Chinese portals stamp their metadata anew at each edit, so their bylines are always read.
+    if not (settled and language != "zh" and _leaves_nothing_to_learn(stated, mentions, in_url)):
         positions = Positions(layout, url)
         mentions += body_mentions(
             positions, layout.dated, language, fetched_at, byline_only=settled
         )
     if not any(prior(m.evidence) >= LIKELY and not _leans_on_the_fetch(m) for m in mentions):
         mentions += script_mentions(layout.tree.tags("script"), language)
-    mentions += in_url
+    mentions += in_url + _selected(layout.selected.dates, language, fetched_at)
 
     _settle_order(mentions, language, fetched_at)
     _supply_years(mentions, layout, fetched_at)
@@ -89,6 +91,17 @@ def _language_tag(layout: Layout, url: str) -> str | None:
         return "en-us" if domain[1] in ("cn", "jp", "kr", "tw") else f"en-{domain[1]}"
     region = _REGION_IN_PATH.search(url.lower()) or _REGION.match(declared)
     return f"en-{region[1]}" if region else language
+
+
+def _selected(texts: list[str], language: str | None, fetched_at: datetime | None) -> list[Mention]:
+    """The first date in what a site's rule selects."""
+    for text in texts:
+        value = read_value(text, language)
+        for found in (
+            [value] if value else find_dates(text, fetched_at=fetched_at, language=language)
+        ):
+            return [Mention("rule", text, found, ["rule"])]
+    return []
 
 
 def _url_mentions(url: str, own_url: str | None) -> list[Mention]:

@@ -22,7 +22,7 @@ _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 
 
 class Mention(Struct):
-    source: str  # json-ld, meta, microdata, time, text, script, url or header
+    source: str  # json-ld, meta, microdata, time, text, script, url, header or rule
     text: str
     found: FoundDate
     evidence: list[str]  # keys of `evidence.EVIDENCE`

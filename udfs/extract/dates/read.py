@@ -27,7 +27,7 @@ _METHODS = {"url": "url", "header": "header"}
 class Candidate:
     """A date that was considered. One that scores under zero is not the page's own."""
 
-    source: str  # json-ld, meta, microdata, time, text, script, url or header
+    source: str  # json-ld, meta, microdata, time, text, script, url, header or rule
     text: str
     value: str  # ISO 8601, with only the parts that the page gives
     score: float
@@ -69,6 +69,8 @@ def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
     best, *others = credible
     if best.source == "url" and best.found.day is None:
         best = _timestamp_in_month(best, ranked) or best
+    if best.source == "rule":
+        others = [mention for mention in others if _adds_to(best, mention)]
     published = refine(best, others)
     return PageDates(
         published_date=published.day,
@@ -91,6 +93,12 @@ def _timestamp_in_month(month: Mention, ranked: list[Mention]) -> Mention | None
         if not mention.modified and _OF_ANOTHER_THING.isdisjoint(mention.evidence)
     ]
     return stamps[0] if len({mention.day for mention in stamps}) == 1 else None
+
+
+def _adds_to(ruled: Mention, other: Mention) -> bool:
+    """The page's other dates may give a clock or a zone to a rule's date, but never change it."""
+    clocks = {each.found.clock and each.found.clock.replace(second=0) for each in (ruled, other)}
+    return other.day == ruled.day and (ruled.found.clock is None or len(clocks) == 1)
 
 
 def _header_mention(value: str | datetime | None, fetched_at: datetime | None) -> Mention | None:

@@ -262,7 +262,9 @@ def test_the_clock_time_is_kept_with_or_without_a_zone(parts, local, precision):
 
 @pytest.mark.parametrize(("printed", "kept"), [("09:05", (9, 5)), ("08:40", (9, 40))])
 def test_the_printed_time_wins_over_later_metadata_unless_a_zone_explains_it(printed, kept):
-    found = dates(head=meta("2021-03-03T09:40:00+08:00"), byline=f"<p>2021-03-03 {printed}</p>")
+    stamp = "2021-03-03T09:40:00+08:00"
+    head = meta(stamp) + meta(stamp, "article:modified_time")
+    found = dates(head=head, byline=f"<p>2021-03-03 {printed}</p>", language="zh")
     assert (found.published_local, found.published_offset) == (datetime(2021, 3, 3, *kept), 480)
 
 

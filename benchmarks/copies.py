@@ -1,6 +1,7 @@
 """How well and how fast copies are grouped. Each command prints JSON lines.
 
 python -m benchmarks.copies scores EVAL_DIR           pair F1 of `articles`, and dates by copies
+python -m benchmarks.copies frames EVAL_DIR           the same by `dateline.spark`, and on Connect
 python -m benchmarks.copies speed EVAL_DIR            CPU time beside datasketch's MinHashLSH
 python -m benchmarks.copies scale [--articles N]      the stage on N/10, on N, and on 5% more
 python -m benchmarks.copies giant [--articles N]      N identical, N nearly so, N on one site
@@ -25,12 +26,15 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pyspark.sql import SparkSession
 
+from dateline import spark as dl
 from dateline.cli import main as dateline
 from jobs.engine.session import Spark
 from jobs.warehouse.snapshot import Snapshot
 from schemas.grouping import MEMBERS
 from schemas.ledger import RUNS
+from tests.dateline.spark.connect import connect_server, connected
 from tests.udfs.group import in_memory, prose
 from tests.warehouses import write_dump
 from udfs.extract.read import read_page
@@ -54,6 +58,22 @@ def scores(args: argparse.Namespace, work: Path) -> Iterator[Row]:
         articles = scorer["read_predictions"](work / name / "articles")
         found = scorer["score"](gold, {url: row["story_id"] for url, row in articles.items()})
         yield {"set": name} | _figures(found) | scorer["score_dating"](gold, articles)
+
+
+def frames(args: argparse.Namespace, work: Path) -> Iterator[Row]:
+    scorer = runpy.run_path(str(args.eval_dir / "score_copies.py"))
+    folder = args.eval_dir.resolve() / "copies-en"
+    gold = scorer["read_jsonl"](folder / "gold.jsonl")
+
+    def measured(spark: SparkSession) -> Row:
+        pages = spark.read.parquet(str(folder / "pages.parquet")).repartition(2, "url")
+        articles = dl.read_pages(pages).where("is_article").drop("html", "links")
+        stories = dl.group_copies(articles).select("url", "story_id").collect()
+        return _figures(scorer["score"](gold, dict(stories)))
+
+    yield {"spark": "classic"} | measured(SparkSession.active())
+    with connect_server(work) as address, connected(address) as spark:
+        yield {"spark": "Connect"} | measured(spark)
 
 
 def speed(args: argparse.Namespace, work: Path) -> Iterator[Row]:
@@ -191,10 +211,10 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    for measure in (scores, speed, scale, giant):
+    for measure in (scores, frames, speed, scale, giant):
         command = commands.add_parser(measure.__name__)
         command.set_defaults(measure=measure)
-        if measure in (scores, speed):
+        if measure in (scores, frames, speed):
             command.add_argument("eval_dir", type=Path)
         else:
             command.add_argument("--articles", type=int, default=100_000)

@@ -1,6 +1,6 @@
 """Turn web crawls into a record of who published what, and when.
 
-The names here are the whole Python API. None of them starts Spark.
+None of the names here loads Spark. The functions for DataFrames are in `dateline.spark`.
 """
 
 from importlib import import_module

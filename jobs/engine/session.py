@@ -72,10 +72,16 @@ _FOR_SMALL_INPUT = {
 
 
 class Spark:
-    """Uses the process's running session if it has one, and then leaves that running."""
+    """Uses `session`, or the process's running one if it has one, and then leaves that running."""
 
-    def __init__(self, master: str | None = None, conf: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        master: str | None = None,
+        conf: Mapping[str, str] | None = None,
+        session: SparkSession | None = None,
+    ) -> None:
         self._conf = {**(conf or {}), **({"spark.master": master} if master else {})}
+        self._given = session
         self._session: SparkSession | None = None
         self._started_here = False
         self.log: Path | None = None
@@ -90,7 +96,7 @@ class Spark:
     @property
     def session(self) -> SparkSession:
         if self._session is None:
-            self._session = SparkSession.getActiveSession() or self._start()
+            self._session = self._given or SparkSession.getActiveSession() or self._start()
             for key, value in _REQUIRED.items():
                 self._session.conf.set(key, value)
         return self._session

@@ -6,10 +6,13 @@ import re
 import sys
 from argparse import Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from jobs.stages import STAGE_NAMES
 from jobs.warehouse.errors import DatelineError, WrongUse
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
 
 JOBS = {
     "run": "add new input, and run every stage that has work to do",
@@ -140,7 +143,7 @@ def parse_arguments(parser: ArgumentParser, words: Sequence[str] | None = None) 
     return parser.parse_args(words) if getattr(args, "config", None) else args
 
 
-def run_job(command: str, args: Namespace) -> None:
+def run_job(command: str, args: Namespace, session: "SparkSession | None" = None) -> None:
     rebuild = getattr(args, "rebuild", None)
     if rebuild and STAGE_NAMES.index(rebuild) > STAGE_NAMES.index(args.until):
         raise WrongUse(f"--until {args.until} stops before --rebuild {rebuild} could begin.")
@@ -149,7 +152,7 @@ def run_job(command: str, args: Namespace) -> None:
     if command == "compact":
         compact(args)
     else:
-        run(command, args)
+        run(command, args, session)
 
 
 def exit_status(action: Callable[[], object]) -> int:

@@ -3,6 +3,8 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
+from pyspark.sql import SparkSession
+
 from jobs.engine.session import Spark
 from jobs.pipeline.forecast import forecast
 from jobs.pipeline.new_input import new_input
@@ -16,9 +18,9 @@ from jobs.warehouse.store import Store
 from schemas.ledger import RUNS
 
 
-def run(command: str, args: Namespace) -> None:
+def run(command: str, args: Namespace, session: SparkSession | None = None) -> None:
     """`command` is "run" or the name of one stage."""
-    spark = Spark(args.master, dict(args.conf))
+    spark = Spark(args.master, dict(args.conf), session)
     spark.prepare()
     if command == "run":
         names = DERIVED_STAGES[: STAGE_NAMES.index(args.until)]

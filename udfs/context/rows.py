@@ -10,7 +10,7 @@ from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.context.keywords import NO_CRAWL, Candidate, Frequencies, choose
-from udfs.context.read import read
+from udfs.context.read import Context, read
 from udfs.context.senses.english import Scorer, load_scorer
 
 CANDIDATE = struct(word=STRING, prominence=DOUBLE, usual_share=DOUBLE, near=list_of(STRING))
@@ -39,22 +39,25 @@ def _read_story(story: Row, score: Scorer) -> Row:
     keys = ("story_id", "article_id", "published_year", "fingerprint", "url")
     row = {key: story[key] for key in keys}
     try:
-        reading = read(story["text"] or "", story["language"], _published(story), score)
+        reading = read(story["text"] or "", story["language"], published_of(story), score)
     except Exception as error:
         return row | {"failure": f"{type(error).__name__}: {error}"}
-    context = reading.context
-    return row | {
+    weighing = {"candidates": reading.candidates, "terms": reading.terms}
+    return row | context_row(reading.context) | weighing
+
+
+def context_row(context: Context) -> Row:
+    """All but the keywords, which a crawl weighs anew."""
+    return {
         "language": context.language,
         "context_words": context.context_words,
         "senses": context.senses,
         "times": _structs(context.times, TIME_MENTION),
         "places": _structs(context.places, PLACE_MENTION),
-        "candidates": reading.candidates,
-        "terms": reading.terms,
     }
 
 
-def _published(story: Row) -> date | None:
+def published_of(story: Row) -> date | None:
     """On the publisher's clock, since "yesterday" is meant on it."""
     if story["published_at"] is None or story["published_offset"] is None:
         return story["published_date"]

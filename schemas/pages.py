@@ -65,6 +65,12 @@ PAGES = Table(
         PUBLISHED_LOCAL,
         *PAGE_FACTS,
         Column("site_name", STRING, "What the page calls its site."),
+        Column(
+            "parts_key",
+            STRING,
+            "For one of several numbered pages, its `url_key` without the number; else null.",
+        ),
+        Column("part", INT, "That number, or 0 for a first page whose address has none."),
     ),
     partition="batch",
     row_group_bytes=32 << 20,

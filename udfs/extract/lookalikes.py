@@ -14,6 +14,7 @@ _LIST_PATH = re.compile(
 )
 # These are also how some sites address a post, so they count for less under a headline.
 _LIST_OR_POST_PATH = re.compile(r"/(?:tags|categories)/|/(?:19|20)\d\d(?:/[01]?\d)?/?$")
+_PAGE_OF_A_STORY = re.compile(r"(.*/(?:\w+-){2,}[\w.]+)/page/\d+/?")
 _MEDIA_PATH = re.compile(r"/(?:videos?|watch|podcasts?|audio)/|[/-]slideshow\b")
 _GALLERY_NAMES = re.compile(r"gallery|slideshow", re.I)
 _PLAYER = "video, audio, iframe[allowfullscreen]"
@@ -31,6 +32,8 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
     signs = {}
     if host and path in ("", "/") and not query and "#" not in layout.url:
         signs["home_page"] = -5.0
+    if is_headed and (numbered := _PAGE_OF_A_STORY.fullmatch(path)):
+        path = numbered[1]
     if not query and _LIST_PATH.search(path):
         signs["list_address"] = -2.0 if is_headed and says_article else -6.0
     elif not query and _LIST_OR_POST_PATH.search(path):

@@ -13,6 +13,7 @@ from udfs.content import BadEncoding, decompress
 from udfs.extract.body import mark_main_text, mark_main_texts
 from udfs.extract.layout import Layout
 from udfs.extract.model import PageRefused
+from udfs.extract.parts import Part, find_part
 from udfs.extract.read import parse, read_layout, write_out
 from udfs.extract.rules import Rules, rule_for
 from udfs.extract.texts import as_page, given_columns, read_text
@@ -22,7 +23,8 @@ from udfs.urls import url_key
 Row = dict[str, Any]
 
 _FROM_CAPTURE = ("url", "url_key", "site", "digest", "capture_id", "fetched_at", "batch")
-_FROM_PAGE = tuple(name for name in PAGES.names if name not in (*_FROM_CAPTURE, "links"))
+_FROM_LINKS = ("links", *Part._fields)
+_FROM_PAGE = tuple(name for name in PAGES.names if name not in _FROM_CAPTURE + _FROM_LINKS)
 _ROWS_AT_A_TIME = 200
 # Classifying a dozen pages together costs half as much as one by one, and more gain nothing.
 _PAGES_TOGETHER = 12
@@ -120,6 +122,7 @@ def _page_row(capture: Row, layout: Layout) -> Row:
         **{name: capture[name] for name in _FROM_CAPTURE},
         **{name: getattr(page, name) for name in _FROM_PAGE},
         "links": links,
+        **find_part(capture["url_key"] or "", (link[1:3] for link in links))._asdict(),
         **(capture.get("given") or {}),
     }
 

@@ -13,6 +13,7 @@ from schemas.table import BOOL, STRING, list_of
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.group.buckets import PAIRS
 from udfs.group.components import least_connected
+from udfs.group.parts import with_parts_joined
 from udfs.group.series import Post
 from udfs.group.signatures import signatures
 from udfs.group.stories import Match, Strictness, divide
@@ -43,7 +44,7 @@ def clean(batches: Batches) -> Iterator[pa.RecordBatch]:
 
     def cleaned() -> Iterator[Row]:
         for _, share in groupby(rows_of(batches), itemgetter("site", "share")):
-            for row in versions_of(share):
+            for row in versions_of(with_parts_joined(share)):
                 yield row | {"text_id": text_id(row["title"], row["text"])}
 
     return batches_of(cleaned(), CLEANED)

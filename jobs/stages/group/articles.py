@@ -28,7 +28,7 @@ def article_versions(work: Work) -> DataFrame:
         .agg(F.min("fetched_at").alias("first_seen"), F.max("fetched_at").alias("last_seen"))
     )
     pages = (
-        work.read(PAGES, ["url_key", "is_article", *_CONTENT])
+        work.read(PAGES, ["url_key", "is_article", "parts_key", "part", *_CONTENT])
         .where("is_article")
         .fillna({"text": ""})
         .join(_articles(work), "url_key", "inner")
@@ -39,12 +39,12 @@ def article_versions(work: Work) -> DataFrame:
     )
 
 
-def with_share(articles: DataFrame) -> DataFrame:
-    """Add the `share` of its `site` in which each `article_id` is judged."""
+def with_share(articles: DataFrame, key: str = "article_id") -> DataFrame:
+    """Add the `share` of its `site` in which each article is judged. A `key` is never divided."""
     # A power of two, so that a growing site is seldom divided anew.
     site_size = F.count("*").over(Window.partitionBy("site"))
     shares = F.pow(2, F.ceil(F.log2(F.ceil(site_size / PAGES_PER_SHARE)))).cast("long")
-    return articles.withColumn("share", F.pmod(F.xxhash64("article_id"), shares))
+    return articles.withColumn("share", F.pmod(F.xxhash64(key), shares))
 
 
 def by_share(work: Workspace, pages: DataFrame, count: int) -> DataFrame:
@@ -81,17 +81,21 @@ def as_rejects(versions: DataFrame) -> DataFrame:
 def _articles(work: Work) -> DataFrame:
     """Each `url_key` that has been an article, with its `urls` and its `share` of its site."""
     return (
-        work.read(PAGES, ["url", "url_key", "site", "is_article"])
+        work.read(PAGES, ["url", "url_key", "site", "is_article", "parts_key"])
         .where(~work.is_excluded(F.col("url_key")))
         .groupBy("url_key")
         .agg(
             F.min(F.when(F.col("is_article"), F.col("site"))).alias("site"),
             F.array_sort(F.collect_set("url")).alias("urls"),
+            F.min("parts_key").alias("whole"),
         )
         .where(F.col("site").isNotNull())
         .join(_gone(work), "url_key", "left")
         .withColumn("article_id", article_id(F.col("url_key")))
-        .transform(with_share)
+        # An article's numbered pages must meet in one share.
+        .withColumn("whole", article_id(F.coalesce("whole", "url_key")))
+        .transform(with_share, "whole")
+        .drop("whole")
     )
 
 

@@ -37,6 +37,9 @@ WIDGET = any_of(
     (?:click|tap) (?:[\w ]{0,20} )?(?:to enlarge|for (?:a )?larger[\w ]*)|点击.{0,4}(?:大图|下一页)
     share (?:this|on)[\w ]{0,12}|sharing is caring|like this|email to a friend.*|分享到.{0,20}
     字[号號级級体體](?:[设設]定|大小)?[\W大中小t]*|print this (?:page|article|story)
+    pages?:? \d\d?(?: of \d+|(?: \d\d?)+)|continued on (?:the )?(?:next page|page \d+)
+    (?:[\W\d]|首页|[上下]一?[页頁]|next|prev(?:ious)?){0,40}
+    ~(?:[上下]一[页頁]|next page)[\W\d尾末页]{0,9}
     """,
     before=r"\W{0,4}",
     after=r"\W*",

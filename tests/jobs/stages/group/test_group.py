@@ -24,7 +24,16 @@ def release(url, number, title):
     return fetch(url, f"{story('release', count=4)}\n{story(('new', number), count=2)}", 1, title)
 
 
+def part(number):
+    url, html, fetched_at = fetch(
+        f"long.example/read?page={number}", story(-number), 1, "At length"
+    )
+    return url, f"{html}<a href='?page={number % 3 + 1}'>{number % 3 + 1}</a>", fetched_at
+
+
 FIRST = [
+    part(2),
+    part(3),
     release("tool.example/1", 1, "Better printing"),
     release("mirror.example/2", 2, "Here comes the moon"),
     *(fetch(f"post.example/{n}", f"{story(n)}\n{FOOTER}") for n in range(2)),
@@ -37,6 +46,7 @@ FIRST = [
     *(fetch(f"crowd{n}.example/", reworded(story("crowd"), 0.02, n)) for n in range(12)),
 ]
 SECOND = [
+    part(1),
     release("tool.example/2", 2, "Here comes the moon"),
     fetch("post.example/2", f"{story(2)}\n{FOOTER}"),
     fetch("late.example/reworded", reworded(story(0), 0.1)),
@@ -44,7 +54,7 @@ SECOND = [
     fetch("wire.example/live?utm_source=feed", story("morning"), day=1),
     fetch("wire.example/live", story("morning"), day=3),
     fetch("wire.example/walled", story("walled", count=2), day=2, title="Walled"),
-    ("https://wire.example/cut", f"{FIRST[4][1]}<!-- 0.2 s -->", datetime(2024, 5, 4, tzinfo=UTC)),
+    ("https://wire.example/cut", f"{FIRST[6][1]}<!-- 0.2 s -->", datetime(2024, 5, 4, tzinfo=UTC)),
 ]
 # The status of each day's fetch, after the first.
 LATER = {"post.example/0": (404, 200), "post.example/1": (404, 200, 410, 503, 404)}
@@ -90,6 +100,12 @@ def test_an_article_is_the_version_fetched_last_even_if_it_was_seen_before(grown
     live = members(grown)["wire.example/live"]
     assert live["text"] == story("morning")
     assert live["aliases"] == ["https://wire.example/live?utm_source=feed"]
+
+
+def test_numbered_pages_are_one_article_even_if_the_first_comes_last(grown):
+    [whole] = (row for url, row in members(grown).items() if url.startswith("long."))
+    assert whole["text"] == "\n".join(story(-number) for number in (1, 2, 3))
+    assert [url[-1] for url in (whole["url"], *whole["aliases"])] == ["1", "2", "3"]
 
 
 def history(warehouse, url):
@@ -153,8 +169,8 @@ def test_the_stage_compares_just_the_pairs_of_the_plain_method(grown):
 def test_only_new_and_changed_texts_are_signed(grown):
     runs = sorted(rows(grown, "runs"), key=lambda run: run["started_at"])
     last = [run for run in runs if run["stage"] == "group"][-1]
-    # Three new texts, one changed back, and two that lost their footer.
-    assert {count["name"]: count["count"] for count in last["counts"]}["signed"] == 6
+    # Three new texts, one changed back, one with a new part, and two that lost their footer.
+    assert {count["name"]: count["count"] for count in last["counts"]}["signed"] == 7
 
 
 def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_task(

@@ -41,7 +41,11 @@ def mark_main_texts(layouts: Iterable[Layout], classifier: BlockClassifier | Non
         for span, is_article in zip(page.blocks.slices, types[:, 0], strict=True)
     ]
     kept = eligible & (chance > page.blocks.spread(np.array(thresholds)))
-    repeats = (page.size > MIN_REPEAT_SIZE) & (features.role != features.role[page.first_copy])
+    # A page may hold its text once for each width of screen, which repeats whole runs of blocks.
+    follows_on = np.diff(page.first_copy, prepend=-2) == 1
+    in_a_run = follows_on & np.roll(follows_on, 1) & (page.first_copy != page.order)
+    is_elsewhere = features.role != features.role[page.first_copy]
+    repeats = (page.size > MIN_REPEAT_SIZE) & (is_elsewhere | in_a_run)
     kept &= ~(repeats & kept[page.first_copy])
     for layout, span, chances in zip(layouts, page.blocks.slices, types.tolist(), strict=True):
         layout.type_chances = dict(zip(PAGE_TYPES, chances, strict=True))

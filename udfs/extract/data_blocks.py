@@ -77,18 +77,21 @@ def _stories(data: Any, titles: Titles, slug: str) -> Iterator[Story]:
         value, title, is_own = pending.pop()
         if isinstance(value, list):
             pending += [(each, title, is_own) for each in value if isinstance(each, dict | list)]
-        elif isinstance(value, dict) and "Product" not in str(value.get("@type")):
+        elif isinstance(value, dict) and value.get("@type") != "Product":
             if own_title := _title(value):
                 title = own_title
-                is_own = titles.agreement(comparable(title)) > 0.6 or (
-                    bool(slug) and slug in (value.get("slug"), str(value.get("id")))
-                )
+                is_own = titles.agreement(comparable(title)) > 0.6 or _is_at(value, slug)
             for key, inner in value.items():
                 if isinstance(inner, str | dict | list) and inner:
                     if _BODY_KEY.fullmatch(key) and (html := _as_html(inner)):
                         yield Story(html, title, is_own or (key == "articleBody" and not title))
                     elif not isinstance(inner, str) and not _OTHERS_KEY.search(key):
                         pending.append((inner, title, is_own))
+
+
+def _is_at(thing: dict[str, Any], slug: str) -> bool:
+    names = (thing.get("slug"), thing.get("id"))
+    return any(isinstance(name, str | int) and str(name) == slug != "" for name in names)
 
 
 def _title(thing: dict[str, Any]) -> str:

@@ -16,7 +16,12 @@ _LIST_PATH = re.compile(
 _LIST_OR_POST_PATH = re.compile(r"/(?:tags|categories)/|/(?:19|20)\d\d(?:/[01]?\d)?/?$")
 _PAGE_OF_A_STORY = re.compile(r"(.*/(?:\w+-){2,}[\w.]+)/page/\d+/?")
 _MEDIA_PATH = re.compile(r"/(?:videos?|watch|podcasts?|audio)/|[/-]slideshow\b")
-_GALLERY_NAMES = re.compile(r"gallery|slideshow", re.I)
+_GALLERY_PATH = re.compile(r"/(?:pictures|photos|galler(?:y|ies))/")
+_GALLERY_NAMES = re.compile(r"gallery|slideshow|caption", re.I)
+_EPISODE = re.compile(r"\nEpisode \d")
+_PLAY = re.compile(
+    r"(?:^|[.,!\n] ?)(?:watch|open|play|listen to) th(?:e|is) (?:video|episode)", re.I
+)
 _PLAYER = "video, audio, iframe[allowfullscreen]"
 _HEADINGS = ("h1", "h2", "h3")
 # In characters: a video's blurb, or a list's introduction.
@@ -45,7 +50,9 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
     if (
         (declared.startswith("video") and not typed_article)
         or (_MEDIA_PATH.search(path) and len(layout.text) < 5 * MAX_BLURB)
-        or (not says_article and (_is_player(layout, kept) or _is_gallery(layout, kept)))
+        or (not says_article and _is_player(layout, kept))
+        or ((not says_article or _GALLERY_PATH.search(path)) and _is_gallery(layout, kept))
+        or (not typed_article and len(_EPISODE.findall(layout.text)) >= max(len(kept) / 3, 5))
     ):
         signs["media"] = -6.0
     if "Recipe" in layout.schema_types and "/recipe" in path and not typed_article:
@@ -72,6 +79,8 @@ def _posts_listed(layout: Layout, host: str) -> int:
 def _is_player(layout: Layout, kept: list[Block]) -> bool:
     if len(layout.text) > MAX_BLURB or len(layout.blocks) < 50:
         return False
+    if _PLAY.search(layout.text):  # scripts often add the player itself
+        return True
     around = kept[0].node
     for _ in range(2):
         around = around.parent or around
@@ -79,10 +88,16 @@ def _is_player(layout: Layout, kept: list[Block]) -> bool:
 
 
 def _is_gallery(layout: Layout, kept: list[Block]) -> bool:
-    """The middle of the main text is a caption among slides."""
-    box = layout.boxes[kept[len(kept) // 2].box]
+    """The main text is captions among slides, with no more than a blurb besides."""
+    if len(kept) <= 5 or not _is_on_a_slide(layout, kept[len(kept) // 2]):
+        return False
+    return sum(len(b.text) for b in kept if not _is_on_a_slide(layout, b)) < 2 * MAX_BLURB
+
+
+def _is_on_a_slide(layout: Layout, block: Block) -> bool:
+    box = layout.boxes[block.box]
     for _ in range(6):
-        if box.depth and _GALLERY_NAMES.search(box.names[:200]) and len(kept) > 5:
+        if box.depth and _GALLERY_NAMES.search(box.names[:200]):
             return True
         box = layout.boxes[box.parent]
     return False

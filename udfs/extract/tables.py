@@ -1,6 +1,7 @@
 """Tables of data, as against tables that lay a page out: which blocks share a row, and where."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
@@ -17,9 +18,14 @@ _IN_A_CELL = frozenset({"p", "div", "ul", "ol", "li", "center"})
 def find_rows(layout: Layout) -> None:
     """Set `rows`, for each table that has main text in it."""
     blocks, boxes = layout.blocks, layout.boxes
-    cells = {_cell(layout, block.box) for block in blocks if block.kept} - {0}
-    tables = {boxes[boxes[cell].parent].parent for cell in cells}
-    layout.rows = [row for table in sorted(tables) for row in _rows(layout, table)]
+    kept_cells = {_cell(layout, block.box) for block in blocks if block.kept} - {0}
+    tables: dict[int, dict[int, list[int]]] = {
+        boxes[boxes[cell].parent].parent: defaultdict(list) for cell in sorted(kept_cells)
+    }
+    for index, box in enumerate(boxes if tables else ()):
+        if box.tag in _CELLS and box.end > box.start and boxes[box.parent].parent in tables:
+            tables[boxes[box.parent].parent][box.parent].append(index)
+    layout.rows = [row for table in tables for row in _rows(layout, table, tables[table].values())]
     _keep_whole(layout)
 
 
@@ -33,16 +39,9 @@ def _cell(layout: Layout, index: int) -> int:
     return 0
 
 
-def _rows(layout: Layout, table: int) -> list[Row]:
+def _rows(layout: Layout, table: int, cells_by_row: Iterable[list[int]]) -> list[Row]:
     boxes = layout.boxes
-    by_row: dict[int, list[int]] = defaultdict(list)
-    for index in range(table + 1, len(boxes)):
-        box = boxes[index]
-        if box.depth <= boxes[table].depth:
-            break
-        if box.depth == boxes[table].depth + 2 and box.tag in _CELLS and box.end > box.start:
-            by_row[box.parent].append(index)
-    rows = [cells for cells in by_row.values() if all(_is_datum(layout, c) for c in cells)]
+    rows = [cells for cells in cells_by_row if all(_is_datum(layout, cell) for cell in cells)]
     if sum(len(cells) > 1 for cells in rows) < 2:
         # No grid: what is empty is a spacer, and line breaks part paragraphs.
         spans = ([range(boxes[c].start, boxes[c].end) for c in cells] for cells in rows)

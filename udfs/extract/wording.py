@@ -33,7 +33,7 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
         return shown_headline(layout) or (titles.window.whole if is_home else "") or None
     shown, window = shown_headline(layout), titles.window
     key = comparable(shown)
-    if key and key == window.core_key:
+    if key and key == window.core_key and not _has_rival(layout, titles):
         # <title> is plain text, so it is free of what markup and style sheets add or leave out.
         return shown if shown.lower() == window.core.lower() else window.core
     # Chinese headlines have dashes and spaces of their own, which look like separators.
@@ -51,6 +51,12 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
 
 def _only_names_the_site(title: Title) -> bool:
     return not title.core or bool(_NAME_OF_A_SITE.fullmatch(title.core))
+
+
+def _has_rival(layout: Layout, titles: Titles) -> bool:
+    """A trail of links or a share box may repeat <title>, while the <h1> words it differently."""
+    is_h1 = layout.boxes[layout.blocks[layout.headline or 0].box].tag == "h1"
+    return not is_h1 and ratio(comparable(_first_h1(layout)), titles.window.core_key) > 45
 
 
 def _first_h1(layout: Layout) -> str:

@@ -83,3 +83,14 @@ def test_an_undated_page_that_reads_like_a_manual_is_one_only_if_it_says_so(url,
     layout.type_chances = {"documentation": 0.98, "article": 0.02}
     dates = read_dates(layout, url, fetched_at=None, last_modified=None)
     assert judge(layout, dates).reason == reason
+
+
+def slides(count):
+    return "".join(
+        f"<div class=gallery-item><img><p>{n}. {STORY[2]}</p></div>" for n in range(count)
+    )
+
+
+def test_a_story_with_a_gallery_after_it_is_an_article():
+    story = paragraphs(f"On day {n}: {line}" for n in range(3) for line in STORY)
+    assert read_page(article(story + slides(16)), URL).is_article

@@ -11,6 +11,7 @@ from udfs.extract.trim import phrases
 MAX_LABEL, MAX_CREDIT, MAX_POINTER, MAX_PROMPT, MAX_NOTICE = 45, 130, 220, 350, 900
 # So many blocks at either end of the story may be a notice, a prompt or a credit.
 HEAD, TAIL = 4, 6
+MAX_LINKS = 40  # under one label
 # A link on a line of its own is a pointer, unless the classifier is this sure of it.
 SURE = 0.8
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -111,8 +112,8 @@ def _pointed_to(layout: Layout, label: int) -> Iterator[int]:
     blocks = layout.blocks
     if len(blocks[label].text) > MAX_LABEL or not phrases.POINTER.match(plain(blocks[label])):
         return
-    end = label + 1
-    while end < len(blocks) and (is_link(blocks[end]) or not blocks[end].text):
+    end, limit = label + 1, min(label + MAX_LINKS, len(blocks))
+    while end < limit and (is_link(blocks[end]) or not blocks[end].text):
         end += 1
     if any(block.text for block in blocks[label + 1 : end]):
         yield from range(label, end)

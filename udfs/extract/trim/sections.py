@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import IS_CODE, Block, Box, Layout
 from udfs.extract.signs import claims_to_be_a_thread, declared_type
-from udfs.extract.trim.asides import HEADINGS, MAX_LABEL, is_link, leads_on_site, plain
+from udfs.extract.trim.asides import HEADINGS, MAX_LABEL, MAX_LINKS, is_link, leads_on_site, plain
 from udfs.extract.trim.phrases import COMMENTS_LABEL, OF_A_COMMENT, POINTER
 
 _CUT_SHORT = re.compile(
@@ -23,6 +24,8 @@ MIN_TITLE = 10
 DOUBTED = 0.85
 # Blocks between a headline and its date, or between a label and what it leads.
 _NEAR = 4
+# Groups of cards may nest, and each costs its size.
+_MAX_GROUPS = 50
 
 _Cards = list[Box]  # siblings made from one template
 
@@ -45,7 +48,7 @@ def later_sections(layout: Layout, opening: int, last: int) -> Iterator[int]:
         if 0 < len(block.text) <= MAX_LABEL and not block.linked
     }
     story_score = _story_score(layout, opening)
-    for cards in _repeated(layout, opening, last):
+    for cards in islice(_repeated(layout, opening, last), _MAX_GROUPS):
         before = range(cards[0].start - 1, cards[0].start - _NEAR, -1)
         label = next((index for index in before if index in labels), None)
         text = "" if label is None else labels[label]
@@ -61,6 +64,7 @@ def later_sections(layout: Layout, opening: int, last: int) -> Iterator[int]:
         if _is_heading(layout, layout.blocks[index]):
             if (found := COMMENTS_LABEL.fullmatch(text)) and found["sure"]:
                 yield from _section(layout, index, opening)
+                return
             elif POINTER.match(text):
                 yield from _teasers_under(layout, index)
 
@@ -112,11 +116,12 @@ def _appended_stories(layout: Layout, opening: int, last: int) -> Iterator[int]:
     while own.depth and own.tag != "article":
         own = boxes[own.parent]
     if own.depth and opening < own.end <= last:
+        end = own.end
         for box in boxes:
-            if box.start >= own.end and _template(box) == _template(own):
+            if box.start >= end and _template(box) == _template(own):
                 heads = blocks[box.start : min(box.start + _NEAR, box.end)]
                 if any(_is_heading(layout, block) for block in heads):
-                    yield from range(box.start, box.end)
+                    yield from range(box.start, end := box.end)
     # Sections may be headed like the story, but they are not dated like it.
     if headline.tag == "h1" or (headline.tag in HEADINGS and headline.names):
         for index in range(opening + 1, last):
@@ -174,7 +179,7 @@ def _is_title(layout: Layout, block: Block) -> bool:
 def _teasers_under(layout: Layout, label: int) -> Iterator[int]:
     """Teasers with no box of their own: a linked title, then a blurb, two times or more."""
     blocks, end = layout.blocks, label + 1
-    while end + 1 < len(blocks) and _is_title(layout, blocks[end]):
+    while end + 1 < min(len(blocks), label + 2 * MAX_LINKS) and _is_title(layout, blocks[end]):
         if is_link(blocks[end + 1]) or len(blocks[end + 1].text) > MAX_TEASER_LENGTH:
             break
         end += 2

@@ -18,8 +18,9 @@ from udfs.context.read import read_context
 from udfs.context.senses import METHODS, Token, disambiguate
 from udfs.context.senses.chinese import synset_frequencies
 from udfs.context.senses.tokenized import words_of
-from udfs.context.words.chinese import chinese_wordnet, simplify
+from udfs.context.words.chinese import chinese_wordnet
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
+from udfs.language.han import simplify
 
 
 def answer(document: list[Sentence], name: str) -> list[str | None]:

@@ -17,9 +17,8 @@ from typing import Any
 from dateparser.search import search_dates
 
 from tools.places.fit_weights import example, fit, read_set, semcor_examples
-from udfs.context.places import find_places
-from udfs.context.places.recognition import recognise
-from udfs.context.places.spelling import simplified
+from udfs.context.places import find_places, places_in
+from udfs.context.prose import prose_of
 from udfs.context.times import find_times
 
 Row = dict[str, Any]
@@ -65,9 +64,7 @@ def cross_validated(eval_dir: Path, rows: list[Row], language: str) -> dict[str,
         others = [known for index, known in enumerate(examples) if index % FOLDS != fold]
         weights = fit(others + extra, language)
         for row in rows[fold::FOLDS]:
-            text = simplified(row["text"]) if language == "zh" else row["text"]
-            spans = recognise(text, language, weights)
-            answers[row["id"]] = [{"start": start, "end": end} for start, end in spans]
+            answers[row["id"]] = spans_of(places_in(prose_of(row["text"]), language, weights))
     return answers
 
 

@@ -17,7 +17,14 @@ from schemas.table import (
 _SPAN = {"start": INT, "end": INT}
 KEYWORD = struct(word=STRING, weight=DOUBLE, context_words=list_of(STRING))
 SENSE = struct(
-    **_SPAN, word=STRING, lemma=STRING, pos=STRING, synset_id=STRING, sense_key=STRING, is_name=BOOL
+    **_SPAN,
+    word=STRING,
+    lemma=STRING,
+    pos=STRING,
+    synset_id=STRING,
+    sense_key=STRING,
+    is_name=BOOL,
+    confidence=DOUBLE,
 )
 TIME_MENTION = struct(**_SPAN, text=STRING, kind=STRING, value=STRING, earliest=DATE, latest=DATE)
 PLACE_MENTION = struct(
@@ -29,7 +36,10 @@ PLACE_MENTION = struct(
     admin1=STRING,
     latitude=DOUBLE,
     longitude=DOUBLE,
+    confidence=DOUBLE,
 )
+# Search passes over a sense or place that is likelier wrong than right. A null confidence passes.
+MIN_CONFIDENCE = 0.5
 
 CONTEXT = Table(
     "context",
@@ -47,20 +57,36 @@ CONTEXT = Table(
         Column(
             "senses",
             list_of(SENSE),
-            "Each content word's WordNet 3.0 sense. A name that WordNet lacks has no `synset_id`.",
+            "Each content word's WordNet 3.0 sense, with a `confidence` from 0 to 1. "
+            "A name that WordNet lacks has no `synset_id`.",
         ),
         Column(
             "times",
             list_of(TIME_MENTION),
             "Times in the text: a TIMEX-style `value`, and the first and last day that it covers.",
         ),
-        Column("places", list_of(PLACE_MENTION), "Places in the text, from GeoNames."),
+        Column(
+            "places",
+            list_of(PLACE_MENTION),
+            "Places in the text, from GeoNames, each with a `confidence` from 0 to 1.",
+        ),
         PUBLISHED_YEAR,
     ),
     partition="published_year",
     order=("story_id",),
     ranged=True,
     row_group_bytes=1 << 20,
+)
+
+SYNSETS = Table(
+    "synsets",
+    "WordNet 3.0 sense",
+    (
+        Column("synset_id", STRING, "As in the `senses` of `context`, such as `07739125-n`."),
+        Column("words", list_of(STRING), "Its English words, in lower case and WordNet's order."),
+        Column("words_zh", list_of(STRING), "Its words in the Chinese Open Wordnet, if any."),
+        Column("definition", STRING, "WordNet's definition, in English."),
+    ),
 )
 
 STORIES_READ = Table(

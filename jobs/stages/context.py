@@ -16,7 +16,7 @@ from jobs.warehouse.datafile import read_file
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.writer import Rows
 from schemas.articles import ARTICLES
-from schemas.context import CONTEXT, STORIES_READ
+from schemas.context import CONTEXT, STORIES_READ, SYNSETS
 from schemas.ledger import REJECTS
 from schemas.table import Table
 from udfs.batches import Batches
@@ -24,6 +24,7 @@ from udfs.context.keywords import Frequencies
 from udfs.context.rows import finish_stories, read_stories
 from udfs.context.senses.encoder import EncoderUnavailable
 from udfs.context.senses.english import load_scorer
+from udfs.context.senses.synsets import synset_rows
 
 # Some seconds of work, as in the extract stage.
 STORIES_PER_TASK = 1500
@@ -36,6 +37,8 @@ _KEY = ["article_id", "fingerprint"]
 
 
 def context(work: Work) -> None:
+    if not work.snapshot.files(SYNSETS):
+        work.publisher.write(SYNSETS, synset_rows())
     origins = origin_articles(work)
     if work.snapshot.files(STORIES_READ):
         origins = matching(origins, forget_changed(work, origins))
@@ -115,9 +118,9 @@ def document_frequencies(stories: DataFrame) -> dict[str, Frequencies]:
 
 STAGE = Stage(
     "context",
-    version=1,
+    version=2,
     reads=(ARTICLES,),
-    writes=(CONTEXT, STORIES_READ),
+    writes=(CONTEXT, STORIES_READ, SYNSETS),
     run=context,
     settings=("senses", "senses_model"),
 )

@@ -9,22 +9,25 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from scipy.optimize import minimize
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from tools.places.files import write_table
 from udfs.context.places.chinese import chinese_spans
 from udfs.context.places.english import english_spans
-from udfs.context.places.scoring import Span
-from udfs.context.places.spelling import simplified
+from udfs.context.places.scoring import Rivals, Span
+from udfs.context.prose import Prose, prose_of
 
 _INVERSE_PENALTY = {"en": 0.5, "zh": 0.3}
 # SemCor is far larger than the Universal NER set, and older and looser in what it calls a place.
 _SEMCOR_WEIGHT = 0.4
 _MIN_WEIGHT = 0.01
+_STEPS = 60
 
 
 class Example(NamedTuple):
@@ -39,8 +42,7 @@ def read_set(folder: Path) -> list[dict[str, Any]]:
 
 
 def example(row: dict[str, Any], language: str) -> Example:
-    text = row["text"]
-    spans = english_spans(text) if language == "en" else chinese_spans(simplified(text))
+    spans = (english_spans if language == "en" else chinese_spans)(prose_of(row["text"]))
     return Example(list(spans), {(span["start"], span["end"]) for span in row["spans"]})
 
 
@@ -73,27 +75,46 @@ def _semcor_example(tokens: list[dict[str, Any]]) -> Example | None:
         return None
     spans = [
         span._replace(features=[*span.features, "semcor"])
-        for span in english_spans(text)
+        for span in english_spans(Prose(text))
         if span[:2] not in unsure or "size=0" in span.features
     ]
     return Example(spans, places, _SEMCOR_WEIGHT)
 
 
 def fit(examples: Iterable[Example], language: str) -> dict[str, float]:
-    rows = [
-        (span.features, span[:2] in example.places, example.weight)
-        for example in examples
-        for span in example.spans
+    """The weights under which the labelled places are likeliest among all readings."""
+    examples = list(examples)
+    vectorizer = CountVectorizer(analyzer=list, min_df=2, dtype=float)
+    matrix = vectorizer.fit_transform(span.features for known in examples for span in known.spans)
+    labels = np.array([span[:2] in known.places for known in examples for span in known.spans])
+    # Texts of one weight are laid end to end, as no span of one overlaps another's.
+    groups: dict[float, list[tuple[int, tuple[int, int]]]] = defaultdict(list)
+    numbers = count()
+    for at, known in enumerate(examples):
+        offset = at << 24
+        groups[known.weight] += [
+            (next(numbers), (offset + span.start, offset + span.end)) for span in known.spans
+        ]
+    parts = [
+        (weight, np.array([row for row, _ in rows]), Rivals([span for _, span in rows]))
+        for weight, rows in groups.items()
     ]
-    features, labels, weights = zip(*rows, strict=True)
-    vectorizer = CountVectorizer(analyzer=list, min_df=2)
-    model = LogisticRegression(
-        C=_INVERSE_PENALTY[language], solver="liblinear", fit_intercept=False
-    )
-    model.fit(vectorizer.fit_transform(features), labels, sample_weight=weights)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores, errors = matrix @ weights, np.zeros(len(labels))
+        pull = weights / _INVERSE_PENALTY[language]
+        total = weights @ pull / 2
+        for weight, rows, rivals in parts:
+            chances, log_total = rivals.weigh(scores[rows].tolist())
+            total += weight * (log_total - scores[rows] @ labels[rows])
+            errors[rows] = weight * (np.array(chances) - labels[rows])
+        return total, matrix.T @ errors + pull
+
+    start = np.zeros(matrix.shape[1])
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x
     return {
         feature: round(float(weight), 2)
-        for feature, weight in zip(vectorizer.get_feature_names_out(), model.coef_[0], strict=True)
+        for feature, weight in zip(vectorizer.get_feature_names_out(), fitted, strict=True)
         if abs(weight) >= _MIN_WEIGHT and feature != "semcor" and feature.isprintable()
     }
 

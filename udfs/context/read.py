@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
-from udfs.context.places import PlaceMention, find_places
+from udfs.context.places import PlaceMention, places_in
+from udfs.context.places.confidence import crawl_term
+from udfs.context.prose import prose_of
 from udfs.context.senses.chinese import chinese_mentions
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
 from udfs.context.senses.mentions import Sense, english_mentions
@@ -64,16 +66,18 @@ def read(text: str, language: str | None, published: date | None, score: Scorer)
     language = primary_language(language or "")
     if language in ("", "und", "unknown"):
         language = "en" if _FEW_WORDS.fullmatch(text) else detect_language(text) or "und"
+    prose = prose_of(text)
     if language in LANGUAGES:
-        senses, terms = _senses_and_terms(text, language, score)
-        times, places = find_times(text, language, published), find_places(text, language)
+        senses, terms = _senses_and_terms(prose.text, language, score)
+        times, places = find_times(prose.text, language, published), places_in(prose, language)
     else:
         senses, times, places = [], [], []
-        terms = plain_terms(text)
+        terms = plain_terms(prose.text)
     candidates = propose(terms)
     keywords, context_words = choose(candidates), context_words_of(candidates)
     context = Context(language, keywords, context_words, senses, times, places)
-    return Reading(context, candidates, list(dict.fromkeys(term.word for term in terms)))
+    words = [term.word for term in terms] + [crawl_term(place.text) for place in places]
+    return Reading(context, candidates, list(dict.fromkeys(words)))
 
 
 def _senses_and_terms(text: str, language: str, score: Scorer) -> tuple[list[Sense], list[Term]]:
@@ -86,7 +90,7 @@ def _senses_and_terms(text: str, language: str, score: Scorer) -> tuple[list[Sen
             terms += chinese_terms(segmented)
         else:
             words = read_english(passage)
-            found = english_mentions(passage, words, choose_senses(words, score))
+            found = english_mentions(passage, words, *choose_senses(words, score))
             terms += english_terms(words)
         if offset:
             found = [s._replace(start=s.start + offset, end=s.end + offset) for s in found]

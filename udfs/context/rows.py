@@ -1,4 +1,4 @@
-"""The context stage's work on Arrow batches: read each story, then weigh its keywords."""
+"""The context stage's work on Arrow batches: read each story, then weigh it against the crawl."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
@@ -10,6 +10,7 @@ from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.context.keywords import NO_CRAWL, Candidate, Frequencies, choose
+from udfs.context.places.confidence import in_the_crawl
 from udfs.context.read import Context, read
 from udfs.context.senses.english import Scorer, load_scorer
 
@@ -82,18 +83,24 @@ def finish_stories(
             rejects = [_reject(story) for story in failed.to_pylist()]
             yield REJECTS, pa.RecordBatch.from_pylist(rejects, REJECTS.arrow)
         done = batch.filter(batch["failure"].is_null())
-        keywords = [
-            choose(
-                (Candidate(*candidate.values()) for candidate in story["candidates"]),
-                frequencies.get(story["language"], NO_CRAWL),
-            )
-            for story in done.select(["language", "candidates"]).to_pylist()
-        ]
-        field = CONTEXT.arrow.field("keywords")
+        keywords, places = [], []
+        for story in done.select(["language", "candidates", "places"]).to_pylist():
+            crawl = frequencies.get(story["language"], NO_CRAWL)
+            keywords.append(choose((Candidate(*c.values()) for c in story["candidates"]), crawl))
+            places.append(_believed(story["places"], crawl))
+        columns = dict(zip(done.column_names, done.columns, strict=True))
         yield (
             CONTEXT,
-            done.append_column(field, pa.array(keywords, field.type)).select(CONTEXT.names),
+            pa.record_batch(columns | {"keywords": keywords, "places": places}, CONTEXT.arrow),
         )
+
+
+def _believed(places: list[Row], crawl: Frequencies) -> list[Row]:
+    return [
+        place | {"confidence": confidence}
+        for place in places
+        if (confidence := in_the_crawl(place["text"], place["confidence"], crawl.having))
+    ]
 
 
 def _reject(story: Row) -> Row:

@@ -1,33 +1,49 @@
 """Places in running text, with GeoNames ids and coordinates chosen by context."""
 
-from udfs.context.places import addresses, english
-from udfs.context.places.english_context import named_in
+from collections.abc import Mapping
+
+from udfs.context.places import addresses, english_names
+from udfs.context.places.chinese import chinese_spans
+from udfs.context.places.confidence import confidences
+from udfs.context.places.english import english_spans
+from udfs.context.places.english_context import named_in, with_abbreviated_regions, without_people
 from udfs.context.places.gazetteer import place_with_id
 from udfs.context.places.model import Place, PlaceMention
-from udfs.context.places.recognition import recognise
 from udfs.context.places.resolution import Named, resolve, within
-from udfs.context.places.scoring import shipped_weights
+from udfs.context.places.scoring import best_spans, shipped_weights
 from udfs.context.places.spelling import HAN, simplified
+from udfs.context.prose import Prose, prose_of
 
-__all__ = ["Place", "PlaceMention", "find_places", "look_up", "place_with_id"]
+__all__ = ["Place", "PlaceMention", "find_places", "look_up", "place_with_id", "places_in"]
 
 
 def find_places(text: str, language: str | None) -> list[PlaceMention]:
     """Find the places in English or Chinese text, in order and without overlaps."""
     language = (language or "")[:3].rstrip("-_").lower()
+    return places_in(prose_of(text), language) if language in ("en", "zh") else []
+
+
+def places_in(
+    prose: Prose, language: str, weights: Mapping[str, float] | None = None
+) -> list[PlaceMention]:
+    """Candidates, the model's choice among them, the rules, and last which namesake is meant."""
+    weights = weights or shipped_weights(language)
     if language == "en":
-        spans = recognise(text, language, shipped_weights(language))
+        text = prose.text
+        spans = best_spans(english_spans(prose), weights)
+        spans = without_people(text, list(with_abbreviated_regions(text, spans)))
         names = list(named_in(text, spans))
-    elif language == "zh":
-        text_as_filed = simplified(text)
-        spans = recognise(text_as_filed, language, shipped_weights(language))
-        words = (text_as_filed[start:end] for start, end in spans)
-        names = [Named(name, addresses.address_place(name)) for name in words]
     else:
-        return []
+        text = prose.simplified
+        spans = list(addresses.split_at_counties(text, best_spans(chinese_spans(prose), weights)))
+        words = (text[start:end] for start, end, _ in spans)
+        names = [Named(name, addresses.address_place(name)) for name in words]
+    places = resolve(names)
+    beliefs = confidences(prose, spans, names, places)
     return [
-        _mention(text, start, end, place)
-        for (start, end), place in zip(spans, resolve(names), strict=True)
+        _mention(prose.text, start, end, place, belief)
+        for (start, end, _), place, belief in zip(spans, places, beliefs, strict=True)
+        if belief
     ]
 
 
@@ -38,15 +54,17 @@ def look_up(name: str) -> list[Place]:
         found = () if addresses.address_parts(plain)[1] else addresses.address_place(plain)
     else:
         town, *regions = name[:200].split(",")
-        found = english.places_named(town)
+        found = english_names.places_named(town)
         for region in regions:
-            found = within(found, english.places_named(region))
+            found = within(found, english_names.places_named(region))
     return [candidate.place for candidate in found]
 
 
-def _mention(text: str, start: int, end: int, place: Place | None) -> PlaceMention:
+def _mention(
+    text: str, start: int, end: int, place: Place | None, confidence: float
+) -> PlaceMention:
     if place is None:
-        return PlaceMention(start, end, text[start:end])
+        return PlaceMention(start, end, text[start:end], confidence=confidence)
     return PlaceMention(
         start,
         end,
@@ -57,4 +75,5 @@ def _mention(text: str, start: int, end: int, place: Place | None) -> PlaceMenti
         place.admin1,
         place.latitude,
         place.longitude,
+        confidence,
     )

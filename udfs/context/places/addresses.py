@@ -5,22 +5,38 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from udfs.context.places.gazetteer import Candidate, candidates
+from udfs.context.places.gazetteer import Candidate, candidates, table
 from udfs.context.places.resolution import within
+from udfs.context.places.scoring import Found
+from udfs.context.words.frequencies import zipf
 
 DIVISION = re.compile("(?<=..)(?:特别行政区|自治[区州县]|地区|市区|[省州市县区镇郡府邦])$")
 _STREET = re.compile("[东南西北中大]?[路街道]")
 # Below this prominence, the 三元 of 三元桥 is a coincidence and not the town.
 _LENDS_ITS_NAME = 6.5
+_CHINESE_SPEAKING = ("CN", "TW", "HK", "MO")
+# Many countries have a region of such a name.
+_DIRECTION = re.compile("(?:[东南西北]{1,2}[部方]?|中[部央]|首都)(?:地?区)?")
+_EVERYDAY, _FAMOUS = 4.0, 7.0
 
 
 @lru_cache(maxsize=16384)
 def places_named(name: str) -> tuple[Candidate, ...]:
     """The places that a name may mean, with or without a word such as 省 or 市."""
-    if found := candidates("zh", name):
+    if found := _listed(name):
         return found
-    found = candidates("zh", DIVISION.sub("", name))
+    found = _listed(DIVISION.sub("", name))
     return tuple(entry for entry in found if entry.place.kind != "country" or "地区" in name)
+
+
+def _listed(name: str) -> tuple[Candidate, ...]:
+    """The places of a name, unless it is an everyday word: 文化 and 大桥 are small towns too."""
+    found, letters = candidates("zh", name), table("words-zh").get(name)
+    if found and _DIRECTION.fullmatch(name):
+        return ()
+    if found and "P" not in letters and ("c" in letters or zipf(name) > _EVERYDAY):
+        return tuple(at for at in found if at.prominence >= _FAMOUS)
+    return found
 
 
 def address_parts(name: str) -> tuple[list[tuple[Candidate, ...]], str]:
@@ -43,6 +59,9 @@ def address_place(name: str) -> tuple[Candidate, ...]:
     if not parts or (len(name) == 3 and rest and parts[0][0].prominence < _LENDS_ITS_NAME):
         return ()
     first, *others = parts
+    if (rest or others) and first[0].prominence < _LENDS_ITS_NAME:
+        # 康宁医院 is not in Corning: a small town abroad does not lend its name.
+        first = tuple(at for at in first if at.place.country in _CHINESE_SPEAKING)
     for part in others:
         first = _inside(part, first) or first
     return first
@@ -66,13 +85,13 @@ def _inside(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple
     )
 
 
-def split_at_counties(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+def split_at_counties(text: str, spans: list[Found]) -> Iterator[Found]:
     """Part 四川省 from 汶川县: the county has no GeoNames id, and the province's would be lost."""
-    for start, end in spans:
+    for start, end, score in spans:
         found = address_place(text[start:end])
         if found and found[0].place.geonames_id is None and found[0].place.chinese_name:
             county = text.find(found[0].place.chinese_name[:2], start + 2, end)
             if county > 0:
-                yield start, county
+                yield Found(start, county, score)
                 start = county
-        yield start, end
+        yield Found(start, end, score)

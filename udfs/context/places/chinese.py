@@ -5,19 +5,35 @@ All text here is in simplified characters.
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from udfs.context.places.addresses import DIVISION, address_shape
 from udfs.context.places.gazetteer import prominence, table
 from udfs.context.places.scoring import Span
+from udfs.context.prose import Prose
+from udfs.context.words.chinese_wordnet import usual_lexfile
+from udfs.context.words.frequencies import zipf
 
 # The last character of a kind of place: divisions, land and water, roads and buildings.
 _ENDINGS = frozenset(
     "国省州市县区镇乡村郡府城都邦旗盟京堡屯庄寨里坊洲岛山峰岭河江湖海洋湾港峡溪川泉潭滩漠原谷地角屿礁沟岸陆"
     "路街道巷线桥站场园寺庙宫殿堂馆院楼厦塔门口关陵墓库坝部域境星系心台所址头界带"
+    "邨径阁亭墟町井洞围球座巿涌坑岗"
 )
+_LAST_WORDS = frozenset(
+    str.split("板块 故居 旧居 兵营 走廊 别墅 酒店 饭店 神社 陵寝 官邸 山脉 油田 高速")
+)
+# These only end like a place.
+_NO_PLACES = tuple(
+    str.split(
+        "市场 部门 关系 体系 镜头 领域 环境 思路 全部 内部 干部 信心 核心 平台 上线 在线 热线 窗口 "
+        "人口 进口 出口 现场 立场 网站 工作站 网址 渠道 报道 知道 电台 电视台 法院 国务院 议院 全球"
+    )
+)
+# The segmenter often takes these for the edge of a name that it does not know.
+_STUCK_BEFORE, _STUCK_AFTER = frozenset("及于在从被为由对原与至到"), frozenset("是及等为与的到")
 _ORGANISATION = re.compile(
     "(?:大学|学院|中学|公司|集团|银行|航空|政府|总统|王国|帝国|[队党会报社局部厅军团台人语裔籍式文族署所])$"
 )
@@ -27,9 +43,12 @@ _NAME_TAGS = frozenset(("ns", "nr", "nrt", "nrfg", "nz"))
 _FUNCTION_WORDS = frozenset(
     str.split("的 了 在 是 于 与 及 或 为 从 到 至 被 由 位于 以及 一个 并 等 有")
 )
-_MAX_WORDS, _MAX_CHARACTERS = 6, 18
-# The segmenter is given a clause at a time.
-_CLAUSE = re.compile(r"[\u3400-\u9fffA-Za-z0-9·]{1,200}")
+_MAX_WORDS, _MAX_CHARACTERS = 7, 20
+_IN_A_CLAUSE = re.compile(r"[\u3400-\u9fffA-Za-z0-9·]")
+# The tag of what is left of a word such as 日本政府, once its place is split off.
+_REST = "rest"
+SURE_BONUS = 1.0
+_EVERYDAY = 3.5
 
 
 class _Word(NamedTuple):
@@ -37,6 +56,12 @@ class _Word(NamedTuple):
     tag: str
     # What the gazetteer or the dictionary takes it for.
     listed: str
+    is_name: bool = False
+    # Its class of meaning, and how common it is.
+    kind: str = ""
+    rank: int = 0
+    # Whether it can be the last word of a place that no list has.
+    closes: bool = False
 
 
 @lru_cache(maxsize=65536)
@@ -50,8 +75,32 @@ def _listed(name: str) -> str:
     return known + table("words-zh").get(name)
 
 
-def _is_name(word: _Word) -> bool:
-    return word.tag in _NAME_TAGS or word.listed[:1] in ("G", "g", "d", "P")
+@cache
+def _names() -> tuple[frozenset[str], frozenset[str]]:
+    """The gazetteer's names, and their last two characters."""
+    names = frozenset(name for name, _ in table("names-zh").items())
+    return names, frozenset(name[-2:] for name in names)
+
+
+@lru_cache(maxsize=65536)
+def _words(text: str, tag: str) -> tuple[_Word, ...]:
+    if not _IN_A_CLAUSE.match(text):
+        return (_Word(text[:1].strip(), "edge", ""),)
+    listed = _listed(text)
+    if len(text) > 1 and not listed and not zipf(text):
+        if text[-1] in _STUCK_AFTER:
+            return *_words(text[:-1], "nz"), *_words(text[-1], "v" if text[-1] == "是" else "p")
+        if text[0] in _STUCK_BEFORE:
+            return *_words(text[0], "p"), *_words(text[1:], "nz")
+    if len(text) > 3 and text.endswith("地区") and _listed(text[:-2]):
+        return *_words(text[:-2], "ns"), *_words("地区", "n")
+    if len(text) > 3 and listed[:1] not in ("G", "g", "d", "P"):
+        for cut in (3, 2):
+            if _listed(text[:cut])[:1] == "G" and len(text) - cut > 1:
+                return *_words(text[:cut], "ns"), *_words(text[cut:], _REST)
+    is_name = tag in _NAME_TAGS or listed[:1] in ("G", "g", "d", "P")
+    closes = (text[-1] in _ENDINGS or text in _LAST_WORDS) and not text.endswith(_NO_PLACES)
+    return (_Word(text, tag, listed, is_name, str(usual_lexfile(text)), int(zipf(text)), closes),)
 
 
 def _is_person(name: str, first: _Word) -> bool:
@@ -65,44 +114,50 @@ def _is_person(name: str, first: _Word) -> bool:
     )
 
 
-def chinese_spans(text: str) -> Iterator[Span]:
+@lru_cache(maxsize=16384)
+def is_a_description(name: str) -> bool:
+    """Whether it is only everyday words, such as 大医院 or 各县市."""
     import rjieba  # Importing it loads its dictionary, which English text has no use for.
 
-    for clause in _CLAUSE.finditer(text):
-        tagged = rjieba.tag(clause[0])
-        before, after = (
-            text[clause.start() - 1 : clause.start()],
-            text[clause.end() : clause.end() + 1],
-        )
-        words = [_Word(before.strip(), "edge", "")] * 2
-        words += [_Word(word, tag, _listed(word)) for word, tag in tagged]
-        words += [_Word(after.strip(), "edge", "")] * 2
-        start = clause.start()
-        for first in range(2, len(words) - 2):
-            yield from _spans_from(words, first, start)
-            start += len(words[first].text)
+    words = [word for text, tag in rjieba.tag(name) for word in _words(text, tag)]
+    is_everyday = all(not word.is_name and zipf(word.text) > _EVERYDAY for word in words)
+    return is_everyday and len(words) > 1 and len(words[-1].text) > 1
 
 
-def _spans_from(words: list[_Word], first: int, start: int) -> Iterator[Span]:
+def chinese_spans(prose: Prose) -> Iterator[Span]:
+    edges = [_Word("", "edge", "")] * 2
+    words, ends = list(edges), [0, 0]
+    for text, tag in prose.segments:
+        for word in _words(text, tag):
+            words.append(word)
+            ends.append(ends[-1] + len(text if word.tag == "edge" else word.text))
+    words += edges
+    last_pairs = _names()[1]
+    for last in range(2, len(ends)):
+        word, end = words[last], ends[last]
+        if word.is_name or word.closes or prose.simplified[end - 2 : end] in last_pairs:
+            for first, name in _names_ending_at(words, last):
+                features = _features(name, words, first, last)
+                bonus = SURE_BONUS * _is_sure(name, words, first, last)
+                yield Span(end - len(name), end, features, bonus)
+
+
+def _names_ending_at(words: list[_Word], last: int) -> Iterator[tuple[int, str]]:
     name, has_name = "", False
-    if words[first].tag in _NEVER_FIRST and not _is_name(words[first]):
-        return
-    for last in range(first, min(first + _MAX_WORDS, len(words) - 2)):
-        word = words[last]
-        name += word.text
-        if word.text in _FUNCTION_WORDS or len(name) > _MAX_CHARACTERS:
+    for first in range(last, last - _MAX_WORDS, -1):
+        word = words[first]
+        name = word.text + name
+        if word.tag == "edge" or word.text in _FUNCTION_WORDS or len(name) > _MAX_CHARACTERS:
             return
-        is_name = _is_name(word)
-        has_name = has_name or is_name
-        if _is_person(name, words[first]):
+        has_name = has_name or word.is_name
+        if word.tag == _REST or (word.tag in _NEVER_FIRST and not word.is_name):
             continue
         if (
-            (is_name and (first == last or _is_name(words[first])))
-            or (name[-1] in _ENDINGS and len(name) > 1 and (has_name or last - first < 3))
-            or (first < last and len(name) < 9 and name in table("names-zh"))
-        ):
-            features = _features(name, words, first, last)
-            yield Span(start, start + len(name), features, _is_sure(name, words, first, last))
+            (word.is_name and words[last].is_name)
+            or (words[last].closes and len(name) > 1 and (has_name or last - first < 3))
+            or (first < last and name in _names()[0])
+        ) and not _is_person(name, word):
+            yield first, name
 
 
 def _is_sure(name: str, words: list[_Word], first: int, last: int) -> bool:
@@ -129,7 +184,7 @@ def _is_sure(name: str, words: list[_Word], first: int, last: int) -> bool:
 def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]:
     inside, listed = words[first : last + 1], _listed(name)
     head, tail, before, after = inside[0], inside[-1], words[first - 1], words[last + 1]
-    count, ending = min(len(inside), 4), name[-1] in _ENDINGS
+    count, ending = min(len(inside), 4), tail.closes
     group = listed[:1] if listed[:1] in ("G", "g", "d", "P") else "E" if ending else "-"
     stem = _listed(name[: -len(tail.text)]) if len(inside) > 1 else _listed(name[:-1])
     features = [
@@ -157,7 +212,7 @@ def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]
         f"before-is={before.tag}",
         f"before-is={before.tag},{group}",
         f"before-listed={before.listed}",
-        f"before-ends={before.text[-1:] in _ENDINGS},{_is_name(before)}",
+        f"before-ends={before.text[-1:] in _ENDINGS},{before.is_name}",
         f"before2={words[first - 2].text}",
         f"opening={before.tag},{head.tag}",
         f"after={after.text}",
@@ -166,12 +221,23 @@ def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]
         f"after-is={after.tag}",
         f"after-is={after.tag},{group}",
         f"after-listed={after.listed}",
-        f"after-ends={after.text[-1:] in _ENDINGS},{_is_name(after)}",
+        f"after-ends={after.text[-1:] in _ENDINGS},{after.is_name}",
         f"after2={words[last + 2].text},{after.text in _FUNCTION_WORDS}",
         f"after2-ends={words[last + 2].text[-1:] in _ENDINGS},{after.tag[:1]}",
         f"closing={tail.tag},{after.tag}",
         f"longer={_listed(name + after.text)[:1] if after.text else ''}",
         f"longer-before={_listed(before.text + name)[:1] if before.text else ''}",
+        f"last-rank={tail.rank},{count > 1},{ending}",
+        f"first-rank={head.rank},{head.listed[:1]},{count > 1}",
+        f"first-kind={head.kind},{count > 1}",
+        f"last-kind={tail.kind},{count > 1},{ending}",
+        f"before-kind={before.kind}",
+        f"after-kind={after.kind}",
+        f"after-kind={after.kind},{group}",
+        f"after2-kind={words[last + 2].kind},{after.tag[:1]}",
+        f"around={before.tag},{after.tag[:1]}",
+        f"after={after.text},{group}",
+        f"before={before.text},{group}",
     ]
     if count > 1:
         features += [f"address={address_shape(name)}", f"address={address_shape(name)},{ending}"]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from udfs.context.places.english import REGION_AFTER, places_named, word_class
+from udfs.context.places.english_names import REGION_AFTER, places_named, word_class
 from udfs.context.places.gazetteer import Candidate
 from udfs.context.places.resolution import Named, within
-
-Offsets = tuple[int, int]
+from udfs.context.places.scoring import Found
+from udfs.context.places.vocabulary import COMPASS
 
 _QUALIFIES = re.compile(r"\.? ?, ?| in |,? (?:is )?an? (?:\w+ )?(?:town|city|village) in ")
 _DIVISION_AFTER = re.compile(r" (?:state|province|county|region|prefecture)\b")
@@ -22,30 +22,31 @@ _PLACE_AFTER = re.compile(
     r"-based|-area| \(| -| —|(?:['’]s)? (?:police|city|area|residents?|mayor|airport"
     r"|suburbs?|streets?|schools?|hospital|hotel|office|population|man|woman|native)\b"
 )
+_DIRECTIONS = COMPASS | {"centre", "midlands"}
 # Above this prominence a name, such as Paris or Sydney, is a place before it is a person.
 _WORLD_CITY = 6.7
 # Below this one, a town is less well known than whatever shares its name, such as Obama in Japan.
 _TOWN = 5.3
 
 
-def with_abbreviated_regions(text: str, spans: list[Offsets]) -> Iterator[Offsets]:
+def with_abbreviated_regions(text: str, spans: list[Found]) -> Iterator[Found]:
     """Add the "Ill" of "Springfield, Ill.", which alone would not pass for a place."""
-    for index, (start, end) in enumerate(spans):
-        yield start, end
+    for index, (start, end, score) in enumerate(spans):
+        yield spans[index]
         region = REGION_AFTER.match(text, end)
         if not region or (index + 1 < len(spans) and spans[index + 1][0] < region.end()):
             continue
         is_short = region[1].isupper() or text.startswith(".", region.end())
         if is_short and within(places_named(text[start:end]), places_named(region[1])):
-            yield region.span(1)
+            yield Found(*region.span(1), score)
 
 
-def without_people(text: str, spans: list[Offsets]) -> list[Offsets]:
+def without_people(text: str, spans: list[Found]) -> list[Found]:
     """Keep a name such as Clinton or Charlotte only if the text once treats it as a place."""
-    doubted = {name for start, end in spans if _is_personal(name := text[start:end])}
+    doubted = {name for start, end, _ in spans if _is_personal(name := text[start:end])}
     regions = {
         (found[0].place.country, found[0].place.admin1)
-        for start, end in spans
+        for start, end, _ in spans
         if text[start:end] not in doubted and (found := places_named(text[start:end]))
     }
     believed = {
@@ -53,7 +54,7 @@ def without_people(text: str, spans: list[Offsets]) -> list[Offsets]:
         for name in doubted
         if any((at.place.country, at.place.admin1) in regions for at in places_named(name)[:1])
     }
-    for index, (start, end) in enumerate(spans):
+    for index, (start, end, _) in enumerate(spans):
         name = text[start:end]
         if name not in doubted or name in believed:
             continue
@@ -66,12 +67,12 @@ def without_people(text: str, spans: list[Offsets]) -> list[Offsets]:
             or any(
                 text[left:right].strip() in (",", "and", ", and")
                 and (text[a:b] not in doubted or text[a:b] in believed)
-                for (a, b), left, right in beside
+                for (a, b, _), left, right in beside
             )
         ):
             believed.add(name)
     unbelieved = doubted - believed
-    return [(start, end) for start, end in spans if text[start:end] not in unbelieved]
+    return [span for span in spans if text[span.start : span.end] not in unbelieved]
 
 
 def _is_small(name: str) -> bool:
@@ -88,8 +89,8 @@ def _is_personal(name: str) -> bool:
     )
 
 
-def named_in(text: str, spans: list[Offsets]) -> Iterator[Named]:
-    for index, (start, end) in enumerate(spans):
+def named_in(text: str, spans: list[Found]) -> Iterator[Named]:
+    for index, (start, end, _) in enumerate(spans):
         name, found = text[start:end], places_named(text[start:end])
         if _DIVISION_AFTER.match(text, end) or text.endswith(
             ("state of ", "province of "), 0, start
@@ -103,7 +104,9 @@ def named_in(text: str, spans: list[Offsets]) -> Iterator[Named]:
 def _means_more(name: str) -> bool:
     """Whether a name is better known as a sea or river, or is made of everyday words."""
     key = name.lower()
-    return "N" in word_class(key) or all("3" in word_class(word) for word in key.split())
+    return "N" in word_class(key) or all(
+        "3" in word_class(word) or word in _DIRECTIONS for word in key.split()
+    )
 
 
 def _divisions(found: tuple[Candidate, ...]) -> tuple[Candidate, ...]:

@@ -39,6 +39,7 @@ class PlaceMention:
     admin1: str | None = None
     latitude: float | None = None
     longitude: float | None = None
+    confidence: float | None = None  # that the words name a place, from 0 to 1
 
     @property
     def value(self) -> list[float] | None:

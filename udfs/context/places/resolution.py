@@ -48,11 +48,17 @@ def resolve(names: Sequence[Named]) -> list[Place | None]:
         choice = chosen.get(named.name)
         if index in qualified and choice not in qualified[index]:
             choice = qualified[index][0]
-        if choice and named.needs_region and choice.prominence < _SMALL_TOWN:
+        if choice and named.needs_region and _is_obscure(choice):
             is_alone = support[choice.place.country, choice.place.admin1] <= _votes(choice)
             choice = None if is_alone and named.name not in pinned else choice
         places.append(choice.place if choice else None)
     return places
+
+
+def _is_obscure(choice: Candidate) -> bool:
+    """Lebanon's South and Zambia's 西方 are large, but no reader thinks of them."""
+    is_region = choice.place.kind.startswith("admin")
+    return choice.prominence < (_SURE_PROMINENCE if is_region else _SMALL_TOWN)
 
 
 def _qualified(names: Sequence[Named]) -> dict[int, tuple[Candidate, ...]]:

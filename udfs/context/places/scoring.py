@@ -1,23 +1,35 @@
 """Choose the spans that are places, with a logistic model over each span's features."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
-from math import exp
+from math import exp, log, log1p
 from typing import NamedTuple
 
 from udfs.context.places.gazetteer import table
 
 # F1 peaks near half its own value, so a span need not be more likely than not.
-MIN_PROBABILITY = 0.35
+MIN_PROBABILITY = 0.33
+_HOPELESS = -6.0
 
 
 class Span(NamedTuple):
     start: int
     end: int
     features: list[str]
-    # A well-known name stays whatever its score, unless a likelier span overlaps it.
-    is_sure: bool = False
+    # Log odds that the training data does not show: see `chinese._is_sure`.
+    bonus: float = 0.0
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    score: float  # log odds
+
+
+def probability(score: float) -> float:
+    return 1 / (1 + exp(-score))
 
 
 @cache
@@ -25,17 +37,44 @@ def shipped_weights(language: str) -> dict[str, float]:
     return {feature: float(weight) for feature, weight in table(f"weights-{language}").items()}
 
 
-def best_spans(spans: Iterable[Span], weights: Mapping[str, float]) -> list[tuple[int, int]]:
+def best_spans(spans: Iterable[Span], weights: Mapping[str, float]) -> list[Found]:
     """The likely spans, in order. Of two that overlap, the likelier stays."""
-    likely = []
-    for start, end, features, is_sure in spans:
-        score = sum(map(weights.get, features, repeat(0.0)))
-        if is_sure or 1 / (1 + exp(-score)) >= MIN_PROBABILITY:
-            likely.append((-score, start, end))
+    scored = [
+        (span, score)
+        for span in spans
+        if (score := sum(map(weights.get, span.features, repeat(0.0)))) > _HOPELESS
+    ]
+    chances, _ = Rivals([span[:2] for span, _ in scored]).weigh([score for _, score in scored])
     taken: set[int] = set()
     chosen = []
-    for _, start, end in sorted(likely):
-        if taken.isdisjoint(range(start, end)):
+    for chance, ((start, end, _, bonus), _) in sorted(zip(chances, scored, strict=True))[::-1]:
+        score = log(max(chance, 1e-6) / max(1 - chance, 1e-6))
+        if probability(score + bonus) >= MIN_PROBABILITY and taken.isdisjoint(range(start, end)):
             taken.update(range(start, end))
-            chosen.append((start, end))
+            chosen.append(Found(start, end, score))
     return sorted(chosen)
+
+
+class Rivals:
+    """Spans of which any that do not overlap can be places together: a semi-Markov model."""
+
+    def __init__(self, spans: Sequence[tuple[int, int]]) -> None:
+        self._passes = [_in_order(spans), _in_order([(-end, -start) for start, end in spans])]
+
+    def weigh(self, scores: Sequence[float]) -> tuple[list[float], float]:
+        """Each span's chance over all readings, and the log of the readings' total weight."""
+        logs = list(scores)
+        for steps in self._passes:
+            totals = [0.0]
+            for at, clear in steps:
+                logs[at] += totals[clear]
+                without, with_it = totals[-1], totals[clear] + scores[at]
+                totals.append(max(without, with_it) + log1p(exp(-abs(without - with_it))))
+        return [exp(weight - totals[-1]) for weight in logs], totals[-1]
+
+
+def _in_order(spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The spans' numbers by their ends, each with how many spans end before it starts."""
+    order = sorted(range(len(spans)), key=lambda at: spans[at][1])
+    ends = [spans[at][1] for at in order]
+    return [(at, bisect_right(ends, spans[at][0])) for at in order]

@@ -8,7 +8,8 @@ LAST_WORDS = frozenset(
         "parish township territory city town village heights springs harbor harbour park square "
         "street st avenue ave road rd boulevard blvd highway bridge airport station strip "
         "museum castle palace hall cathedral temple church tower stadium hotel mall plaza "
-        "gardens lane drive reef sound canyon ridge"
+        "gardens lane drive reef sound canyon ridge seas keys building auditorium "
+        "cloister abbey monastery"
     )
 )
 FIRST_WORDS = frozenset(

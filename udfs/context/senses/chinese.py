@@ -36,9 +36,11 @@ def chinese_mentions(text: str, words: list[ChineseWord]) -> list[Sense]:
         if is_name:
             found.append(name_mention(start, end, text[start:end], lemma))
         elif entry != NO_ENTRY:
-            synset = next(synsets)
+            synset, belief = next(synsets)
             pos, synset_id = TAGS[lexicon.synset_pos[synset]], lexicon.synset_id(synset)
-            found.append(Sense(start, end, text[start:end], lemma, pos, synset_id, None, False))
+            found.append(
+                Sense(start, end, text[start:end], lemma, pos, synset_id, None, False, belief)
+            )
     return found
 
 
@@ -51,7 +53,7 @@ def candidates_of(entries: np.ndarray) -> Candidates:
     return Candidates(targets, totals, starts, owners, senses, chinese.sense_synset[senses])
 
 
-def choose_synsets(words: list[ChineseWord]) -> list[int]:
+def choose_synsets(words: list[ChineseWord]) -> list[tuple[int, float]]:
     if not words:
         return []
     _, _, lemmas, pos, entries, _, sentences = map(np.array, zip(*words, strict=True))
@@ -67,7 +69,9 @@ def choose_synsets(words: list[ChineseWord]) -> list[int]:
         + TOPIC_WEIGHT * suits[0]
         - candidates.crop_penalties()
     )
-    return candidates.synsets[candidates.best(scores)].tolist()
+    best = candidates.best(scores)
+    beliefs = candidates.softmax(scores)[best].astype(float).round(2)
+    return list(zip(candidates.synsets[best].tolist(), beliefs.tolist(), strict=True))
 
 
 def _word_vectors(entries: np.ndarray) -> np.ndarray:

@@ -33,13 +33,17 @@ def load_scorer(method: str, model: str | None = None) -> Scorer:
     raise ValueError(f"Unknown sense method {method!r}. Choose one of: {', '.join(METHODS)}.")
 
 
-def choose_senses(words: Words, score: Scorer) -> np.ndarray:
+def choose_senses(words: Words, score: Scorer) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's sense, and how likely it is."""
     lexicon = wordnet()
     chosen = np.where(words.entries == NO_ENTRY, NO_SENSE, lexicon.first_sense[words.entries])
+    beliefs = np.ones(len(words))
     candidates = Candidates.of(words)
     if len(candidates.targets):
         is_proper = words.is_proper[candidates.targets][candidates.owners]
         is_ruled_out = is_proper & ~lexicon.sense_is_capitalised[candidates.senses]
         scores = np.where(is_ruled_out, -np.inf, score(words, candidates))
-        chosen[candidates.targets] = candidates.senses[candidates.best(scores)]
-    return chosen
+        best = candidates.best(scores)
+        chosen[candidates.targets] = candidates.senses[best]
+        beliefs[candidates.targets] = candidates.softmax(scores)[best]
+    return chosen, beliefs

@@ -15,6 +15,7 @@ class Sense(NamedTuple):
     """A content word and its meaning. `start` and `end` count code points.
 
     A name that WordNet lacks has `is_name` and no synset. Only English words have a `sense_key`.
+    `confidence` is about how likely the sense is to be right, from 0 to 1.
     """
 
     start: int
@@ -25,26 +26,28 @@ class Sense(NamedTuple):
     synset_id: str | None
     sense_key: str | None
     is_name: bool
+    confidence: float | None = None
 
 
+NAME_CONFIDENCE = 0.9
 # Twice as fast as calling the class, and half of all words come this way.
 _new = tuple.__new__
 
 
 def name_mention(start: int, end: int, word: str, lemma: str) -> Sense:
-    return Sense(start, end, word, lemma, "PROPN", None, None, True)
+    return Sense(start, end, word, lemma, "PROPN", None, None, True, NAME_CONFIDENCE)
 
 
-def english_mentions(text: str, words: Words, senses: np.ndarray) -> list[Sense]:
+def english_mentions(
+    text: str, words: Words, senses: np.ndarray, beliefs: np.ndarray
+) -> list[Sense]:
     at = np.flatnonzero((senses != NO_SENSE) | words.is_name)
-    spans = zip(
-        words.starts[at].tolist(), words.ends[at].tolist(), senses[at].tolist(), strict=True
-    )
+    columns = (words.starts[at], words.ends[at], senses[at], beliefs[at].round(2))
     return [
-        _new(Sense, (start, end, text[start:end], *_meaning(sense)))
+        _new(Sense, (start, end, text[start:end], *_meaning(sense), belief))
         if sense != NO_SENSE
         else name_mention(start, end, text[start:end], " ".join(text[start:end].split()))
-        for start, end, sense in spans
+        for start, end, sense, belief in zip(*(column.tolist() for column in columns), strict=True)
     ]
 
 

@@ -32,7 +32,7 @@ def disambiguate(
     of the `neural` method's encoder.
     """
     score = load_scorer(method, model)
-    senses = iter(choose_senses(words_of(sentences), score).tolist())
+    senses = iter(choose_senses(words_of(sentences), score)[0].tolist())
     keys = (None if sense == NO_SENSE else wordnet().sense_key(sense) for sense in senses)
     return [[next(keys) for _ in sentence] for sentence in sentences]
 

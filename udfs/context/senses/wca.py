@@ -23,6 +23,8 @@ from udfs.language.stopwords import ENGLISH
 # The share of a feature word's weight that comes from tree levels; the rest is from path distance.
 ALPHA = 0.5
 WORD_SHARE, SENSE_SHARE = 0.3, 0.7
+# Changes no choice. It puts the votes on the scale of log odds, for `confidence`.
+ODDS_PER_VOTE = 15
 GRAMMAR = """
     AP: {<ADV>*<ADJ>+}
     NP: {<DET>?<NUM|AP>*<NOUN>+}
@@ -58,7 +60,7 @@ def score(words: Words, candidates: Candidates) -> np.ndarray:
                 if at in first_candidate:
                     votes = _votes(entry, [(e, weight(position, p)) for _, e, p in content])
                     scores[first_candidate[at] :][: len(votes)] = votes
-    return scores
+    return ODDS_PER_VOTE * scores
 
 
 def _votes(entry: int, features: list[tuple[int, float]]) -> np.ndarray:

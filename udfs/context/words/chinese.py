@@ -1,16 +1,15 @@
 """Chinese text into words, with their lemmas in the Chinese Open Wordnet (COW), and names."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
 import rjieba
 
 from udfs.context.words import wordnet as wn
-from udfs.context.words.arrays import load_arrays, starts_of, unpack_lines
+from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
-from udfs.language.han import simplifier
+from udfs.language.han import simplify
 
 ANY_POS = -1
 # By the first letter of jieba's tag. Tags that are not here are those of function words.
@@ -34,7 +33,6 @@ THING_BEFORE = re.compile(r"(?:[个颗只斤箱筐袋碗棵群吃种摘削煮洗
 THING_AFTER = re.compile("树|园|汁|粥|皮|种植|丰收|成熟|富含")
 LIVING_OR_EDIBLE = (wn.ANIMAL, wn.FOOD, wn.PLANT)
 _HAN = re.compile("[\u3400-\u9fff]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class ChineseWord(NamedTuple):
@@ -45,29 +43,6 @@ class ChineseWord(NamedTuple):
     entry: int
     is_name: bool
     sentence: int = 0
-
-
-class ChineseWordNet:
-    def __init__(self, stored: dict[str, np.ndarray]) -> None:
-        self.entries = {lemma: at for at, lemma in enumerate(unpack_lines(stored["lemmas"]))}
-        self.sense_total = stored["sense_total"].astype(np.int64)
-        self.first_sense = starts_of(self.sense_total)
-        self.sense_synset = stored["sense_synset"]
-
-    def synsets(self, entry: int) -> np.ndarray:
-        return self.sense_synset[self.first_sense[entry] : self.first_sense[entry + 1]]
-
-
-@cache
-def chinese_wordnet() -> ChineseWordNet:
-    return ChineseWordNet(load_arrays("udfs.context.words", "chinese"))
-
-
-def simplify(text: str) -> str:
-    """In simplified characters, with every offset kept."""
-    text = _SURROGATE.sub("\ufffd", text).replace("\0", " ")
-    simplified = simplifier().convert(text)
-    return simplified if len(simplified) == len(text) else text
 
 
 def read_chinese(text: str) -> list[ChineseWord]:

@@ -80,6 +80,46 @@ def test_an_ocean_is_not_its_small_namesake():
     assert ("White House", "US", "Tennessee") not in read("They met in the White House.")
 
 
+PROGRAMMING = "The compiler and the runtime have a new API. "
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (PROGRAMMING + "Write the job in Java or in Scala, as they did in Berlin.", ["Berlin"]),
+        (PROGRAMMING + "Messages arrive in Akka as a POJO, and work runs in Tokio.", []),
+        (
+            PROGRAMMING + "Our team is in Java, the most crowded island of Indonesia.",
+            ["Java", "Indonesia"],
+        ),
+        ("A volcano erupted in Java on Monday.", ["Java"]),
+        ("Run this:\nSELECT * FROM shops WHERE city = 'Paris' AND owner IS NULL;", []),
+        ("She moved her savings to SoFi, said Ann Lee, MD.", []),
+        ("He flew to Trinidad and Tobago.", ["Trinidad and Tobago"]),
+    ],
+)
+def test_code_and_the_words_of_programming_are_not_places(text, expected):
+    assert [name for name, _, _ in read(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Sales were strong in the South.", "en"),
+        ("在西方，大城市的年轻人喜欢这种文化。", "zh"),
+        ("西南地区东部有小雨。", "zh"),
+        ("他在康宁医院住了三天。", "zh"),
+    ],
+)
+def test_an_everyday_word_is_not_its_namesake_abroad(text, language):
+    assert [country for _, country, _ in read(text, language) if country] == []
+
+
+def test_a_famous_place_is_surer_than_one_that_no_list_has():
+    lake, city = find_places("They camped near Lake Wobblemere, far from Chicago.", "en")
+    assert 0 < lake.confidence < 0.9 <= city.confidence < 1
+
+
 @pytest.mark.parametrize("language", ["fr", "", None])
 def test_another_language_has_no_places(language):
     assert read("Il habite à Paris.", language) == []

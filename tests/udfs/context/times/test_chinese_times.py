@@ -45,6 +45,11 @@ def test_an_expression_gets_its_value(words, kind, value):
         "坐2号线到12号楼。",
         "他十分高兴，一时说不出话。",
         "发现在三年级。",
+        "这是一次月全食。",
+        "高峰即將來到。",
+        "他讲了战后日本的故事。",
+        "她在光明日报工作。",
+        "孩子们唱起《春天在哪里》。",
     ],
 )
 def test_lookalikes_are_not_times(text):
@@ -56,9 +61,29 @@ def test_a_sentence_lends_its_year():
     assert [time.value for time in found] == ["2008", "2008-05", "2009"]
 
 
-def test_a_lunar_date_covers_the_day_it_fell_on():
-    (time,) = find_times("农历2020年八月十五", "zh", None)
-    assert time.earliest <= date(2020, 10, 1) <= time.latest
+@pytest.mark.parametrize(
+    ("words", "published", "value", "day"),
+    [
+        ("除夕", date(2012, 1, 12), "2012-01-22", date(2012, 1, 22)),
+        ("除夕", date(2011, 12, 20), "2012-01-22", date(2012, 1, 22)),
+        ("除夕夜", date(2012, 3, 1), "2012-01-22", date(2012, 1, 22)),
+        ("2020年除夕", None, "2020-01-24", date(2020, 1, 24)),
+        ("去年除夕", date(2025, 6, 1), "2024-02-09", date(2024, 2, 9)),
+        ("大年初三", date(2021, 2, 1), "2021-02-14", date(2021, 2, 14)),
+        ("今年中秋節", date(2023, 1, 5), "2023-09-29", date(2023, 9, 29)),
+        ("农历2020年八月十五", None, "2020-08-15", date(2020, 10, 1)),
+        ("农历2023年闰二月初一", None, "2023-02-01", date(2023, 3, 22)),
+        ("腊月二十三", date(2021, 2, 10), "2020-12-23", date(2021, 2, 4)),
+    ],
+)
+def test_a_lunar_date_has_the_day_that_it_fell_on(words, published, value, day):
+    (time,) = find_times(words, "zh", published)
+    assert (time.text, time.value, time.earliest, time.latest) == (words, value, day, day)
+
+
+def test_a_festival_with_no_year_to_go_by_covers_no_days():
+    (time,) = find_times("除夕", "zh", None)
+    assert (time.value, time.earliest) == ("XXXX-XX-XX", None)
 
 
 def test_with_no_publish_time_the_year_stays_unknown():

@@ -6,6 +6,7 @@ from re import Match
 
 from udfs.context.times import values
 from udfs.context.times.chinese import words
+from udfs.context.times.chinese.lunar import lunar_date, lunar_year
 from udfs.context.times.chinese.story import CHINESE, Story
 from udfs.context.times.chinese.words import SMALL, WEEK, whole
 from udfs.context.times.values import Time, calendar_date, period
@@ -24,8 +25,6 @@ _DAY = (
 )
 _STRETCH = "(?:[初底末中]|[上中下]旬)?"
 _STEP = "(?P<steps>上{1,3}|下{1,3}|这|本)一?个?"
-# The lunar year starts between 21 January and 20 February, and its months average 29.53 days.
-_LUNAR_NEW_YEAR, _LUNAR_DRIFT_DAYS, _LUNAR_MONTH_DAYS = (1, 21), 31, 29.53
 
 
 def year_in(match: Match[str], story: Story) -> int | None:
@@ -42,19 +41,6 @@ def year_in(match: Match[str], story: Story) -> int | None:
 
 def has_year(match: Match[str]) -> bool:
     return any(match[group] for group in ("year", "short", "era", "step", "told"))
-
-
-def lunar_date(year: int | None, month: int, day: int | None) -> Time:
-    """Keep the numbers as written, and cover every day that they can fall on."""
-    value = f"{year or 'XXXX':0>4}-{month:02}" + (f"-{day:02}" if day else "")
-    unit = "day" if day else "month"
-    if year is None:
-        return Time("date", value, unit=unit)
-    days = (month - 1) * _LUNAR_MONTH_DAYS + (day or 1) - 2
-    earliest = date(year, *_LUNAR_NEW_YEAR) + timedelta(days=days)
-    latest = earliest + timedelta(days=_LUNAR_DRIFT_DAYS + (3 if day else 33))
-    latest += timedelta(days=30 if month > 2 else 0)  # A leap month may have come before.
-    return Time("date", value, earliest, latest, unit)
 
 
 @CHINESE.rule(rf"{YEAR}(?:年?[初底末]|年中)?")
@@ -77,7 +63,7 @@ def _year_in_digits(match: Match[str], story: Story) -> Time:
 
 
 @CHINESE.rule(
-    rf"(?:[农阴旧]历)?(?:{YEAR}的? )?(?:[农阴旧]历)?{_MONTH}(?: {_DAY}|{_STRETCH})",
+    rf"(?:[农阴旧]历)?(?:{YEAR}的? )?(?:[农阴旧]历)?(?P<leap>闰)?{_MONTH}(?: {_DAY}|{_STRETCH})",
 )
 def _month_or_day(match: Match[str], story: Story) -> Time:
     month = 12 if match["month"] == "腊" else whole(match["month"])
@@ -85,7 +71,10 @@ def _month_or_day(match: Match[str], story: Story) -> Time:
     numeral = match["day"] or match["early"] or match["bare"]
     day = whole(numeral) if numeral else None
     old_era = match["era"] and match["era"] not in words.GREGORIAN_ERAS
-    if old_era or match["early"] or re.search("[农阴旧]历|[正腊]月", match[0]):
+    if old_era or match["early"] or re.search("[农阴旧]历|[正腊]月|闰", match[0]):
+        month = -month if match["leap"] else month
+        if not has_year(match):
+            year = lunar_year(story, month, day, is_plan=story.is_plan(match))
         return lunar_date(year, month, day)
     if (month, day) == (2, 29) and not has_year(match) and year and year % 4:
         year = None

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from udfs.context.times.chinese import clock, dates, holidays, lengths, words
 from udfs.context.times.chinese.story import CHINESE, Story
 from udfs.context.times.values import Found, Time
+from udfs.language.han import simplify
 
 # Importing these registers their rules.
 _RULE_MODULES = (dates, holidays, lengths, clock)
@@ -13,24 +14,19 @@ _RULE_MODULES = (dates, holidays, lengths, clock)
 # Every expression holds one of these, at most _REACH characters from its start.
 _KEY = re.compile(
     "[年月日号天周时点秒季早晚晨夜午节旦夕]|星期|礼拜|世纪|分钟|钟头|[目当]前|现[在今]|如今|最近|近[期来]"
-    r"|[将未]来|今后|[0-9][-/.:~至到][0-9]|(?:19|20)[0-9][0-9]"
+    r"|中秋|[将未]来|今后|[0-9][-/.:~至到][0-9]|(?:19|20)[0-9][0-9]"
 )
 _REACH = 10
 _START = re.compile(
     r"(?<![0-9.A-Za-z])[0-9]|(?<![零〇一二两三四五六七八九十百千万第])[零〇一二两三四五六七八九十廿]"
     "|[公大前去上今本明后同当该次翌第农阴旧元正腊下这昨周星礼年月春夏秋冬目现如最近日将未过之几数半每"
-    f"凌清早中午傍晚深夜{''.join(era[0] for era in words.ERAS)}情妇劳儿国平圣除端重]"
+    f"凌清早中午傍晚深夜{''.join(era[0] for era in words.ERAS)}情妇劳儿国平圣除端重闰]"
 )
-# Words whose last character would start a time: 以前天天 holds no 前天, and 发现在 no 现在.
-_STRADDLED = frozenset(
-    str.split(
-        "以前 之前 目前 此前 提前 当前 空前 以后 之后 最后 然后 此后 随后 今后 前后 先后 如今 至今 "
-        "迄今 说明 证明 表明 发明 文明 声明 聪明 光明 昆明 过去 失去 日本 基本 成本 资本 版本 根本 "
-        "以上 加上 马上 以下 发现 出现 表现 体现 实现 呈现 展现 共同 不同 合同 相同 相当 应当 每次 "
-        "再次 多次 首次 青春 长春 统一 唯一 之一 四周 生日 节日 尚未 从未 并未 附近 靠近 青年 少年 "
-        "老年"
-    )
-)
+# Characters to either side that the segmenter is shown.
+_WORD_REACH = 4
+# Longer runs of characters seldom spell a time by chance.
+_SHORT = 2
+_IN_A_TITLE = re.compile("[^《》\n]{0,20}》")
 _LINK = re.compile(" ?(?:起?[至到]|-{1,2}|~|([和与]))(?: )?")
 _SENTENCE_END = re.compile("[。!?\n]")
 
@@ -45,16 +41,34 @@ def chinese_times(text: str, today: date | None, now: datetime | None) -> list[F
         while opening := _START.search(plain, position, key.start() + 1):
             start, position = opening.span()
             done = found[-1][1] if found else 0
-            if start > done and plain[start - 1 : start + 1] in _STRADDLED:
-                continue
+            latest = story.latest
             story.in_sentence = bool(story.latest) and _lends_its_date(plain, found, start)
-            if reading := _read(story, start):
+            reading = _read(story, start)
+            if reading and not _is_a_coincidence(text, done, start, reading[0]):
                 found.append(_as_range(story, start, *reading, done))
                 position = found[-1][1]
                 break
+            story.latest = latest
         else:
             position = key.start() + 1
     return found
+
+
+def _is_a_coincidence(text: str, floor: int, start: int, end: int) -> bool:
+    """Whether the characters belong to other words, as 次月 does in 一次月全食, or to a title."""
+    import rjieba  # Importing it loads its dictionary, which English text has no use for.
+
+    if text[start].isdigit():
+        return False
+    if end - start <= _SHORT and _IN_A_TITLE.match(text, end):
+        return True
+    at = max(floor, start - _WORD_REACH)
+    for word in rjieba.cut(simplify(text[at : end + _WORD_REACH]), False):
+        first, at = at, at + len(word)
+        # A word that ends with the whole time, such as 大半年, still speaks of it.
+        if first < start < at != end and word[0] not in "从自":
+            return True
+    return False
 
 
 def _lends_its_date(plain: str, found: list[Found], start: int) -> bool:

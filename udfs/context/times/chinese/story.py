@@ -32,7 +32,7 @@ class Story:
         return self.focus if self.in_sentence else self.today
 
     def is_plan(self, match: Match[str]) -> bool:
-        before = self.text[max(0, match.start() - _CLAUSE) : match.start()]
+        before = self.text[max(0, match.start() - _CLAUSE) : match.start()].rpartition("。")[2]
         after = self.text[match.end() : match.end() + 3]
         return "将" in after or any(cue in before for cue in ("将", "定于", "计划", "预计", "拟"))
 

@@ -95,7 +95,7 @@ STORIES_READ = Table(
     (
         Column("article_id", STRING, "The origin."),
         Column("story_id", STRING, "The id under which `context` holds it."),
-        Column("fingerprint", LONG, "Hash of the text, language and date that were read."),
+        Column("fingerprint", LONG, "Hash of the title, text, language and date that were read."),
         Column("language", STRING, "As in `context`; null for a rejected story."),
         Column("terms", list_of(STRING), "Its distinct terms, for document frequencies."),
     ),

@@ -70,11 +70,14 @@ def context(work: Work) -> None:
 
 
 def origin_articles(work: Work) -> DataFrame:
-    columns = ["article_id", "story_id", "url", "published_year", *_READ_FROM]
+    columns = ["article_id", "story_id", "url", "published_year", "title", *_READ_FROM]
+    # Version 1 did not read titles, and its rows stay until a rebuild.
+    state = work.snapshot.manifest.stages.get(work.stage)
+    hashed = _READ_FROM if state and state.version == 1 else (*_READ_FROM, "title")
     return (
         work.read(ARTICLES, [*columns, "is_origin"])
         .where("is_origin")
-        .select(*columns, F.xxhash64(*_READ_FROM).alias("fingerprint"))
+        .select(*columns, F.xxhash64(*hashed).alias("fingerprint"))
     )
 
 

@@ -5,6 +5,7 @@ with no need to read the text again.
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -20,6 +21,13 @@ CONTEXT_WORDS = 5
 WINDOW = 4
 # News leads with its subject.
 LEAD_TERMS, LEAD_BONUS = 15, 1.3
+TITLE_BONUS = 2.2
+# Each further use of a word adds less.
+REPETITION = 0.6
+# Past this, in nats, rarer is no better: a passing name must not outweigh the subject.
+MAX_RARITY = 4.5
+# A short list beats one padded with words that the text hardly uses.
+MIN_WEIGHT, MIN_KEYWORDS = 0.16, 5
 # How many stories' worth of trust a term's usual share gets, so that a tiny crawl works too.
 PRIOR_STORIES = 10
 
@@ -47,7 +55,8 @@ class Frequencies(NamedTuple):
 NO_CRAWL = Frequencies(0, {})
 
 
-def propose(terms: list[Term]) -> list[Candidate]:
+def propose(terms: list[Term], title: str = "") -> list[Candidate]:
+    """`title` is in lower case, and in simplified characters."""
     if not terms:
         return []
     numbers: dict[str, int] = {}
@@ -57,15 +66,24 @@ def propose(terms: list[Term]) -> list[Candidate]:
     usual = np.array([term.usual_share for term in terms])
     counts = np.bincount(sequence)
     shares = np.bincount(sequence, usual) / counts
-    prominence = (1 + np.log(counts)) * np.bincount(sequence, salience) / counts
+    prominence = counts**REPETITION * np.bincount(sequence, salience) / counts
     prominence[: sequence[:LEAD_TERMS].max() + 1] *= LEAD_BONUS
+    prominence[[at for at, word in enumerate(words) if _is_in(word, title)]] *= TITLE_BONUS
     rarity = -np.log(shares)
-    best = np.argsort(-prominence * rarity, kind="stable")[:CANDIDATES]
+    best = np.argsort(-prominence * np.minimum(rarity, MAX_RARITY), kind="stable")[:CANDIDATES]
     company = _company(sequence, best, rarity)
     return [
         Candidate(words[at], prominence.item(at), shares.item(at), [words[n] for n in near])
         for at, near in zip(best.tolist(), company, strict=True)
     ]
+
+
+def _is_in(word: str, title: str) -> bool:
+    if word[:-1] not in title:
+        return False
+    # "Policies" has "policy" in it, but "Start" has no "art".
+    ending = "(?:y|ies)" if word.endswith("y") else f"{re.escape(word[-1])}(?:e?s)?"
+    return re.search(rf"(?<![a-z]){re.escape(word[:-1])}{ending}(?![a-z])", title) is not None
 
 
 def _company(sequence: np.ndarray, chosen: np.ndarray, rarity: np.ndarray) -> list[list[int]]:
@@ -94,9 +112,24 @@ def choose(candidates: Iterable[Candidate], crawl: Frequencies = NO_CRAWL) -> li
     for word, prominence, usual_share, context_words in candidates:
         having = crawl.having.get(word, min(crawl.stories, 1)) + PRIOR_STORIES * usual_share
         rarity = math.log((crawl.stories + PRIOR_STORIES) / having)
-        weighed.append(Keyword(word, prominence * rarity, context_words))
-    best = sorted(weighed, key=lambda keyword: -keyword.weight)[:KEYWORDS]
-    return [Keyword(word, round(weight / best[0].weight, 4), near) for word, weight, near in best]
+        weighed.append(Keyword(word, prominence * min(rarity, MAX_RARITY), context_words))
+    weighed.sort(key=lambda keyword: -keyword.weight)
+    chosen: list[Keyword] = []
+    for word, weight, near in weighed:
+        share = round(weight / weighed[0].weight, 4)
+        if (
+            len(chosen) == KEYWORDS
+            or not share
+            or (share < MIN_WEIGHT and len(chosen) >= MIN_KEYWORDS)
+        ):
+            break
+        if not any(_is_part(word, better.word) for better in chosen):
+            chosen.append(Keyword(word, share, near))
+    return chosen
+
+
+def _is_part(word: str, phrase: str) -> bool:
+    return f" {word} " in f" {phrase} " if word.isascii() and phrase.isascii() else word in phrase
 
 
 def context_words_of(candidates: list[Candidate]) -> list[str]:

@@ -6,21 +6,26 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
+from udfs.context.phrases import with_phrases
 from udfs.context.places import PlaceMention, places_in
-from udfs.context.places.confidence import crawl_term
-from udfs.context.prose import prose_of
+from udfs.context.places.confidence import crawl_term, is_famous_name
+from udfs.context.prose import Prose, prose_of
 from udfs.context.senses.chinese import chinese_mentions
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
 from udfs.context.senses.mentions import Sense, english_mentions
-from udfs.context.terms import Term, chinese_terms, english_terms, plain_terms
+from udfs.context.terms import Use, chinese_uses, english_uses, plain_terms
 from udfs.context.times import TimeMention, find_times
 from udfs.context.words.chinese import read_chinese
+from udfs.context.words.chinese_names import mark_names
 from udfs.context.words.english import read_english
+from udfs.context.words.namesakes import rule_out_namesakes
 from udfs.language.detect import detect_language, primary_language
+from udfs.language.han import simplify
 
 LANGUAGES = ("en", "zh")
 # The arrays for choosing senses grow with the text, so a book is read a chapter's worth at a time.
 PASSAGE_LENGTH = 30_000
+MAX_TITLE_LENGTH = 300
 # So few tell nothing of their language, and are tried as English.
 _FEW_WORDS = re.compile(r"(?=.*[A-Za-z])[ -~]{1,30}")
 
@@ -51,51 +56,71 @@ def read_context(
     published_at: datetime | date | str | None = None,
     method: str = "default",
     model: str | None = None,
+    title: str | None = None,
 ) -> Context:
     """The keywords, word senses, times and places of a text.
 
     Languages other than English and Chinese get keywords alone. Times such as "last Tuesday" are
-    resolved against `published_at`. `method` and `model` are those of `disambiguate`.
+    resolved against `published_at`. `method` and `model` are those of `disambiguate`. The words of
+    `title` make likelier keywords.
     """
     if not isinstance(text, str):
         raise TypeError(f"Expected the text as str, found {type(text).__name__}.")
-    return read(text, language, _moment(published_at), load_scorer(method, model)).context
+    if not isinstance(title, str | None):
+        raise TypeError(f"Expected the title as str, found {type(title).__name__}.")
+    return read(text, language, _moment(published_at), load_scorer(method, model), title).context
 
 
-def read(text: str, language: str | None, published: date | None, score: Scorer) -> Reading:
+def read(
+    text: str, language: str | None, published: date | None, score: Scorer, title: str | None = None
+) -> Reading:
     language = primary_language(language or "")
     if language in ("", "und", "unknown"):
         language = "en" if _FEW_WORDS.fullmatch(text) else detect_language(text) or "und"
-    prose = prose_of(text)
+    prose, title = prose_of(text), (title or "")[:MAX_TITLE_LENGTH]
     if language in LANGUAGES:
-        senses, terms = _senses_and_terms(prose.text, language, score)
         times, places = find_times(prose.text, language, published), places_in(prose, language)
+        if language == "zh":
+            senses, uses = _read_chinese(prose, places)
+            title = simplify(title)
+        else:
+            senses, uses = _read_english(prose, places, score)
     else:
         senses, times, places = [], [], []
-        terms = plain_terms(prose.text)
-    candidates = propose(terms)
+        uses = list(map(Use, plain_terms(prose.text)))
+    candidates = propose(with_phrases(uses, title.lower()), title.lower())
     keywords, context_words = choose(candidates), context_words_of(candidates)
     context = Context(language, keywords, context_words, senses, times, places)
-    words = [term.word for term in terms] + [crawl_term(place.text) for place in places]
-    return Reading(context, candidates, list(dict.fromkeys(words)))
+    terms = [use.term.word for use in uses] + [candidate.word for candidate in candidates]
+    terms += [crawl_term(place.text) for place in places]
+    return Reading(context, candidates, list(dict.fromkeys(terms)))
 
 
-def _senses_and_terms(text: str, language: str, score: Scorer) -> tuple[list[Sense], list[Term]]:
+def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[list[Sense], list[Use]]:
+    spans = [(place.start, place.end) for place in places]
+    words = mark_names(prose.simplified, read_chinese(prose), spans)
+    return chinese_mentions(prose.text, words), chinese_uses(words, prose)
+
+
+def _read_english(
+    prose: Prose, places: list[PlaceMention], score: Scorer
+) -> tuple[list[Sense], list[Use]]:
+    place_names = {name for place in places for name in (place.text, *place.text.split())}
+
+    def is_place(name: str) -> bool:
+        return name in place_names or is_famous_name(name, prose)
+
     senses: list[Sense] = []
-    terms: list[Term] = []
-    for offset, passage in _passages(text):
-        if language == "zh":
-            segmented = read_chinese(passage)
-            found = chinese_mentions(passage, segmented)
-            terms += chinese_terms(segmented)
-        else:
-            words = read_english(passage)
-            found = english_mentions(passage, words, *choose_senses(words, score))
-            terms += english_terms(words)
+    uses: list[Use] = []
+    for offset, passage in _passages(prose.text):
+        words = read_english(passage)
+        ruled_out = rule_out_namesakes(words, is_place, is_about_computing=prose.is_about_computing)
+        found = english_mentions(passage, words, *choose_senses(words, score, ruled_out))
         if offset:
             found = [s._replace(start=s.start + offset, end=s.end + offset) for s in found]
         senses += found
-    return senses, terms
+        uses += english_uses(words, passage, prose.code_words)
+    return senses, uses
 
 
 def _passages(text: str) -> Iterator[tuple[int, str]]:

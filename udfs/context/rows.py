@@ -40,7 +40,9 @@ def _read_story(story: Row, score: Scorer) -> Row:
     keys = ("story_id", "article_id", "published_year", "fingerprint", "url")
     row = {key: story[key] for key in keys}
     try:
-        reading = read(story["text"] or "", story["language"], published_of(story), score)
+        reading = read(
+            story["text"] or "", story["language"], published_of(story), score, story["title"]
+        )
     except Exception as error:
         return row | {"failure": f"{type(error).__name__}: {error}"}
     weighing = {"candidates": reading.candidates, "terms": reading.terms}

@@ -1,32 +1,36 @@
 """The words of a text that could be keywords, in order, with what is known of them beforehand."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
+from math import expm1
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from udfs.context.empty_words import EMPTY, EVERYDAY, bylines
+from udfs.context.prose import Prose
 from udfs.context.words.chinese import ANY_POS, ChineseWord
-from udfs.context.words.forms import FLAGS, HAS_LETTER
+from udfs.context.words.forms import ENTRY, FLAGS, HAS_LETTER
+from udfs.context.words.frequencies import zipf
 from udfs.context.words.model import Words
 from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language import stopwords
 
 # Nouns and names say what a story is about; verbs and adjectives mostly say something about them.
-SALIENCE = {NOUN: 1.0, ANY_POS: 0.7, ADJ: 0.5, VERB: 0.4}
+SALIENCE = {NOUN: 1.0, ANY_POS: 0.7, ADJ: 0.25, VERB: 0.25}
+# Of a word that means little outside a phrase, and of a person who is only quoted.
+EMPTY_SALIENCE, QUOTED_SALIENCE = 0.05, 0.4
 MAX_TERM_LENGTH = 60
-# A story is about as long as a five-hundredth of SemCor's tagged text.
-SEMCOR_STORIES = 500
+WORDS_IN_A_STORY = 1000
 # What share of stories has a word that no count is known for.
 RARE = 0.002
-# Days and months are in `times`, and titles say nothing.
-_EVERYDAY = re.compile(
-    r"(?:mon|tues|wednes|thurs|fri|satur|sun|yester|to)day|(?:jan|febr)uary|march|april|june|july"
-    r"|august|(?:septem|octo|novem|decem)ber|(?:mr|mr?s)\.?|[今去明昨][天日年]|.{1,2}月|(?:星期|周)."
-)
-_ADDRESS = re.compile(r"://|@|^www\.")
+_PLAIN_ENGLISH = 4.0
+_NO_WORD = re.compile(r"://|@|^www\.|-\d{3}|^\d+[a-z]*$|^[\d\W]+$|第$")
+_SAYS = frozenset(("said", "says", "told", "added", "wrote", "explained", "explains"))
+_SAYS_IN_CHINESE = ("说", "表示", "介绍", "指出", "认为", "告诉", "强调")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PLAIN_WORD = regex.compile(
     rf"(\p{{Han}}+|[\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]+)|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+",
@@ -41,34 +45,103 @@ class Term(NamedTuple):
     usual_share: float
 
 
-def english_terms(words: Words) -> list[Term]:
+class Use(NamedTuple):
+    term: Term
+    # Whether it may go on a phrase that the use before it is in.
+    joins: bool = False
+
+
+def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> list[Use]:
     """By lemma. A noun that WordNet lacks, such as "blockchain", is a term too."""
-    flags, lemmas = words.forms[:, FLAGS], wordnet().lemmas
-    is_noun = (words.tags == NOUN) & (flags & HAS_LETTER > 0)
-    at = np.flatnonzero(words.is_name | is_noun | (words.entries != NO_ENTRY))
-    columns = (column.tolist() for column in (at, words.entries[at], words.tags[at]))
-    return [
-        term
-        for place, entry, pos in zip(*columns, strict=True)
-        if (term := _term(words.texts[place] if entry == NO_ENTRY else lemmas[entry], pos))
-    ]
+    lemmas, texts = wordnet().lemmas, words.texts
+    is_noun = (words.tags == NOUN) & (words.forms[:, FLAGS] & HAS_LETTER > 0)
+    is_wanted = words.is_name | is_noun | (words.entries != NO_ENTRY)
+    for start, end in bylines(passage):
+        is_wanted[words.starts.searchsorted(start) : words.starts.searchsorted(end)] = False
+    names = _english_names(words)
+    modifies = (words.tags == ADJ) | is_noun
+    joins = np.roll(modifies, 1) & modifies & (words.starts - np.roll(words.ends, 1) == 1)
+    joins &= words.sentences == np.roll(words.sentences, 1)
+    at = np.flatnonzero(is_wanted)
+    columns = (at, words.entries[at], words.tags[at], joins[at])
+    uses, last = [], -2
+    for place, entry, pos, may_join in zip(*(column.tolist() for column in columns), strict=True):
+        if entry != NO_ENTRY:
+            term = _term(lemmas[entry], pos)
+        elif _is_code(texts[place], code_words):
+            continue
+        else:
+            term = names.get(texts[place]) or _term(texts[place], pos)
+        if term:
+            uses.append(Use(term, may_join and last == place - 1))
+            last = place
+    return uses
 
 
-def chinese_terms(words: list[ChineseWord]) -> list[Term]:
-    return [term for word in words if (term := _term(word.lemma, word.pos))]
+def _english_names(words: Words) -> dict[str, Term | None]:
+    """A surname counts as its full name, and a heading's "Courses" as the text's "course"."""
+    at = np.flatnonzero(words.is_name).tolist()
+    counts = Counter(words.texts[place] for place in at)
+    in_full = {name.rpartition(" ")[2]: name for name in reversed(counts) if name.count(" ") == 1}
+    common = set(words.entries.tolist()) - {NO_ENTRY}
+    meant = {name: name for name in counts}
+    quoted = set()
+    for place in at:
+        name, noun = words.texts[place], words.forms.item(place, ENTRY + NOUN)
+        if not _SAYS.isdisjoint(words.texts[max(0, place - 1) : place + 2]):
+            meant[name] = in_full.get(name, name)
+            quoted.add(meant[name])
+        elif noun in common:
+            meant[name] = wordnet().lemmas[noun]
+    return {name: _term(full, NOUN, full in quoted) for name, full in meant.items()}
+
+
+def _is_code(word: str, code_words: frozenset[str]) -> bool:
+    """A word of the text's code, such as "impl" or "NonZeroU8", that is no name in wider use."""
+    is_camel_case = (
+        len(word) > 8 and not word[1:].islower() and not word.isupper() and word.isalnum()
+    )
+    is_suspect = is_camel_case or (word in code_words and not (word.istitle() or word.isupper()))
+    return bool(code_words) and is_suspect and not zipf(word.lower()) > 3
+
+
+def chinese_uses(words: list[ChineseWord], prose: Prose) -> list[Use]:
+    text = prose.simplified
+    skipped = {at for start, end in bylines(text) for at in range(start, end)}
+    quoted = {w.lemma for w in words if w.is_name and text.startswith(_SAYS_IN_CHINESE, w.end)}
+    uses, last, compound = [], -2, ""
+    for start, end, lemma, pos, _, is_name, _, _, whole in words:
+        is_its_rest, compound = bool(whole) and whole == compound, whole
+        if is_its_rest:
+            last = end if last == start else last
+            continue
+        if whole:
+            lemma, pos = whole, NOUN if pos == ANY_POS else pos
+        elif lemma.isascii():
+            if _is_code(lemma, prose.code_words):
+                continue
+            # Such as "void" or "max": more likely from a program than the name of one.
+            pos = pos if is_name or zipf(lemma) < _PLAIN_ENGLISH else ADJ
+            start -= text[start - 1 : start] == " " and text[start - 2 : start - 1].isascii()
+        if start not in skipped and (term := _term(lemma, pos, lemma in quoted)):
+            is_nominal = pos in (NOUN, ANY_POS)
+            uses.append(Use(term, is_nominal and start == last))
+            last = end if is_nominal else -2
+    return uses
 
 
 @lru_cache(50_000)
-def _term(lemma: str, pos: int) -> Term | None:
+def _term(lemma: str, pos: int, is_quoted: bool = False) -> Term | None:
     word = lemma.lower().replace("_", " ")
-    if pos not in SALIENCE or not 1 < len(word) <= MAX_TERM_LENGTH or _EVERYDAY.fullmatch(word):
+    if pos not in SALIENCE or not 1 < len(word) <= MAX_TERM_LENGTH or EVERYDAY.fullmatch(word):
         return None
-    if word in stopwords.ENGLISH or word in stopwords.CHINESE or _ADDRESS.search(word):
+    if word in stopwords.ENGLISH or word in stopwords.CHINESE or _NO_WORD.search(word):
         return None
-    lexicon, spelling = wordnet(), word.replace(" ", "_")
-    entries = [entries[spelling] for entries in lexicon.entries if spelling in entries]
-    count = sum(map(lexicon.entry_count.item, entries))
-    return Term(word, SALIENCE[pos], RARE + count / (count + SEMCOR_STORIES))
+    salience = EMPTY_SALIENCE if word in EMPTY else SALIENCE[pos]
+    first, *others = word.split(" ")
+    commonness = min(map(zipf, [first, *others])) - bool(others)
+    share = RARE - (1 - 2 * RARE) * expm1(-WORDS_IN_A_STORY * 10 ** (commonness - 9))
+    return Term(word, salience * (QUOTED_SALIENCE if is_quoted else 1), share)
 
 
 def plain_terms(text: str) -> list[Term]:

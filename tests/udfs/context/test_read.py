@@ -25,9 +25,9 @@ def meanings(text, word):
 
 def test_a_story_has_keywords_senses_times_and_places():
     context = read_context(STORY, published_at="2024-10-10")
-    keywords = {keyword.word: keyword for keyword in context.keywords}
-    assert {"orchard", "apple", "blockchain", "sichuan"} <= keywords.keys()
-    assert "crate" in keywords["blockchain"].context_words
+    found = {keyword.word: keyword for keyword in context.keywords}
+    assert {"orchard", "apple", "blockchain", "sichuan"} <= found.keys()
+    assert "crate" in found["blockchain"].context_words
     assert "crate" in context.context_words
     assert [time.value for time in context.times][:2] == ["2024-10-08", "2008-05"]
     assert [place.country for place in context.places] == ["CN"]
@@ -43,12 +43,68 @@ def test_a_story_has_keywords_senses_times_and_places():
         ("這種蘋果果肉多汁。", "蘋果", [FRUIT]),
         ("苹果公司很大。很多人不信任苹果。", "苹果", ["name", "name"]),
         ("苹果发布了新手机。他吃了一个苹果。", "苹果", ["name", FRUIT]),
+        ("为了解决这个问题，苹果在 iOS 里加入了新的方法。", "苹果", ["name"]),
+        ("院子里种有桃、李、苹果及葡萄。", "苹果", [FRUIT]),
+        ("合作社的果农把苹果卖到了省城，公司也来收购。", "苹果", [FRUIT]),
+        ("《蘋果日報》昨天停刊。", "蘋果", ["name"]),
+        ("小米和华为的手机都降价了。", "小米", ["name"]),
+        ("早上喝一碗小米粥。", "小米", []),
+        ("商务部发言人高峰表示，贸易在增长。高峰还谈到关税。", "高峰", ["name", "name"]),
+        ("She ordered the book from Amazon.", "Amazon", ["name"]),
+        ("They sailed down the Amazon.", "Amazon", ["09195372-n"]),
+        ("We wrote the tool in Python.", "Python", ["name"]),
+        ("The compiler and runtime have an API in Java.", "Java", ["06901053-n"]),
+        ("A volcano erupted in Java on Monday.", "Java", ["08908248-n"]),
+        ("The compiler API for Rust has a runtime. Now install rust.", "ust", ["name"] * 2),
         ("锅炉里蒸汽的压力过高。", "压力", ["11495041-n"]),
         ("考试的压力让学生焦虑失眠。", "压力", ["14376188-n"]),
     ],
 )
 def test_one_synset_serves_both_languages_and_a_company_is_a_name(text, word, expected):
     assert meanings(text, word) == expected
+
+
+def keywords(text, **more):
+    return [keyword.word for keyword in read_context(text, **more).keywords]
+
+
+def test_a_sense_is_surer_where_the_word_has_no_other():
+    senses = {s.lemma: s for s in read_context("They set the oboe down.").senses}
+    assert 0 < senses["set"].confidence < senses["oboe"].confidence == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "part"),
+    [
+        ("The ferry terminal opens. Crowds fill the ferry terminal.", "ferry terminal", "ferry"),
+        ("Nora Quill grows pears. Quill said that pears sell.", "nora quill", "quill"),
+        ("港口发布了渡轮时刻表。新的渡轮时刻表很方便。", "渡轮时刻表", "渡轮"),
+        ("他写了《灯塔与海》，读者喜欢《灯塔与海》。", "灯塔与海", "灯塔"),
+    ],
+)
+def test_phrases_and_names_are_whole_keywords(text, phrase, part):
+    found = keywords(text)
+    assert phrase in found
+    assert part not in found
+
+
+@pytest.mark.parametrize(
+    ("text", "unwanted"),
+    [
+        ("By Nora Quill\nThe harbour froze.\nPhoto: Tom Reed", {"nora quill", "tom reed", "photo"}),
+        ("The parser is fast, as impl shows.\nimpl Parser { fn new_node() {} }", {"impl", "fn"}),
+        ("本报讯（记者王小舟）港口结冰了。\n责任编辑：李江帆", {"王小舟", "李江帆", "编辑"}),
+    ],
+)
+def test_bylines_and_code_are_no_keywords(text, unwanted):
+    assert keywords(text)
+    assert not unwanted & set(keywords(text))
+
+
+def test_the_title_says_what_the_text_is_about():
+    text = "The lighthouse stands by the orchard. The lighthouse is old."
+    assert keywords(text)[0] == "lighthouse"
+    assert keywords(text, title="Orchards of the coast")[0] == "orchard"
 
 
 def test_a_country_at_the_start_of_a_sentence_is_not_a_bird():

@@ -11,7 +11,13 @@ from udfs.context.keywords import Frequencies
 def story(name, text, **changes):
     ids = {"story_id": name, "article_id": name, "url": f"https://a.example/{name}"}
     dated = {"published_date": date(2024, 3, 1), "published_at": None, "published_offset": None}
-    read_from = {"text": text, "language": "en", "fingerprint": 1, "published_year": 2024}
+    read_from = {
+        "text": text,
+        "title": None,
+        "language": "en",
+        "fingerprint": 1,
+        "published_year": 2024,
+    }
     return ids | dated | read_from | changes
 
 

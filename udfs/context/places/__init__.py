@@ -6,11 +6,16 @@ from udfs.context.places import addresses, english_names
 from udfs.context.places.chinese import chinese_spans
 from udfs.context.places.confidence import confidences
 from udfs.context.places.english import english_spans
-from udfs.context.places.english_context import named_in, with_abbreviated_regions, without_people
+from udfs.context.places.english_context import (
+    named_in,
+    with_abbreviated_regions,
+    without_organisations,
+    without_people,
+)
 from udfs.context.places.gazetteer import place_with_id
 from udfs.context.places.model import Place, PlaceMention
 from udfs.context.places.resolution import Named, resolve, within
-from udfs.context.places.scoring import best_spans, shipped_weights
+from udfs.context.places.scoring import MIN_PROBABILITY, best_spans, shipped_weights
 from udfs.context.places.spelling import HAN, simplified
 from udfs.context.prose import Prose, prose_of
 
@@ -27,15 +32,18 @@ def places_in(
     prose: Prose, language: str, weights: Mapping[str, float] | None = None
 ) -> list[PlaceMention]:
     """Candidates, the model's choice among them, the rules, and last which namesake is meant."""
-    weights = weights or shipped_weights(language)
+    weights, least = weights or shipped_weights(language), MIN_PROBABILITY[language]
     if language == "en":
         text = prose.text
-        spans = best_spans(english_spans(prose), weights)
-        spans = without_people(text, list(with_abbreviated_regions(text, spans)))
+        spans = best_spans(english_spans(prose), weights, least)
+        spans = list(with_abbreviated_regions(text, without_organisations(text, spans)))
+        spans = without_people(text, spans)
         names = list(named_in(text, spans))
     else:
         text = prose.simplified
-        spans = list(addresses.split_at_counties(text, best_spans(chinese_spans(prose), weights)))
+        spans = list(
+            addresses.split_at_counties(text, best_spans(chinese_spans(prose), weights, least))
+        )
         words = (text[start:end] for start, end, _ in spans)
         names = [Named(name, addresses.address_place(name)) for name in words]
     places = resolve(names)

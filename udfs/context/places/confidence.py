@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from udfs.context.places import vocabulary
 from udfs.context.places.chinese import is_a_description
-from udfs.context.places.english_names import word_class
+from udfs.context.places.english_names import places_named, word_class
 from udfs.context.places.model import Place
 from udfs.context.places.resolution import Named
 from udfs.context.places.scoring import Found, probability
@@ -43,11 +43,11 @@ def confidences(
         scores[named.name] = max(span.score, scores.get(named.name, span.score))
     listed = {at for at in places if at and at.country}
     countries = Counter(at.country for at in listed)
-    regions = Counter((at.country, at.admin1) for at in listed if at.admin1)
+    regions = Counter((at.country, at.admin1) for at in listed)
     judged = {}
     for name, (named, place) in meant.items():
         chance = probability(scores[name] + _LISTED_BONUS * (place is not None))
-        if place and (_is_famous(named, place, prose) or regions[place.country, place.admin1] > 1):
+        if place and (_is_famous(named, place, prose) or _has_neighbour(place, regions)):
             chance = min(max(chance, FIRM), 0.99)
         elif HAN.search(name):
             chance = min(chance, FIRM - 0.01) * (bool(place) or _is_new_in_chinese(name, prose))
@@ -57,6 +57,10 @@ def confidences(
             chance = min(chance, FIRM - 0.01) * (is_believed and not _is_an_acronym(name, prose))
         judged[name] = round(chance, 2)
     return [judged[named.name] for named in names]
+
+
+def _has_neighbour(place: Place, regions: Mapping[tuple[str | None, str | None], int]) -> bool:
+    return place.admin1 is not None and regions[place.country, place.admin1] > 1
 
 
 def _is_famous(named: Named, place: Place, prose: Prose) -> bool:
@@ -74,6 +78,12 @@ def _is_famous(named: Named, place: Place, prose: Prose) -> bool:
     return is_its_name or "P" in word_class(key)
 
 
+def is_famous_name(name: str, prose: Prose) -> bool:
+    """Whether an English name means a place even where it acts, as in "China said"."""
+    named = Named(name, places_named(name))
+    return any(_is_famous(named, at.place, prose) for at in named.candidates[:1])
+
+
 def _is_new_in_chinese(name: str, prose: Prose) -> bool:
     return len(name) > 1 and not prose.is_about_computing and not is_a_description(name)
 
@@ -86,7 +96,13 @@ def _stands_alone(name: str, place: Place | None, chance: float, prose: Prose) -
         return first != last and place is not None
     if re.search(f"{re.escape(name)}(?:{_NOT_A_PLACE_AFTER})", prose.text):
         return False
+    is_a_person = first in vocabulary.TITLES or "F" in word_class(first)
+    if not place and key.count(" ") == 1 and is_a_person and re.search("[SH]", word_class(last)):
+        return False  # Tom Hall.
     letters = word_class(key)
+    if "N" in letters and "c" in letters and first == last:
+        # The river is "the Amazon", and the shop has no article.
+        return 2 * prose.text.count(f"he {name}") >= prose.text.count(name)
     if (
         re.search("[PN]", letters) and not re.search("[23]", letters)
     ) or last in vocabulary.LAST_WORDS:

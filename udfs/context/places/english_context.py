@@ -10,6 +10,7 @@ from udfs.context.places.scoring import Found
 from udfs.context.places.vocabulary import COMPASS
 
 _QUALIFIES = re.compile(r"\.? ?, ?| in |,? (?:is )?an? (?:\w+ )?(?:town|city|village) in ")
+_ORGANISATION = re.compile(r"(?:(?:Bank|Council|Authority|Association|University) of|\bAir) $")
 _DIVISION_AFTER = re.compile(r" (?:state|province|county|region|prefecture)\b")
 _PLACE_BEFORE = re.compile(
     r"\b(?:in|near|outside|across|into|throughout|downtown|(?:city|town|village) of"
@@ -22,11 +23,12 @@ _PLACE_AFTER = re.compile(
     r"-based|-area| \(| -| —|(?:['’]s)? (?:police|city|area|residents?|mayor|airport"
     r"|suburbs?|streets?|schools?|hospital|hotel|office|population|man|woman|native)\b"
 )
-_DIRECTIONS = COMPASS | {"centre", "midlands"}
+_DIRECTIONS = COMPASS | {"centre"}
 # Above this prominence a name, such as Paris or Sydney, is a place before it is a person.
 _WORLD_CITY = 6.7
 # Below this one, a town is less well known than whatever shares its name, such as Obama in Japan.
 _TOWN = 5.3
+_SMALL_TOWN = 5.5
 
 
 def with_abbreviated_regions(text: str, spans: list[Found]) -> Iterator[Found]:
@@ -39,6 +41,11 @@ def with_abbreviated_regions(text: str, spans: list[Found]) -> Iterator[Found]:
         is_short = region[1].isupper() or text.startswith(".", region.end())
         if is_short and within(places_named(text[start:end]), places_named(region[1])):
             yield Found(*region.span(1), score)
+
+
+def without_organisations(text: str, spans: list[Found]) -> list[Found]:
+    """Drop the end of a name such as Bank of Scotland or Air France."""
+    return [s for s in spans if not _ORGANISATION.search(text, max(0, s.start - 16), s.start)]
 
 
 def without_people(text: str, spans: list[Found]) -> list[Found]:
@@ -98,15 +105,15 @@ def named_in(text: str, spans: list[Found]) -> Iterator[Named]:
             # Its own name, so that "Washington state" does not settle "Washington".
             name, found = f"{name} state", _divisions(found)
         qualifies = index > 0 and _QUALIFIES.fullmatch(text, spans[index - 1][1], start) is not None
-        yield Named(name, found, qualifies, _means_more(name))
+        yield Named(name, found, qualifies, _needs_region_below(name))
 
 
-def _means_more(name: str) -> bool:
-    """Whether a name is better known as a sea or river, or is made of everyday words."""
+def _needs_region_below(name: str) -> float:
+    """A name that is everyday words, or better known as a sea or river, is seldom a small town."""
     key = name.lower()
-    return "N" in word_class(key) or all(
-        "3" in word_class(word) or word in _DIRECTIONS for word in key.split()
-    )
+    if all("3" in word_class(word) or word in _DIRECTIONS for word in key.split()):
+        return _WORLD_CITY if key.rpartition(" ")[2] in _DIRECTIONS else _SMALL_TOWN
+    return _SMALL_TOWN if "N" in word_class(key) else 0.0
 
 
 def _divisions(found: tuple[Candidate, ...]) -> tuple[Candidate, ...]:

@@ -11,7 +11,6 @@ from udfs.context.places.model import Place
 _SAME_COUNTRY, _SAME_ADMIN1 = 1.3, 1.7
 # A story that names several countries is likelier to mean Georgia the country.
 _AMONG_COUNTRIES = 1.0
-_SMALL_TOWN = 5.5
 # Each round lets the choices of the last one inform the rest.
 _ROUNDS = 2
 # A small town is weak evidence of where a story is set, since its name is so often shared.
@@ -23,8 +22,8 @@ class Named(NamedTuple):
     candidates: tuple[Candidate, ...]
     # Whether it may be the region of the name before, as in "Paris, Texas".
     qualifies_last: bool = False
-    # The Pacific and the White House are small towns too, but only if the text has their region.
-    needs_region: bool = False
+    # The Pacific and the South are small places too, but only if the text has their region.
+    needs_region_below: float = 0.0
 
 
 def within(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -48,17 +47,11 @@ def resolve(names: Sequence[Named]) -> list[Place | None]:
         choice = chosen.get(named.name)
         if index in qualified and choice not in qualified[index]:
             choice = qualified[index][0]
-        if choice and named.needs_region and _is_obscure(choice):
+        if choice and choice.prominence < named.needs_region_below:
             is_alone = support[choice.place.country, choice.place.admin1] <= _votes(choice)
             choice = None if is_alone and named.name not in pinned else choice
         places.append(choice.place if choice else None)
     return places
-
-
-def _is_obscure(choice: Candidate) -> bool:
-    """Lebanon's South and Zambia's 西方 are large, but no reader thinks of them."""
-    is_region = choice.place.kind.startswith("admin")
-    return choice.prominence < (_SURE_PROMINENCE if is_region else _SMALL_TOWN)
 
 
 def _qualified(names: Sequence[Named]) -> dict[int, tuple[Candidate, ...]]:

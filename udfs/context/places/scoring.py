@@ -1,4 +1,4 @@
-"""Choose the spans that are places, with a logistic model over each span's features."""
+"""Choose the spans that are places, with a linear model over each span's features."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from udfs.context.places.gazetteer import table
 
 # F1 peaks near half its own value, so a span need not be more likely than not.
-MIN_PROBABILITY = 0.33
+MIN_PROBABILITY = {"en": 0.28, "zh": 0.35}
 _HOPELESS = -6.0
 
 
@@ -37,7 +37,7 @@ def shipped_weights(language: str) -> dict[str, float]:
     return {feature: float(weight) for feature, weight in table(f"weights-{language}").items()}
 
 
-def best_spans(spans: Iterable[Span], weights: Mapping[str, float]) -> list[Found]:
+def best_spans(spans: Iterable[Span], weights: Mapping[str, float], least: float) -> list[Found]:
     """The likely spans, in order. Of two that overlap, the likelier stays."""
     scored = [
         (span, score)
@@ -49,7 +49,7 @@ def best_spans(spans: Iterable[Span], weights: Mapping[str, float]) -> list[Foun
     chosen = []
     for chance, ((start, end, _, bonus), _) in sorted(zip(chances, scored, strict=True))[::-1]:
         score = log(max(chance, 1e-6) / max(1 - chance, 1e-6))
-        if probability(score + bonus) >= MIN_PROBABILITY and taken.isdisjoint(range(start, end)):
+        if probability(score + bonus) >= least and taken.isdisjoint(range(start, end)):
             taken.update(range(start, end))
             chosen.append(Found(start, end, score))
     return sorted(chosen)

@@ -1,10 +1,10 @@
 """Senses for Chinese words, on WordNet 3.0's synsets.
 
-No tagged Chinese text went into this. It borrows what English taught about each synset: how
-common it is, and what topics it goes with.
+No tagged Chinese text went into this. A dictionary's translations say which senses are usual, and
+English has taught what topics each synset goes with.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -12,14 +12,23 @@ from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.mentions import Sense, name_mention
 from udfs.context.senses.topics import NO_ROW, contexts, topics, unit
 from udfs.context.words.arrays import ranges, starts_of
-from udfs.context.words.chinese import ChineseWord, chinese_wordnet
+from udfs.context.words.chinese import ChineseWord
+from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.tagger import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 from udfs.language.stopwords import CHINESE
 
-# The topic weights are about those that English fits. A synset's count was made for other words,
-# so it gets half the weight that it has there.
-FREQUENCY_WEIGHT, POS_WEIGHT, TOPIC_WEIGHT = 0.45, 2.5, 3.5
+# The topic weight is about that which English fits. A synset's count was made for other words, so
+# it gets little weight beside the dictionary's.
+FREQUENCY_WEIGHT, DICTIONARY_WEIGHT, POS_WEIGHT, TOPIC_WEIGHT = 0.2, 0.5, 2.5, 3.5
+# Of a word's first translation, which may not be the one meant.
+TRANSLATION_WEIGHT = 0.7
+# The share of a sense that no translation has.
+UNLISTED_SHARE = 0.02
+# COW may lack the sense that is meant, most of all where the dictionary knows none of its senses.
+COVERAGE, COVERAGE_IF_UNLISTED = 0.92, 0.7
+# The arrays grow with the text, so a book is read a chapter's worth at a time.
+PASSAGE_WORDS = 10_000
 
 
 @cache
@@ -29,19 +38,25 @@ def synset_frequencies() -> np.ndarray:
 
 
 def chinese_mentions(text: str, words: list[ChineseWord]) -> list[Sense]:
-    lexicon = wordnet()
-    synsets = iter(choose_synsets([word for word in words if word.entry != NO_ENTRY]))
+    chosen = (
+        choice
+        for start in range(0, len(words), PASSAGE_WORDS)
+        for choice in choose_synsets(words[start : start + PASSAGE_WORDS])
+    )
     found = []
-    for start, end, lemma, _, entry, is_name, _ in words:
+    for start, end, lemma, _, entry, is_name, _, chance, _ in words:
         if is_name:
-            found.append(name_mention(start, end, text[start:end], lemma))
+            found.append(name_mention(start, end, text[start:end], lemma, chance))
         elif entry != NO_ENTRY:
-            synset, belief = next(synsets)
-            pos, synset_id = TAGS[lexicon.synset_pos[synset]], lexicon.synset_id(synset)
-            found.append(
-                Sense(start, end, text[start:end], lemma, pos, synset_id, None, False, belief)
-            )
+            synset, belief = next(chosen)
+            belief = belief if chance == 1 else round(belief * chance, 2)
+            found.append(Sense(start, end, text[start:end], lemma, *_meaning(synset), belief))
     return found
+
+
+@lru_cache(50_000)
+def _meaning(synset: int) -> tuple[str, str, None, bool]:
+    return TAGS[wordnet().synset_pos[synset]], wordnet().synset_id(synset), None, False
 
 
 def candidates_of(entries: np.ndarray) -> Candidates:
@@ -54,30 +69,62 @@ def candidates_of(entries: np.ndarray) -> Candidates:
 
 
 def choose_synsets(words: list[ChineseWord]) -> list[tuple[int, float]]:
-    if not words:
+    """The synset of each word that COW has, and how likely it is."""
+    english = chinese_wordnet().english_entries
+    # A word that COW lacks gets no sense, but its translation tells of the sentence's topic.
+    keys = [
+        (
+            word.entry if word.entry != NO_ENTRY else -2 - english[word.lemma],
+            word.pos,
+            word.sentence,
+        )
+        for word in words
+        if word.entry != NO_ENTRY or (word.lemma in english and not word.is_name)
+    ]
+    entries, pos, sentences = np.array(keys, int).reshape(-1, 3).T
+    targets = np.flatnonzero(entries >= 0)
+    if not len(targets):
         return []
-    _, _, lemmas, pos, entries, _, sentences = map(np.array, zip(*words, strict=True))
-    candidates, space = candidates_of(entries), topics()
+    candidates, space = candidates_of(entries[targets]), topics()
     distinct, terms = np.unique(entries, return_inverse=True)
-    vectors = _word_vectors(distinct)
-    vectors[terms[[lemma in CHINESE for lemma in lemmas.tolist()]]] = 0
-    near, wide = contexts(vectors, terms, sentences, candidates.targets)
+    rows = space.entry_rows[-2 - distinct[distinct < 0]]
+    translated = unit(space.vectors[rows]) * (TRANSLATION_WEIGHT * (rows != NO_ROW))[:, None]
+    vectors = np.vstack([translated, _word_vectors(distinct[distinct >= 0])], dtype=np.float32)
+    near, wide = contexts(vectors, terms, sentences, targets)
     suits = space.vectors.dot(space.synset_rows[candidates.synsets], candidates.owners, near + wide)
     scores = (
-        FREQUENCY_WEIGHT * synset_frequencies()[candidates.synsets]
-        + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos[candidates.owners])
+        _priors(candidates)
+        + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos[targets][candidates.owners])
         + TOPIC_WEIGHT * suits[0]
         - candidates.crop_penalties()
     )
     best = candidates.best(scores)
-    beliefs = candidates.softmax(scores)[best].astype(float).round(2)
-    return list(zip(candidates.synsets[best].tolist(), beliefs.tolist(), strict=True))
+    is_listed = candidates.max(chinese_wordnet().sense_share[candidates.senses]) > 0
+    beliefs = candidates.softmax(scores) * np.where(is_listed, COVERAGE, COVERAGE_IF_UNLISTED)
+    return list(
+        zip(candidates.synsets[best].tolist(), beliefs[best].round(2).tolist(), strict=True)
+    )
+
+
+def _priors(candidates: Candidates) -> np.ndarray:
+    shares = chinese_wordnet().sense_share[candidates.senses]
+    return (
+        DICTIONARY_WEIGHT * np.log(shares + UNLISTED_SHARE)
+        + FREQUENCY_WEIGHT * synset_frequencies()[candidates.synsets]
+    )
+
+
+@cache
+def _stopword_entries() -> np.ndarray:
+    entries = chinese_wordnet().entries
+    return np.array(sorted(entries[word] for word in CHINESE if word in entries))
 
 
 def _word_vectors(entries: np.ndarray) -> np.ndarray:
     """The mean of each word's synsets, so that a word with many meanings says little."""
     candidates, space = candidates_of(entries), topics()
     rows = space.synset_rows[candidates.synsets]
-    shares = candidates.softmax(FREQUENCY_WEIGHT * synset_frequencies()[candidates.synsets])
-    weighted = unit(space.vectors[rows]) * (shares * (rows != NO_ROW))[:, None]
-    return np.add.reduceat(weighted, candidates.starts)
+    shares = candidates.softmax(_priors(candidates)) * (rows != NO_ROW)
+    vectors = np.add.reduceat(unit(space.vectors[rows]) * shares[:, None], candidates.starts)
+    vectors[np.isin(entries, _stopword_entries())] = 0
+    return vectors

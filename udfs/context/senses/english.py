@@ -1,6 +1,6 @@
 """Choose a sense for each English word, by one of the three methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import numpy as np
@@ -33,7 +33,9 @@ def load_scorer(method: str, model: str | None = None) -> Scorer:
     raise ValueError(f"Unknown sense method {method!r}. Choose one of: {', '.join(METHODS)}.")
 
 
-def choose_senses(words: Words, score: Scorer) -> tuple[np.ndarray, np.ndarray]:
+def choose_senses(
+    words: Words, score: Scorer, ruled_out: Collection[int] = ()
+) -> tuple[np.ndarray, np.ndarray]:
     """Each word's sense, and how likely it is."""
     lexicon = wordnet()
     chosen = np.where(words.entries == NO_ENTRY, NO_SENSE, lexicon.first_sense[words.entries])
@@ -41,7 +43,8 @@ def choose_senses(words: Words, score: Scorer) -> tuple[np.ndarray, np.ndarray]:
     candidates = Candidates.of(words)
     if len(candidates.targets):
         is_proper = words.is_proper[candidates.targets][candidates.owners]
-        is_ruled_out = is_proper & ~lexicon.sense_is_capitalised[candidates.senses]
+        is_unfit = np.isin(candidates.senses, list(ruled_out)) if ruled_out else False
+        is_ruled_out = is_proper & (~lexicon.sense_is_capitalised[candidates.senses] | is_unfit)
         scores = np.where(is_ruled_out, -np.inf, score(words, candidates))
         best = candidates.best(scores)
         chosen[candidates.targets] = candidates.senses[best]

@@ -34,8 +34,10 @@ NAME_CONFIDENCE = 0.9
 _new = tuple.__new__
 
 
-def name_mention(start: int, end: int, word: str, lemma: str) -> Sense:
-    return Sense(start, end, word, lemma, "PROPN", None, None, True, NAME_CONFIDENCE)
+def name_mention(start: int, end: int, word: str, lemma: str, chance: float = 1.0) -> Sense:
+    return Sense(
+        start, end, word, lemma, "PROPN", None, None, True, min(NAME_CONFIDENCE, round(chance, 2))
+    )
 
 
 def english_mentions(

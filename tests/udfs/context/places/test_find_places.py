@@ -49,6 +49,7 @@ def test_one_name_can_be_two_places():
         ("Obama met Clinton and Churchill. Victoria will call Charlotte.", "en"),
         ("It was a gift from Obama to Clinton.", "en"),
         ("Manchester United won, the New York Times reported.", "en"),
+        ("She spoke with Tom Hall about flying Air France.", "en"),
         ("我们要和平，大家同心合作。", "zh"),
         ("张北川和黄山松是同学。", "zh"),
     ],

@@ -1,59 +1,107 @@
-"""Run the daily DAG for real with `airflow dags test`: one day, then that day again.
+"""The daily DAG, on Airflow's newest release: its schedule, a task on YARN, and a whole day.
 
-python -m benchmarks.airflow_dag WORK_DIR AIRFLOW
-
-AIRFLOW is the `airflow` command of an environment made as docs/airflow.md says.
+python -m benchmarks.airflow_dag WORK_DIR
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
+import subprocess
+import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 
+from pyiceberg.catalog import load_catalog
+
 from benchmarks.runs import (
-    BIN,
     DATELINE,
     EXAMPLE,
     ROOT,
     measure,
     require_same_tables,
+    script,
     stage_seconds,
 )
+from benchmarks.testbed.environments import (
+    emptied,
+    install,
+    install_dateline,
+    is_isolated,
+    rerun_isolated,
+)
+from benchmarks.testbed.hadoop import fetch_hadoop, yarn
+from jobs.stages import STAGE_NAMES
+from jobs.warehouse.snapshot import Snapshot
+from schemas.articles import ARTICLES
 
-DAY = "2025-03-01"
+DAG, SUNDAY = "dateline_daily", "2025-03-02"
+ON_YARN = {"conn_type": "spark", "host": "yarn", "extra": {"deploy-mode": "cluster"}}
+ON_THIS_MACHINE = {"conn_type": "spark", "host": "local[*]"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("airflow", type=Path)
-    args = parser.parse_args()
-    work = args.work.resolve() / "airflow-dag"
-    shutil.rmtree(work, ignore_errors=True)
-    shutil.copytree(EXAMPLE, work / "dumps" / DAY)
-    (work / "dumps" / DAY / "_SUCCESS").touch()
-    env = os.environ | {
-        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
-        "SPARK_LOCAL_IP": "127.0.0.1",
+    work = parser.parse_args().work.resolve()
+    if is_isolated():
+        check(emptied(work / "airflow-dag"), work / "airflow/bin/airflow")
+    else:
+        install(work / "airflow", "apache-airflow>=3.3", "apache-airflow-providers-apache-spark")
+        fetch_hadoop(work)
+        rerun_isolated(install_dateline(work, "newest", "pyiceberg[sql-sqlite]"), work)
+
+
+def check(work: Path, airflow: Path) -> None:
+    warehouse, catalog = work / "warehouse", f"sqlite:///{work}/catalog.db"
+    shutil.copytree(EXAMPLE, work / "dumps" / SUNDAY)
+    (work / "dumps" / SUNDAY / "_SUCCESS").touch()
+    os.environ |= {
+        "PYICEBERG_CATALOG__LAKE__URI": catalog,
         "AIRFLOW_HOME": str(work / "home"),
         "AIRFLOW__CORE__DAGS_FOLDER": str(ROOT / "dags"),
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-        "AIRFLOW_CONN_SPARK_DEFAULT": json.dumps({"conn_type": "spark", "host": "local[*]"}),
         "AIRFLOW_VAR_DATELINE_DUMPS": str(work / "dumps"),
-        "AIRFLOW_VAR_DATELINE_WAREHOUSE": str(work / "warehouse"),
-        "AIRFLOW_VAR_DATELINE_JOBS": str(ROOT / "jobs"),
+        "AIRFLOW_VAR_DATELINE_WAREHOUSE": str(warehouse),
+        "AIRFLOW_VAR_DATELINE_JOBS": str(script("run").parent),
+        "AIRFLOW_VAR_DATELINE_CATALOG": "lake",
+        "AIRFLOW_VAR_DATELINE_HISTORY_DAYS": "7",
     }
-    measure([args.airflow, "db", "migrate"], env=env)
-    stages = []
-    for _ in range(2):
-        measure([args.airflow, "dags", "test", "dateline_daily", DAY], env=env)
-        stages.append(stage_seconds(work / "warehouse"))
-    if stages[0] != stages[1]:
-        raise SystemExit("The repeated day did work again")
+    measure([airflow, "db", "migrate"])
+    require_the_finished_day(airflow)
+    with yarn(work, {"spark.pyspark.python": sys.executable}) as env:
+        env["AIRFLOW_CONN_SPARK_DEFAULT"] = json.dumps(ON_YARN)
+        measure([airflow, "tasks", "test", DAG, "ingest", SUNDAY], env=env)
+    if [stage for stage, _ in stage_seconds(warehouse)] != ["ingest"]:
+        raise SystemExit("The operator did not run ingest in YARN's cluster mode")
+
+    os.environ["AIRFLOW_CONN_SPARK_DEFAULT"] = json.dumps(ON_THIS_MACHINE)
+    said = subprocess.check_output([airflow, "dags", "test", DAG, SUNDAY], text=True)
+    if tuple(stage for stage, _ in stage_seconds(warehouse)) != STAGE_NAMES:
+        raise SystemExit("The day, begun again, did not run each stage just once")
+    if not re.search("small files", said):
+        raise SystemExit("The DAG did not compact on a Sunday")
+    articles = load_catalog("lake", uri=catalog).load_table("dateline.articles")
+    if articles.scan().count() != Snapshot.open(str(warehouse)).count(ARTICLES):
+        raise SystemExit("The catalog does not have the day's articles")
     measure([*DATELINE, "run", EXAMPLE, "--warehouse", work / "direct"])
-    require_same_tables(work / "direct", work / "warehouse")
-    print("Airflow: the DAG gave the tables of `dateline run`, and repeating the day added nothing")
+    require_same_tables(work / "direct", warehouse)
+    print("Airflow: the DAG gave the tables of `dateline run`, in the catalog too, and compacted")
+
+
+def require_the_finished_day(airflow: Path) -> None:
+    """A run's logical date names its dump, so it must lie a day before the run may start."""
+    measure([airflow, "dags", "reserialize"])
+
+    def of_next_run(field: str) -> datetime:
+        command = [airflow, "dags", "next-execution", DAG, "--field", field]
+        said = subprocess.check_output(command, text=True)
+        return datetime.fromisoformat(re.findall(r"^\S+\+00:00$", said, re.MULTILINE)[-1])
+
+    day, start = of_next_run("logical_date"), of_next_run("run_after")
+    if start - day != timedelta(days=1):
+        raise SystemExit(f"The run that starts at {start} waits for the dump of {day:%F}")
 
 
 if __name__ == "__main__":

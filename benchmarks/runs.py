@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import sys
+import sysconfig
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "crawl"
 BIN = Path(sys.executable).parent
 DATELINE = [str(BIN / "dateline")]
+LIBRARIES = Path(sysconfig.get_path("purelib"))
 
 
 @dataclass
@@ -47,6 +49,11 @@ def measure(command: Sequence[object], **options: object) -> Measured:
             if status := process.wait(0.5):
                 raise subprocess.CalledProcessError(status, process.args)
             return Measured(round(time.monotonic() - started, 1), dict(peaks))
+
+
+def script(command: str) -> Path:
+    """What `spark-submit` takes, where pip puts it."""
+    return LIBRARIES / "jobs" / f"{command}.py"
 
 
 def stage_seconds(warehouse: object) -> list[tuple[str, float]]:

@@ -1,0 +1,171 @@
+"""Spark SQL, PyIceberg and Trino must read what `dateline sql` reads, also during a run.
+
+python -m benchmarks.engines WORK_DIR TRINO_HOME
+
+The warehouse is on S3, and the catalog on PostgreSQL, whose `initdb` must be on PATH.
+"""
+
+import argparse
+import base64
+import io
+import json
+import subprocess
+import time
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from datetime import UTC, datetime
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import pyarrow as pa
+from pyiceberg.catalog import load_catalog
+
+from benchmarks.runs import DATELINE, EXAMPLE, measure, require_same_tables
+from benchmarks.servers import server, wait_for_line
+from benchmarks.testbed import catalog
+from benchmarks.testbed.catalog import CATALOG, Engine
+from benchmarks.testbed.environments import emptied, install_dateline, is_isolated, rerun_isolated
+from benchmarks.testbed.s3 import BUCKET, s3_server, upload
+from dateline import cli
+from jobs.warehouse.errors import WarehouseBusy
+from schemas.catalog import PUBLIC_TABLES
+
+WAREHOUSE = f"s3://{BUCKET}/warehouse"
+OPTIONS = ("--warehouse", WAREHOUSE, "--catalog", CATALOG, "--keep-history", "7")
+# The first is appended to, and the files of the others are replaced.
+WATCHED = ("pages", "articles", "stories")
+SECONDS_BETWEEN_READS = 5
+
+Rows = Counter[str]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("trino_home", type=Path)
+    args = parser.parse_args()
+    work, trino_home = args.work.resolve(), args.trino_home.resolve()
+    if is_isolated():
+        check(emptied(work / "engines"), trino_home)
+    else:
+        python = install_dateline(work, "3.5", "pyiceberg[sql-postgres]", "trino")
+        catalog.fetch_connectors(work)
+        rerun_isolated(python, work, trino_home)
+
+
+def check(work: Path, trino_home: Path) -> None:
+    with s3_server(work), catalog.postgresql(work) as properties:
+        crawl = upload(EXAMPLE.iterdir(), "input")
+        measure([*DATELINE, "run", f"{crawl}/*.parquet", "--batch", "2024-05-01", *OPTIONS])
+        with catalog.spark_sql(work) as spark, catalog.trino(work, trino_home) as trino:
+            engines = {"Spark": spark, "PyIceberg": catalog.pyiceberg(properties), "Trino": trino}
+            before = require_agreement(engines, "after the first batch")
+            tables = load_catalog(CATALOG, **properties)
+            old = {t: tables.load_table(f"dateline.{t}").current_snapshot() for t in WATCHED}
+
+            seen = read_during([*DATELINE, "run", crawl, *OPTIONS], engines, work / "run.log")
+            after = require_agreement(engines, "after the second batch")
+            for (name, table), reads in seen.items():
+                states = (before[name, table], after[name, table])
+                if states[0] == states[1] or not all(state in reads for state in states):
+                    raise SystemExit(f"{name} did not see {table} change during the run")
+                if any(rows not in states for rows in reads):
+                    raise SystemExit(f"{name} read {table} half changed")
+            print(f"{sum(map(len, seen.values()))} reads during the run each gave a whole state")
+
+            measure([*DATELINE, "compact", "--warehouse", WAREHOUSE])
+            require_agreement(engines, "after compaction")
+            for name, table in product(engines, WATCHED):
+                if (
+                    rows_of(engines[name](table, old[table].snapshot_id), table)
+                    != before[name, table]
+                ):
+                    raise SystemExit(f"{name} reads other rows in the old snapshot of {table}")
+        measure([*DATELINE, "trace", "apple", "--warehouse", WAREHOUSE])
+        for inputs in (EXAMPLE.glob("*.parquet"), [EXAMPLE]):
+            measure([*DATELINE, "run", *inputs, "--warehouse", work / "local"])
+        require_same_tables(work / "local", WAREHOUSE)
+    print("Spark SQL, PyIceberg and Trino read the rows of `dateline sql`, and its old snapshots")
+
+
+def require_agreement(engines: dict[str, Engine], when: str) -> dict[tuple[str, str], Rows]:
+    """What each engine reads in each table."""
+    reads, count = {}, 0
+    for table in PUBLIC_TABLES:
+        values = dateline_sql(table)
+        count += len(values)
+        for name, engine in engines.items():
+            wanted = rows_of(values, table, nulls_as_empty=name == "PyIceberg")
+            reads[name, table] = found = rows_of(engine(table, None), table)
+            if found != wanted:
+                raise SystemExit(
+                    f"{name} differs in {table} {when}. It lacks {list(wanted - found)[:1]}, "
+                    f"and adds {list(found - wanted)[:1]}"
+                )
+    print(f"{count:,} rows of {len(PUBLIC_TABLES)} tables agree {when}", flush=True)
+    return reads
+
+
+def read_during(
+    command: list[object], engines: dict[str, Engine], log: Path
+) -> dict[tuple[str, str], list[Rows]]:
+    """Every read of the watched tables that ended while `command` was still running."""
+    seen: dict[tuple[str, str], list[Rows]] = {pair: [] for pair in product(engines, WATCHED)}
+    with server(command, log) as run:
+        has_met_the_lock = False
+        while run.poll() is None:
+            for name, table in seen:
+                rows = rows_of(engines[name](table, None), table)
+                if run.poll() is None:
+                    seen[name, table].append(rows)
+            if not has_met_the_lock:
+                wait_for_line(log, run, "ingest +done")
+                second = subprocess.run([*DATELINE, "run", *OPTIONS], check=False)
+                if second.returncode != WarehouseBusy.exit_status:
+                    raise SystemExit("A second writer was not refused")
+                has_met_the_lock = True
+            time.sleep(SECONDS_BETWEEN_READS)
+        if run.returncode:
+            raise SystemExit(f"The run failed: see {log}")
+    return seen
+
+
+def dateline_sql(table: str) -> list[Iterable[object]]:
+    with redirect_stdout(io.StringIO()) as out:
+        words = ["sql", f'select * from "{table}"', "--format", "jsonl", "--warehouse", WAREHOUSE]
+        if status := cli.main(words):
+            raise SystemExit(status)
+    return [json.loads(line).values() for line in out.getvalue().split("\n")[:-1]]
+
+
+def rows_of(values: Iterable[Iterable[object]], table: str, nulls_as_empty: bool = False) -> Rows:
+    """PyIceberg reads a null list of structs as an empty one, as docs/format.md warns."""
+    row = pa.struct(PUBLIC_TABLES[table].arrow)
+    return Counter(repr(plain(found, row, nulls_as_empty)) for found in values)
+
+
+def plain(value: object, kind: pa.DataType, nulls_as_empty: bool) -> object:
+    """One form for a value, whichever client or format it came through."""
+    inner = partial(plain, nulls_as_empty=nulls_as_empty)
+    if value is None:
+        is_lost = nulls_as_empty and pa.types.is_list(kind) and pa.types.is_struct(kind.value_type)
+        return [] if is_lost else None
+    if pa.types.is_struct(kind):
+        values = value.values() if isinstance(value, dict) else value
+        return [inner(item, field.type) for item, field in zip(values, kind, strict=True)]
+    if pa.types.is_map(kind):
+        return sorted((key, inner(item, kind.item_type)) for key, item in dict(value).items())
+    if pa.types.is_list(kind):
+        return [inner(item, kind.value_type) for item in value]
+    if pa.types.is_timestamp(kind):
+        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+        return (moment.astimezone(UTC) if kind.tz else moment).isoformat()
+    if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
+        return value if isinstance(value, str) else base64.b64encode(value).decode()
+    return pa.scalar(value, kind).as_py() if pa.types.is_floating(kind) else str(value)
+
+
+if __name__ == "__main__":
+    main()

@@ -92,7 +92,7 @@ def check(work: Path, trino_home: Path) -> None:
 
 def require_agreement(engines: dict[str, Engine], when: str) -> dict[tuple[str, str], Rows]:
     """What each engine reads in each table."""
-    reads, count = {}, 0
+    reads, count, faults = {}, 0, []
     for table in PUBLIC_TABLES:
         values = dateline_sql(table)
         count += len(values)
@@ -100,10 +100,12 @@ def require_agreement(engines: dict[str, Engine], when: str) -> dict[tuple[str, 
             wanted = rows_of(values, table, nulls_as_empty=name == "PyIceberg")
             reads[name, table] = found = rows_of(engine(table, None), table)
             if found != wanted:
-                raise SystemExit(
+                faults.append(
                     f"{name} differs in {table} {when}. It lacks {list(wanted - found)[:1]}, "
                     f"and adds {list(found - wanted)[:1]}"
                 )
+    if faults:
+        raise SystemExit("\n".join(faults))
     print(f"{count:,} rows of {len(PUBLIC_TABLES)} tables agree {when}", flush=True)
     return reads
 

@@ -198,7 +198,11 @@ def _type_of(schema: Schema, name: str) -> PrimitiveType:
 def _schema_properties(table: Table, schema: Schema) -> dict[str, str]:
     """The files have no field ids, so readers go by name. A column is never renamed."""
     mapping = schema.name_mapping.model_dump_json()
-    return {TableProperties.DEFAULT_NAME_MAPPING: mapping, _SHAPE: table.shape}
+    properties = {TableProperties.DEFAULT_NAME_MAPPING: mapping, _SHAPE: table.shape}
+    if pa.bool_() in table.arrow.types:
+        # Arrow run-length encodes booleans, on which Iceberg's vectorised reader for Spark fails.
+        properties["read.parquet.vectorization.enabled"] = "false"
+    return properties
 
 
 def _expired(metadata: TableMetadata, history_days: float) -> list[int]:

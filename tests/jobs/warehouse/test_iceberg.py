@@ -13,6 +13,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
+from schemas.archive import PAYLOADS
 from schemas.articles import ARTICLES, STORIES
 from schemas.catalog import PUBLIC_TABLES, TABLES
 from schemas.table import STRING, Column
@@ -142,3 +143,13 @@ def test_a_day_or_a_story_opens_one_file(tmp_path, monkeypatch):
 def test_the_recorded_address_has_the_account_and_no_secret(location, uri, monkeypatch):
     monkeypatch.setattr("jobs.warehouse.store.open_location", lambda _: (None, "lake/w"))
     assert Store.at(location).uri == uri
+
+
+def test_spark_is_told_not_to_vectorise_just_the_tables_with_booleans(tmp_path):
+    with writing(str(tmp_path)) as publisher:
+        publisher.publish()
+        settings = [publisher.snapshot.iceberg(t).metadata.properties for t in (ARTICLES, PAYLOADS)]
+    assert [found.get("read.parquet.vectorization.enabled") for found in settings] == [
+        "false",
+        None,
+    ]

@@ -39,7 +39,7 @@ from tests.udfs.group import in_memory, prose
 from tests.warehouses import write_dump
 from udfs.extract.read import read_page
 from udfs.group.components import least_connected
-from udfs.group.signatures import signature
+from udfs.group.signatures import signature, signatures
 from udfs.group.templates import without_template
 from udfs.urls import site_of
 
@@ -82,7 +82,7 @@ def speed(args: argparse.Namespace, work: Path) -> Iterator[Row]:
     signature("Builds the tables of characters, before any clock starts.")
     for name in SETS:
         gold = scorer["read_jsonl"](args.eval_dir / name / "gold.jsonl")
-        urls, pages, texts = zip(*_cleaned(args.eval_dir / name), strict=True)
+        urls, pages, texts = zip(*cleaned(args.eval_dir / name), strict=True)
         methods: dict[str, Callable[[Sequence[str]], Sequence[object]]] = {
             "dateline": partial(in_memory.stories, pages=pages),
             "dateline, candidates alone": _by_candidates,
@@ -163,7 +163,7 @@ def _crawl(numbers: range) -> list[tuple[int, int, str]]:
     return articles
 
 
-def _cleaned(folder: Path) -> Iterator[tuple[str, tuple[str, str | None], str]]:
+def cleaned(folder: Path) -> Iterator[tuple[str, tuple[str, str | None], str]]:
     sites = defaultdict(dict)
     for row in pq.read_table(folder / "pages.parquet").to_pylist():
         page = read_page(row["html"], row["url"], content_type=row["content_type"])
@@ -174,8 +174,9 @@ def _cleaned(folder: Path) -> Iterator[tuple[str, tuple[str, str | None], str]]:
 
 
 def _by_candidates(texts: Sequence[str]) -> list[int]:
-    pairs = in_memory.candidate_pairs(dict(enumerate(map(signature, texts))))
-    return _components(len(texts), list(pairs))
+    signed = {f"{n:032x}": values for n, values in enumerate(signatures(texts))}
+    pairs = in_memory.candidate_pairs(signed)
+    return _components(len(texts), [(int(left, 16), int(right, 16)) for left, right in pairs])
 
 
 def _by_datasketch(threshold: float) -> Callable[[Sequence[str]], list[int]]:

@@ -1,5 +1,6 @@
 """Grouping a DataFrame's texts by the steps of the group stage."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import pyarrow as pa
@@ -8,7 +9,7 @@ from pyspark.sql import functions as F
 
 from dateline.spark.columns import ERROR, Input
 from jobs.stages.group.articles import by_share, with_share
-from jobs.stages.group.copies import PAIRS_PER_TASK, pairs_sharing_bands, to_compare, to_sign
+from jobs.stages.group.copies import PAIRS_PER_TASK, candidates_of, pairs_among, to_compare, to_sign
 from jobs.stages.group.stories import named_by_least_article, stories_of_texts
 from schemas.grouping import SIGNATURES, VERDICTS
 from schemas.table import DOUBLE, STRING, spark_schema
@@ -81,6 +82,7 @@ class _Session:
 
     def __init__(self, spark: SparkSession) -> None:
         context = getattr(spark, "_sc", None)  # none over Spark Connect
+        self.counts: Counter[str] = Counter()
         self._cores = context.defaultParallelism if context else _ASSUMED_CORES
         self._has_folder = bool(context and context.getCheckpointDir())
 
@@ -127,7 +129,7 @@ def _as_pages(batches: Batches) -> Iterator[pa.RecordBatch]:
 
 def _stories(work: _Session, articles: DataFrame, count: int, strictness: Strictness) -> DataFrame:
     signatures = work.checkpoint(to_sign(work, articles, count).mapInArrow(sign, SIGNATURES.spark))
-    pairs = work.checkpoint(pairs_sharing_bands(work, signatures, count))
+    pairs = pairs_among(candidates_of(work, signatures, count))
     compared = pairs.count()
     verdicts = to_compare(work, pairs, compared, articles).mapInArrow(compare, VERDICTS.spark)
     verdicts = work.checkpoint(verdicts)

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from schemas.grouping import MEMBERS, SIGNATURES, VERDICTS, VERSIONS
 from schemas.table import BOOL, STRING, list_of
-from udfs.batches import Batches, Row, batches_of, rows_of
+from udfs.batches import Batches, Row, batches_of, naming, rows_of
 from udfs.group.buckets import PAIRS
 from udfs.group.components import least_connected
 from udfs.group.parts import with_parts_joined
@@ -43,9 +43,10 @@ def clean(batches: Batches) -> Iterator[pa.RecordBatch]:
     """From pages sorted by `site`, `share` and `article_id`, versions without their template."""
 
     def cleaned() -> Iterator[Row]:
-        for _, share in groupby(rows_of(batches), itemgetter("site", "share")):
-            for row in versions_of(with_parts_joined(share)):
-                yield row | {"text_id": text_id(row["title"], row["text"])}
+        for (site, _), share in groupby(rows_of(batches), itemgetter("site", "share")):
+            with naming(f"a page of {site}"):
+                for row in versions_of(with_parts_joined(share)):
+                    yield row | {"text_id": text_id(row["title"], row["text"])}
 
     return batches_of(cleaned(), CLEANED)
 
@@ -66,11 +67,12 @@ def sign(batches: Batches) -> Iterator[pa.RecordBatch]:
 
 def compare(batches: Batches) -> Iterator[pa.RecordBatch]:
     tokens = lru_cache(maxsize=256)(tokenize)
-    rows = (
-        row | judge(tokens(row["left_text"]), tokens(row["right_text"]))._asdict()
-        for row in rows_of(batches)
-    )
-    return batches_of(rows, VERDICTS.arrow)
+
+    def verdict(row: Row) -> Row:
+        with naming(f"the texts {row['left']} and {row['right']}"):
+            return row | judge(tokens(row["left_text"]), tokens(row["right_text"]))._asdict()
+
+    return batches_of(map(verdict, rows_of(batches)), VERDICTS.arrow)
 
 
 def connect(batches: Batches) -> Iterator[pa.RecordBatch]:

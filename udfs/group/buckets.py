@@ -1,10 +1,10 @@
 """From signatures to the pairs worth comparing, in three steps with a shuffle between each two.
 
-A text has 80 bands and more partners still. So these travel in parcels, one for each `part` of
+A text has 140 bands and more partners still. So these travel in parcels, one for each `part` of
 the work, which Spark moves without looking inside.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,79 +13,144 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from schemas.table import BYTES, LONG, STRING
-from udfs.batches import Batches, rows_of
-from udfs.group.signatures import (
-    CROWD,
-    MIN_SHARED_BANDS,
-    NEIGHBOURS,
-    PAIRS_IN_A_CROWD,
-    TWIN_BANDS,
-)
+from udfs.batches import Batches, Row, rows_of
+from udfs.group.bands import bands_of, is_wide
 
-PARCELS = pa.schema([("part", LONG), ("parcel", BYTES)])
+# In a bucket of one value, the first so many texts are all paired and the rest are dropped:
+# that value is a stock phrase, or else its texts meet in their wide bands too.
+MAX_NARROW_BUCKET = 8
+# In a wide band's bucket a text is paired with the first text and with this many before itself,
+# so that the pairs grow with the size of a bucket and not with its square.
+NEIGHBOURS = 2
+# The cheap test. A value is one vote, and a wide band is enough by itself.
+MIN_VOTES = 3
+# Past the first few texts of its buckets, a text is in a crowd of copies or of lookalikes, and
+# keeps only its likeliest pairs.
+CROWD, PAIRS_IN_A_CROWD = 6, 3
+# One pair is enough if it has this many votes: the two are all but the same text.
+TWIN_VOTES = 40 * MIN_VOTES
+# A worker sorts about this many members at a time, however large their bucket: 12 MB.
+MEMBERS_AT_ONCE = 500_000
+
+# A part's parcels are read in the order of `slice`, which is that of their texts' ids.
+PARCELS = pa.schema([("part", LONG), ("slice", LONG), ("parcel", BYTES)])
 PAIRS = pa.schema([("left", STRING), ("right", STRING)])
+# A row is a pair, or else a count of what the caps dropped.
+DROPS = ("bands_dropped", "pairs_dropped")
+CANDIDATES = pa.schema([*PAIRS, *((name, LONG) for name in DROPS)])
 
 _ID = np.dtype("S16")
 _MEMBER = np.dtype([("band", np.int64), ("text", _ID)])
-_PROPOSAL = np.dtype([("right", _ID), ("left", _ID), ("is_uncrowded", np.bool_)])
+_PROPOSAL = np.dtype([("right", _ID), ("left", _ID), ("votes", np.uint8), ("uncrowded", np.uint8)])
+# The parcels of this part hold a count of dropped bands.
+_TALLY = -1
 
 
-def bucket_members(parts: int, signatures: Batches) -> Iterator[pa.RecordBatch]:
+def bucket_members(parts: int, slices: int, signatures: Batches) -> Iterator[pa.RecordBatch]:
     """Each band is a bucket, and lies whole in one part."""
     for batch in signatures:
-        texts = np.frombuffer(bytes.fromhex("".join(batch["text_id"].to_pylist())), _ID)
-        bands = batch["bands"].flatten().to_numpy()
+        ids = np.frombuffer(bytes.fromhex("".join(batch["text_id"].to_pylist())), _ID)
+        owners = np.arange(len(ids)).repeat(batch["bands"].value_lengths().to_numpy())
+        bands, owners = bands_of(batch["bands"].flatten().to_numpy().view(np.uint64), owners)
         members = np.empty(len(bands), _MEMBER)
-        members["band"] = bands
-        members["text"] = np.repeat(texts, batch["bands"].value_lengths().to_numpy())
-        yield _packed(members, bands % parts)
+        members["band"], members["text"] = bands, ids[owners]
+        slice_of = ids.view(">u4")[::4].astype(np.int64) * slices >> 32
+        yield _packed(members, (bands >> 1) % parts, slice_of[owners], slices)
 
 
 def proposals(parts: int, members: Batches) -> Iterator[pa.RecordBatch]:
     """The pairs that each bucket proposes. All that have the same `right` go to one part."""
-    for part in _sorted_parts(members, _MEMBER):
-        part = part[_starts(part["band"], part["text"])]
-        place = _places(_starts(part["band"]), len(part))
-        near = [np.flatnonzero(place > back) for back in range(NEIGHBOURS)]
-        far = np.flatnonzero(place > NEIGHBOURS)
-        right = np.concatenate([*near, far])
-        left = np.concatenate([*(at - 1 - back for back, at in enumerate(near)), far - place[far]])
-
-        proposed = np.empty(len(right), _PROPOSAL)
-        proposed["right"], proposed["left"] = part["text"][right], part["text"][left]
-        proposed["is_uncrowded"] = place[right] < CROWD
-        yield _packed(proposed, proposed["right"].copy().view(np.int64)[::2] % parts)
+    dropped = 0
+    for _, parcels in groupby(rows_of(members), itemgetter("part")):
+        for held, place, is_new in _in_rounds(parcels):
+            wide = is_wide(held["band"])
+            is_dropped = is_new & ~wide & (place >= MAX_NARROW_BUCKET)
+            dropped += int(np.count_nonzero(is_dropped))
+            right, left = _partners(np.flatnonzero(is_new & ~is_dropped), place, wide)
+            proposed = np.empty(len(right), _PROPOSAL)
+            proposed["right"], proposed["left"] = held["text"][right], held["text"][left]
+            proposed["votes"] = np.where(wide[right], MIN_VOTES, 1)
+            proposed["uncrowded"] = proposed["votes"] * (place[right] < CROWD)
+            yield _packed(proposed, proposed["right"].copy().view(np.int64)[::2] % parts)
+    yield pa.record_batch([[_TALLY], [0], [np.int64(dropped).tobytes()]], PARCELS)
 
 
 def likely_pairs(proposed: Batches) -> Iterator[pa.RecordBatch]:
-    """The pairs that several buckets propose, but in a crowd only a text's likeliest."""
-    for part in _sorted_parts(proposed, _PROPOSAL):
+    """The pairs with enough votes, but in a crowd only a text's likeliest."""
+    bands_dropped = pairs_dropped = 0
+    for number, parcels in groupby(rows_of(proposed), itemgetter("part")):
+        joined = b"".join(row["parcel"] for row in parcels)
+        if number == _TALLY:
+            bands_dropped = int(np.frombuffer(joined, np.int64).sum())
+            continue
+        part = _sorted(joined, _PROPOSAL)
         starts = _starts(part["right"], part["left"])
-        bands = np.diff(starts, append=len(part))
-        uncrowded = np.add.reduceat(part["is_uncrowded"], starts, dtype=np.int64)
-        kept = np.flatnonzero(bands >= MIN_SHARED_BANDS)
-        kept = kept[np.lexsort((-bands[kept], part["right"][starts[kept]]))]
-        pairs, bands, uncrowded = part[starts[kept]], bands[kept], uncrowded[kept]
+        votes, uncrowded = (
+            np.add.reduceat(part[name], starts, dtype=np.int64) for name in ("votes", "uncrowded")
+        )
+        kept = np.flatnonzero(votes >= MIN_VOTES)
+        kept = kept[np.lexsort((-votes[kept], part["right"][starts[kept]]))]
+        pairs, votes, uncrowded = part[starts[kept]], votes[kept], uncrowded[kept]
 
         rank = _places(_starts(pairs["right"]), len(pairs))
-        has_twin = bands[np.arange(len(pairs)) - rank] >= TWIN_BANDS
+        has_twin = votes[np.arange(len(pairs)) - rank] >= TWIN_VOTES
         is_likely = rank < np.where(has_twin, 1, PAIRS_IN_A_CROWD)
-        pairs = pairs[is_likely | (uncrowded >= MIN_SHARED_BANDS)]
-        yield pa.record_batch([_in_hex(pairs[side]) for side in PAIRS.names], PAIRS)
+        pairs = pairs[is_likely | (uncrowded >= MIN_VOTES)]
+        pairs_dropped += len(kept) - len(pairs)
+        sides = [_in_hex(pairs[side]) for side in PAIRS.names]
+        yield pa.record_batch([*sides, *(pa.nulls(len(pairs), LONG) for _ in DROPS)], CANDIDATES)
+    yield pa.record_batch([[None], [None], [bands_dropped], [pairs_dropped]], CANDIDATES)
 
 
-def _packed(records: NDArray, part: NDArray) -> pa.RecordBatch:
-    order = np.argsort(part)
-    starts = _starts(part[order])
+def _in_rounds(parcels: Iterable[Row]) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
+    """A part's members, some slices at a time, with their places and whether they are new.
+
+    Of each bucket a round hands on only the ends, which are all that later texts are paired with.
+    """
+    ends = np.empty(0, _MEMBER)
+    for joined in _joined_slices(parcels):
+        held = _sorted(ends.tobytes() + joined, _MEMBER)
+        held = held[_starts(held["band"], held["text"])]
+        starts = _starts(held["band"])
+        place = _places(starts, len(held))
+        sizes = np.diff(starts, append=len(held))
+        known = ends["text"][np.argmax(ends["text"])] if len(ends) else None
+        yield held, place, np.full(len(held), True) if known is None else held["text"] > known
+        ends = held[(place < MAX_NARROW_BUCKET) | (sizes.repeat(sizes) - place <= NEIGHBOURS)]
+
+
+def _joined_slices(parcels: Iterable[Row]) -> Iterator[bytearray]:
+    joined = bytearray()
+    for _, same in groupby(parcels, itemgetter("slice")):
+        if len(joined) >= MEMBERS_AT_ONCE * _MEMBER.itemsize:
+            yield joined
+            joined = bytearray()
+        joined += b"".join(row["parcel"] for row in same)
+    yield joined
+
+
+def _partners(members: NDArray, place: NDArray, wide: NDArray) -> tuple[NDArray, NDArray]:
+    """Where both texts of each pair are, the later one first."""
+    near = np.where(wide[members], np.minimum(place[members], NEIGHBOURS), place[members])
+    right = members.repeat(near)
+    left = right - 1 - (np.arange(len(right)) - (near.cumsum() - near).repeat(near))
+    far = members[place[members] > near]
+    return np.concatenate([right, far]), np.concatenate([left, far - place[far]])
+
+
+def _packed(
+    records: NDArray, part: NDArray, slice_of: NDArray | int = 0, slices: int = 1
+) -> pa.RecordBatch:
+    address = part * slices + slice_of
+    order = np.argsort(address)
+    starts = _starts(address[order])
     parcels = [piece.tobytes() for piece in np.split(records.take(order), starts)[1:]]
-    return pa.record_batch([part[order[starts]], parcels], PARCELS)
+    return pa.record_batch([*np.divmod(address[order[starts]], slices), parcels], PARCELS)
 
 
-def _sorted_parts(parcels: Batches, record: np.dtype) -> Iterator[NDArray]:
-    """Parcels come in order of `part`. Sorting records as bytes is far quicker than by field."""
-    for _, rows in groupby(rows_of(parcels), itemgetter("part")):
-        joined = b"".join(row["parcel"] for row in rows)
-        yield np.sort(np.frombuffer(joined, f"S{record.itemsize}")).view(record)
+def _sorted(joined: bytes, record: np.dtype) -> NDArray:
+    """Sorting records as bytes is far quicker than by field."""
+    return np.sort(np.frombuffer(joined, f"S{record.itemsize}")).view(record)
 
 
 def _starts(*columns: NDArray) -> NDArray[np.intp]:

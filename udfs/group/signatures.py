@@ -5,22 +5,9 @@ from itertools import accumulate
 
 import numpy as np
 
+from udfs.group.bands import SLOTS
 from udfs.group.templates import MAX_HEADING_BYTES
 from udfs.overlap.tokens import MAX_TOKENS, as_read, shingles_of, tokenize_as_read, widened
-
-# For each of two kinds of shingle. A band is a single MinHash value, because a copy that is cut
-# to a quarter or rewritten shares too little to fill a longer one.
-BANDS = 40
-# The cheap test: one or two shared bands are mostly stock phrases.
-MIN_SHARED_BANDS = 3
-# In its bucket a text is paired with the first text and with this many before itself, so that
-# the pairs grow with the size of a bucket and not with its square.
-NEIGHBOURS = 2
-# Past the first few texts of its buckets, a text is in a crowd of copies or of lookalikes, and
-# keeps only its likeliest pairs.
-CROWD, PAIRS_IN_A_CROWD = 6, 3
-# One pair is enough if it shares this many bands: the two are all but the same text.
-TWIN_BANDS = 60
 
 _EMPTY = np.iinfo(np.uint64).max
 
@@ -57,11 +44,11 @@ def _signed(texts: list[str]) -> list[list[int]]:
     key_pairs = widened(tokens.hashes[keys], 1, None, key_owners)
     key_pairs = widened(key_pairs, 2, tokens.is_character[keys], key_owners)
 
-    # One-permutation MinHash, which hashes a shingle once. A short text fills fewer bands.
+    # One-permutation MinHash, which hashes a shingle once. A short text fills fewer slots.
     shingles = np.concatenate((runs, key_pairs))
     sets = np.concatenate((2 * owners, 2 * key_owners + 1))
-    least = np.full((len(texts), 2 * BANDS), _EMPTY, np.uint64)
-    bands = (shingles % np.uint64(BANDS)).astype(np.intp)
-    np.minimum.at(least.ravel(), sets * BANDS + bands, shingles)
+    least = np.full((len(texts), 2 * SLOTS), _EMPTY, np.uint64)
+    slots = (shingles % np.uint64(SLOTS)).astype(np.intp)
+    np.minimum.at(least.ravel(), sets * SLOTS + slots, shingles)
     filled = zip(least.view(np.int64), least != _EMPTY, strict=True)
     return [values[is_filled].tolist() for values, is_filled in filled]

@@ -14,7 +14,7 @@ from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.engine.writing import Producer
 from jobs.stages.group.articles import article_versions, as_articles, as_history, as_rejects
-from jobs.stages.group.copies import PAIR, pairs_sharing_bands, to_compare, to_sign
+from jobs.stages.group.copies import PAIR, candidates_of, pairs_among, to_compare, to_sign
 from jobs.stages.group.stories import named_by_least_article, stories_of_texts
 from schemas.archive import CAPTURES
 from schemas.grouping import MEMBERS, SIGNATURES, VERDICTS, VERSIONS
@@ -23,6 +23,7 @@ from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.batches import Batches
 from udfs.group.batches import compare, sign
+from udfs.group.buckets import DROPS
 from udfs.group.stories import Strictness
 
 
@@ -55,10 +56,14 @@ def signatures_of(work: Work, articles: DataFrame) -> DataFrame:
 
 
 def verdicts_on(work: Work, signatures: DataFrame, articles: DataFrame) -> DataFrame:
-    pairs = pairs_sharing_bands(work, signatures, work.snapshot.count(SIGNATURES))
-    new = reconcile(work, VERDICTS, work.checkpoint(pairs), PAIR)
-    work.counts["compared"] = total = new.count()
-    if total:
+    candidates = candidates_of(work, signatures, work.snapshot.count(SIGNATURES))
+    new = reconcile(work, VERDICTS, pairs_among(candidates), PAIR)
+    counts = candidates.select(*DROPS).unionByName(
+        new.select(F.lit(1).alias("compared")), allowMissingColumns=True
+    )
+    [sums] = counts.agg(*(F.sum(name).alias(name) for name in counts.columns)).collect()
+    work.counts.update({name: count or 0 for name, count in sums.asDict().items()})
+    if total := work.counts["compared"]:
         texts = to_compare(work, new, total, articles)
         work.produce(texts, _into(VERDICTS, compare), total, unit="pairs")
     return work.read(VERDICTS)

@@ -8,13 +8,15 @@ from pyspark.sql import functions as F
 from jobs.engine.joins import broadcast_if_few
 from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
-from udfs.group.buckets import PAIRS, PARCELS, bucket_members, likely_pairs, proposals
+from udfs.group.buckets import CANDIDATES, PAIRS, PARCELS, bucket_members, likely_pairs, proposals
 
 # Some seconds of work each.
 TEXTS_PER_TASK = 20_000
 PAIRS_PER_TASK = 10_000
 # A worker sorts one part of the buckets at a time: a few megabytes.
 TEXTS_PER_PART = 1000
+# A bucket that holds every text reaches its worker in slices of about so many.
+TEXTS_PER_SLICE = 100_000
 PAIR = PAIRS.names
 
 
@@ -24,13 +26,19 @@ def to_sign(work: Workspace, articles: DataFrame, count: int) -> DataFrame:
     return spread.select("text_id", "text").sortWithinPartitions("text_id")
 
 
-def pairs_sharing_bands(work: Workspace, signatures: DataFrame, texts: int) -> DataFrame:
+def candidates_of(work: Workspace, signatures: DataFrame, texts: int) -> DataFrame:
+    """The rows of CANDIDATES, computed."""
     parts, tasks = texts // TEXTS_PER_PART + 1, work.tasks(texts, TEXTS_PER_TASK)
+    slices = texts // TEXTS_PER_SLICE + 1
     parcels = signatures
-    for step in (bucket_members, proposals):
-        parcels = parcels.mapInArrow(partial(step, parts), spark_schema(PARCELS))
-        parcels = parcels.repartition(tasks, "part").sortWithinPartitions("part")
-    return parcels.mapInArrow(likely_pairs, spark_schema(PAIRS))
+    for step in (partial(bucket_members, parts, slices), partial(proposals, parts)):
+        parcels = parcels.mapInArrow(step, spark_schema(PARCELS))
+        parcels = parcels.repartition(tasks, "part").sortWithinPartitions("part", "slice")
+    return work.checkpoint(parcels.mapInArrow(likely_pairs, spark_schema(CANDIDATES)))
+
+
+def pairs_among(candidates: DataFrame) -> DataFrame:
+    return candidates.select(PAIR).dropna()
 
 
 def to_compare(work: Workspace, pairs: DataFrame, count: int, articles: DataFrame) -> DataFrame:

@@ -43,7 +43,9 @@ def stories_of_texts(
     if count < MAX_COMPONENT_TEXTS:
         return divided(components, copies)
     components = work.checkpoint(components)
-    if (giant := _in_giants(components)).isEmpty():
+    giant = _in_giants(components)
+    work.counts["texts_in_giants"] = giant.count()
+    if not work.counts["texts_in_giants"]:
         return divided(components, copies)
 
     # Without its loose matches a giant falls apart, unless it is one story with so many copies.

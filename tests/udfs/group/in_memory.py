@@ -1,37 +1,43 @@
 """The group stage's joins and windows in plain Python, over the same udfs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
-from udfs.group import signatures as limits
+import pyarrow as pa
+
+from schemas.grouping import SIGNATURES
 from udfs.group.batches import text_id
+from udfs.group.buckets import CANDIDATES, PARCELS, bucket_members, likely_pairs, proposals
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS, Post
-from udfs.group.signatures import signature
+from udfs.group.signatures import signatures
 from udfs.group.stories import Match, Strictness, divide
 from udfs.group.verdicts import judge
 from udfs.overlap.tokens import tokenize
 
 
-def candidate_pairs(bands):
-    buckets = defaultdict(list)
-    for text in sorted(bands):
-        for band in bands[text]:
-            buckets[band].append(text)
-    shared, uncrowded = defaultdict(Counter), Counter()
-    for bucket in buckets.values():
-        for place in range(1, len(bucket)):
-            for left in {bucket[0], *bucket[max(0, place - limits.NEIGHBOURS) : place]}:
-                shared[bucket[place]][left] += 1
-                uncrowded[left, bucket[place]] += place < limits.CROWD
-    for right, counts in shared.items():
-        allowed = 1 if max(counts.values()) >= limits.TWIN_BANDS else limits.PAIRS_IN_A_CROWD
-        for rank, left in enumerate(sorted(counts, key=lambda left: (-counts[left], left))):
-            if (counts[left] if rank < allowed else uncrowded[left, right]) >= (
-                limits.MIN_SHARED_BANDS
-            ):
-                yield left, right
+def signed(texts):
+    """Each text's signature, under its `text_id`."""
+    return dict(zip((text_id(None, text) for text in texts), signatures(texts), strict=True))
 
 
-def stories(texts, pages=None, **strictness):
+def candidates(bands, parts=None, slices=1):
+    """The rows of CANDIDATES, from the signature of each `text_id`."""
+
+    def shuffled(parcels):
+        in_order = [("part", "ascending"), ("slice", "ascending")]
+        return pa.Table.from_batches(parcels, PARCELS).sort_by(in_order).to_batches(50)
+
+    parts = parts or len(bands) // 1000 + 1
+    table = pa.table([list(bands), list(bands.values())], schema=SIGNATURES.arrow)
+    members = bucket_members(parts, slices, table.to_batches(max(7, len(bands) // 10)))
+    found = likely_pairs(shuffled(proposals(parts, shuffled(members))))
+    return pa.Table.from_batches(found, CANDIDATES).to_pylist()
+
+
+def candidate_pairs(bands, **division):
+    return [(row["left"], row["right"]) for row in candidates(bands, **division) if row["left"]]
+
+
+def stories(texts, pages=None, is_compared=lambda left, right: True, **strictness):
     """A label for each text, the same for the copies of a story. Its page is a (site, title)."""
     ids, posts = [], defaultdict(set)
     for text, (site, title) in zip(texts, pages or [("", None)] * len(texts), strict=True):
@@ -39,11 +45,11 @@ def stories(texts, pages=None, **strictness):
         cut = slice(MAX_TITLE_CHARACTERS)
         posts[ids[-1]].add(Post(site, (title or "")[cut], text[cut]))
     distinct = dict(zip(ids, texts, strict=True))
-    bands = {key: signature(text) for key, text in distinct.items()}
+    bands = dict(zip(distinct, signatures(distinct.values()), strict=True))
     matches = []
     for pair in candidate_pairs(bands):
-        verdict = judge(*(tokenize(distinct[key]) for key in pair))
-        if verdict.is_copy:
+        both = [distinct[key] for key in pair]
+        if is_compared(*both) and (verdict := judge(*map(tokenize, both))).is_copy:
             matches.append(Match(*pair, *verdict[1:]))
     posts = {key: sorted(posts[key])[:MAX_POSTS] for key in posts}
     story_of = divide(matches, bands, posts, Strictness(**strictness))

@@ -2,10 +2,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.udfs.group.in_memory import candidate_pairs, stories
+from tests.udfs.group.in_memory import candidate_pairs, signed, stories
 from tests.udfs.group.prose import paragraphs, reworded, story
 from udfs.group.components import least_connected
-from udfs.group.signatures import signature
 
 few = settings(max_examples=12)
 
@@ -55,7 +54,7 @@ def test_copies_cut_to_different_lengths_are_one_story():
 
 def test_a_crowd_of_near_twins_is_one_story_for_about_a_pair_each():
     texts = [f"{story(1)} Read {n} times." for n in range(400)]
-    assert len(list(candidate_pairs(dict(enumerate(map(signature, texts)))))) < 450
+    assert len(candidate_pairs(signed(texts))) < 450
     assert len(set(stories(texts))) == 1
 
 

@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.group.signatures import BANDS, signature, signatures
+from udfs.group.bands import SLOTS
+from udfs.group.signatures import signature, signatures
 from udfs.overlap.tokens import MAX_TOKENS, tokenize
 
 
@@ -46,7 +47,7 @@ def test_a_line_has_the_same_tokens_whatever_stands_before_it(one, other):
 
 @given(st.text())
 def test_any_text_has_a_signature_of_bounded_size(text):
-    assert len(signature(text)) <= 2 * BANDS
+    assert len(signature(text)) <= 2 * SLOTS
 
 
 PIECES = st.sampled_from(["harbour ", "a ", "1", ".", "港口", "e\u0301", "\n", "dredged " * 1500])

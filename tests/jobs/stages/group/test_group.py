@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from jobs.stages.group import stories as story_steps
-from tests.udfs.group.in_memory import candidate_pairs
+from tests.udfs.group.in_memory import candidate_pairs, candidates
 from tests.udfs.group.prose import page, reworded, story
 from tests.warehouses import rows, write_dump
 
@@ -160,17 +160,28 @@ def test_copies_share_the_id_of_their_least_article(grown):
     }
 
 
-def test_the_stage_compares_just_the_pairs_of_the_plain_method(grown):
+def test_the_stage_compares_just_the_pairs_that_one_process_would(grown):
     bands = {row["text_id"]: row["bands"] for row in rows(grown, "signatures")}
     compared = [(row["left"], row["right"]) for row in rows(grown, "verdicts")]
     assert sorted(compared) == sorted(candidate_pairs(bands))
 
 
+def last_counts(warehouse):
+    runs = [run for run in rows(warehouse, "runs") if run["stage"] == "group"]
+    last = max(runs, key=lambda run: run["started_at"])
+    return {count["name"]: count["count"] for count in last["counts"]}
+
+
+def test_what_the_caps_drop_is_counted(grown):
+    bands = {row["text_id"]: row["bands"] for row in rows(grown, "signatures")}
+    tally = candidates(bands)[-1]
+    for name in ("bands_dropped", "pairs_dropped"):
+        assert last_counts(grown)[name] == tally[name] > 0
+
+
 def test_only_new_and_changed_texts_are_signed(grown):
-    runs = sorted(rows(grown, "runs"), key=lambda run: run["started_at"])
-    last = [run for run in runs if run["stage"] == "group"][-1]
     # Three new texts, one changed back, one with a new part, and two that lost their footer.
-    assert {count["name"]: count["count"] for count in last["counts"]}["signed"] == 7
+    assert last_counts(grown)["signed"] == 7
 
 
 def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_task(
@@ -179,5 +190,6 @@ def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_ta
     monkeypatch.setattr(story_steps, "MAX_COMPONENT_TEXTS", 10)
     rebuilt = shutil.copytree(grown, tmp_path / "warehouse")
     dateline("run", "--warehouse", rebuilt, "--rebuild", "group", "--until", "group")
+    assert last_counts(rebuilt)["texts_in_giants"] == 12
     for table in ("members", "versions", "signatures", "verdicts", "rejects"):
         assert rows(rebuilt, table) == rows(grown, table)

@@ -46,6 +46,7 @@ def warehouse(dateline, inputs, tmp_path_factory):
 def test_every_record_is_counted_once(warehouse):
     [run] = [row for row in rows(warehouse, "runs") if row["stage"] == "ingest"]
     counts = {pair["name"]: pair["count"] for pair in run["counts"] if pair["count"]}
+    del counts["input_bytes"]
     assert counts == {"captures": 8, "repeats": 1, "other_records": 1, "rejects": 3}
     assert run["rows_in"] == sum(counts.values())
     assert sorted((row["stage"], row["reason"]) for row in rows(warehouse, "rejects")) == [

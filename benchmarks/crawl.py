@@ -20,6 +20,7 @@ from urllib.parse import urlsplit
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchmarks import light_crawl
 from udfs.extract.read import lay_out
 
 SITES = 400
@@ -30,11 +31,6 @@ _PROSE = {"en": ("text-news", "text-news-2012"), "zh": ("text-zh", "text-zh-2024
 _DAY = re.compile(r"20[0-2]\d[-/年][01]?\d[-/月][0-3]?\d日?")
 _SLOT = re.compile(r"@@(\w+)@@")
 _START = datetime(2019, 1, 1, 8, tzinfo=UTC)
-_LIGHT_MARKUP = (
-    '<html><head><title>@@title@@</title></head><body><nav><a href="/">@@host@@</a></nav>'
-    "<article><h1>@@title@@</h1><time>@@day@@</time>@@body@@</article>"
-    "<aside>@@latest@@</aside></body></html>"
-)
 
 
 @dataclass
@@ -90,15 +86,11 @@ def templates(eval_dir: Path, language: str, max_bytes: int) -> list[str]:
     return found
 
 
-def pages(eval_dir: Path, count: int, max_bytes: int, light: bool) -> Iterator[dict]:
+def pages(eval_dir: Path, count: int, max_bytes: int) -> Iterator[dict]:
     """A larger crawl begins with the pages of a smaller one."""
     chance = random.Random(1)
     prose = {language: Prose(eval_dir, language) for language in _SETS}
-    markup = {
-        language: [_LIGHT_MARKUP] if light else templates(eval_dir, language, max_bytes)
-        for language in _SETS
-    }
-    length = (3, 4) if light else (6, 18)
+    markup = {language: templates(eval_dir, language, max_bytes) for language in _SETS}
     sites = []
     for rank in range(SITES):
         language = "zh" if rank % 4 == 2 else "en"
@@ -121,7 +113,7 @@ def pages(eval_dir: Path, count: int, max_bytes: int, light: bool) -> Iterator[d
                 paragraphs = [*paragraphs[: -chance.randint(1, 2)], words.paragraph(chance)]
             else:
                 title = html.escape(words.run(chance, 8))
-                paragraphs = [words.paragraph(chance) for _ in range(chance.randint(*length))]
+                paragraphs = [words.paragraph(chance) for _ in range(chance.randint(6, 18))]
                 stories[:] = [*stories[-20:], (title, paragraphs)]
             url = f"https://{site.host}/news/story-{number:x}.html"
             body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
@@ -143,14 +135,14 @@ def pages(eval_dir: Path, count: int, max_bytes: int, light: bool) -> Iterator[d
 def generate(
     eval_dir: Path, out: Path, count: int, max_bytes: int = 1 << 30, light: bool = False
 ) -> list[Path]:
-    """Files of PAGES_PER_FILE pages. A folder that already has them is left as it is.
-
-    Light pages are short articles in bare markup, for checks in which only the rows count.
-    """
+    """Files of PAGES_PER_FILE pages. A folder that already has them is left as it is."""
     paths = [out / f"part-{i:05}.parquet" for i in range(-(-count // PAGES_PER_FILE))]
     if not all(path.exists() for path in paths):
         out.mkdir(parents=True, exist_ok=True)
-        rows = pages(eval_dir, count, max_bytes, light)
+        if light:
+            rows = light_crawl.fetches({language: Prose(eval_dir, language) for language in _SETS})
+        else:
+            rows = pages(eval_dir, count, max_bytes)
         for path in paths:
             table = pa.Table.from_pylist(list(islice(rows, PAGES_PER_FILE)))
             pq.write_table(

@@ -8,27 +8,24 @@ Prints a JSON line for each set and kind of evidence. The last kind is the `arti
 import argparse
 import json
 import runpy
+import shutil
 import tempfile
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from dateline.cli import main as dateline
-from jobs.engine.frames import frame_of_files
 from jobs.engine.session import Spark
-from jobs.stages.date import date_articles
+from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
-from schemas.archive import CAPTURES
-from schemas.articles import ARTICLES, FEED_ENTRIES
+from schemas.articles import ARTICLES
 from schemas.grouping import MEMBERS
 from schemas.links import LINKS
 from schemas.pages import PAGES
-from schemas.table import Table
 
 Row = dict[str, Any]
 
@@ -47,23 +44,29 @@ def by_htmldate(folder: Path, urls: set[str]) -> list[Row]:
     return [{"url": p["url"], "published_date": day(p)} for p in pages if p["url"] in urls]
 
 
-def by_evidence(spark: Spark, snapshot: Snapshot) -> Iterator[tuple[str, list[Row]]]:
-    def read(table: Table) -> DataFrame:
-        files = snapshot.files(table)
-        return frame_of_files(spark.session, snapshot.store, table, files, table.names)
+def by_evidence(warehouse: Path) -> Iterator[tuple[str, list[Row]]]:
+    snapshot = Snapshot.open(str(warehouse))
 
-    def without_copies(links: DataFrame) -> list[Row]:
-        singles = read(MEMBERS).withColumn("story_id", F.col("article_id")).drop("text")
-        crawl = read(PAGES), read(CAPTURES), links, read(FEED_ENTRIES)
-        dated = date_articles(singles, *crawl, lambda rows: rows.localCheckpoint())
-        dated = dated.join(singles, "url_key", "inner")
-        return [row.asDict() for row in dated.select(*COLUMNS).collect()]
+    def without_copies(links: pa.Table) -> list[Row]:
+        members = snapshot.dataset(MEMBERS).to_table()
+        singles = members.drop_columns("story_id").append_column("story_id", members["article_id"])
+        with tempfile.TemporaryDirectory() as scratch:
+            altered = str(shutil.copytree(warehouse, Path(scratch, "warehouse")))
+            with writing(altered) as publisher:
+                for table, rows in ((MEMBERS, singles), (LINKS, links)):
+                    publisher.drop(table, publisher.snapshot.files(table))
+                    publisher.write(table, rows)
+                publisher.publish()
+            if dateline(["date", "--warehouse", altered]):
+                raise SystemExit("The date stage failed.")
+            return Snapshot.open(altered).dataset(ARTICLES).to_table(COLUMNS).to_pylist()
 
     yield "page alone", snapshot.dataset(PAGES).to_table(["url", "published_date"]).to_pylist()
-    if snapshot.count(LINKS):
-        unlisted = read(LINKS).withColumn("shown_date", F.lit(None).cast("date"))
+    if len(links := snapshot.dataset(LINKS).to_table()):
+        no_dates = pa.nulls(len(links), pa.date32())
+        unlisted = links.drop_columns("shown_date").append_column("shown_date", no_dates)
         yield "with links, but no dates beside them", without_copies(unlisted)
-        yield "with links", without_copies(read(LINKS))
+        yield "with links", without_copies(links)
     yield "with links and copies", snapshot.dataset(ARTICLES).to_table(COLUMNS).to_pylist()
 
 
@@ -97,13 +100,13 @@ def score(folder: Path, gold: list[Row], rows: list[Row]) -> Row:
     return scores
 
 
-def report(spark: Spark, folder: Path, warehouse: Path, with_peer: bool) -> None:
+def report(folder: Path, warehouse: Path, with_peer: bool) -> None:
     words = ["run", folder / "pages.parquet", "--warehouse", warehouse, "--until", "date"]
     if dateline([str(word) for word in words]):
         raise SystemExit(f"The run on {folder.name} failed.")
     lines = (folder / "gold.jsonl").read_text(encoding="utf-8").splitlines()
     gold = [row for row in map(json.loads, lines) if row.get("published")]
-    answers = list(by_evidence(spark, Snapshot.open(str(warehouse))))
+    answers = list(by_evidence(warehouse))
     if with_peer:
         answers.insert(0, ("htmldate", by_htmldate(folder, {row["url"] for row in gold})))
     for evidence, rows in answers:
@@ -118,12 +121,11 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="keep the warehouses here, and reuse them")
     parser.add_argument("--no-peer", action="store_true", help="leave out htmldate")
     args = parser.parse_args()
-    spark = Spark()
-    spark.session.conf.set("spark.sql.shuffle.partitions", "4")
+    Spark().session  # noqa: B018  (the runs share it)
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.sets:
             warehouse = (args.keep or Path(scratch)) / name
-            report(spark, args.eval_dir / name, warehouse, not args.no_peer)
+            report(args.eval_dir / name, warehouse, not args.no_peer)
 
 
 if __name__ == "__main__":

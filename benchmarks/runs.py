@@ -15,7 +15,7 @@ import psutil
 
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES
-from schemas.ledger import RUNS
+from schemas.ledger import CHANGES, RUNS
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "crawl"
@@ -62,11 +62,11 @@ def stage_seconds(warehouse: object) -> list[tuple[str, float]]:
 
 
 def fingerprints(warehouse: object) -> dict[str, str]:
-    """A hash of each table's rows in any order, leaving out only `runs`, `batch` and `source`."""
+    """A hash of each table's rows in any order, without the history of the runs."""
     snapshot = Snapshot.open(str(warehouse))
     found = {}
     for name, table in PUBLIC_TABLES.items():
-        if table != RUNS:
+        if table not in (RUNS, CHANGES):
             provenance = {"batch", "source"} if "batch" in table.names else set()
             columns = [column for column in table.names if column not in provenance]
             batches = snapshot.dataset(table).to_batches(columns=columns)

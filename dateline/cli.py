@@ -23,6 +23,7 @@ COMMANDS = {
     "repair": ("dateline.commands.repair", "take in unlisted files, and remake what is lost"),
     "exclude": ("dateline.commands.exclude", "take the pages under a URL out of every result"),
     "sql": ("dateline.commands.sql", "query the tables with DuckDB"),
+    "changes": ("dateline.commands.changes", "show what a run added, edited, re-dated or merged"),
     "export": ("dateline.commands.export", "write out a corpus, a table, a query or the archive"),
     "trace": ("dateline.search.command", "find stories, the earliest first"),
     "neighbours": ("dateline.commands.neighbours", "show the links from and to a URL"),

@@ -23,6 +23,14 @@ def to_json(value: object, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, default=_plain, indent=indent)
 
 
+def write_json_array(rows: Iterable[object], out: TextIO) -> None:
+    separator = "["
+    for row in rows:
+        out.write(f"{separator}\n  {to_json(row)}")
+        separator = ","
+    out.write("[]\n" if separator == "[" else "\n]\n")
+
+
 def write_jsonl(reader: pa.RecordBatchReader, out: TextIO) -> None:
     for batch in reader:
         out.writelines(f"{to_json(row)}\n" for row in batch.to_pylist())

@@ -1,11 +1,11 @@
 """What a URL linked to, and what linked to it, read from the compressed graph."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 
 from jobs.warehouse.snapshot import Snapshot
-from schemas.links import LINK_BLOCKS, LINK_NODES
+from schemas.links import LINK_BLOCKS, LINK_DELETIONS, LINK_NODES
 from udfs.links.blocks import block_name
 from udfs.links.decode import Block, LinkSpan, Shard
 from udfs.links.encode import key_hash
@@ -28,17 +28,23 @@ def neighbours(snapshot: Snapshot, url: str, at: date | None = None) -> Neighbou
     around = {name for shard, node in nodes for name in shard.blocks_around(node)}
     blocks.update(_read_blocks(snapshot, around - blocks.keys()))
 
-    def shown(links: Iterable[LinkSpan]) -> list[LinkSpan]:
+    masked = snapshot.lookup(LINK_DELETIONS, {shard.name for shard, _ in nodes}).to_pylist()
+    outdated = {(row["shard"], row["url_key"]) for row in masked}
+
+    def shown(read: Callable[[Shard, int], Iterable[LinkSpan]]) -> list[LinkSpan]:
+        links = (
+            link
+            for shard, node in nodes
+            for link in read(shard, node)
+            if not outdated or (shard.name, url_key(link.source)) not in outdated
+        )
         if at:
             links = (link for link in links if link.stood_on(at))
         if snapshot.manifest.exclusions:
             links = (link for link in links if not _is_excluded(snapshot, link))
         return sorted(links, key=lambda link: (link.source, link.target, str(link.first_seen)))
 
-    return Neighbours(
-        links_out=shown(link for shard, node in nodes for link in shard.links_out(node)),
-        links_in=shown(link for shard, node in nodes for link in shard.links_in(node)),
-    )
+    return Neighbours(shown(Shard.links_out), shown(Shard.links_in))
 
 
 def _read_blocks(snapshot: Snapshot, names: set[str]) -> dict[str, Block]:

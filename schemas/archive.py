@@ -45,6 +45,7 @@ CAPTURES = Table(
     partition="batch",
     order=("url_key", "fetched_at"),
     ranged=True,
+    tracked=("url_key",),
 )
 
 PAYLOADS = Table(

@@ -84,6 +84,7 @@ ARTICLES = Table(
     lookup="story_id",
     ranged=True,
     row_group_bytes=1 << 20,
+    tracked=("story_id",),
 )
 
 STORIES = Table(
@@ -114,6 +115,7 @@ STORIES = Table(
     order=("story_id",),
     ranged=True,
     row_group_bytes=1 << 20,
+    tracked=("story_id",),
 )
 
 REPRINTS = Table(
@@ -147,5 +149,6 @@ FEED_ENTRIES = Table(
         Column("at", TIME, "Null without a clock time and zone."),
         Column("offset", INT, "The zone as written, in minutes east of UTC."),
     ),
+    tracked=("target_key",),
     public=False,
 )

@@ -71,9 +71,12 @@ CONTEXT = Table(
             "Places in the text, from GeoNames, each with a `confidence` from 0 to 1.",
         ),
         PUBLISHED_YEAR,
+        Column("published_date", DATE, "The origin's, from which relative times were counted."),
     ),
     partition="published_year",
-    order=("story_id",),
+    order=("published_date", "story_id"),
+    lookup="story_id",
+    tracked=("story_id",),
     ranged=True,
     row_group_bytes=1 << 20,
 )
@@ -96,8 +99,17 @@ STORIES_READ = Table(
         Column("article_id", STRING, "The origin."),
         Column("story_id", STRING, "The id under which `context` holds it."),
         Column("fingerprint", LONG, "Hash of the title, text, language and date that were read."),
-        Column("language", STRING, "As in `context`; null for a rejected story."),
-        Column("terms", list_of(STRING), "Its distinct terms, for document frequencies."),
+    ),
+    public=False,
+)
+
+TERM_COUNTS = Table(
+    "term_counts",
+    "one of the commonest terms in the stories that have been read",
+    (
+        Column("language", STRING, "As in `context`."),
+        Column("term", STRING, "Empty for the count of all the language's stories."),
+        Column("stories", LONG, "How many had it."),
     ),
     public=False,
 )

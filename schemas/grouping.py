@@ -22,7 +22,31 @@ MEMBERS = Table(
         Column("language", STRING, "ISO 639-1 code."),
         Column("story_id", STRING, "The smallest `article_id` among its copies."),
         GONE_BY,
+        Column("first_seen", TIME, "That version's first fetch."),
+        Column("text_id", STRING, "Hash of the text."),
+        Column("component", STRING, "The least `text_id` that a chain of matches leads to."),
+        Column("fingerprint", LONG, "Hash of all that cleaning gave for it, in every version."),
     ),
+    order=("first_seen",),
+    ranged=True,
+    row_group_bytes=1 << 20,
+    tracked=("url_key", "story_id"),
+    public=False,
+)
+
+ARRIVALS = Table(
+    "arrivals",
+    "`url_key` that has been an article",
+    (
+        Column("url_key", STRING, "As in `captures`."),
+        Column("site", STRING, "Registrable domain."),
+        Column("whole", STRING, "The key that an article's numbered pages share, or its own."),
+        Column("arrived", LONG, "The first fetch of any of them, in microseconds."),
+        Column("place", LONG, "Among its site's, in order of `arrived` and `whole`, from 0."),
+    ),
+    order=("arrived",),
+    ranged=True,
+    is_for_following=True,
     public=False,
 )
 
@@ -62,6 +86,8 @@ SIGNATURES = Table(
         Column("text_id", STRING, "Hash of the text."),
         Column("bands", list_of(LONG), "Its MinHash values."),
     ),
+    row_group_bytes=1 << 20,
+    tracked=("text_id",),
     public=False,
 )
 

@@ -1,6 +1,6 @@
 """The record of what the runs did, and of what they could not use."""
 
-from schemas.table import BATCH, DOUBLE, LONG, STRING, TIME, Column, Table, list_of, struct
+from schemas.table import BATCH, DATE, DOUBLE, LONG, STRING, TIME, Column, Table, list_of, struct
 
 # Rejects are filed by the ingest that brought them, and an article or a story belongs to none.
 NO_BATCH = "none"
@@ -36,4 +36,30 @@ RUNS = Table(
         Column("version", STRING, "Dateline's version."),
         Column("algorithm", LONG, "The version of the stage's method."),
     ),
+)
+
+CHANGES = Table(
+    "changes",
+    "change that a run made to an article or a story",
+    (
+        Column("run_id", STRING, "As in `runs`."),
+        Column("article_id", STRING, "The article. For `merged`, the id that the story had."),
+        Column("story_id", STRING, "Its story after that run."),
+        Column("change", STRING, "`added`, `edited`, `redated`, `gone` or `merged`."),
+        Column("changed_at", TIME, "When the run's `date` stage began."),
+        Column("previous_date", DATE, "For `redated`, the `published_date` that it had."),
+    ),
+)
+
+JOURNAL = Table(
+    "journal",
+    "key of a row that came or went, until every stage that reads its table has run",
+    (
+        Column("revision", LONG, "The manifest that has the change."),
+        Column("table", STRING, "The row's table."),
+        Column("column", STRING, "One of its `tracked` columns."),
+        Column("key", STRING, "The row's value there."),
+    ),
+    order=("revision",),
+    public=False,
 )

@@ -19,6 +19,7 @@ LINKS = Table(
         Column("gone_by", TIME, "The next fetch, which lacks it; null while the link stands."),
     ),
     order=("source_key", "target_key"),
+    tracked=("source_key", "target_key"),
 )
 
 # A shard is the whole graph of some sources, with node numbers of its own. See docs/link-graph.md.
@@ -62,5 +63,14 @@ LINK_SOURCES = Table(
         Column("fingerprint", LONG, "Hash of the captures and pages that its links came from."),
         SHARD,
     ),
+    public=False,
+)
+
+LINK_DELETIONS = Table(
+    "link_deletions",
+    "source whose links in a shard are out of date",
+    (SHARD, Column("url_key", STRING, "As in `captures`.")),
+    order=("shard",),
+    row_group_bytes=256 << 10,
     public=False,
 )

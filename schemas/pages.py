@@ -74,4 +74,5 @@ PAGES = Table(
     ),
     partition="batch",
     row_group_bytes=32 << 20,
+    tracked=("url_key",),
 )

@@ -38,6 +38,15 @@ def struct(**fields: pa.DataType) -> pa.DataType:
     return pa.struct(list(fields.items()))
 
 
+def nullable(kind: pa.DataType) -> pa.DataType:
+    """As tables declare it. Spark marks fields "not null" that are null inside a null struct."""
+    if pa.types.is_list(kind):
+        return list_of(nullable(kind.value_type))
+    if pa.types.is_struct(kind):
+        return struct(**{field.name: nullable(field.type) for field in kind})
+    return kind
+
+
 def sql_type(kind: pa.DataType, quote: str = "`") -> str:
     if pa.types.is_list(kind):
         return f"array<{sql_type(kind.value_type, quote)}>"
@@ -73,6 +82,10 @@ class Table:
     ranged: bool = False
     # Before compression. A lookup decompresses a whole row group.
     row_group_bytes: int = 8 << 20
+    # The journal notes these columns of each row that comes or goes, for whoever reads the table.
+    tracked: tuple[str, ...] = ()
+    # Only following the journal needs it, so a small warehouse does not store it.
+    is_for_following: bool = False
     # The other tables are the stages' working state, and may change with any release.
     public: bool = True
     # The user's columns, which one warehouse has and another lacks: see `schemas.kept`.

@@ -29,7 +29,7 @@ def results(warehouse, keywords=True):
     found = {}
     for name, table in PUBLIC_TABLES.items():
         history = ["batch", "source"] if "batch" in table.names else []
-        if name not in ("runs", "rejects", "synsets"):
+        if name not in ("runs", "changes", "rejects", "synsets"):
             found[name] = rows(warehouse, name, history + ([] if keywords else ["keywords"]))
     return found
 

@@ -1,13 +1,13 @@
 """What `dateline trace` prints."""
 
-import json
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import tee
 
 from dateline.evidence import Step
+from dateline.formats import write_json_array
 from dateline.search.facets import senses_of
 from dateline.search.index import Story, StoryIndex
 from dateline.search.origins import Origin
@@ -62,7 +62,7 @@ def trace(warehouse: str, search: Search, limit: int | None, *, as_json: bool) -
 def _print(index: StoryIndex, search: Search, limit: int | None, as_json: bool) -> None:
     matches = index.find(search)
     if as_json:
-        _print_json(story_rows(index, matches.every(limit)))
+        write_json_array(story_rows(index, matches.every(limit)), sys.stdout)
         return
     stories, again = tee(matches.every(limit))
     shown = 0
@@ -74,14 +74,6 @@ def _print(index: StoryIndex, search: Search, limit: int | None, as_json: bool) 
     _note(_summary(shown, matches.count(), search))
     if not search.sense:
         _note_senses(senses_of(index, search))
-
-
-def _print_json(rows: Iterable[Row]) -> None:
-    separator = "["
-    for row in rows:
-        print(separator, json.dumps(row, ensure_ascii=False), sep="\n  ", end="")
-        separator = ","
-    print("[]" if separator == "[" else "\n]")
 
 
 def _day(published: Published) -> str:

@@ -8,8 +8,9 @@ from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from dateline.spark.columns import ERROR, Input
-from jobs.stages.group.articles import by_share, with_share
+from jobs.stages.group.articles import by_share
 from jobs.stages.group.copies import PAIRS_PER_TASK, candidates_of, pairs_among, to_compare, to_sign
+from jobs.stages.group.shares import in_shares
 from jobs.stages.group.stories import named_by_least_article, stories_of_texts
 from schemas.grouping import SIGNATURES, VERDICTS
 from schemas.table import DOUBLE, STRING, spark_schema
@@ -66,7 +67,7 @@ def group_copies(
     cleaned = work.checkpoint(_cleaned(work, texts, count))
     articles = cleaned.where("is_current")
     stories = _stories(work, articles, count, Strictness(min_overlap, rewrites))
-    members = named_by_least_article(articles, count, stories)
+    members = named_by_least_article(work, articles, count, stories)
     members = work.checkpoint(members.select("capture_id", "story_id", "text"))
     dated = rows.select("capture_id", *order).dropDuplicates(["capture_id"])
     found = (
@@ -109,7 +110,7 @@ def _cleaned(work: _Session, texts: DataFrame, count: int) -> DataFrame:
             "article_id", F.when(is_alone, F.col("article_id")).otherwise(F.col("capture_id"))
         )
         .withColumns({name: F.lit(None).cast(kind) for name, kind in _UNKNOWN.items()})
-        .transform(with_share)
+        .transform(in_shares, "url", "capture_id")
     )
     return by_share(work, pages, count).mapInArrow(clean, spark_schema(CLEANED))
 

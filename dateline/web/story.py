@@ -101,6 +101,8 @@ def _story_of(copies: list[Article], snapshot: Snapshot) -> Story | None:
 def _context_of(origin: Article, snapshot: Snapshot) -> dict[str, Any]:
     columns = ["article_id", "keywords", "times", "places"]
     rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns, days=[origin["published_date"]])
+    if not len(rows):  # those of an earlier release have no date
+        rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns)
     return next((row for row in rows.to_pylist() if row["article_id"] == origin["article_id"]), {})
 
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
 
 from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
@@ -29,12 +29,7 @@ def frame_of_files(
     files: Sequence[DataFile],
     columns: Sequence[str],
 ) -> DataFrame:
-    # A checkpoint may have stored such a column, which then tells of other files.
-    computed = {name: kind for name, kind in _COMPUTED.items() if name not in table.names}
-    schema = pa.schema(
-        (name, computed[name][0]) if name in computed else table.arrow.field(name)
-        for name in columns
-    )
+    computed, schema = _computed(table), schema_of(table, columns)
     if not files:
         return empty_frame(spark, schema)
     if store.is_local:
@@ -42,22 +37,43 @@ def frame_of_files(
         if table.partition:
             reader = reader.option("basePath", f"file://{store.full(table.folder)}")
         rows = reader.parquet(*(f"file://{_unglobbed(store.full(file.path))}" for file in files))
-        return rows.select(
-            *(F.col(computed[n][1]).alias(n) if n in computed else n for n in columns)
-        )
+        if list(columns) == table.names and not table.partition:
+            return rows
+        named = (f"{computed[n][1]} as {n}" if n in computed else f"`{n}`" for n in columns)
+        return rows.selectExpr(*named)
 
     # Arrow reads object stores, so that Spark needs no connector and no second set of credentials.
     def read(file: DataFile) -> Iterator[pa.Table]:
         start = 0
-        for data in read_file(store, table, file, [n for n in columns if n not in computed]):
-            place = {
-                FILE: pa.repeat(file.name, len(data)),
-                ROW: np.arange(start, start + len(data)),
-            }
-            yield pa.table([place[n] if n in computed else data[n] for n in columns], schema=schema)
+        for data in read_file(store, table, file, stored_among(table, columns)):
+            yield with_places(data, file, np.arange(start, start + len(data)), schema)
             start += len(data)
 
     return map_items(spark, files, read, schema)
+
+
+def schema_of(table: Table, columns: Sequence[str]) -> pa.Schema:
+    computed = _computed(table)
+    return pa.schema(
+        (name, computed[name][0]) if name in computed else table.arrow.field(name)
+        for name in columns
+    )
+
+
+def stored_among(table: Table, columns: Sequence[str]) -> list[str]:
+    return [name for name in columns if name not in _computed(table)]
+
+
+def with_places(data: pa.Table, file: DataFile, numbers: NDArray, schema: pa.Schema) -> pa.Table:
+    """Rows of a file, with FILE and ROW if `schema` asks for them."""
+    places = {FILE: pa.repeat(file.name, len(data)), ROW: numbers}
+    columns = places | dict(zip(data.column_names, data.columns, strict=True))
+    return pa.table([columns[name] for name in schema.names], schema=schema)
+
+
+def _computed(table: Table) -> dict[str, tuple[pa.DataType, str]]:
+    """A checkpoint may have stored such a column, which then tells of other files."""
+    return {name: kind for name, kind in _COMPUTED.items() if name not in table.names}
 
 
 def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:

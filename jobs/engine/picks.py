@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.frames import FILE, ROW, Batches
+from jobs.engine.frames import FILE, ROW, Batches, schema_of, stored_among, with_places
 from jobs.warehouse.datafile import DataFile, read_file, read_groups
 from jobs.warehouse.store import Store
 from schemas.table import Table
@@ -48,12 +48,14 @@ def only_rows(
     store: Store, table: Table, file: DataFile, numbers: Numbers, columns: Sequence[str]
 ) -> Iterator[pa.Table]:
     """Reads only the row groups that have some of them."""
+    stored, schema = stored_among(table, columns), schema_of(table, columns)
     with store.open(file.path) as source:
         parquet, start = pq.ParquetFile(source), 0
         for group in range(parquet.num_row_groups):
             count = parquet.metadata.row_group(group).num_rows
             if len(wanted := _within(numbers, start, count)):
-                yield read_groups(parquet, [group], table, file, columns).take(wanted)
+                data = read_groups(parquet, [group], table, file, stored).take(wanted)
+                yield with_places(data, file, wanted + start, schema)
             start += count
 
 

@@ -7,6 +7,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import pyspark
@@ -15,6 +16,7 @@ from pyspark.find_spark_home import _find_spark_home
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
+from jobs.engine.gateway import remember_names
 from jobs.engine.java import require_java
 
 # The stages' results depend on these.
@@ -84,31 +86,42 @@ class Spark:
         self._given = session
         self._session: SparkSession | None = None
         self._started_here = False
+        self._starting: Future[SparkSession] | None = None
         self.log: Path | None = None
 
     def prepare(self) -> None:
         """YARN fails an application that starts no context, or starts it late."""
+        if self._starting:
+            return
         if _jvm_is_running():
             self.session.sparkContext.setJobDescription("dateline")
         else:
             require_java(pyspark.__version__)
 
+    def start_meanwhile(self) -> None:
+        """For a run that will need it, and has seconds of other things to do first."""
+        if not _jvm_is_running():
+            self._starting = ThreadPoolExecutor(1).submit(self._start)
+
     @property
     def session(self) -> SparkSession:
+        if self._starting:
+            starting, self._starting = self._starting, None
+            starting.result()  # `_start` will find it, and make it this thread's active session
         if self._session is None:
             self._session = self._given or SparkSession.getActiveSession() or self._start()
             for key, value in _REQUIRED.items():
                 self._session.conf.set(key, value)
         return self._session
 
-    def size_for(self, input_bytes: int) -> bool:
+    def size_for(self, input_bytes: int, shuffled_bytes: int) -> bool:
         """Suit Spark to the next stage's compressed input, wherever the user has not chosen.
 
         Returns whether the input is best read as one partition, whose joins need no shuffle.
         """
         context = self.session.sparkContext
         is_small = input_bytes < SMALL_INPUT_BYTES and str(context.master).startswith("local")
-        partitions = max(context.defaultParallelism, input_bytes // _BYTES_PER_PARTITION)
+        partitions = max(context.defaultParallelism, shuffled_bytes // _BYTES_PER_PARTITION)
         suited = _FOR_SMALL_INPUT if is_small else {"spark.sql.shuffle.partitions": str(partitions)}
         chosen = context.getConf()
         for key in _FOR_SMALL_INPUT:
@@ -130,6 +143,7 @@ class Spark:
         if not _jvm_is_running():
             self._launch_jvm()
         SparkContext._ensure_initialized()
+        remember_names(SparkContext._jvm)
         conf = SparkConf().setAll(list(self._conf.items()))
         for key, value in _DEFAULTS.items():
             conf.setIfMissing(key, value)

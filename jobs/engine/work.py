@@ -2,32 +2,36 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from jobs.engine.frames import FILE, ROW, Batches, empty_frame, frame_of_files, map_items
+from jobs.engine import journal
+from jobs.engine.frames import FILE, ROW, Batches, empty_frame, frame_of_files, schema_of
 from jobs.engine.joins import matching
 from jobs.engine.picks import each_file, only_rows, picks_by_file, without_rows
 from jobs.engine.progress import Progress
+from jobs.engine.scope import EVERYTHING, NOTHING, Scope, hashes_in
 from jobs.engine.settings import Settings
 from jobs.engine.writing import END_OF_FILE, Producer, arranged, copy_to, write_files
-from jobs.warehouse.bodies import PLACES, places_in
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.writer import Rows
 from schemas import table as declared
-from schemas.archive import PAYLOADS
-from schemas.ledger import REJECTS
-from schemas.table import Table
+from schemas.ledger import JOURNAL, REJECTS
+from schemas.table import Table, nullable
 
 if TYPE_CHECKING:  # workers import this module, and need no PyIceberg
     from jobs.warehouse.publisher import Publisher
 
 _FILES_PER_TASK = 16
+# Spark scans a table of this size in less time than it takes to pick rows from it.
+_SCANNED_BYTES = 16 << 20
 
 
 class Work:
@@ -44,6 +48,10 @@ class Work:
         settings: Settings,
         progress: Progress,
         is_small: bool = False,
+        *,
+        run_id: str = "",
+        is_whole: bool = True,
+        will_follow: bool = False,
     ) -> None:
         self.spark = spark
         self.publisher = publisher
@@ -51,7 +59,13 @@ class Work:
         self.stage = stage
         self.settings = settings
         self.progress = progress
+        self.run_id, self.started_at = run_id, datetime.now(UTC)
+        self.is_whole = is_whole  # the stage must look at every row, and not go by the journal
+        self.will_follow = will_follow  # its next run may go by the journal
         self._is_small = is_small
+        self._held: dict[Table, DataFrame] = {}
+        # Of a first run there is nothing to note: whoever reads its tables must read them whole.
+        self._is_noting = bool(run_id) and stage in publisher.draft.stages
         self.counts: Counter[str] = Counter()  # for `runs`; "in" becomes `rows_in`
         self.written: Counter[str] = Counter()  # new rows by table
 
@@ -71,20 +85,70 @@ class Work:
         files: Sequence[DataFile] | None = None,
     ) -> DataFrame:
         """Name the columns that you need: on an object store, Spark cannot prune them for you."""
+        if table in self._held:
+            return self._held[table].select(*columns) if columns else self._held[table]
         files = self.snapshot.files(table) if files is None else files
         rows = frame_of_files(self.spark, self.store, table, files, columns or table.names)
         return rows.coalesce(1) if self._is_small and files else rows
+
+    def count(self, table: Table) -> int:
+        return self._held[table].count() if table in self._held else self.snapshot.count(table)
+
+    def hold(self, table: Table, rows: DataFrame) -> None:
+        """Make `rows` the table until the stage ends, and store none."""
+        self.publisher.drop(table, self.own_files(table))
+        self._held[table] = self.checkpoint(rows)
+
+    def changed(self, table: Table, *columns: str) -> DataFrame | None:
+        """The keys of the rows that came or went since the stage last ran, in this run too."""
+        manifest = self.snapshot.manifest
+        if self.is_whole:
+            return None
+        seen = manifest.stages[self.stage].inputs.get(table.name, self.publisher.revision - 1)
+        if manifest.table(table.name).revision <= seen:
+            return None
+        noted = self.read(JOURNAL, files=journal.files_after(self.snapshot, seen))
+        is_wanted = (F.col("table") == table.name) & F.col("column").isin(*columns or table.tracked)
+        return noted.where(is_wanted & (F.col("revision") > seen)).select("key")
+
+    def scope(self, *keys: DataFrame | Scope | None) -> Scope:
+        """All the values of these frames and scopes. In a whole run, everything."""
+        if self.is_whole:
+            return EVERYTHING
+        scopes = [part for part in keys if isinstance(part, Scope) and not part.is_empty]
+        frames = [hashes_in(part) for part in keys if isinstance(part, DataFrame)]
+        if not frames and not scopes[1:]:
+            return scopes[0] if scopes else NOTHING
+        frames += [part.hashes for part in scopes if part.hashes is not None]
+        hashes = self.checkpoint(reduce(lambda some, more: some.union(more), frames).distinct())
+        count = hashes.count()
+        return Scope(hashes, count) if count else NOTHING
+
+    def read_in(
+        self,
+        table: Table,
+        scope: Scope,
+        by: str | Column,
+        columns: Sequence[str] | None = None,
+        files: Sequence[DataFile] | None = None,
+    ) -> DataFrame:
+        """The rows whose `by` is in `scope`. Other columns are read only around them."""
+        columns = list(columns or table.names)
+        files = [] if scope.is_empty else self.own_files(table) if files is None else files
+        if scope.is_everything or not files:
+            return self.read(table, columns, files)
+        if not isinstance(by, str):
+            return scope.of(self.read(table, columns, files), by)
+        is_wide = bool({*columns} - {by, FILE, ROW})
+        if is_wide and sum(file.bytes for file in files) > _SCANNED_BYTES:
+            hits = scope.of(self.read(table, [by, FILE, ROW], files), by)
+            return self._picked(table, files, hits, columns)
+        return scope.of(self.read(table, list({*columns, by}), files), by).select(columns)
 
     def own_files(self, table: Table) -> list[DataFile]:
         """Every file of a table, but of `rejects` only this stage's."""
         files = self.snapshot.files(table)
         return [file for file in files if table != REJECTS or file.stage == self.stage]
-
-    def payload_places(self, files: Sequence[DataFile] | None = None) -> DataFrame:
-        """`digest`, `file` and `row_group` of each body, for `with_bodies`."""
-        store = self.store
-        files = self.snapshot.files(PAYLOADS) if files is None else files
-        return map_items(self.spark, files, lambda file: places_in(store, file), PLACES)
 
     def is_excluded(self, url_key: Column) -> Column:
         return under_any(url_key, self.snapshot.manifest.exclusions)
@@ -95,8 +159,7 @@ class Work:
 
     def append_as_divided(self, table: Table, rows: DataFrame) -> int:
         """Add rows with no shuffle: their partitions must be well sized and sorted already."""
-        files = self._write(rows.select(table.names), copy_to(table))[table]
-        return self._add({table: files})[table.name]
+        return self.produce(rows.select(table.names), copy_to(table))[table.name]
 
     def in_ranges(self, table: Table, rows: DataFrame, tasks: int) -> DataFrame:
         """`rows` divided and sorted so that each task makes a stretch of `table` of its own."""
@@ -109,27 +172,34 @@ class Work:
 
         With `total`, the number of input rows, a progress bar shows. Returns new rows by table.
         """
-        return self._add(self._write(rows, producer, total, unit))
+        return self._add(self._write(rows, self._noting(producer), total, unit))
 
     def remove(self, table: Table, keys: DataFrame, among: Sequence[DataFile] = ()) -> int:
         """Delete the rows that match `keys` in all its columns. Rewrites only their files."""
         table, files = self.snapshot.widened(table), among or self.own_files(table)
         if not files:
             return 0
-        hits = self._hits(table, files, keys).groupBy(FILE).count().collect()
-        doomed = {row[FILE]: row["count"] for row in hits}
-        touched = [file for file in files if file.name in doomed]
-        partly = {file.name: file for file in touched if doomed[file.name] < file.rows}
-        store = self.store
+        picks = self.checkpoint(self._picks(files, self._hits(table, files, keys)))
+        doomed = {row[0]: row[1] for row in picks.select(FILE, F.size("rows")).collect()}
+        touched = {file.name: file for file in files if file.name in doomed}
+        store, revision = self.store, self.publisher.revision
+        is_noted = self._is_noting and bool(table.tracked)
 
         def copy_the_rest(picks: Batches) -> Iterator[tuple[Table, Rows | None]]:
-            for file, numbers in each_file(picks, partly):
-                yield from ((table, data) for data in without_rows(store, table, file, numbers))
-                if table.order:
-                    yield table, END_OF_FILE
+            for file, numbers in each_file(picks, touched):
+                for gone in (
+                    only_rows(store, table, file, numbers, table.tracked) if is_noted else ()
+                ):
+                    yield from journal.entries(table, gone, revision)
+                if len(numbers) < file.rows:
+                    yield from ((table, data) for data in without_rows(store, table, file, numbers))
+                    if table.order:
+                        yield table, END_OF_FILE
 
-        rest = self._write(self._picks(table, partly, keys), copy_the_rest)[table] if partly else []
-        self.publisher.swap(table, touched, rest, removed=sum(doomed.values()))
+        if any(is_noted or doomed[name] < file.rows for name, file in touched.items()):
+            self._swap(table, touched.values(), picks, copy_the_rest, sum(doomed.values()))
+        else:
+            self.publisher.drop(table, touched.values())
         return sum(doomed.values())
 
     def pick(
@@ -140,18 +210,9 @@ class Work:
         change: Callable[[pa.Table], pa.Table] = lambda data: data,
     ) -> DataFrame:
         """`change` of the rows that match `keys`. For a table that Spark is slow to scan."""
-        files, store = {file.name: file for file in self.snapshot.files(table)}, self.store
-        names = list(columns or table.names)
-        schema = change(table.arrow.empty_table().select(names)).schema
-        if not files:
-            return empty_frame(self.spark, schema)
-
-        def read(picks: Batches) -> Iterator[pa.RecordBatch]:
-            for file, numbers in each_file(picks, files):
-                for data in only_rows(store, table, file, numbers, names):
-                    yield from change(data).to_batches()
-
-        return self._picks(table, files, keys).mapInArrow(read, declared.spark_schema(schema))
+        files = self.snapshot.files(table)
+        hits = self._hits(table, files, keys)
+        return self._picked(table, files, hits, columns or table.names, change)
 
     def rewrite(
         self,
@@ -161,11 +222,11 @@ class Work:
         *,
         same_rows: bool = False,
     ) -> None:
-        """Replace some files of a table by `change` of their rows, which keeps their number."""
+        """Replace some files of a table by `change` of their rows, which keeps number and keys."""
         table = self.snapshot.widened(table)
         rows = arranged(table, change(self.read(table, files=files)), self._is_small)
-        new = self._write(rows, copy_to(table))[table]
-        self.publisher.swap(table, files, new, same_rows=same_rows)
+        producer = copy_to(table) if same_rows else self._noting(copy_to(table))
+        self._swap(table, files, rows, producer, same_rows=same_rows)
 
     def checkpoint(self, rows: DataFrame) -> DataFrame:
         """Compute `rows` now and cut its lineage, in a way that outlives a lost executor."""
@@ -190,23 +251,71 @@ class Work:
 
         def copy(batches: Batches) -> Iterator[tuple[Table, Rows]]:
             for batch in step(batches):
-                columns = tuple(declared.Column(f.name, f.type, "") for f in batch.schema)
+                columns = tuple(declared.Column(f.name, nullable(f.type), "") for f in batch.schema)
                 yield Table(name, "row of a checkpoint", columns, public=False), batch
 
         return next(iter(self._write(rows, copy, total, unit).items()), (None, []))
 
-    def _picks(self, table: Table, files: dict[str, DataFile], keys: DataFrame) -> DataFrame:
-        hits = self._hits(table, list(files.values()), keys)
+    def _picks(self, files: Sequence[DataFile], hits: DataFrame) -> DataFrame:
         return picks_by_file(hits, 1 if self._is_small else self.tasks(len(files), _FILES_PER_TASK))
 
     def _hits(self, table: Table, files: Sequence[DataFile], keys: DataFrame) -> DataFrame:
-        columns = list(dict.fromkeys([*keys.columns, FILE, ROW]))
-        return matching(self.read(table, columns, files), keys)
+        if keys.columns == [FILE, ROW]:
+            return keys
+        first, columns = keys.columns[0], [*keys.columns, FILE, ROW]
+        near = self.scope(keys.select(first)).of(self.read(table, columns, files), first)
+        return matching(near, keys)
+
+    def _picked(
+        self,
+        table: Table,
+        files: Sequence[DataFile],
+        hits: DataFrame,
+        columns: Sequence[str],
+        change: Callable[[pa.Table], pa.Table] = lambda data: data,
+    ) -> DataFrame:
+        schema = change(schema_of(table, columns).empty_table()).schema
+        if not files:
+            return empty_frame(self.spark, schema)
+        by_name, store = {file.name: file for file in files}, self.store
+
+        def read(picks: Batches) -> Iterator[pa.RecordBatch]:
+            for file, numbers in each_file(picks, by_name):
+                for data in only_rows(store, table, file, numbers, columns):
+                    yield from change(data).to_batches()
+
+        return self._picks(files, hits).mapInArrow(read, declared.spark_schema(schema))
+
+    def _noting(self, producer: Producer) -> Producer:
+        revision = self.publisher.revision
+
+        def noting(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows | None]]:
+            for table, rows in producer(batches):
+                yield table, rows
+                if rows is not END_OF_FILE:
+                    yield from journal.entries(table, rows, revision)
+
+        return noting if self._is_noting else producer
+
+    def _swap(
+        self,
+        table: Table,
+        files: Collection[DataFile],
+        rows: DataFrame,
+        producer: Producer,
+        removed: int = 0,
+        same_rows: bool = False,
+    ) -> None:
+        new = self._write(rows, producer)
+        self.publisher.swap(
+            table, files, new[table], removed=removed, same_rows=same_rows, is_noted=self._is_noting
+        )
+        self.publisher.add(JOURNAL, new[JOURNAL])
 
     def _add(self, written: dict[Table, list[DataFile]]) -> Counter[str]:
         added: Counter[str] = Counter()
         for table, files in written.items():
-            self.publisher.add(table, files)
+            self.publisher.add(table, files, is_noted=self._is_noting)
             added[table.name] = sum(file.rows for file in files)
         self.written += added
         return added

@@ -12,6 +12,7 @@ from jobs.pipeline.pending import DERIVED_STAGES, mark_for_rebuild
 from jobs.pipeline.runner import Pipeline
 from jobs.stages.index.heirs import name_heirs
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS
+from schemas.context import TERM_COUNTS
 from schemas.ledger import REJECTS
 
 _URLS_SHOWN = 10
@@ -70,6 +71,7 @@ def purge(work: Work, rows: CoveredRows) -> None:
     work.remove(PAYLOADS, rows.bodies)
     work.remove(RECORDS, rows.records)
     work.remove(REJECTS, rows.records)
+    work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))  # it has the pages' words
     work.publisher.draft.purging = True
     # The search index only masks a story that has gone; its words must go too.
     mark_for_rebuild(work.publisher.draft, "index")

@@ -9,7 +9,7 @@ from jobs.warehouse.errors import Damaged
 from jobs.warehouse.publisher import Publisher
 from schemas.archive import RECORDS
 from schemas.catalog import ARCHIVE_TABLES
-from schemas.ledger import REJECTS
+from schemas.ledger import JOURNAL, REJECTS
 from schemas.table import Table
 
 
@@ -20,6 +20,9 @@ def forget_lost_tables(publisher: Publisher) -> list[Table]:
         raise Damaged(f"Files of {', '.join(missed)} are missing from {publisher.store.root}.")
     for table in lost:
         publisher.reset(table, publisher.found.surviving(table))
+    if JOURNAL in lost:
+        for done in publisher.draft.stages.values():
+            done.follows_journal = False
     for stage in map(derived_stage, DERIVED_STAGES if lost else ()):
         if any(table in lost for table in (*stage.writes, REJECTS)):
             mark_for_rebuild(publisher.draft, stage.name)

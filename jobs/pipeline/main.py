@@ -8,7 +8,7 @@ from pyspark.sql import SparkSession
 from jobs.engine.session import Spark
 from jobs.pipeline.forecast import forecast
 from jobs.pipeline.new_input import new_input
-from jobs.pipeline.pending import DERIVED_STAGES, chosen_by, mark_for_rebuild
+from jobs.pipeline.pending import DERIVED_STAGES, chosen_by, derived_stage, mark_for_rebuild
 from jobs.pipeline.runner import open_pipeline
 from jobs.pipeline.summary import summary
 from jobs.stages import STAGE_NAMES, ingest
@@ -35,7 +35,11 @@ def run(command: str, args: Namespace, session: SparkSession | None = None) -> N
         print(dry_run(args, names, delivery))
         return
 
+    if delivery:
+        spark.start_meanwhile()
     with open_pipeline(args.warehouse, spark, chosen_by(args)) as pipeline:
+        for name in names:  # their code loads while Spark starts
+            derived_stage(name)
         # Published at once, so that a rerun after a crash finishes the rebuild.
         if getattr(args, "rebuild", None):
             mark_for_rebuild(pipeline.publisher.draft, args.rebuild)

@@ -6,10 +6,10 @@ import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
+from jobs.engine import journal
 from jobs.engine.compaction import compact, tidy_new_files
 from jobs.engine.failures import explained
 from jobs.engine.progress import Progress
@@ -30,9 +30,14 @@ from jobs.pipeline.pending import (
 from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import Publisher, writing
 from schemas.catalog import ARCHIVE_TABLES, TABLES
-from schemas.ledger import REJECTS, RUNS
+from schemas.ledger import JOURNAL, REJECTS, RUNS
 from schemas.table import Table
 from udfs.extract.rules import changed_hosts
+
+# A stage looks at this much input whole in less time than it takes to follow changes through it.
+_FOLLOWED_BYTES = 8 << 20
+# About as much as a stage reads for each key in the journal.
+_BYTES_PER_NOTED_KEY = 2000
 
 
 class Pipeline:
@@ -78,11 +83,12 @@ class Pipeline:
     def run(self, stage: Stage) -> None:
         draft = self.publisher.draft
         chosen = settings_for(stage, draft, self._chosen)
-        work = self.work(stage.name, stage.reads, chosen, stage.input_bytes)
-        started_at, started = datetime.now(UTC), time.monotonic()
+        if stage.name in draft.rebuilds:
+            draft.stages.pop(stage.name, None)
+        work = self.work(stage.name, stage.reads, chosen, stage.input_bytes, is_stage=True)
+        started = time.monotonic()
         if stage.name in draft.rebuilds:
             draft.rebuilds.remove(stage.name)
-            draft.stages.pop(stage.name, None)
             for table in (*stage.writes, REJECTS):
                 self.publisher.drop(table, work.own_files(table))
         stage.run(work)
@@ -90,10 +96,11 @@ class Pipeline:
         settings = settings_used(stage, work.settings)
         state = draft.stages.setdefault(stage.name, StageState(stage.version, settings, {}, []))
         state.inputs, state.exclusions = revisions(stage, draft), list(draft.exclusions)
-        state.rules = draft.rules_with(stage.rules)
+        state.rules, state.follows_journal = draft.rules_with(stage.rules), work.will_follow
+        journal.forget_what_all_have_read(self.publisher)
         settings = settings | {"rules": state.rules} if state.rules else settings
         row = _runs_row(stage, work, time.monotonic() - started)
-        row |= {"run_id": self._run_id, "started_at": started_at, "settings": json.dumps(settings)}
+        row["settings"] = json.dumps(settings)
         self.publisher.write(RUNS, [row])
         tidy_new_files(work)
         self.publisher.publish()
@@ -116,16 +123,29 @@ class Pipeline:
         return self.work("ingest", ARCHIVE_TABLES, Settings())
 
     def work(
-        self, stage: str, reads: Sequence[Table], settings: Settings, other_bytes: int = 0
+        self,
+        stage: str,
+        reads: Sequence[Table],
+        settings: Settings,
+        other_bytes: int = 0,
+        *,
+        is_stage: bool = False,
     ) -> Work:
-        session = self.spark.session
+        session, snapshot = self.spark.session, self.publisher.snapshot
         if self.spark.log and not self._log_named:
             self.progress.note(f"Spark's log is {self.spark.log}")
             self._log_named = True
-        files = (file for table in reads for file in self.publisher.snapshot.files(table))
-        is_small = self.spark.size_for(other_bytes + sum(file.bytes for file in files))
+        stored = sum(file.bytes for table in reads for file in snapshot.files(table))
+        is_large = is_stage and stored + other_bytes >= _FOLLOWED_BYTES
+        is_whole = not (is_large and journal.can_follow(snapshot.manifest, stage))
+        noted = snapshot.count(JOURNAL) * _BYTES_PER_NOTED_KEY
+        reached = stored if is_whole else min(stored, noted)
+        is_small = self.spark.size_for(other_bytes + stored, other_bytes + reached)
         session.sparkContext.setJobDescription(f"dateline {stage}")
-        return Work(session, self.publisher, stage, settings, self.progress, is_small)
+        given = (session, self.publisher, stage, settings, self.progress, is_small)
+        return Work(
+            *given, run_id=self._run_id if is_stage else "", is_whole=is_whole, will_follow=is_large
+        )
 
     def _files(self) -> set[str]:
         snapshot = self.publisher.snapshot
@@ -169,7 +189,9 @@ def open_pipeline(
 
 def _runs_row(stage: Stage, work: Work, seconds: float) -> dict[str, Any]:
     return {
+        "run_id": work.run_id,
         "stage": stage.name,
+        "started_at": work.started_at,
         "seconds": seconds,
         "rows_in": work.counts["in"],
         "rows_out": work.written[stage.writes[0].name],

@@ -4,19 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.changes import Changes
 from jobs.engine.frames import numbered
 from jobs.engine.joins import matching
+from jobs.engine.scope import Scope
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.warehouse.datafile import read_file
 from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.writer import Rows
 from schemas.articles import ARTICLES
-from schemas.context import CONTEXT, STORIES_READ, SYNSETS
+from schemas.context import CONTEXT, STORIES_READ, SYNSETS, TERM_COUNTS
 from schemas.ledger import REJECTS
 from schemas.table import Table
 from udfs.batches import Batches
@@ -39,9 +42,10 @@ _KEY = ["article_id", "fingerprint"]
 def context(work: Work) -> None:
     if not work.snapshot.files(SYNSETS):
         work.publisher.write(SYNSETS, synset_rows())
-    origins = origin_articles(work)
+    scope = work.scope(work.changed(ARTICLES))
+    origins = origin_articles(work, scope)
     if work.snapshot.files(STORIES_READ):
-        origins = matching(origins, forget_changed(work, origins))
+        origins = work.checkpoint(matching(origins, forget_changed(work, origins, scope)))
     work.counts["in"] = total = origins.count()
     if not total:
         return
@@ -55,9 +59,8 @@ def context(work: Work) -> None:
         in_order, partial(read_stories, method, model), total, "stories"
     )
     assert readings  # there are stories
-    columns = ["language", "terms"]
-    terms = work.read(STORIES_READ, columns).unionByName(work.read(readings, columns, files))
-    crawl = work.spark.sparkContext.broadcast(document_frequencies(terms))
+    count_terms(work, work.read(readings, ["language", "terms"], files))
+    crawl = work.spark.sparkContext.broadcast(document_frequencies(work.snapshot))
     numbers, files_of = numbered(work.spark, files, tasks=len(files))
     store = work.store
 
@@ -69,25 +72,26 @@ def context(work: Work) -> None:
     work.produce(numbers, finish)
 
 
-def origin_articles(work: Work) -> DataFrame:
+def origin_articles(work: Work, scope: Scope) -> DataFrame:
     columns = ["article_id", "story_id", "url", "published_year", "title", *_READ_FROM]
     # Version 1 did not read titles, and its rows stay until a rebuild.
     state = work.snapshot.manifest.stages.get(work.stage)
     hashed = _READ_FROM if state and state.version == 1 else (*_READ_FROM, "title")
     return (
-        work.read(ARTICLES, [*columns, "is_origin"])
+        work.read_in(ARTICLES, scope, "story_id", [*columns, "is_origin"])
         .where("is_origin")
         .select(*columns, F.xxhash64(*hashed).alias("fingerprint"))
     )
 
 
-def forget_changed(work: Work, origins: DataFrame) -> DataFrame:
+def forget_changed(work: Work, origins: DataFrame, scope: Scope) -> DataFrame:
     """Forget the stories that changed or are gone. Returns the `article_id`s that need reading.
 
     A story that only has a new id, because a copy joined it, keeps its context.
     """
     named = [*_KEY, "story_id"]
-    stories = Changes(work.read(STORIES_READ, named), work.checkpoint(origins.select(named)), named)
+    stored = scope.of(work.read(STORIES_READ, named), "story_id")
+    stories = Changes(work.checkpoint(stored), work.checkpoint(origins.select(named)), named)
     stale = work.checkpoint(stories.gone)
     texts = Changes(stale, stories.new, _KEY)
     if not stale.isEmpty():
@@ -100,18 +104,29 @@ def forget_changed(work: Work, origins: DataFrame) -> DataFrame:
     return texts.new.select("article_id")
 
 
-def document_frequencies(stories: DataFrame) -> dict[str, Frequencies]:
-    """By language, from each story's distinct `terms`."""
+def count_terms(work: Work, stories: DataFrame) -> None:
+    """Add each story's distinct `terms` to the counts, and keep the commonest."""
+    terms = stories.select(
+        "language", F.explode(F.array_append("terms", EVERY_STORY)).alias("term")
+    )
     commonest = (
-        stories.select("language", F.explode(F.array_append("terms", EVERY_STORY)).alias("term"))
+        terms.withColumn("stories", F.lit(1))
+        .union(work.read(TERM_COUNTS))
         .groupBy("language", "term")
-        .count()
-        .where((F.col("count") > 1) | (F.col("term") == EVERY_STORY))
-        .orderBy(F.col("term") != EVERY_STORY, F.desc("count"), "language", "term")
+        .agg(F.sum("stories").alias("stories"))
+        .orderBy(F.col("term") != EVERY_STORY, F.desc("stories"), "language", "term")
         .limit(MAX_VOCABULARY)
     )
+    work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))
+    work.append_as_divided(TERM_COUNTS, commonest)
+
+
+def document_frequencies(snapshot: Snapshot) -> dict[str, Frequencies]:
+    """By language."""
+    is_shared = (pc.field("stories") > 1) | (pc.field("term") == EVERY_STORY)
+    counted = snapshot.dataset(TERM_COUNTS).to_table(filter=is_shared)
     having: dict[str, dict[str, int]] = defaultdict(dict)
-    for language, term, count in commonest.collect():
+    for language, term, count in zip(*counted.to_pydict().values(), strict=True):
         having[language][term] = count
     return {
         language: Frequencies(counts.pop(EVERY_STORY), counts)
@@ -123,7 +138,7 @@ STAGE = Stage(
     "context",
     version=2,
     reads=(ARTICLES,),
-    writes=(CONTEXT, STORIES_READ, SYNSETS),
+    writes=(CONTEXT, STORIES_READ, SYNSETS, TERM_COUNTS),
     run=context,
     settings=("senses", "senses_model"),
 )

@@ -7,6 +7,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from jobs.engine.bodies import not_rejected, with_payload_places
 from jobs.engine.changes import reconcile
 from jobs.engine.columns import header
 from jobs.engine.stage import Stage
@@ -33,50 +34,46 @@ _CARRIED = (
 
 
 def extract(work: Work) -> None:
-    wanted = work.checkpoint(without_stand_ins(earliest_captures(html_captures(work))))
     manifest = work.snapshot.manifest
     rules = manifest.rules_with(SELECTORS)
-    forget_sites(work, wanted, changed_hosts(manifest.rules_followed("extract"), rules))
-    unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"])
-    unread = unread.withColumn("record_id", F.col("capture_id"))
-    pending = reconcile(work, REJECTS, unread, ["record_id"])
+    ruled = forget_sites(work, changed_hosts(manifest.rules_followed("extract"), rules))
+    fetched = work.scope(work.changed(CAPTURES), ruled)
+    columns = [name for name in CAPTURES.names if name != "warc_headers"]
+    captures = html_captures(work, work.read_in(CAPTURES, fetched, "url_key", columns))
+    wanted = work.checkpoint(without_stand_ins(earliest_captures(captures)))
+    unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"], fetched, "url_key")
+    pending = not_rejected(work, unread, fetched)
     work.counts["in"] = total = pending.count()
     if total:
-        by_place = (
-            pending.join(work.payload_places(), "digest", "inner")
-            .repartition(work.tasks(total, PAGES_PER_TASK), "file", "row_group")
-            .sortWithinPartitions("file", "row_group")
-        )
+        by_place = with_payload_places(work, pending, work.tasks(total, PAGES_PER_TASK))
         work.produce(by_place, partial(parse_pages, work.store, rules), total)
 
 
-def forget_sites(work: Work, versions: DataFrame, hosts: list[str]) -> None:
-    """Remove what was read of these hosts' sites, so that it is read again."""
-    if hosts:
-        stale = versions.where(F.col("site").isin([site_of(f"http://{host}") for host in hosts]))
-        work.remove(PAGES, stale.select("capture_id"))
-        work.remove(REJECTS, stale.select(F.col("capture_id").alias("record_id")))
+def forget_sites(work: Work, hosts: list[str]) -> DataFrame | None:
+    """Remove what was read of these hosts' sites, so that it is read again. Returns the keys."""
+    if not hosts:
+        return None
+    sites = [site_of(f"http://{host}") for host in hosts]
+    stale = work.read(CAPTURES, ["site", "url_key", "capture_id"]).where(F.col("site").isin(sites))
+    work.remove(PAGES, stale.select("capture_id"))
+    work.remove(REJECTS, stale.select(F.col("capture_id").alias("record_id")))
+    return stale.select("url_key")
 
 
-def html_captures(work: Work) -> DataFrame:
+def html_captures(work: Work, captures: DataFrame) -> DataFrame:
     """Redirects and error pages stay captures, and never become pages."""
-    columns = [name for name in CAPTURES.names if name != "warc_headers"]
     is_text = F.col("record_type") == TEXT
     given = F.struct(
         header("headers", TITLE_HEADER.lower()).alias("title"),
         header("headers", PUBLISHED_HEADER.lower()).alias("published"),
         F.col("headers").isNull().alias("is_whole_page"),
     )
-    return (
-        work.read(CAPTURES, columns)
-        .withColumn("given", F.when(is_text, given))
-        .where(
-            (F.col("is_html") | is_text)
-            & F.col("digest").isNotNull()
-            & F.col("site").isNotNull()
-            & F.coalesce("status", F.lit(200)).isin(200, 203)
-            & ~work.is_excluded(F.col("url_key"))
-        )
+    return captures.withColumn("given", F.when(is_text, given)).where(
+        (F.col("is_html") | is_text)
+        & F.col("digest").isNotNull()
+        & F.col("site").isNotNull()
+        & F.coalesce("status", F.lit(200)).isin(200, 203)
+        & ~work.is_excluded(F.col("url_key"))
     )
 
 

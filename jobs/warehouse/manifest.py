@@ -22,6 +22,7 @@ class TableState:
     metadata: str | None = None  # its Iceberg metadata file, below the warehouse's root
     revision: int = 0  # the manifest that last changed its rows
     columns: str | None = None  # `Table.shape` of its files, if they are known to agree
+    noted_from: int | None = None  # the journal has every change since this revision
     # In format 1, and in a writer's draft. Otherwise `metadata` lists them.
     files: tuple[DataFile, ...] | None = None
 
@@ -33,6 +34,7 @@ class StageState:
     inputs: dict[str, int]  # revision of each table that the stage has worked through
     exclusions: list[str]
     rules: dict[str, dict[str, str]] = field(default_factory=dict)  # those that it has followed
+    follows_journal: bool = False  # it has kept the state that working from the journal needs
 
 
 @dataclass

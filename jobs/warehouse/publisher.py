@@ -50,8 +50,14 @@ class Publisher:
         self._own_drafts: list[str] = []
         self._begin_draft()
 
-    def add(self, table: Table, files: Iterable[DataFile]) -> None:
-        self._change(table, (), list(files))
+    @property
+    def revision(self) -> int:
+        """Of whatever the draft changes."""
+        return self.published.manifest.sequence + 1
+
+    def add(self, table: Table, files: Iterable[DataFile], *, is_noted: bool = False) -> None:
+        """`is_noted` says that the journal has the keys of the rows that come or go."""
+        self._change(table, (), list(files), is_noted=is_noted)
 
     def drop(self, table: Table, files: Collection[DataFile]) -> None:
         self._change(table, files, ())
@@ -64,6 +70,7 @@ class Publisher:
         *,
         removed: int = 0,
         same_rows: bool = False,
+        is_noted: bool = False,
     ) -> None:
         """Replace files by others that must hold all their rows but `removed`."""
         expected, found = (sum(file.rows for file in files) for files in (old, new))
@@ -72,7 +79,7 @@ class Publisher:
                 f"Rewriting files of {table.name} gave {found:,} rows, not "
                 f"{expected - removed:,}. They were left as they were. Run this again."
             )
-        self._change(table, old, new, same_rows)
+        self._change(table, old, new, same_rows, is_noted)
 
     def write(self, table: Table, rows: Rows) -> None:
         """Add a few rows that the driver has."""
@@ -82,8 +89,7 @@ class Publisher:
 
     def reset(self, table: Table, files: Iterable[DataFile]) -> None:
         """Begin a table anew with these files, whatever has become of its metadata."""
-        revision = self.published.manifest.sequence + 1
-        self.draft.tables[table.name] = TableState(revision=revision, files=tuple(files))
+        self.draft.tables[table.name] = TableState(revision=self.revision, files=tuple(files))
 
     def earlier_files(self, table: Table) -> list[DataFile]:
         """As last published. None, if the table has been begun anew since."""
@@ -116,7 +122,7 @@ class Publisher:
             if name in draft.tables
         }
         draft.tables, draft.location = tables, self._home
-        draft.format_version, draft.sequence = FORMAT_VERSION, self.published.manifest.sequence + 1
+        draft.format_version, draft.sequence = FORMAT_VERSION, self.revision
         self._check_still_the_writer()
         exclusions.write_notes(self.store, draft)
         manifests.write_manifest(self.store, draft)
@@ -169,6 +175,7 @@ class Publisher:
         old: Collection[DataFile],
         new: Collection[DataFile],
         same_rows: bool = False,
+        is_noted: bool = False,
     ) -> None:
         if (gone := set(old)) or new:
             state = self.draft.table(table.name)
@@ -176,10 +183,13 @@ class Publisher:
             if table in ARCHIVE_TABLES:
                 left = set(self.snapshot.every_file(table)).difference(kept)
                 self.draft.retired += sorted(file.path for file in left)
+            if not same_rows:
+                noted_from = state.revision if state.noted_from is None else state.noted_from
+                noted = noted_from if is_noted else None
+                state = replace(state, revision=self.revision, noted_from=noted)
             self.draft.tables[table.name] = replace(
                 state,
                 files=(*kept, *sorted(new, key=lambda file: file.path)),
-                revision=state.revision if same_rows else self.published.manifest.sequence + 1,
                 columns=state.columns if kept else self.snapshot.widened(table).shape,
             )
 

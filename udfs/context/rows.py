@@ -19,7 +19,8 @@ CANDIDATE = struct(word=STRING, prominence=DOUBLE, usual_share=DOUBLE, near=list
 READINGS = pa.schema(
     [
         *(field for field in CONTEXT.arrow if field.name != "keywords"),
-        *(STORIES_READ.arrow.field(name) for name in ("fingerprint", "terms")),
+        STORIES_READ.arrow.field("fingerprint"),
+        ("terms", list_of(STRING)),
         ("candidates", list_of(CANDIDATE)),
         ("url", STRING),
         ("failure", STRING),
@@ -37,7 +38,7 @@ def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[p
 
 
 def _read_story(story: Row, score: Scorer) -> Row:
-    keys = ("story_id", "article_id", "published_year", "fingerprint", "url")
+    keys = ("story_id", "article_id", "published_year", "published_date", "fingerprint", "url")
     row = {key: story[key] for key in keys}
     try:
         reading = read(

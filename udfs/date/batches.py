@@ -7,8 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from schemas.articles import ARTICLES, EVIDENCE, STORIES
-from schemas.table import BOOL, DATE, DOUBLE, INT, STRING, list_of, struct
+from schemas.articles import ARTICLES, STORIES
+from schemas.dating import JUDGEMENTS, SITE_CLOCKS
+from schemas.table import DATE, DOUBLE, STRING, struct
 from udfs.batches import Batches, Row, batches_of, naming, rows_of
 from udfs.date.clocks import feed_day
 from udfs.date.model import Case, Clue, Kind, Step, Verdict
@@ -16,22 +17,6 @@ from udfs.date.rounds import next_verdict, settle
 from udfs.date.stories import placed
 from udfs.date.zones import Reading, site_clock
 
-SITE_CLOCKS = pa.schema({"site": STRING, "zone": STRING, "is_clock_wrong": BOOL})
-_BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT, chain=list_of(EVIDENCE))
-VERDICTS = pa.schema(
-    {
-        "url_key": STRING,
-        "day": DATE,
-        "earliest": DATE,
-        "latest": DATE,
-        "precision": STRING,
-        "method": STRING,
-        "evidence": list_of(EVIDENCE),
-        "chains": list_of(list_of(EVIDENCE)),
-        "floor": _BOUND,
-        "ceiling": _BOUND,
-    }
-)
 PLACED = pa.schema(
     [
         *ARTICLES.arrow,
@@ -51,12 +36,12 @@ def site_clocks(batches: Batches) -> Iterator[pa.RecordBatch]:
                 clock = site_clock(site, readings)
             yield {"site": site} | clock._asdict()
 
-    return batches_of(learned(), SITE_CLOCKS)
+    return batches_of(learned(), SITE_CLOCKS.arrow)
 
 
 def all_rounds(batches: Batches) -> Iterator[pa.RecordBatch]:
     verdicts = settle(map(_case, rows_of(batches)))
-    return batches_of((_row(key, verdict) for key, verdict in verdicts.items()), VERDICTS)
+    return batches_of((_row(key, verdict) for key, verdict in verdicts.items()), JUDGEMENTS.arrow)
 
 
 def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -66,7 +51,7 @@ def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
         known = {other["url_key"]: _verdict(other) for other in row.get("heard") or ()}
         return _row(row["url_key"], next_verdict(_case(row), known))
 
-    return batches_of(map(judged, rows_of(batches)), VERDICTS)
+    return batches_of(map(judged, rows_of(batches)), JUDGEMENTS.arrow)
 
 
 def placed_rows(batches: Batches) -> Iterator[pa.RecordBatch]:

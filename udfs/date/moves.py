@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from schemas.table import STRING
+from schemas.dating import MOVES
 from udfs.hrefs import web_address
 from udfs.urls import url_key
-
-MOVES = pa.schema({"target_key": STRING, "moved_to": STRING})
 
 
 def moves(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -20,4 +18,4 @@ def moves(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             if (address := web_address(row["url"], row["location"]))
             and url_key(address) != row["url_key"]
         ]
-        yield pa.RecordBatch.from_pylist(rows, MOVES)
+        yield pa.RecordBatch.from_pylist(rows, MOVES.arrow)

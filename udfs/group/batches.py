@@ -7,6 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
+from xxhash import xxh3_64_intdigest
 
 from schemas.grouping import MEMBERS, SIGNATURES, VERDICTS, VERSIONS
 from schemas.table import BOOL, STRING, list_of
@@ -25,18 +26,21 @@ from udfs.urls import short_hash
 
 CLEANED = pa.schema(
     [
-        *(field for field in MEMBERS.arrow if field.name not in ("story_id", "aliases")),
+        *(
+            field
+            for field in MEMBERS.arrow
+            if field.name not in ("story_id", "aliases", "component")
+        ),
         *(field for field in VERSIONS.arrow if field.name not in MEMBERS.names),
         ("urls", list_of(STRING)),
         ("first_url", STRING),
         ("first_capture_id", STRING),
         ("is_current", BOOL),
         ("is_notice", BOOL),
-        ("text_id", STRING),
     ]
 )
 COMPONENTS = pa.schema([("text_id", STRING), ("component", STRING)])
-STORY_OF_TEXT = pa.schema([("text_id", STRING), ("story", STRING)])
+STORY_OF_TEXT = pa.schema([*COMPONENTS, ("story", STRING)])
 
 
 def clean(batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -45,10 +49,18 @@ def clean(batches: Batches) -> Iterator[pa.RecordBatch]:
     def cleaned() -> Iterator[Row]:
         for (site, _), share in groupby(rows_of(batches), itemgetter("site", "share")):
             with naming(f"a page of {site}"):
-                for row in versions_of(with_parts_joined(share)):
-                    yield row | {"text_id": text_id(row["title"], row["text"])}
+                versions = versions_of(with_parts_joined(share))
+                for _, history in groupby(versions, itemgetter("article_id")):
+                    yield from _with_hashes(list(history))
 
     return batches_of(cleaned(), CLEANED)
+
+
+def _with_hashes(history: list[Row]) -> Iterator[Row]:
+    values = (str(row.get(name)) for row in history for name in CLEANED.names)
+    fingerprint = xxh3_64_intdigest("\0".join(values).encode()) >> 1
+    for row in history:
+        yield row | {"text_id": text_id(row["title"], row["text"]), "fingerprint": fingerprint}
 
 
 def text_id(title: str | None, text: str) -> str:
@@ -87,13 +99,13 @@ def tell_apart(strictness: Strictness, batches: Batches) -> Iterator[pa.RecordBa
     """Texts sorted by `component`, with their `bands`, `posts` and `matches` with lesser texts."""
 
     def stories() -> Iterator[Row]:
-        for _, component in groupby(rows_of(batches), itemgetter("component")):
+        for name, component in groupby(rows_of(batches), itemgetter("component")):
             bands, posts, matches = {}, {}, []
             for row in component:
                 bands[row["text_id"]] = row["bands"]
                 posts[row["text_id"]] = [Post(**post) for post in row["posts"]]
                 matches += [Match(**match) for match in row["matches"]]
             for text, story in divide(matches, bands, posts, strictness).items():
-                yield {"text_id": text, "story": story}
+                yield {"text_id": text, "component": name, "story": story}
 
     return batches_of(stories(), STORY_OF_TEXT)

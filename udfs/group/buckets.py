@@ -5,6 +5,7 @@ the work, which Spark moves without looking inside.
 """
 
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from itertools import groupby
 from operator import itemgetter
 
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from schemas.table import BYTES, LONG, STRING
 from udfs.batches import Batches, Row, rows_of
 from udfs.group.bands import bands_of, is_wide
+from udfs.group.sieve import Sieve
 
 # In a bucket of one value, the first so many texts are all paired and the rest are dropped:
 # that value is a stock phrase, or else its texts meet in their wide bands too.
@@ -40,42 +42,70 @@ DROPS = ("bands_dropped", "pairs_dropped")
 CANDIDATES = pa.schema([*PAIRS, *((name, LONG) for name in DROPS)])
 
 _ID = np.dtype("S16")
-_MEMBER = np.dtype([("band", np.int64), ("text", _ID)])
+_MEMBER = np.dtype([("band", np.int64), ("text", _ID), ("in_focus", np.bool_)])
 _PROPOSAL = np.dtype([("right", _ID), ("left", _ID), ("votes", np.uint8), ("uncrowded", np.uint8)])
 # The parcels of this part hold a count of dropped bands.
 _TALLY = -1
 
 
+class Focus(Enum):
+    """Which pairs are wanted, of the texts that are in focus."""
+
+    RIGHT = auto()  # those that the greater text chooses
+    EITHER = auto()  # all that have enough votes, and that the caps might have let through
+
+
 def bucket_members(parts: int, slices: int, signatures: Batches) -> Iterator[pa.RecordBatch]:
     """Each band is a bucket, and lies whole in one part."""
     for batch in signatures:
-        ids = np.frombuffer(bytes.fromhex("".join(batch["text_id"].to_pylist())), _ID)
-        owners = np.arange(len(ids)).repeat(batch["bands"].value_lengths().to_numpy())
-        bands, owners = bands_of(batch["bands"].flatten().to_numpy().view(np.uint64), owners)
-        members = np.empty(len(bands), _MEMBER)
-        members["band"], members["text"] = bands, ids[owners]
-        slice_of = ids.view(">u4")[::4].astype(np.int64) * slices >> 32
-        yield _packed(members, (bands >> 1) % parts, slice_of[owners], slices)
+        yield _in_parts(_members(*_bands_in(batch), True), parts, slices)
 
 
-def proposals(parts: int, members: Batches) -> Iterator[pa.RecordBatch]:
+def sieve_of(count: int, signatures: Batches) -> Sieve:
+    sieve = Sieve.empty(count)
+    for batch in signatures:
+        bands, _, ids = _bands_in(batch)
+        sieve.add(np.concatenate([bands, _as_keys(ids)]))
+    return sieve
+
+
+def sifted_members(
+    parts: int, slices: int, sieve: Sieve, signatures: Batches
+) -> Iterator[pa.RecordBatch]:
+    """Only the buckets of the sieve's texts, which are in focus."""
+    held, limit = bytearray(), MEMBERS_AT_ONCE * _MEMBER.itemsize
+    for batch in signatures:
+        bands, owners, ids = _bands_in(batch)
+        in_focus = np.zeros(len(ids), np.bool_)
+        in_focus[sieve.passes(_as_keys(ids))] = True
+        passed = sieve.passes(bands)
+        held += _members(bands[passed], owners[passed], ids, in_focus[owners[passed]]).tobytes()
+        if len(held) > 8 * limit:
+            held = bytearray(_without_stock(held).tobytes())
+            if len(held) > 6 * limit:
+                yield _in_parts(np.frombuffer(held, _MEMBER), parts, slices)
+                held = bytearray()
+    yield _in_parts(_without_stock(held), parts, slices)
+
+
+def proposals(parts: int, members: Batches, focus: Focus = Focus.RIGHT) -> Iterator[pa.RecordBatch]:
     """The pairs that each bucket proposes. All that have the same `right` go to one part."""
     dropped = 0
     for _, parcels in groupby(rows_of(members), itemgetter("part")):
         for held, place, is_new in _in_rounds(parcels):
             wide = is_wide(held["band"])
             is_dropped = is_new & ~wide & (place >= MAX_NARROW_BUCKET)
-            dropped += int(np.count_nonzero(is_dropped))
-            right, left = _partners(np.flatnonzero(is_new & ~is_dropped), place, wide)
+            dropped += int(np.count_nonzero(is_dropped & held["in_focus"]))
+            right, left = _pairs(held["in_focus"], is_new & ~is_dropped, place, wide, focus)
             proposed = np.empty(len(right), _PROPOSAL)
             proposed["right"], proposed["left"] = held["text"][right], held["text"][left]
             proposed["votes"] = np.where(wide[right], MIN_VOTES, 1)
             proposed["uncrowded"] = proposed["votes"] * (place[right] < CROWD)
-            yield _packed(proposed, proposed["right"].copy().view(np.int64)[::2] % parts)
+            yield _packed(proposed, _as_keys(proposed["right"]) % parts)
     yield pa.record_batch([[_TALLY], [0], [np.int64(dropped).tobytes()]], PARCELS)
 
 
-def likely_pairs(proposed: Batches) -> Iterator[pa.RecordBatch]:
+def likely_pairs(proposed: Batches, focus: Focus = Focus.RIGHT) -> Iterator[pa.RecordBatch]:
     """The pairs with enough votes, but in a crowd only a text's likeliest."""
     bands_dropped = pairs_dropped = 0
     for number, parcels in groupby(rows_of(proposed), itemgetter("part")):
@@ -95,11 +125,45 @@ def likely_pairs(proposed: Batches) -> Iterator[pa.RecordBatch]:
         rank = _places(_starts(pairs["right"]), len(pairs))
         has_twin = votes[np.arange(len(pairs)) - rank] >= TWIN_VOTES
         is_likely = rank < np.where(has_twin, 1, PAIRS_IN_A_CROWD)
-        pairs = pairs[is_likely | (uncrowded >= MIN_VOTES)]
+        pairs = pairs[is_likely | (uncrowded >= MIN_VOTES) | (focus == Focus.EITHER)]
         pairs_dropped += len(kept) - len(pairs)
         sides = [_in_hex(pairs[side]) for side in PAIRS.names]
         yield pa.record_batch([*sides, *(pa.nulls(len(pairs), LONG) for _ in DROPS)], CANDIDATES)
     yield pa.record_batch([[None], [None], [bands_dropped], [pairs_dropped]], CANDIDATES)
+
+
+def _bands_in(signatures: pa.RecordBatch) -> tuple[NDArray, NDArray, NDArray]:
+    """Each band, the number of its text, and the texts' ids."""
+    ids = np.frombuffer(bytes.fromhex("".join(signatures["text_id"].to_pylist())), _ID)
+    owners = np.arange(len(ids)).repeat(signatures["bands"].value_lengths().to_numpy())
+    return *bands_of(signatures["bands"].flatten().to_numpy().view(np.uint64), owners), ids
+
+
+def _members(bands: NDArray, owners: NDArray, ids: NDArray, in_focus: NDArray | bool) -> NDArray:
+    members = np.empty(len(bands), _MEMBER)
+    members["band"], members["text"], members["in_focus"] = bands, ids[owners], in_focus
+    return members
+
+
+def _in_parts(members: NDArray, parts: int, slices: int) -> pa.RecordBatch:
+    slice_of = members["text"].copy().view(">u4")[::4].astype(np.int64) * slices >> 32
+    return _packed(members, (members["band"] >> 1) % parts, slice_of, slices)
+
+
+def _as_keys(ids: NDArray) -> NDArray[np.int64]:
+    return ids.copy().view(np.int64)[::2]
+
+
+def _without_stock(joined: bytearray) -> NDArray:
+    """Without the members that are past the cap of their bucket among these alone."""
+    held = _distinct(joined)
+    is_early = _places(_starts(held["band"]), len(held)) < MAX_NARROW_BUCKET
+    return held[is_early | is_wide(held["band"]) | held["in_focus"]]
+
+
+def _distinct(joined: bytes | bytearray) -> NDArray:
+    held = _sorted(joined, _MEMBER)
+    return held[_starts(held["band"], held["text"])]
 
 
 def _in_rounds(parcels: Iterable[Row]) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
@@ -109,8 +173,7 @@ def _in_rounds(parcels: Iterable[Row]) -> Iterator[tuple[NDArray, NDArray, NDArr
     """
     ends = np.empty(0, _MEMBER)
     for joined in _joined_slices(parcels):
-        held = _sorted(ends.tobytes() + joined, _MEMBER)
-        held = held[_starts(held["band"], held["text"])]
+        held = _distinct(ends.tobytes() + joined)
         starts = _starts(held["band"])
         place = _places(starts, len(held))
         sizes = np.diff(starts, append=len(held))
@@ -127,6 +190,17 @@ def _joined_slices(parcels: Iterable[Row]) -> Iterator[bytearray]:
             joined = bytearray()
         joined += b"".join(row["parcel"] for row in same)
     yield joined
+
+
+def _pairs(
+    in_focus: NDArray, is_pairing: NDArray, place: NDArray, wide: NDArray, focus: Focus
+) -> tuple[NDArray, NDArray]:
+    if focus == Focus.RIGHT:
+        return _partners(np.flatnonzero(is_pairing & in_focus), place, wide)
+    # One text more or fewer among a bucket's first can move any other of them into the crowd.
+    right, left = _partners(np.flatnonzero(is_pairing), place, wide & (place >= MAX_NARROW_BUCKET))
+    is_wanted = in_focus[right] | in_focus[left]
+    return right[is_wanted], left[is_wanted]
 
 
 def _partners(members: NDArray, place: NDArray, wide: NDArray) -> tuple[NDArray, NDArray]:
@@ -148,7 +222,7 @@ def _packed(
     return pa.record_batch([*np.divmod(address[order[starts]], slices), parcels], PARCELS)
 
 
-def _sorted(joined: bytes, record: np.dtype) -> NDArray:
+def _sorted(joined: bytes | bytearray, record: np.dtype) -> NDArray:
     """Sorting records as bytes is far quicker than by field."""
     return np.sort(np.frombuffer(joined, f"S{record.itemsize}")).view(record)
 

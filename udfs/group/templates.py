@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, filterfalse
 
-# A larger site is judged in random shares of this size, each of which shows its template.
-PAGES_PER_SHARE = 2000
+# A site is judged in shares of 64 to 2,048 articles, each of which shows its template.
+LEAST_SHARE, MOST_DOUBLINGS = 64, 5
 # A line is template once it is an aside at the start or end of this many articles, and of
 # this share of the site.
 MIN_ARTICLES, MIN_SITE_SHARE = 3, 0.02

@@ -6,7 +6,9 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.stages.date.own import day_from, if_real, states_a_day, utc_day
+from jobs.stages.date.columns import day_from, if_real, states_a_day, utc_day
+from schemas.dating import CLUE
+from schemas.table import sql_type
 from udfs.date.model import Kind
 from udfs.date.waves import EARLIEST_COPIES
 
@@ -16,16 +18,6 @@ LINK_COLUMNS = (
     *("source", "source_key", "target", "target_key"),
     *("in_body", "rel", "shown_date", "first_seen"),
 )
-_CLUE = {
-    "kind": "string",
-    "url": "string",
-    "day": "date",
-    "key": "string",
-    "pages": "int",
-    "site": "string",
-    "fetched": "date",
-    "via": "string",
-}
 _DAY_IN_URL = r"/((?:199|20\d)\d)[/-](\d\d)[/-](\d\d)(?:/|$)"
 
 
@@ -43,7 +35,7 @@ def with_listings(articles: DataFrame, links: DataFrame) -> DataFrame:
         .select("*", "by.*")
         .transform(lambda rows: _first(rows, ["url_key", "kind"], [F.desc("pages"), "day"]))
         .groupBy("url_key")
-        .agg(F.collect_list(_clue("kind", "url", "day", "pages", "via")).alias("listings"))
+        .agg(_gathered(_clue("kind", "url", "day", "pages", "via")).alias("listings"))
     )
     is_edit = F.coalesce(
         F.col("published_at") == F.col("modified_at"),
@@ -53,8 +45,12 @@ def with_listings(articles: DataFrame, links: DataFrame) -> DataFrame:
     listed = F.filter("listings", lambda clue: clue["kind"] == Kind.LISTED.value)
     in_feed = is_edit & (F.datediff("published_date", F.col("feed")["day"]) > 1)
     disputed = _is_disputed(listed, is_edit) | F.coalesce(in_feed, F.lit(False))
+    day = F.when(states_a_day() & ~disputed, F.col("published_date"))
+    # One more list is then no change to an article that its page settles.
+    needed = F.when(day.isNull(), F.col("listings"))
+    is_listed = F.col("listings").isNotNull()
     return articles.join(listings, "url_key", "left").withColumns(
-        {"day": F.when(states_a_day() & ~disputed, F.col("published_date")), "is_edit": is_edit}
+        {"day": day, "is_edit": is_edit, "is_listed": is_listed, "listings": needed}
     )
 
 
@@ -75,11 +71,9 @@ def _is_disputed(listed: Column, is_edit: Column) -> Column:
     return F.coalesce(F.exists(listed, objects) & ~F.exists(listed, agrees), F.lit(False))
 
 
-def link_clues(articles: DataFrame, links: DataFrame) -> DataFrame:
+def link_clues(ends: DataFrame, backwards: DataFrame) -> DataFrame:
     """`url_key` and `clue`, for each body link or neighbouring post of an unsettled article."""
-    # Menus and sidebars are most of all links, and are rewritten long after publication.
-    ends = _with_both_ends(articles, links.where(F.col("in_body") | F.col("rel").isNotNull()))
-    oriented = ends.join(_hosts_that_page_backwards(ends), "host", "left")
+    oriented = ends.join(backwards, "host", "left")
     is_older = (F.col("rel") == "prev") != F.coalesce("backwards", F.lit(False))
     outward = (
         F.when(F.col("rel").isNull(), Kind.LINKS_TO.value)
@@ -116,7 +110,11 @@ def sightings(unsettled: DataFrame, links: DataFrame) -> DataFrame:
     """The first link of any kind that was seen before the article itself was fetched."""
     seen, fetch = if_real("first_seen"), F.col("first_fetched_at")
     return (
-        links.join(unsettled, F.col("target_key") == F.col("url_key"), "inner")
+        links.join(
+            unsettled.select("url_key", "first_fetched_at"),
+            F.col("target_key") == F.col("url_key"),
+            "inner",
+        )
         .where(seen.isNotNull() & (fetch.isNull() | (seen < fetch)))
         .groupBy("url_key")
         .agg(F.min(F.struct(utc_day(seen).alias("day"), _source().alias("of"))).alias("by"))
@@ -125,9 +123,9 @@ def sightings(unsettled: DataFrame, links: DataFrame) -> DataFrame:
     )
 
 
-def cases(articles: DataFrame, clues: DataFrame) -> DataFrame:
-    """Each unsettled article with all its `clues`."""
-    by_article = clues.groupBy("url_key").agg(F.collect_list("clue").alias("linked"))
+def cases(articles: DataFrame, clues: DataFrame, copies: DataFrame) -> DataFrame:
+    """Each of the unsettled `articles` with all its `clues`."""
+    by_article = clues.groupBy("url_key").agg(_gathered("clue").alias("linked"))
     headers = F.array(_clue("url", kind=F.lit(Kind.HEADER.value), day=F.col("header_day")))
     # A page made afresh for each request is modified when it is fetched.
     is_static = F.coalesce(F.col("header_day") < F.col("fetched"), F.col("header_day").isNotNull())
@@ -138,9 +136,8 @@ def cases(articles: DataFrame, clues: DataFrame) -> DataFrame:
         F.when(is_static, headers),
     )
     return (
-        articles.where(F.col("day").isNull())
-        .join(by_article, "url_key", "left")
-        .join(_earliest_copies(articles), "story_id", "left")
+        articles.join(by_article, "url_key", "left")
+        .join(copies, "story_id", "left")
         .select(
             *("url_key", "url", "fetched", "last_possible", "is_edit", "feed", "sitemap", "zone"),
             *("published_date", "published_precision", "published_method"),
@@ -149,20 +146,20 @@ def cases(articles: DataFrame, clues: DataFrame) -> DataFrame:
     )
 
 
-def _earliest_copies(articles: DataFrame) -> DataFrame:
-    is_unlisted = F.col("listings").isNull() & F.col("feed").isNull()
+def earliest_copies(articles: DataFrame) -> DataFrame:
+    is_unlisted = ~F.col("is_listed") & F.col("feed").isNull()
     order = [F.asc_nulls_last("day"), is_unlisted, "url_key"]
     key = F.when(F.col("day").isNull(), F.col("url_key"))
     copy = _clue("url", "day", "site", "fetched", kind=F.lit(Kind.COPY.value), key=key)
     return (
         _first(articles, ["story_id"], order, EARLIEST_COPIES)
         .groupBy("story_id")
-        .agg(F.collect_list(copy).alias("copies"))
+        .agg(_gathered(copy).alias("copies"))
         .where(F.size("copies") > 1)
     )
 
 
-def _with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
+def with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
     def end(name: str) -> DataFrame:
         listed = F.array_min(F.transform("listings", lambda clue: clue["day"]))
         return articles.select(
@@ -190,8 +187,8 @@ def _with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
     )
 
 
-def _hosts_that_page_backwards(ends: DataFrame) -> DataFrame:
-    """Many themes call the newer post "previous". The host's dated posts show whether it does."""
+def directions(ends: DataFrame) -> DataFrame:
+    """The rows of the table `directions`."""
 
     def day_of(rel: str) -> Column:
         neighbour = F.when(F.col("rel") == rel, F.coalesce("target_guess", "target_day"))
@@ -201,8 +198,6 @@ def _hosts_that_page_backwards(ends: DataFrame) -> DataFrame:
         ends.where(F.col("rel").isNotNull())
         .groupBy("host", "source_key")
         .agg(F.signum(F.datediff(day_of("next"), day_of("prev"))).alias("direction"))
-        .groupBy("host")
-        .agg((F.sum("direction") < 0).alias("backwards"))
     )
 
 
@@ -218,7 +213,13 @@ def _host(url_key: str) -> Column:
 def _clue(*columns: str, **values: Column) -> Column:
     """A `udfs.date.model.Clue`, from columns of the same names and from `values`."""
     given = {"pages": F.lit(1)} | {name: F.col(name) for name in columns} | values
-    return F.struct(*(given.get(n, F.lit(None)).cast(kind).alias(n) for n, kind in _CLUE.items()))
+    fields = (given.get(f.name, F.lit(None)).cast(sql_type(f.type)).alias(f.name) for f in CLUE)
+    return F.struct(*fields)
+
+
+def _gathered(clue: Column | str) -> Column:
+    """In an order of their own, so that the same clues make the same row."""
+    return F.sort_array(F.collect_list(clue))
 
 
 def _first(rows: DataFrame, group: list, order: list, count: int = CLUES_PER_KIND) -> DataFrame:

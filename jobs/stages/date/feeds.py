@@ -7,14 +7,15 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.bodies import not_rejected, with_payload_places
 from jobs.engine.changes import reconcile
+from jobs.engine.scope import Scope
 from jobs.engine.work import Work
 from jobs.warehouse.bodies import with_bodies
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import Rows
 from schemas.archive import CAPTURES
 from schemas.articles import FEED_ENTRIES
-from schemas.ledger import REJECTS
 from schemas.table import Table
 from udfs.batches import rows_of
 from udfs.date.feeds import feed_rows
@@ -27,21 +28,14 @@ _FEED_ADDRESS = r"(?i)\.(xml(\.gz)?|rss|atom|rdf)(\?|$)|[/?](feeds?|rss2?|atom)(
 _CARRIED = ("content_type", "content_encoding", "source", "offset", "batch")
 
 
-def feed_entries(work: Work) -> DataFrame:
-    """Brings `feed_entries` up to date, and returns those of its rows that are entries."""
-    unread = reconcile(work, FEED_ENTRIES, _feed_captures(work), ["capture_id"])
-    pending = reconcile(
-        work, REJECTS, unread.withColumn("record_id", F.col("capture_id")), ["record_id"]
-    )
+def read_new_feeds(work: Work, fetched: Scope) -> None:
+    feeds = _feed_captures(work, fetched)
+    unread = reconcile(work, FEED_ENTRIES, feeds, ["capture_id"], fetched, "source_key")
+    pending = not_rejected(work, unread, fetched)
     work.counts["feeds"] = total = pending.count()
     if total:
-        by_place = (
-            pending.join(work.payload_places(), "digest", "inner")
-            .repartition(-(-total // FEEDS_PER_TASK), "file", "row_group")
-            .sortWithinPartitions("file", "row_group")
-        )
+        by_place = with_payload_places(work, pending, -(-total // FEEDS_PER_TASK))
         work.produce(by_place, partial(_read_feeds, work.store))
-    return work.read(FEED_ENTRIES).where(F.col("target_key").isNotNull())
 
 
 def own_entries(entries: DataFrame) -> DataFrame:
@@ -65,12 +59,12 @@ def as_links(entries: DataFrame) -> DataFrame:
     return cited.select("source", no_key, "target_key", "via", F.col("day").alias("shown_date"))
 
 
-def _feed_captures(work: Work) -> DataFrame:
+def _feed_captures(work: Work, fetched: Scope) -> DataFrame:
     columns = ["capture_id", "url", "url_key", "site", "digest", "status", "fetched_at", *_CARRIED]
     is_feed = F.col("content_type").rlike(_FEED_TYPE) | F.col("url_key").rlike(_FEED_ADDRESS)
     first = F.struct(F.col("fetched_at").isNull(), "fetched_at", "capture_id", *_CARRIED)
     return (
-        work.read(CAPTURES, columns)
+        work.read_in(CAPTURES, fetched, "url_key", columns)
         .where(is_feed & F.col("digest").isNotNull() & F.col("site").isNotNull())
         .where(F.coalesce("status", F.lit(200)).isin(200, 203))
         .where(~work.is_excluded(F.col("url_key")))

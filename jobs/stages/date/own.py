@@ -1,23 +1,56 @@
-"""What an article's own captures and versions say about its date."""
+"""What an article's own captures and versions, and the lists that show it, say about its date."""
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.changes import refresh
 from jobs.engine.columns import header
+from jobs.engine.scope import Scope
+from jobs.engine.work import Work
+from jobs.stages.date import feeds, redirects
+from jobs.stages.date.clues import with_listings
+from jobs.stages.date.columns import day_from, if_real, states_a_day, utc_day
+from jobs.stages.date.zones import with_feed_offset
+from schemas.archive import CAPTURES
+from schemas.articles import FEED_ENTRIES
+from schemas.dating import OLD_ADDRESSES, OWN_DATES
+from schemas.grouping import MEMBERS
+from schemas.links import LINKS
+from schemas.pages import PAGES
 from udfs.date.clocks import EASTERNMOST
-from udfs.date.model import NEVER
 from udfs.date.zones import CLOCK_SLACK_MINUTES
 
 OWN_DATE = (
     *("published_date", "published_at", "published_offset", "published_local"),
     *("published_precision", "published_method"),
 )
-PAGE_COLUMNS = ("url_key", "url", "is_article", "fetched_at", "modified_at", *OWN_DATE)
-CAPTURE_COLUMNS = ("url_key", "url", "status", "fetched_at", "headers")
+_OF_MEMBERS = ("url_key", "url", "site", "story_id", "language")
+_OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", *OWN_DATE)
+_OF_CAPTURES = ("url_key", "status", "fetched_at", "headers")
+_OF_LISTS = ("source", "source_key", "target", "target_key", "shown_date")
 
 # Servers with no clock, and builds made to be reproducible, send 1970 or 1980.
 _FIRST_CREDIBLE_HEADER = "1995-01-01"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+
+
+def gather_own_dates(work: Work, fetched: Scope) -> None:
+    linked = work.scope(work.changed(LINKS, "target_key"), work.changed(FEED_ENTRIES))
+    scope = work.scope(
+        fetched, redirects.with_new_addresses(work, linked), work.changed(OLD_ADDRESSES)
+    )
+    if scope.is_empty:
+        return
+    entries = redirects.links_into(work, FEED_ENTRIES, scope, FEED_ENTRIES.names)
+    articles = with_own_dates(
+        work.read_in(MEMBERS, scope, "url_key", _OF_MEMBERS),
+        work.read_in(PAGES, scope, "url_key", _OF_PAGES),
+        work.read_in(CAPTURES, scope, "url_key", _OF_CAPTURES),
+        feeds.own_entries(entries),
+    )
+    lists = redirects.links_into(work, LINKS, scope, _OF_LISTS)
+    lists = lists.unionByName(feeds.as_links(entries), allowMissingColumns=True)
+    refresh(work, OWN_DATES, with_listings(with_feed_offset(articles), lists), scope, "url_key")
 
 
 def with_own_dates(
@@ -57,29 +90,6 @@ def with_own_dates(
         utc_day(fetch).alias("fetched"),
         last_possible.alias("last_possible"),
     )
-
-
-def states_a_day() -> Column:
-    is_stated = F.col("published_method").isin("page", "url")
-    return F.coalesce(is_stated & ~F.col("published_precision").isin("month", "year"), F.lit(False))
-
-
-def if_real(moment: Column | str) -> Column:
-    """Null for a placeholder in the far future, to which not even a day can be added."""
-    value = F.col(moment) if isinstance(moment, str) else moment
-    return F.when(F.year(value) < NEVER, value)
-
-
-def utc_day(moment: Column, minutes_east: int = 0) -> Column:
-    """The calendar day, whatever the zone of the Spark session."""
-    seconds = F.unix_seconds(moment) + minutes_east * 60
-    return F.date_from_unix_date(F.floor(seconds / 86_400).cast("int"))
-
-
-def day_from(text: Column, pattern: str, template: str) -> Column:
-    """The date that `template` spells from the pattern's groups. Null if there is none."""
-    spelled = F.when(text.rlike(pattern), F.regexp_replace(text, f"^.*?{pattern}.*$", template))
-    return F.try_to_timestamp(spelled).cast("date")
 
 
 def _claims(pages: DataFrame) -> DataFrame:

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from schemas.table import spark_schema
-from udfs.date.batches import VERDICTS, all_rounds, one_round
+from jobs.engine.changes import refresh
+from jobs.engine.scope import Scope
+from jobs.engine.work import Work
+from schemas.dating import CASES, JUDGEMENTS
+from udfs.date.batches import all_rounds, one_round
 from udfs.date.rounds import MAX_ROUNDS
 
 # This many cases take a task some seconds and some hundreds of megabytes. Each round in Spark
@@ -17,20 +20,39 @@ _PASSED_ON = ("url_key", "day", "earliest", "latest", "method", "floor", "ceilin
 Checkpoint = Callable[[DataFrame], DataFrame]
 
 
-def verdicts(cases: DataFrame, count: int, checkpoint: Checkpoint) -> DataFrame:
-    """One row of `VERDICTS` for each of the `count` cases."""
+def judge_cases(work: Work) -> None:
+    """A verdict rests on the cases within as many links as there are later rounds."""
+    links = _links(work.read(CASES, ["url_key", "clues"]))
+    listeners = _spread(work, work.scope(work.changed(CASES)), links, "url_key")
+    heard = _spread(work, listeners, links, "listener")
+    cases = work.read_in(CASES, heard, "url_key")
+    work.counts["judged"] = count = work.count(CASES) if work.is_whole else cases.count()
     if count <= MAX_CASES_IN_ONE_TASK:
-        return cases.repartition(1).mapInArrow(all_rounds, spark_schema(VERDICTS))
-    return verdicts_by_rounds(checkpoint(cases), checkpoint)
+        judged = cases.repartition(1).mapInArrow(all_rounds, JUDGEMENTS.spark)
+    else:
+        judged = verdicts_by_rounds(work.checkpoint(cases), work.checkpoint)
+    refresh(work, JUDGEMENTS, listeners.of(judged, "url_key"), listeners, "url_key")
+
+
+def _links(cases: DataFrame) -> DataFrame:
+    """Each `listener`, and the `url_key` of an unsettled article that one of its clues names."""
+    links = cases.select(
+        F.col("url_key").alias("listener"), F.explode("clues.key").alias("url_key")
+    )
+    return links.where(F.col("url_key").isNotNull())
+
+
+def _spread(work: Work, keys: Scope, links: DataFrame, near_end: str) -> Scope:
+    for _ in range(MAX_ROUNDS - 1 if keys.count else 0):
+        before, keys = keys, work.scope(keys, keys.of(links, near_end))
+        if keys.count == before.count:
+            break
+    return keys
 
 
 def verdicts_by_rounds(cases: DataFrame, checkpoint: Checkpoint) -> DataFrame:
     """After the first round, judges only the cases whose neighbours' verdicts have changed."""
-    schema = spark_schema(VERDICTS)
-    links = cases.select(
-        F.col("url_key").alias("listener"), F.explode("clues.key").alias("url_key")
-    )
-    links = checkpoint(links.where(F.col("url_key").isNotNull()).distinct())
+    schema, links = JUDGEMENTS.spark, checkpoint(_links(cases).distinct())
     known = changed = checkpoint(cases.mapInArrow(one_round, schema))
     for _ in range(MAX_ROUNDS - 1):
         listeners = links.join(changed, "url_key", "left_semi").select("listener")
@@ -42,11 +64,11 @@ def verdicts_by_rounds(cases: DataFrame, checkpoint: Checkpoint) -> DataFrame:
             .agg(F.collect_list("v").alias("heard"))
         )
         fresh = cases.join(heard, "url_key", "inner").mapInArrow(one_round, schema)
-        before = known.select("url_key", F.struct(*VERDICTS.names).alias("before"))
+        before = known.select("url_key", F.struct(*JUDGEMENTS.names).alias("before"))
         changed = checkpoint(
             fresh.join(before, "url_key", "inner")
-            .where(F.struct(*VERDICTS.names) != F.col("before"))
-            .select(*VERDICTS.names)
+            .where(F.struct(*JUDGEMENTS.names) != F.col("before"))
+            .select(*JUDGEMENTS.names)
         )
         if changed.isEmpty():
             break

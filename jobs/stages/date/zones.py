@@ -1,29 +1,53 @@
 """Learning each site's zone from its articles."""
 
-from collections.abc import Mapping
-
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.joins import with_site_values
-from schemas.table import spark_schema
-from udfs.date.batches import SITE_CLOCKS, site_clocks
+from jobs.engine.changes import refresh
+from jobs.engine.joins import broadcast_if_few, with_site_values
+from jobs.engine.work import Work
+from schemas.dating import OWN_DATES, SITE_CLOCKS
+from udfs.date.batches import site_clocks
 from udfs.date.clocks import EASTERNMOST, WESTERNMOST
+from udfs.extract.rules import changed_hosts
 
 # Fetches are compared with clocks in steps of this, so that a site of any size makes few rows.
 _STEP_MINUTES = 5
+_READ = (
+    *("site", "language", "is_after_fetch", "feed", "feed_offset", "first_fetched_at"),
+    *("published_date", "published_offset", "published_local"),
+)
 
 
-def with_zones(articles: DataFrame, given: Mapping[str, str]) -> DataFrame:
-    """Adds the site's `zone` and `is_clock_wrong`, and `feed_offset` for the page's own clock.
+def learn_zones(work: Work) -> None:
+    """A zone that the user has given for a site is taken for the one that would be learnt."""
+    manifest = work.snapshot.manifest
+    rules = manifest.rules_with(["zone"])
+    ruled = [(site,) for site in changed_hosts(manifest.rules_followed(work.stage), rules)]
+    sites = work.scope(
+        work.changed(OWN_DATES, "site"),
+        work.spark.createDataFrame(ruled, "site string") if ruled else None,
+    )
+    # A scan that sums as it goes: a site of any size leaves few rows.
+    readings = _readings(sites.of(work.read(OWN_DATES, _READ), "site"))
+    clocks = readings.mapInArrow(site_clocks, SITE_CLOCKS.spark)
+    clocks = with_site_values(clocks, "given", {site: rule["zone"] for site, rule in rules.items()})
+    refresh(
+        work, SITE_CLOCKS, clocks.withColumn("zone", F.coalesce("given", "zone")), sites, "site"
+    )
 
-    A zone that the user has `given` for a site is taken for the one that would be learnt.
-    """
-    articles = articles.withColumn("feed_offset", _zone_between_page_and_feed())
-    clocks = _readings(articles).mapInArrow(site_clocks, spark_schema(SITE_CLOCKS))
-    clocks = with_site_values(clocks, "given", given)
-    clocks = clocks.withColumn("zone", F.coalesce("given", "zone")).drop("given")
-    return articles.join(clocks, "site", "left")
+
+def with_zones(work: Work, articles: DataFrame) -> DataFrame:
+    """Adds the site's `zone` and `is_clock_wrong`."""
+    sites = work.scope(articles.select("site"))
+    count = sites.count or work.snapshot.count(SITE_CLOCKS)
+    return articles.join(
+        broadcast_if_few(work.read_in(SITE_CLOCKS, sites, "site"), count), "site", "left"
+    )
+
+
+def with_feed_offset(articles: DataFrame) -> DataFrame:
+    return articles.withColumn("feed_offset", _zone_between_page_and_feed())
 
 
 def _readings(articles: DataFrame) -> DataFrame:

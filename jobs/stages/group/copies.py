@@ -8,7 +8,15 @@ from pyspark.sql import functions as F
 from jobs.engine.joins import broadcast_if_few
 from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
-from udfs.group.buckets import CANDIDATES, PAIRS, PARCELS, bucket_members, likely_pairs, proposals
+from udfs.group.buckets import (
+    CANDIDATES,
+    PAIRS,
+    PARCELS,
+    Focus,
+    bucket_members,
+    likely_pairs,
+    proposals,
+)
 
 # Some seconds of work each.
 TEXTS_PER_TASK = 20_000
@@ -28,13 +36,23 @@ def to_sign(work: Workspace, articles: DataFrame, count: int) -> DataFrame:
 
 def candidates_of(work: Workspace, signatures: DataFrame, texts: int) -> DataFrame:
     """The rows of CANDIDATES, computed."""
-    parts, tasks = texts // TEXTS_PER_PART + 1, work.tasks(texts, TEXTS_PER_TASK)
-    slices = texts // TEXTS_PER_SLICE + 1
-    parcels = signatures
-    for step in (partial(bucket_members, parts, slices), partial(proposals, parts)):
-        parcels = parcels.mapInArrow(step, spark_schema(PARCELS))
-        parcels = parcels.repartition(tasks, "part").sortWithinPartitions("part", "slice")
-    return work.checkpoint(parcels.mapInArrow(likely_pairs, spark_schema(CANDIDATES)))
+    step = partial(bucket_members, parts_for(texts), texts // TEXTS_PER_SLICE + 1)
+    members = signatures.mapInArrow(step, spark_schema(PARCELS))
+    return candidates_among(work, members, texts, Focus.RIGHT)
+
+
+def parts_for(texts: int) -> int:
+    return texts // TEXTS_PER_PART + 1
+
+
+def candidates_among(work: Workspace, members: DataFrame, texts: int, focus: Focus) -> DataFrame:
+    steps = ((partial(proposals, parts_for(texts)), PARCELS), (likely_pairs, CANDIDATES))
+    rows = members
+    for step, schema in steps:
+        rows = rows.repartition(work.tasks(texts, TEXTS_PER_TASK), "part")
+        rows = rows.sortWithinPartitions("part", "slice")
+        rows = rows.mapInArrow(partial(step, focus=focus), spark_schema(schema))
+    return work.checkpoint(rows)
 
 
 def pairs_among(candidates: DataFrame) -> DataFrame:

@@ -27,7 +27,7 @@ def stories_of_texts(
     articles: DataFrame,
     strictness: Strictness,
 ) -> DataFrame:
-    """`text_id` and `story`, for the texts that have copies, from `count` verdicts."""
+    """`text_id`, `component` and `story`, for the texts that have copies, from `count` verdicts."""
 
     def divided(components: DataFrame, copies: DataFrame) -> DataFrame:
         return (
@@ -55,20 +55,27 @@ def stories_of_texts(
             _close_matches(copies.join(members, "right", "left_semi"), strictness)
         )
     )
-    components = work.checkpoint(connected_components(work, copies, count))
-    giant = _in_giants(components)
-    stories = divided(components.join(giant, "text_id", "left_anti"), copies)
-    return stories.unionByName(giant.select("text_id", F.col("component").alias("story")))
+    parts = work.checkpoint(connected_components(work, copies, count))
+    giant = _in_giants(parts)
+    stories = divided(parts.join(giant, "text_id", "left_anti"), copies).drop("component")
+    stories = stories.unionByName(giant.select("text_id", F.col("component").alias("story")))
+    return components.join(stories, "text_id", "left")
 
 
-def named_by_least_article(articles: DataFrame, count: int, stories: DataFrame) -> DataFrame:
+def named_by_least_article(
+    work: Workspace, articles: DataFrame, count: int, stories: DataFrame
+) -> DataFrame:
     story = Window.partitionBy(F.coalesce("story", "text_id"))
     names = (
         articles.select("article_id", "text_id")
         .join(stories, "text_id", "left")
-        .select("article_id", F.min("article_id").over(story).alias("story_id"))
+        .select(
+            "article_id",
+            F.min("article_id").over(story).alias("story_id"),
+            F.coalesce("component", "text_id").alias("component"),
+        )
     )
-    return articles.join(broadcast_if_few(names, count), "article_id", "inner")
+    return articles.join(broadcast_if_few(work.checkpoint(names), count), "article_id", "inner")
 
 
 def _matches_and_posts(copies: DataFrame, articles: DataFrame) -> DataFrame:

@@ -1,13 +1,12 @@
 """The index stage: make new and changed stories searchable, and captures quick to find."""
 
-from collections import defaultdict
-from functools import reduce
+from collections import Counter
 
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from jobs.engine.changes import Changes
-from jobs.engine.joins import not_matching
+from jobs.engine.joins import matching, not_matching
+from jobs.engine.scope import Scope
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.stages.index import captures
@@ -19,6 +18,7 @@ from schemas.search import INDEX_DELETIONS, INDEX_FILES, INDEX_SHARDS, INDEXED
 from udfs.batches import rows_of
 
 _VERSION = 2
+_SAME = ["story_id", "fingerprint"]
 _OF_SHARDS = (INDEXED, INDEX_FILES, INDEX_SHARDS, INDEX_DELETIONS)
 
 
@@ -29,32 +29,24 @@ def index(work: Work) -> None:
 
 def index_stories(work: Work) -> None:
     drop_first_layout(work)
-    entries = work.checkpoint(compared_with_index(work, fingerprints(work)))
-    shards: dict[str, Tally] = defaultdict(Tally)
-    new, outdated = 0, set()
-    for shard, state, count in entries.groupBy("shard", "state").count().collect():
-        if state == "new":
-            new += count
-        elif state == "current":
-            shards[shard].live += count
-        else:
-            shards[shard].deleted += count
-            outdated |= {shard} if state == "outdated" else set()
+    scope = work.scope(*map(work.changed, (STORIES, ARTICLES, CONTEXT)))
+    changes = Changes(
+        live_entries(work, scope, "story_id"), work.checkpoint(fingerprints(work, scope)), _SAME
+    )
+    if work.snapshot.count(INDEXED):
+        work.append(INDEX_DELETIONS, changes.gone)
+    wanted = work.checkpoint(changes.new)
+    work.counts["in"] = new = wanted.count()
 
-    redone = shards_to_redo(shards, new, purge=has_new_exclusions(work))
-    in_redone = F.col("shard").isin(sorted(redone))
-    if redone:
+    shards = tallies(work)
+    if redone := shards_to_redo(shards, new, purge=has_new_exclusions(work)):
+        names = work.spark.createDataFrame([(name,) for name in redone], "shard string")
+        staying = matching(live_entries(work, work.scope(names), "shard"), names)
+        wanted = work.checkpoint(wanted.unionByName(staying.select(_SAME)))
         for table in _OF_SHARDS:
-            work.remove(table, entries.where(in_redone).select("shard").distinct())
-    if outdated - redone:
-        work.append(INDEX_DELETIONS, entries.where((F.col("state") == "outdated") & ~in_redone))
-
-    work.counts["in"] = new
+            work.remove(table, names)
     work.counts["folded"] = folded = sum(shards[name].live for name in redone)
     if total := new + folded:
-        wanted = entries.where(
-            (F.col("state") == "new") | ((F.col("state") == "current") & in_redone)
-        ).select("story_id", "fingerprint")
         tasks = shard_count(total, work.spark.sparkContext.defaultParallelism, folding=folded > 0)
         # Stories of like date share a shard, so that a search bounded by date reads few.
         stories = with_contents(work, wanted).repartitionByRange(
@@ -72,15 +64,24 @@ def drop_first_layout(work: Work) -> None:
             done.version = _VERSION
 
 
-def compared_with_index(work: Work, stories: DataFrame) -> DataFrame:
-    """Each story and each entry of the index, as `new`, `current`, `outdated` or `deleted`."""
-    deleted = work.read(INDEX_DELETIONS)
-    live = not_matching(work.read(INDEXED), deleted)
-    changes = Changes(live, work.checkpoint(stories), ["story_id", "fingerprint"])
-    by_state = {"new": changes.new, "current": changes.kept, "outdated": changes.gone}
-    by_state["deleted"] = deleted
-    parts = (rows.withColumn("state", F.lit(state)) for state, rows in by_state.items())
-    return reduce(lambda some, more: some.unionByName(more, allowMissingColumns=True), parts)
+def live_entries(work: Work, scope: Scope, by: str) -> DataFrame:
+    entries, deleted = (scope.of(work.read(table), by) for table in (INDEXED, INDEX_DELETIONS))
+    return not_matching(entries, deleted)
+
+
+def tallies(work: Work) -> dict[str, Tally]:
+    if not work.snapshot.count(INDEXED):
+        return {}
+    every, deleted = (
+        Counter(
+            {
+                row[0]: row[1]
+                for row in work.read(table, ["shard"]).groupBy("shard").count().collect()
+            }
+        )
+        for table in (INDEXED, INDEX_DELETIONS)
+    )
+    return {shard: Tally(count - deleted[shard], deleted[shard]) for shard, count in every.items()}
 
 
 def has_new_exclusions(work: Work) -> bool:

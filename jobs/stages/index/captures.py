@@ -3,6 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine.bodies import payload_places
 from jobs.engine.changes import reconcile
 from jobs.engine.columns import header
 from jobs.engine.work import Work
@@ -37,13 +38,14 @@ def _captures_have_changed(work: Work) -> bool:
 
 def _index_by_url(work: Work) -> None:
     length = header("warc_headers", "content-length")
+    fetched = work.scope(work.changed(CAPTURES))
     captures = (
-        work.read(CAPTURES)
+        work.read_in(CAPTURES, fetched, "url_key")
         .where(~work.is_excluded(F.col("url_key")))
         .withColumn("location", header("headers", "location"))
         .withColumn("length", F.when(length.rlike(r"^\d{1,18}$"), length).cast("long"))
     )
-    new = reconcile(work, CAPTURE_INDEX, captures, _IDENTITY)
+    new = reconcile(work, CAPTURE_INDEX, captures, _IDENTITY, fetched, "url_key")
     expected = work.snapshot.count(CAPTURES) - work.snapshot.count(CAPTURE_INDEX)
     _append(work, CAPTURE_INDEX, new, expected)
 
@@ -56,7 +58,7 @@ def _index_by_digest(work: Work) -> None:
     if replaced := [(path,) for path in placed - files.keys()]:
         work.remove(BODY_PLACES, work.spark.createDataFrame(replaced, "file string"))
     if new := [file for path, file in files.items() if path not in placed]:
-        _append(work, BODY_PLACES, work.payload_places(new), sum(file.rows for file in new))
+        _append(work, BODY_PLACES, payload_places(work, new), sum(file.rows for file in new))
     work.publisher.drop(PLACED_FILES, work.own_files(PLACED_FILES))
     work.publisher.write(PLACED_FILES, [{"file": path} for path in files])
 

@@ -4,6 +4,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.changes import fingerprint
+from jobs.engine.scope import Scope
 from jobs.engine.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
@@ -15,30 +16,31 @@ _OF_MEMBERS = (
 )
 
 
-def fingerprints(work: Work) -> DataFrame:
+def fingerprints(work: Work, scope: Scope) -> DataFrame:
     """`story_id` and a hash of all that is indexed of it. Only hashes are shuffled."""
 
     def hashed(rows: DataFrame) -> DataFrame:
         return rows.select("story_id", fingerprint(*rows.columns))
 
     # A story's context follows from its origin's text and date, so it need not be read.
-    articles = work.read(ARTICLES, ["story_id", "text", *_OF_MEMBERS])
+    articles = work.read_in(ARTICLES, scope, "story_id", ["story_id", "text", *_OF_MEMBERS])
     parts = (
-        hashed(work.read(STORIES))
+        hashed(work.read_in(STORIES, scope, "story_id"))
         .union(hashed(articles.withColumn("text", F.xxhash64("text"))))
-        .union(hashed(work.read(CONTEXT, ["story_id", "article_id"])))
+        .union(hashed(scope.of(work.read(CONTEXT, ["story_id", "article_id"]), "story_id")))
     )
     return (
         parts.groupBy("story_id")
         .agg(F.bit_xor("fingerprint").alias("fingerprint"))
-        .join(work.read(STORIES, ["story_id"]), "story_id", "left_semi")
+        .join(work.read_in(STORIES, scope, "story_id", ["story_id"]), "story_id", "left_semi")
     )
 
 
 def with_contents(work: Work, wanted: DataFrame) -> DataFrame:
     """The wanted stories, as `udfs.index.document.document_of` takes them."""
+    scope = work.scope(wanted.select("story_id"))
     members = (
-        work.read(ARTICLES, ["story_id", "text", "is_origin", *_OF_MEMBERS])
+        work.read_in(ARTICLES, scope, "story_id", ["story_id", "text", "is_origin", *_OF_MEMBERS])
         .join(wanted, "story_id", "left_semi")
         .groupBy("story_id")
         .agg(
@@ -51,7 +53,7 @@ def with_contents(work: Work, wanted: DataFrame) -> DataFrame:
     columns = ["story_id", "senses", "times", "places"]
     context = work.pick(CONTEXT, wanted.select("story_id"), columns, with_sense_terms)
     return (
-        wanted.join(work.read(STORIES), "story_id", "inner")
+        wanted.join(work.read_in(STORIES, scope, "story_id"), "story_id", "inner")
         .join(members, "story_id", "inner")
         .join(context, "story_id", "left")
     )

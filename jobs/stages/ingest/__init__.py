@@ -104,10 +104,11 @@ def read_input(work: Work, delivery: Delivery, described: Table) -> dict[Table, 
 def first_unknown(work: Work, entries: DataFrame, table: Table, key: str) -> DataFrame:
     """The first entry for each `key` that `table` lacks."""
     in_input_order = Window.partitionBy(key).orderBy("source", "offset")
+    known = work.read_in(table, work.scope(entries.select(key)), key, [key])
     return (
         entries.withColumn("rank", F.row_number().over(in_input_order))
         .where("rank = 1")
-        .join(work.read(table, [key]), key, "left_anti")
+        .join(known, key, "left_anti")
     )
 
 
@@ -120,8 +121,8 @@ def add_without_repeats(
         return
     rows = work.read(table, [key, *order, FILE, ROW], files)
     rank = F.row_number().over(Window.partitionBy(key).orderBy(*order, FILE, ROW))
-    known = work.read(table, [key]).withColumn("known", F.lit(True))
-    ranked = rows.withColumn("rank", rank).join(known, key, "left")
+    known = work.read_in(table, work.scope(rows.select(key)), key, [key])
+    ranked = rows.withColumn("rank", rank).join(known.withColumn("known", F.lit(True)), key, "left")
     repeats = work.checkpoint(ranked.where("rank > 1 or known").select(FILE, ROW).distinct())
     count = repeats.count()
     if count < sum(file.rows for file in files):

@@ -12,9 +12,10 @@ def fill_kept_columns(work: Work, surveyed: DataFrame, names: list[str]) -> None
     """Only nulls are filled: a value that is stored stays."""
     if not (files := work.snapshot.files(CAPTURES)):
         return
+    table, scope = work.snapshot.widened(CAPTURES), work.scope(surveyed.select("capture_id"))
     first = F.min_by("kept", F.struct("source", "offset")).alias("_kept")
     given = surveyed.groupBy("capture_id").agg(first)
-    stored = work.read(work.snapshot.widened(CAPTURES), ["capture_id", FILE, *names])
+    stored = work.read_in(table, scope, "capture_id", ["capture_id", FILE, *names])
     gains = F.array(*(F.col(name).isNull() & F.col("_kept")[name].isNotNull() for name in names))
     matched = stored.join(given, "capture_id", "inner").where(F.array_contains(gains, True))
     changes = work.checkpoint(matched.select("capture_id", FILE, "_kept"))

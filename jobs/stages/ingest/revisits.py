@@ -19,7 +19,20 @@ def resolve_revisits(work: Work) -> None:
     revisits = captures.where(is_revisit)
     if revisits.isEmpty():
         return
-    changes = work.checkpoint(changed_revisits(revisits, captures.where(~is_revisit)))
+    offered = captures.where(~is_revisit).select(
+        F.explode(_names_offered()).alias("name"),
+        F.struct("fetched_at", "capture_id", *_INHERITED).alias("original"),
+    )
+    if not work.is_whole:
+        fetched = work.scope(work.changed(CAPTURES))
+        columns = [*CAPTURES.names, FILE]
+        new = work.read_in(CAPTURES, fetched, "url_key", columns).where(~is_revisit)
+        new_names = work.scope(new.select(F.explode(_names_offered())))
+        asking = new_names.of(revisits.select("url_key", F.explode(_names_asked())), "col")
+        reached = work.scope(fetched, asking.select("url_key"))
+        revisits = work.read_in(CAPTURES, reached, "url_key", columns).where(is_revisit)
+        offered = work.scope(revisits.select(F.explode(_names_asked()))).of(offered, "name")
+    changes = work.checkpoint(changed_revisits(revisits, offered))
     names = {row[FILE] for row in changes.select(FILE).distinct().collect()}
 
     def filled_in(rows: DataFrame) -> DataFrame:
@@ -36,12 +49,8 @@ def resolve_revisits(work: Work) -> None:
         work.rewrite(CAPTURES, files, filled_in)
 
 
-def changed_revisits(revisits: DataFrame, originals: DataFrame) -> DataFrame:
+def changed_revisits(revisits: DataFrame, offered: DataFrame) -> DataFrame:
     """Each revisit whose best original is not the one that it has, with that original's `_body`."""
-    offered = originals.select(
-        F.explode(_names_offered()).alias("name"),
-        F.struct("fetched_at", "capture_id", *_INHERITED).alias("original"),
-    )
     earliest = offered.groupBy("name").agg(F.min("original").alias("original"))
     own = F.struct(*_INHERITED)
     asked = revisits.select(

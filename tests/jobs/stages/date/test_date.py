@@ -5,11 +5,11 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 from urllib.parse import urljoin
 
-import pyarrow as pa
 import pytest
+from pyspark.sql import Row
 
-from jobs.stages.date import date_articles, rounds
-from jobs.stages.date.stories import OF_THE_PAGE, placed_in_stories, reprints, stories
+from jobs.stages.date import rounds
+from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, FEED_ENTRIES
@@ -25,6 +25,12 @@ day = date.fromisoformat
 
 def at(text):
     return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+def as_row(value):
+    if isinstance(value, dict):
+        return Row(**{name: as_row(inner) for name, inner in value.items()})
+    return list(map(as_row, value)) if isinstance(value, list) else value
 
 
 def address(name):
@@ -55,22 +61,21 @@ class Crawl:
         self.tables[LINKS].append(ends | keys | {"in_body": False, "first_seen": FETCHED} | link)
 
     def entry(self, feed, target, moment, kind="feed"):
+        self.capture(feed, 200)
+        self.tables[CAPTURES][-1] |= {"capture_id": feed, "digest": feed, "site": "feeds.example"}
         ends = {"source": address(feed), "target": address(target)}
         keys = {f"{end}_key": url_key(url) for end, url in ends.items()}
         when = {"kind": kind, "day": at(moment).date(), "at": at(moment), "offset": 0}
-        self.tables[FEED_ENTRIES].append(ends | keys | when)
+        self.tables[FEED_ENTRIES].append(ends | keys | when | {"capture_id": feed})
 
-    def dated(self, spark):
-        def frame(table):
-            given = self.tables[table]
-            data = pa.Table.from_pylist(
-                list(given.values()) if table == MEMBERS else given, table.arrow
-            )
-            return spark.createDataFrame(data.to_pylist(), table.spark).coalesce(1)
-
-        members, pages, *others = map(frame, (MEMBERS, PAGES, CAPTURES, LINKS, FEED_ENTRIES))
-        dates = date_articles(members, pages, *others, lambda rows: rows.localCheckpoint())
-        return placed_in_stories(members, pages.select(*OF_THE_PAGE), dates).localCheckpoint()
+    def dated(self, dateline, warehouse):
+        with writing(str(warehouse)) as publisher:
+            for table, given in self.tables.items():
+                given = given.values() if table == MEMBERS else given
+                publisher.write(table, [row | {"batch": "made"} for row in given])
+            publisher.publish()
+        dateline("date", "--warehouse", warehouse)
+        return warehouse
 
 
 @pytest.fixture(scope="module")
@@ -145,13 +150,13 @@ def crawl():
 
 
 @pytest.fixture(scope="module")
-def dated(spark, crawl):
-    return crawl.dated(spark)
+def dated(dateline, crawl, tmp_path_factory):
+    return crawl.dated(dateline, tmp_path_factory.mktemp("dated"))
 
 
 @pytest.fixture(scope="module")
 def articles(dated):
-    return {row.article_id: row for row in dated.collect()}
+    return {row["article_id"]: as_row(row) for row in rows(dated, "articles")}
 
 
 @pytest.mark.parametrize(
@@ -214,19 +219,21 @@ def test_a_feed_gives_times_and_teaches_the_zone_of_other_pages(articles):
 
 
 def test_reprints_count_the_lag_across_zones(dated):
-    (row,) = reprints(dated).where("origin_site = 'east.example'").collect()
-    assert tuple(row) == ("east.example", "west.example", day("2023-07-01"), 1, 2.5)
+    (row,) = (row for row in rows(dated, "reprints") if row["origin_site"] == "east.example")
+    assert tuple(row.values()) == ("east.example", "west.example", day("2023-07-01"), 1, 2.5)
 
 
 def test_an_absurd_date_does_not_move_a_story(dated):
-    (wire,) = stories(dated).where("story_id = 'wire'").collect()
+    (wire,) = (as_row(row) for row in rows(dated, "stories") if row["story_id"] == "wire")
     assert (wire.origin_id, wire.published_date) == ("b.example/wire", day("2021-05-01"))
     assert (wire.copies, wire.sites) == (4, 4)
 
 
-def test_rounds_across_the_cluster_agree_with_one_task(spark, crawl, articles, monkeypatch):
+def test_rounds_across_the_cluster_agree_with_one_task(
+    dateline, crawl, dated, monkeypatch, tmp_path
+):
     monkeypatch.setattr(rounds, "MAX_CASES_IN_ONE_TASK", 0)
-    assert {row.article_id: row for row in crawl.dated(spark).collect()} == articles
+    assert rows(crawl.dated(dateline, tmp_path), "articles") == rows(dated, "articles")
 
 
 def test_each_story_of_the_example_has_one_origin(example_warehouse):

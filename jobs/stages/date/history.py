@@ -1,0 +1,48 @@
+"""What a run has changed in `articles`, as rows of `changes`."""
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from jobs.engine.changes import fingerprint
+
+COMPARED = ("article_id", "story_id", "digest", "title", "text", "published_date", "gone_by")
+
+
+def changes(before: DataFrame, after: DataFrame) -> DataFrame:
+    """`article_id`, `story_id`, `change` and `previous_date`."""
+
+    def described(articles: DataFrame, name: str) -> DataFrame:
+        facts = ("story_id", "digest", "published_date", "gone_by", fingerprint("title", "text"))
+        return articles.select("article_id", F.struct(*facts).alias(name))
+
+    both = described(after, "now").join(described(before, "was"), "article_id", "left")
+    now, was = F.col("now"), F.col("was")
+
+    def differs(name: str) -> Column:
+        return was.isNotNull() & ~now[name].eqNullSafe(was[name])
+
+    kinds = {
+        "added": was.isNull(),
+        # With the same body, only its site's template or the method has changed.
+        "edited": differs("digest") & differs("fingerprint"),
+        "redated": differs("published_date"),
+        "gone": now["gone_by"].isNotNull() & was["gone_by"].isNull(),
+    }
+    found = F.array_compact(F.array(*(F.when(holds, kind) for kind, holds in kinds.items())))
+    of_articles = both.select("article_id", "now.story_id", "was", F.explode(found).alias("change"))
+    merged = (
+        both.where(was.isNotNull())
+        .groupBy("now.story_id")
+        .agg(F.collect_set("was.story_id").alias("earlier"))
+        .where(F.size("earlier") > 1)
+        .select(
+            "story_id", F.explode("earlier").alias("article_id"), F.lit("merged").alias("change")
+        )
+        .where("article_id != story_id")
+    )
+    previous = F.when(F.col("change") == "redated", was["published_date"])
+    return (
+        of_articles.withColumn("previous_date", previous)
+        .drop("was")
+        .unionByName(merged, allowMissingColumns=True)
+    )

@@ -1,0 +1,161 @@
+"""What the date stage keeps between runs, in the order in which it works them out."""
+
+from schemas.articles import EVIDENCE
+from schemas.table import (
+    BOOL,
+    DATE,
+    DOUBLE,
+    INT,
+    LOCAL_TIME,
+    STRING,
+    TIME,
+    Column,
+    Table,
+    list_of,
+    struct,
+)
+
+# A `udfs.date.model.Clue`, and the old address that its link names.
+CLUE = struct(
+    kind=STRING, url=STRING, day=DATE, key=STRING, pages=INT, site=STRING, fetched=DATE, via=STRING
+)
+_ENTRY = struct(by=TIME, day=DATE, at=TIME, offset=INT, url=STRING, via=STRING)
+_BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT, chain=list_of(EVIDENCE))
+_KEY = Column("url_key", STRING, "As in `articles`.")
+_MOVE = (
+    Column("target_key", STRING, "The `url_key` of an address."),
+    Column("moved_to", STRING, "That of the address that it leads to."),
+)
+_FOR_A_CASE = (
+    _KEY,
+    Column("url", STRING, "As in `articles`."),
+    Column("published_date", DATE, "What its first version to give a day says."),
+    Column("published_precision", STRING, "Of that day."),
+    Column("published_method", STRING, "Of that day."),
+    Column("is_edit", BOOL, "Whether that may be the day of an edit."),
+    Column("fetched", DATE, "The day of its first fetch, in UTC."),
+    Column("last_possible", DATE, "The day of that fetch in the easternmost zone."),
+    Column("feed", _ENTRY, "Its earliest entry in its site's feeds."),
+    Column("sitemap", _ENTRY, "Its earliest entry in a sitemap."),
+)
+
+MOVES = Table(
+    "moves",
+    "address that always leads to the same other one",
+    _MOVE,
+    tracked=("target_key", "moved_to"),
+    is_for_following=True,
+    public=False,
+)
+
+OLD_ADDRESSES = Table(
+    "old_addresses",
+    "address that is no article, with where one or two moves take it",
+    _MOVE,
+    tracked=("target_key", "moved_to"),
+    is_for_following=True,
+    public=False,
+)
+
+OWN_DATES = Table(
+    "own_dates",
+    "article, with what its captures, its feeds and the lists that show it say of its date",
+    (
+        *_FOR_A_CASE,
+        Column("site", STRING, "As in `articles`."),
+        Column("story_id", STRING, "As in `articles`."),
+        Column("language", STRING, "As in `articles`."),
+        Column("published_at", TIME, "Null if it is later than the first fetch."),
+        Column("published_offset", INT, "Of `published_at`."),
+        Column("published_local", LOCAL_TIME, "As in `articles`."),
+        Column("is_after_fetch", BOOL, "Whether its stated time is well past its first fetch."),
+        Column("modified_at", TIME, "As in `articles`."),
+        Column("first_fetched_at", TIME, "As in `articles`."),
+        Column("header_day", DATE, "The earliest credible Last-Modified."),
+        Column("feed_offset", INT, "The zone in which its feed's time reads as its own."),
+        Column("day", DATE, "Where the page settles it; null where the crawl must."),
+        Column("is_listed", BOOL, "Whether some page prints a date beside a link to it."),
+        Column("listings", list_of(CLUE), "The commonest such dates, if it is unsettled."),
+    ),
+    order=("first_fetched_at",),
+    ranged=True,
+    row_group_bytes=1 << 20,
+    tracked=("url_key", "story_id", "site"),
+    is_for_following=True,
+    public=False,
+)
+
+SITE_CLOCKS = Table(
+    "site_clocks",
+    "site that has articles",
+    (
+        Column("site", STRING, "Registrable domain."),
+        Column("zone", STRING, "Its zone, as learnt or given."),
+        Column("is_clock_wrong", BOOL, "Whether its stated times often follow their fetch."),
+    ),
+    tracked=("site",),
+    is_for_following=True,
+    public=False,
+)
+
+DIRECTIONS = Table(
+    "directions",
+    "article that links to a previous or next post",
+    (
+        Column("source_key", STRING, "Its `url_key`."),
+        Column("host", STRING, "That key's host."),
+        Column("direction", DOUBLE, "1 if its next post is the newer, -1 if it is the older."),
+    ),
+    tracked=("host",),
+    is_for_following=True,
+    public=False,
+)
+
+CASES = Table(
+    "cases",
+    "article whose own page does not settle its day",
+    (
+        *_FOR_A_CASE,
+        Column("zone", STRING, "Its site's."),
+        Column("clues", list_of(CLUE), "What other pages say of it."),
+    ),
+    tracked=("url_key",),
+    is_for_following=True,
+    public=False,
+)
+
+JUDGEMENTS = Table(
+    "judgements",
+    "case, as `udfs.date.model.Verdict` has it",
+    (
+        _KEY,
+        Column("day", DATE, "The best estimate."),
+        Column("earliest", DATE, "Not before."),
+        Column("latest", DATE, "Not after."),
+        Column("precision", STRING, "Of `day`."),
+        Column("method", STRING, "As `published_method`."),
+        Column("evidence", list_of(EVIDENCE), "As `date_evidence`."),
+        Column("chains", list_of(list_of(EVIDENCE)), "As `date_chains`."),
+        Column("floor", _BOUND, "The lower bound that it passes on to newer articles."),
+        Column("ceiling", _BOUND, "The upper bound that it passes on to older ones."),
+    ),
+    tracked=("url_key",),
+    is_for_following=True,
+    public=False,
+)
+
+LAGS = Table(
+    "lags",
+    "story, and another site than its origin's that counts in `reprints`",
+    (
+        Column("story_id", STRING, "As in `stories`."),
+        Column("pair", STRING, "Its row of `reprints`, as one key."),
+        Column("origin_site", STRING, "As in `reprints`."),
+        Column("site", STRING, "As in `reprints`."),
+        Column("month", DATE, "As in `reprints`."),
+        Column("lag_hours", DOUBLE, "From the origin to the site's first copy."),
+    ),
+    tracked=("pair",),
+    is_for_following=True,
+    public=False,
+)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.work import Work, under_any
+from jobs.engine.columns import under_any
+from jobs.engine.work import Work
 from jobs.pipeline.pending import DERIVED_STAGES, mark_for_rebuild
 from jobs.pipeline.runner import Pipeline
 from jobs.stages.index.heirs import name_heirs

@@ -2,7 +2,8 @@
 
 from pyspark.sql import functions as F
 
-from jobs.engine.work import Work, under_any
+from jobs.engine.columns import under_any
+from jobs.engine.work import Work
 from schemas.articles import ARTICLES
 from schemas.search import HEIRS
 

@@ -31,6 +31,8 @@ def test_a_checkpoint_in_files_keeps_the_rows_and_is_swept(spark, tmp_path):
         work = Work(spark, publisher, "ingest", Settings(), Progress())
         rows = work.read(CAPTURES, [*CAPTURES.names, FILE])
         assert work.through_files(rows).collect() == rows.collect()
+        inside_null = rows.selectExpr("if(url is null, struct(url is null as never), null) as s")
+        assert work.through_files(inside_null).collect() == [(None,)]
         assert work.through_files(rows.where("url is null")).collect() == []
     assert not list(tmp_path.rglob("*.parquet"))
 
@@ -74,9 +76,7 @@ def test_files_are_not_swapped_when_rows_went_missing(spark, tmp_path, monkeypat
         with pytest.raises(DatelineError, match="gave 2 rows, not 3"):
             work.rewrite(CAPTURES, files, lambda rows: rows.where("url_key != 'a'"))
         # As when a lost executor's task is redone, and its rows go elsewhere.
-        monkeypatch.setattr(
-            "jobs.engine.work.picks_by_file", lambda hits, _: hits.selectExpr(FILE).limit(0)
-        )
+        monkeypatch.setattr("jobs.engine.work.each_file", lambda picks, files: [])
         with pytest.raises(DatelineError, match="gave 0 rows, not 2"):
             work.remove(CAPTURES, spark.sql("select 'a' as url_key"))
         assert publisher.snapshot.files(CAPTURES) == files

@@ -8,7 +8,7 @@ import random
 
 import pytest
 
-import jobs.engine.work
+import jobs.engine.reader
 import jobs.pipeline.runner
 import jobs.stages.group.shares
 from dateline.neighbours import neighbours
@@ -58,7 +58,7 @@ def grown(request, dateline, tmp_path_factory):
             at = ("--warehouse", folder / name)
             for number, inputs in enumerate(runs):
                 # Rows are picked in some runs and scanned in others.
-                patch.setattr(jobs.engine.work, "_SCANNED_BYTES", number % 2 << 30)
+                patch.setattr(jobs.engine.reader, "_SCANNED_BYTES", number % 2 << 30)
                 dateline("run", *inputs, *at, *(["--until", "ingest"] if not number else []))
                 if not number:
                     dateline("exclude", excluded, "--yes", *at)

@@ -11,6 +11,7 @@ import pytest
 
 import jobs.engine.joins
 import jobs.engine.session
+import jobs.pipeline.runner
 import jobs.stages.context
 import jobs.stages.date
 from jobs.stages import STAGE_NAMES
@@ -57,6 +58,7 @@ def in_batches(spark, dateline, tmp_path_factory):
     began = time.time() * 1000
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jobs.engine.session, "SMALL_INPUT_BYTES", 0)
+        patch.setattr(jobs.pipeline.runner, "_FOLLOWED_BYTES", 0)
         patch.setattr(jobs.engine.joins, "MAX_BROADCAST_ROWS", -1)
         spark.conf.set(measured, -1)
         try:

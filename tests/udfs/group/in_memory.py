@@ -6,7 +6,15 @@ import pyarrow as pa
 
 from schemas.grouping import SIGNATURES
 from udfs.group.batches import text_id
-from udfs.group.buckets import CANDIDATES, PARCELS, bucket_members, likely_pairs, proposals
+from udfs.group.buckets import (
+    CANDIDATES,
+    PARCELS,
+    bucket_members,
+    likely_pairs,
+    proposals,
+    sieve_of,
+    sifted_members,
+)
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS, Post
 from udfs.group.signatures import signatures
 from udfs.group.stories import Match, Strictness, divide
@@ -19,7 +27,7 @@ def signed(texts):
     return dict(zip((text_id(None, text) for text in texts), signatures(texts), strict=True))
 
 
-def candidates(bands, parts=None, slices=1):
+def candidates(bands, parts=None, slices=1, focus=None):
     """The rows of CANDIDATES, from the signature of each `text_id`."""
 
     def shuffled(parcels):
@@ -28,7 +36,12 @@ def candidates(bands, parts=None, slices=1):
 
     parts = parts or len(bands) // 1000 + 1
     table = pa.table([list(bands), list(bands.values())], schema=SIGNATURES.arrow)
-    members = bucket_members(parts, slices, table.to_batches(max(7, len(bands) // 10)))
+    batches = table.to_batches(max(7, len(bands) // 10))
+    if focus:
+        sieve = sieve_of(len(focus), table.filter([text in focus for text in bands]).to_batches())
+        members = sifted_members(parts, slices, sieve, batches)
+    else:
+        members = bucket_members(parts, slices, batches)
     found = likely_pairs(shuffled(proposals(parts, shuffled(members))))
     return pa.Table.from_batches(found, CANDIDATES).to_pylist()
 

@@ -102,3 +102,18 @@ def test_a_worker_holds_little_of_a_giant_bucket_and_counts_what_it_drops(monkey
 def test_a_text_that_repeats_a_value_is_not_paired_with_itself():
     first, second = "0" * 32, "f" * 32
     assert candidate_pairs({first: [1, 1, 3, 3, 5, 5], second: [1, 3, 5]}) == [(first, second)]
+
+
+@settings(max_examples=25)
+@given(st.integers(), st.integers(1, 40))
+def test_the_buckets_of_some_texts_alone_give_those_texts_the_same_pairs(seed, texts):
+    chance = random.Random(seed)
+    variety = chance.choice([1.1, 2, 12])
+    signatures = {
+        chance.randbytes(16).hex(): [value(int(chance.random() * variety), at) for at in range(30)]
+        for _ in range(texts)
+    }
+    focus = set(chance.sample(sorted(signatures), chance.randint(1, texts)))
+    with patch.object(buckets, "MEMBERS_AT_ONCE", chance.choice([1, 50, 10_000])):
+        found = candidate_pairs(signatures, parts=2, slices=3, focus=focus)
+    assert sorted(found) == sorted(pair for pair in plain_method(signatures) if pair[1] in focus)

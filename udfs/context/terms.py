@@ -28,7 +28,7 @@ WORDS_IN_A_STORY = 1000
 # What share of stories has a word that no count is known for.
 RARE = 0.002
 _PLAIN_ENGLISH = 4.0
-_NO_WORD = re.compile(r"://|@|^www\.|-\d{3}|^\d+[a-z]*$|^[\d\W]+$|第$")
+_NO_WORD = re.compile(r"://|@|^www\.|-\d{3}|^\d+[a-z]*$|^[\d\W]+$|第$|(?:-\w+){4}|^(\w)\1\1+$")
 _SAYS = frozenset(("said", "says", "told", "added", "wrote", "explained", "explains"))
 _SAYS_IN_CHINESE = ("说", "表示", "介绍", "指出", "认为", "告诉", "强调")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

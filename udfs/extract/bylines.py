@@ -20,6 +20,8 @@ _ROLE = re.compile(
     r"(?:an?|our|the) (?:[\w-]+ ){0,2}(?:reporter|correspondent|writer|editor|staff|desk)s?",
     re.IGNORECASE,
 )
+_AFTER_THE_DATE = re.compile(r" [|·•–—-] (.+)")
+_HANDLE = re.compile(r" \(@\w+\)")
 _NAME_END = re.compile(r",| [|·•–—-] ")
 _SENTENCE_END = re.compile(r"(?<![ap]\.m)[.!?:。！？：][\"”’]?$")
 _OF_A_BYLINE = frozenset({"alone", "byline", "label_published", "label_modified"})
@@ -52,6 +54,10 @@ def is_byline(text: str) -> bool:
         return _is_an_author(_NAME_END.split(credit[1])[0].strip().removesuffix(" on"))
     if not dates:
         return False
+    if signed := not dates[0].start and _AFTER_THE_DATE.fullmatch(text, dates[0].end):
+        names = _HANDLE.sub("", signed[1])
+        if names != signed[1] or (_is_an_author(names) and len(names.split()) < 4):
+            return True
     ceiling = dates[1].start if len(dates) > 1 else len(text)
     evidence = read_labels(text, dates[0].start, dates[0].end, 0, ceiling)
     return _OF_PROSE.isdisjoint(evidence) and not _OF_A_BYLINE.isdisjoint(evidence)

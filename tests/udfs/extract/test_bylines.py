@@ -1,7 +1,7 @@
 import pytest
 
 from tests.udfs.extract.pages import HEADLINE, STORY, URL, paragraphs, site_page
-from udfs.extract.bylines import bylines
+from udfs.extract.bylines import bylines, is_byline
 from udfs.extract.read import parse, read_page
 
 
@@ -60,3 +60,15 @@ def test_a_date_that_is_all_of_the_text_stays():
 def test_a_dropped_byline_still_dates_the_page():
     html = page_opening_with("<p>By a staff reporter, <time>4 March 2024</time></p>")
     assert str(read_page(html, "https://harbour.example/ferry").published_date) == "2024-03-04"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("March 3, 2021 - Ann Marsh", True),
+        ("March 3, 2021 - Ann Marsh (@ann) Tom Reed (@treed)", True),
+        ("March 3, 2021 - The ferry is back in service", False),
+    ],
+)
+def test_a_date_and_then_names_is_a_byline(line, expected):
+    assert is_byline(line) == expected

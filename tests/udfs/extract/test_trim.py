@@ -50,6 +50,8 @@ def cards(template):
         "Read more: <a href='/lamp'>Lighthouse gets a new lamp after forty years</a>",
         "(Reporting by Ann Marsh; editing by Tom Reed)",
         "ann.marsh@harbour.example",
+        "Reach the reporter on Twitter at https://twitter.example/annmarsh",
+        f"This post lives at {URL}",
     ],
 )
 def test_a_last_line_that_speaks_for_the_site_goes(line):
@@ -148,3 +150,8 @@ def test_a_thread_keeps_its_replies_under_a_count_of_them():
     )
     text = read_page(html, "https://harbour.example/forum/thread/812").text
     assert all(opinion in text for opinion in OPINIONS)
+
+
+def test_a_last_line_with_another_pages_address_stays():
+    line = "The timetable is at https://harbour.example/ferry/times"
+    assert lines(article(paragraphs([*STORY, line]))) == [*STORY, line]

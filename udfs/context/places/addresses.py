@@ -11,6 +11,8 @@ from udfs.context.places.scoring import Found
 from udfs.context.words.frequencies import zipf
 
 DIVISION = re.compile("(?<=..)(?:特别行政区|自治[区州县]|地区|市区|[省州市县区镇郡府邦])$")
+# A dateline runs the agency and the place together: 新华网北京1月12日电.
+_AGENCY = re.compile(".{2,3}[网社]")
 _STREET = re.compile("[东南西北中大]?[路街道]")
 # Below this prominence, the 三元 of 三元桥 is a coincidence and not the town.
 _LENDS_ITS_NAME = 6.5
@@ -88,6 +90,8 @@ def _inside(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple
 def split_at_counties(text: str, spans: list[Found]) -> Iterator[Found]:
     """Part 四川省 from 汶川县: the county has no GeoNames id, and the province's would be lost."""
     for start, end, score in spans:
+        if (agency := _AGENCY.match(text, start, end)) and places_named(text[agency.end() : end]):
+            start = agency.end()
         found = address_place(text[start:end])
         if found and found[0].place.geonames_id is None and found[0].place.chinese_name:
             county = text.find(found[0].place.chinese_name[:2], start + 2, end)

@@ -25,8 +25,12 @@ _MIN_STORIES = 10
 _USUAL_SHARE = 0.4
 _MIN_CONFIDENCE = 0.3
 _UNLISTED_MIN_CONFIDENCE = 0.4
+# Half of the names that no list has, and that the model barely passes, are no places.
+_UNLISTED_TRUST = 0.75
+# The 北京 of 北京晚报 is a paper's name, and only hints at the city.
+_OF_A_TITLE, _IN_A_TITLE = re.compile("(?:[日晚早晨时商]|青年|都市)报|新闻网|卫视"), 0.4
 _FAMILIAR = 3.3
-_AT = r"\b(?:[Ii]n|near|outside|to|from) (?:the )?"
+_AT = r"\b(?:[Ii]n|near|outside|(?<!ccording )to|from) (?:the )?"
 # What follows a product or a firm, and never a town.
 _NOT_A_PLACE_AFTER = (
     r" (?:v?\d+\.\d|(?:Inc|Corp|Ltd|LLC|app|apps|users|CEO|account|Prime)\b)|\.com\b"
@@ -36,7 +40,7 @@ _NOT_A_PLACE_AFTER = (
 def confidences(
     prose: Prose, spans: Sequence[Found], names: Sequence[Named], places: Sequence[Place | None]
 ) -> list[float]:
-    """One for each span, and 0 for one that is no place. A name has one throughout the text."""
+    """One for each span, and 0 for one that is no place. A name mostly has one throughout."""
     meant = {named.name: (named, place) for named, place in zip(names, places, strict=True)}
     scores: dict[str, float] = {}
     for span, named in zip(spans, names, strict=True):
@@ -55,8 +59,13 @@ def confidences(
             has_company = place is not None and countries[place.country] > 1
             is_believed = has_company or _stands_alone(name, place, chance, prose)
             chance = min(chance, FIRM - 0.01) * (is_believed and not _is_an_acronym(name, prose))
-        judged[name] = round(chance, 2)
-    return [judged[named.name] for named in names]
+        judged[name] = round(chance * (1 if place else _UNLISTED_TRUST), 2)
+    return [
+        min(judged[named.name], _IN_A_TITLE)
+        if _OF_A_TITLE.match(prose.simplified, span.end)
+        else judged[named.name]
+        for span, named in zip(spans, names, strict=True)
+    ]
 
 
 def _has_neighbour(place: Place, regions: Mapping[tuple[str | None, str | None], int]) -> bool:

@@ -1,6 +1,7 @@
 """Single lines that speak for the site: pointers to other stories, prompts, notices and credits."""
 
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from udfs.extract.bylines import is_byline
 from udfs.extract.layout import IS_CODE, Block, Layout
@@ -91,10 +92,20 @@ def _aside(layout: Layout, index: int, in_margin: bool) -> Iterator[int]:
 
 
 def _is_credit(layout: Layout, block: Block, text: str) -> bool:
+    if "://" in text and _gives_own_address(layout, text):
+        return True
     # 记者： also opens an interviewer's question.
     if len(text) > MAX_CREDIT or text[-1] in "。？！" or layout.boxes[block.box].tag in HEADINGS:
         return False
     return bool(phrases.CREDIT.match(text)) or (text[:3] == "by " and is_byline(block.text))
+
+
+def _gives_own_address(layout: Layout, text: str) -> bool:
+    """A label and the page's own address, which differs on every page of a template."""
+    label, _, address = text.rpartition("://")
+    own = unquote(layout.url.lower().partition("://")[2]).removeprefix("www.").rstrip("/")
+    given = unquote(address).removeprefix("www.").rstrip("/")
+    return len(label) <= MAX_LABEL and "/" in own and given == own
 
 
 def _is_other_headline(layout: Layout, block: Block) -> bool:
@@ -138,7 +149,11 @@ def _sign_off(layout: Layout, kept: list[int]) -> Iterator[int]:
     """From the end inwards: signatures, and headings whose section is gone."""
     for index in reversed(kept[-TAIL:]):
         block = layout.blocks[index]
-        is_heading = layout.boxes[block.box].tag in HEADINGS and block.score < SURE
+        is_label = len(block.text) <= MAX_LABEL and block.text.endswith((":", "："))
+        leads_links = any(map(is_link, layout.blocks[index + 1 : index + 2]))
+        is_heading = (is_label or layout.boxes[block.box].tag in HEADINGS) and (
+            block.score < SURE or leads_links
+        )
         is_signature = len(block.text) <= MAX_POINTER and phrases.SIGN_OFF.match(block.text)
         if not (is_heading or is_signature) or not _is_the_sites_own(layout, block):
             return

@@ -100,11 +100,14 @@ CREDIT = any_of(
     r"""
     (?:\w{0,5}[编編][辑輯]|[责責][编編]|校[对對]|[审審]核|[监監][制製]|稿源|作者|[记記]者|撰稿
     (?:文章|本文|[资資]料)?[来來]源|[发發][布佈表][时時][间間]|原[标標][题題])\s*[:：/／|｜丨]
-    \w{2,4} (?:[编編][辑輯译譯]|撰稿)\W*$|[\w、 ]{2,16}[／/╱]\w{2,6}[报報][导導道]\W*$
+    \w{2,4} (?:[编編][辑輯译譯]|撰稿)\W*$|[\w、 ]{2,16}[／/╱]\w{1,6}[报報][导導道]\W*$
     文[/／|｜] ?\w
     (?:last updated|first posted|first published|article date|published|posted|updated)
     ~(?: at| on|:)? .{0,30}\d{4}[\w :,.-]{0,20}$
     \d{1,2}:\d\d ?[ap]m\b.{0,30}\d{4}[\w ]{0,15}$|this entry was posted\b|filed under\b
+    (?:medically )?reviewed by \w|\(?\d{4}-\d\d-\d\d \d\d:\d\d\)? ?\w{0,8}$
+    (?:(?:本文|原文|文章)(?:永久)?(?:[链鏈]接|[连連][结結]|地址)是?|permalink|short url)\s*[:：]
+    for the original version on \w+ visit
     you are here\b|[当當]前位置|您?[现現]在的位置
     """,
     before=_OPENING,
@@ -121,9 +124,11 @@ PICTURE_CREDIT = any_of(r"""
     [(/] ?(?:getty images|ap photo[^)]{0,40}|shutterstock)\)?$
 """)
 SIGN_OFF = any_of(r"""
-    (?:E-?mail: ?)?[\w.+-]+@[\w-]+\.[\w.]+$|[_*—–-]+$|-30-$|(?:AFP|AP|Reuters|PTI|Xinhua|完)$
+    (?:E-?mail: ?)?[\w.+-]+@[\w-]+\.[\w.]+$|[_*#—–-]+$|# # #$|-30-$
+    (?:AFP|AP|Reuters|PTI|Xinhua|完)$
     \(?(?:(?:Additional r|R)eporting|Writing|Edit(?:ed|ing)|Posted) by [A-Z]
     (?:[\w -]{0,30}, w|W)ith files from\b|To contact the (?:editor|reporter)
+    (?:Reach|Contact|Follow) [\w .'’-]{3,50} (?:on Twitter|at (?:https?://|@|[\w.+-]+@))
     .{5,160} contributed (?:to this (?:report|story|article)|reporting)\b
 """)
 COMMENTS_LABEL = any_of(

@@ -138,3 +138,9 @@ def test_any_text_gives_ordered_spans_of_itself(language, text):
         assert position <= place.start < place.end <= len(text)
         assert place.text == text[place.start : place.end]
         position = place.end
+
+
+def test_an_agency_or_a_paper_is_not_the_place_in_its_name():
+    text = "新华网北京1月12日电 据天津日报报道，列车昨天抵达上海。"
+    believed = [place.text for place in find_places(text, "zh") if place.confidence >= 0.5]
+    assert believed == ["北京", "上海"]

@@ -76,7 +76,9 @@ class Titles:
         meta = layout.meta
         labels = [comparable(label) for label in split_address(layout.url)[0].split(".")]
         named = (meta.get(name, "")[:MAX_TITLE] for name in ("og:site_name", "application-name"))
-        self.site_names = {*map(comparable, named), *labels[:-1], "".join(labels[-2:])}
+        # Some sites write each page's headline there.
+        short = (key for key in map(comparable, named) if len(key.encode()) <= _MAX_NAME)
+        self.site_names = {*short, *labels[:-1], "".join(labels[-2:])}
         self.site_names = (self.site_names | _names_shown(layout)) - {""}
         stated = next(filter(None, map(_STATED_HEADLINE.search, layout.json_ld)), None)
         shared = meta.get("og:title") or meta.get("twitter:title", "")

@@ -64,3 +64,9 @@ def test_a_sites_name_is_never_the_headline(name, top, foot, markup):
 @pytest.mark.parametrize("headline", ["Hard Times", "渔村用上物联网"])
 def test_a_headline_that_ends_like_a_sites_name_stays(headline):
     assert read_page(article(headline=headline, title=headline), URL).title == headline
+
+
+def test_a_headline_given_as_the_sites_name_is_still_the_headline():
+    headline = "The island ferry returns to service after a long winter in dry dock"
+    head = f"<title>{headline}</title><meta property='og:site_name' content='{headline}'>"
+    assert read_page(f"{head}<div>{headline}</div>{paragraphs(STORY)}", URL).title == headline

@@ -22,7 +22,7 @@ from schemas.articles import ARTICLES, STORIES
 
 Row = dict[str, Any]
 
-FLOORS = {"certain_right": 0.99, "certain_or_likely_right": 0.95, "ties_not_called_first": 0.9}
+FLOORS = {"certain_right": 0.99, "certain_or_likely_right": 0.95, "sound_ties_tied": 0.9}
 _FIRST = ("certain", "likely")
 
 
@@ -32,7 +32,7 @@ def score(truths: list[Story], articles: list[Row], stories: list[Row]) -> Row:
     by_id = {row["story_id"]: row for row in stories}
     said: Counter[str] = Counter()
     right: Counter[str] = Counter()
-    ties, uncrawled = [], []
+    ties, sound_ties, uncrawled = [], [], []
     for truth in truths:
         ids = {by_url[post.url]["story_id"] if post.url in by_url else None for post in truth.posts}
         if len(ids) > 1 or None in ids:
@@ -43,6 +43,9 @@ def score(truths: list[Story], articles: list[Row], stories: list[Row]) -> Row:
         right[story["origin_certainty"]] += is_right(truth, story)
         if len(truth.first) > 1:
             ties.append(story["origin_certainty"])
+            # A clock that is wrong by an hour makes a tie look just like a lead.
+            if not any(post.site.fault for post in truth.first):
+                sound_ties.append(story["origin_certainty"] not in _FIRST)
         if truth.credits_uncrawled:
             uncrawled.append(story["origin_reason"] == "uncrawled_source")
     posts = (post for truth in truths for post in truth.posts if post.url in by_url)
@@ -58,6 +61,7 @@ def score(truths: list[Story], articles: list[Row], stories: list[Row]) -> Row:
         "certain_or_likely_right": _share(*(sum(n[c] for c in _FIRST) for n in (right, said))),
         "ties": dict(Counter(ties)),
         "ties_not_called_first": _share(sum(each not in _FIRST for each in ties), len(ties)),
+        "sound_ties_tied": _share(sum(sound_ties), len(sound_ties)),
         "uncrawled_sources_named": _share(sum(uncrawled), len(uncrawled)),
         "inferred_zones": len(zones),
         "inferred_zones_right": _share(sum(zones), len(zones)),

@@ -20,6 +20,8 @@ Batches = Iterable[pa.RecordBatch]
 # Ask for these columns to learn the name of the file that holds each row, and its place there.
 FILE, ROW = "_file", "_row"
 _COMPUTED = {FILE: (STRING, "_metadata.file_name"), ROW: (LONG, "_metadata.row_index")}
+# The JVM holds a batch whole, outside its heap, and a file may have millions of narrow rows.
+_ROWS_PER_BATCH = 50_000
 
 
 def frame_of_files(
@@ -98,7 +100,7 @@ def map_items(
     def read_all(batches: Batches) -> Iterator[pa.RecordBatch]:
         for item in items_of(batches):
             for data in read(item):
-                yield from data.to_batches()
+                yield from data.to_batches(_ROWS_PER_BATCH)
 
     return numbers.mapInArrow(read_all, spark_schema(schema))
 

@@ -13,6 +13,7 @@ from jobs.warehouse.store import Store
 from schemas.table import INT, STRING
 
 PLACES = pa.schema([("digest", STRING), ("file", STRING), ("row_group", INT)])
+_ROWS_AT_ONCE = 50_000
 
 
 def places_in(store: Store, file: DataFile) -> Iterator[pa.Table]:
@@ -22,7 +23,8 @@ def places_in(store: Store, file: DataFile) -> Iterator[pa.Table]:
         digests = parquet.read(["digest"], use_threads=False)["digest"]
     sizes = [parquet.metadata.row_group(i).num_rows for i in range(parquet.num_row_groups)]
     groups = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    yield pa.table([digests, pa.repeat(file.path, len(digests)), groups], schema=PLACES)
+    for batch in pa.table([digests, groups], ["digest", "row_group"]).to_batches(_ROWS_AT_ONCE):
+        yield pa.table([batch[0], pa.repeat(file.path, len(batch)), batch[1]], schema=PLACES)
 
 
 def with_bodies(

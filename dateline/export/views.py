@@ -40,6 +40,9 @@ def exporting(snapshot: Snapshot, sql: str) -> Iterator[duckdb.DuckDBPyConnectio
         connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
         connection.execute("set temp_directory = ?", [spill])
         connection.execute("set threads = 1; set enable_external_file_cache = false")
+        # These threads would share one Python file, and move its position under each other.
+        if connection.sql("from duckdb_settings() where name = 'async_threads'").fetchall():
+            connection.execute("set async_threads = 0; set read_ahead_depth = 0")
         store = snapshot.store
         connection.register_filesystem(
             _Warehouse(fs.SubTreeFileSystem(store.root, store.filesystem))

@@ -9,6 +9,7 @@ from rapidfuzz.fuzz import ratio
 from udfs.extract.headline import find_headline_above_text, shown_headline
 from udfs.extract.layout import Layout
 from udfs.extract.network import Network, bundled
+from udfs.extract.page_types import PAGE_TYPES
 from udfs.extract.signs import split_address
 from udfs.extract.titles import MAX_TITLE, SEPARATOR, Title, Titles, comparable, is_site
 from udfs.extract.words import Floats
@@ -27,7 +28,9 @@ def _ranker() -> Network:
 
 
 def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) -> str | None:
-    if layout.headline is None and all(map(_only_names_the_site, titles.all)):
+    # A list or a shop's page may well be headed by nothing but the site's name.
+    has_a_story = sum(layout.type_chances.get(kind, 1) for kind in PAGE_TYPES[:3]) > 0.1
+    if layout.headline is None and has_a_story and all(map(_only_names_the_site, titles.all)):
         find_headline_above_text(layout, titles)
         is_home = split_address(layout.url)[1:] in (("", ""), ("/", ""))
         return shown_headline(layout) or (titles.window.whole if is_home else "") or None
@@ -56,7 +59,7 @@ def _only_names_the_site(title: Title) -> bool:
 def _has_rival(layout: Layout, titles: Titles) -> bool:
     """A trail of links or a share box may repeat <title>, while the <h1> words it differently."""
     is_h1 = layout.boxes[layout.blocks[layout.headline or 0].box].tag == "h1"
-    return not is_h1 and ratio(comparable(_first_h1(layout)), titles.window.core_key) > 45
+    return not is_h1 and 45 < ratio(comparable(_first_h1(layout)), titles.window.core_key) < 100
 
 
 def _first_h1(layout: Layout) -> str:

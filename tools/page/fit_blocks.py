@@ -9,13 +9,13 @@ from sklearn.linear_model import LogisticRegression
 from tools.page.examples import Example
 from tools.page.fit_types import fit_types
 from tools.page.training import fit_network
-from udfs.extract.classifier import HOPELESS, BlockClassifier
-from udfs.extract.features import Features, Lexicon
+from udfs.extract.classifier import HOPELESS, BlockClassifier, Lexicon
+from udfs.extract.compiled.core import Features, Outline, Words, second_round, whole_page
+from udfs.extract.cues import Cues
 from udfs.extract.network import Network
-from udfs.extract.outline import Outline
 from udfs.extract.page_types import vocabulary
-from udfs.extract.second_look import second_round, whole_page
-from udfs.extract.words import SLOTS, Floats, Words
+from udfs.extract.signs import claims
+from udfs.extract.words import SLOTS, Floats
 
 # A word seen on fewer sites would only memorise them.
 MIN_SITES = 5
@@ -38,7 +38,9 @@ def _bag(words: Words, owners: int) -> sparse.csr_matrix:
 
 
 def _name_rows(example: Example, page: Outline) -> tuple[sparse.csr_matrix, Floats, Floats]:
-    main, size = page.in_boxes(np.array([example.labels * example.tokens, example.tokens]))
+    starts, ends = np.array([(box.start, box.end) for box in example.layout.boxes]).T
+    running = np.pad([example.labels * example.tokens, example.tokens], ((0, 0), (1, 0))).cumsum(1)
+    main, size = running[:, ends] - running[:, starts]
     main, size = (np.bincount(page.box_name, each, page.name_count) for each in (main, size))
     main += np.bincount(page.inline_name, example.labels * example.tokens, page.name_count)
     size += np.bincount(page.inline_name, example.tokens, page.name_count)
@@ -48,7 +50,7 @@ def _name_rows(example: Example, page: Outline) -> tuple[sparse.csr_matrix, Floa
 
 def _word_rows(example: Example, page: Outline) -> tuple[sparse.csr_matrix, Floats, Floats]:
     # Menus are easy: words are wanted for what lies near the main text.
-    near = np.add(*page.around(example.labels[None], 4))[0] > 0
+    near = np.convolve(example.labels, [1] * 4 + [0] + [1] * 4)[4:-4] > 0
     weights = (
         example.weight * (example.tokens > 0) * np.where(near, 1, 0.3 * (page.link_share < 0.8))
     )
@@ -108,6 +110,7 @@ def fit_classifiers(
         Features(
             Outline(e.layout),
             lexicons[k] if e.knows_words else Lexicon(lexicons[k].names, no_words),
+            Cues(),
         )
         for e, k in examples
     ]
@@ -122,7 +125,7 @@ def fit_classifiers(
     ) -> list[Network]:
         chosen, chance = _sample(importance)
         picked = zip(matrices, np.split(chosen, cuts), strict=True)
-        rows = np.concatenate([matrix.T[mask] for matrix, mask in picked])
+        rows = np.concatenate([matrix[mask] for matrix, mask in picked])
         wanted, worth = labels[chosen], weights[chosen] / chance
         parts = [fold[chosen] != k for k in numbers]
         return [
@@ -132,9 +135,14 @@ def fit_classifiers(
 
     first = fit_stage((each.first_round for each in features), weights, (48, 16))
     chances = [
-        first[k].chance(each.first_round.T) for each, (_, k) in zip(features, examples, strict=True)
+        first[k].chance(each.first_round) for each, (_, k) in zip(features, examples, strict=True)
     ]
-    shapes = np.array([whole_page(each, p) for each, p in zip(features, chances, strict=True)])
+    shapes = np.array(
+        [
+            whole_page(each, p, claims(e.layout))
+            for each, p, (e, _) in zip(features, chances, examples, strict=True)
+        ]
+    )
     terms = [vocabulary(each.page, p) for each, p in zip(features, chances, strict=True)]
     types = []
     for k in numbers:
@@ -143,7 +151,7 @@ def fit_classifiers(
             fit_types([examples[i][0] for i in part], shapes[part], [terms[i] for i in part])
         )
     both = (
-        np.concatenate([each.first_round, second_round(each, p, types[k].chances(shape, words))])
+        np.hstack([each.first_round, second_round(each, p, types[k].chances(shape, words))])
         for each, p, shape, words, (_, k) in zip(
             features, chances, shapes, terms, examples, strict=True
         )

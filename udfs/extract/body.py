@@ -1,14 +1,13 @@
 """Choosing the blocks of the main text."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from udfs.extract.bylines import bylines
 from udfs.extract.classifier import BlockClassifier, block_classifier
+from udfs.extract.compiled.core import Outline
 from udfs.extract.layout import Layout
-from udfs.extract.outline import Outline
 from udfs.extract.page_types import PAGE_TYPES
+from udfs.extract.signs import claims
 from udfs.extract.words import Floats
 
 # Short lines such as table cells repeat for good reasons; longer ones are a second rendering.
@@ -18,38 +17,28 @@ MIN_CHANCE = 0.05
 
 
 def mark_main_text(layout: Layout, classifier: BlockClassifier | None = None) -> None:
-    mark_main_texts([layout], classifier)
-
-
-def mark_main_texts(layouts: Iterable[Layout], classifier: BlockClassifier | None = None) -> None:
-    """Set each block's `score` and `kept`, and each page's `type_chances`.
-
-    Pages marked together get the scores that they would get alone, to within rounding.
-    """
-    layouts = [layout for layout in layouts if layout.blocks]
-    if not layouts:
+    """Set each block's `score` and `kept`, and the page's `type_chances`."""
+    if not layout.blocks:
         return
-    classifier = classifier or block_classifier()
-    page = Outline(*layouts)
-    features = classifier.features(page)
-    chance, types = classifier.chances(features)
-    headline = np.where(page.is_headless, -1, page.first_copy[page.headlines])
-    eligible = (page.size > 0) & (page.first_copy != page.blocks.spread(headline))
-    eligible_chance = chance * eligible
-    thresholds = [
-        _threshold(eligible_chance[span], page.size[span], is_article)
-        for span, is_article in zip(page.blocks.slices, types[:, 0], strict=True)
-    ]
-    kept = eligible & (chance > page.blocks.spread(np.array(thresholds)))
-    # A page may hold its text once for each width of screen, which repeats whole runs of blocks.
-    follows_on = np.diff(page.first_copy, prepend=-2) == 1
-    in_a_run = follows_on & np.roll(follows_on, 1) & (page.first_copy != page.order)
-    is_elsewhere = features.role != features.role[page.first_copy]
-    repeats = (page.size > MIN_REPEAT_SIZE) & (is_elsewhere | in_a_run)
-    kept &= ~(repeats & kept[page.first_copy])
-    for layout, span, chances in zip(layouts, page.blocks.slices, types.tolist(), strict=True):
-        layout.type_chances = dict(zip(PAGE_TYPES, chances, strict=True))
-        _mark(layout, chance[span], kept[span])
+    page = Outline(layout)
+    chance, types = (classifier or block_classifier()).chances(page, claims(layout))
+    size, first_copy = page.size, page.first_copy
+    eligible = size > 0
+    if layout.headline is not None:
+        eligible &= first_copy != first_copy[layout.headline]
+    kept = eligible & (chance > _threshold(chance * eligible, size, types[0]))
+    repeats = (kept & (size > MIN_REPEAT_SIZE) & kept[first_copy]).nonzero()[0]
+    for index in repeats[first_copy[repeats] != repeats].tolist():
+        kept[index] = not _is_a_second_rendering(page, index)
+    layout.type_chances = dict(zip(PAGE_TYPES, types.tolist(), strict=True))
+    _mark(layout, chance, kept)
+
+
+def _is_a_second_rendering(page: Outline, repeat: int) -> bool:
+    """A page may hold its text once for each width of screen, which repeats runs of blocks."""
+    first = page.first_copy[repeat]
+    run = page.first_copy[max(repeat - 2, 0) : repeat + 1].tolist()
+    return page.role[repeat] != page.role[first] or run == [first - 2, first - 1, first]
 
 
 def _mark(layout: Layout, chance: Floats, kept: np.ndarray) -> None:

@@ -6,11 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from udfs.extract.features import Features, Lexicon
+from udfs.extract.compiled.core import Features, Outline, among_peers, second_round, whole_page
+from udfs.extract.cues import Cues
 from udfs.extract.network import Network, bundled
-from udfs.extract.outline import Outline
 from udfs.extract.page_types import TypeClassifier, vocabulary
-from udfs.extract.second_look import among_peers, second_round, whole_page
 from udfs.extract.words import Floats
 
 # The second look never rescues a block that the first is this sure of.
@@ -19,6 +18,14 @@ HOPELESS = 0.01
 SECOND_LOOK = 0.8
 # Blocks that play the same part in a template tend to share their fate.
 PEER_PULL = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """Fitted weights by word slot: above zero speaks for main text."""
+
+    names: Floats
+    words: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,17 +50,15 @@ class BlockClassifier:
             **self.second.arrays("second"),
         }
 
-    def features(self, page: Outline) -> Features:
-        return Features(page, self.lexicon)
-
-    def chances(self, features: Features) -> tuple[Floats, Floats]:
-        """The chance that each block is main text, and that each page is of each type."""
-        chance = self.first.chance(features.first_round.T)
-        types = self.types.chances(whole_page(features, chance), vocabulary(features.page, chance))
+    def chances(self, page: Outline, claims: list[float]) -> tuple[Floats, Floats]:
+        """The chance that each block is main text, and that the page is of each type."""
+        features = Features(page, self.lexicon, Cues())
+        chance = self.first.chance(features.first_round)
+        types = self.types.chances(whole_page(features, chance, claims), vocabulary(page, chance))
         open_cases = (chance > HOPELESS).nonzero()[0]
         rounds = (features.first_round, second_round(features, chance, types))
-        both = np.concatenate([rows.take(open_cases, axis=1) for rows in rounds])
-        chance[open_cases] += SECOND_LOOK * (self.second.chance(both.T) - chance[open_cases])
+        both = np.concatenate([rows.take(open_cases, axis=0) for rows in rounds], axis=1)
+        chance[open_cases] += SECOND_LOOK * (self.second.chance(both) - chance[open_cases])
         return chance + PEER_PULL * (among_peers(features, chance) - chance), types
 
 

@@ -6,7 +6,8 @@ The lists carry what the fitting data is too small or too English to teach.
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.extract.words import SLOTS, STEM, Strings
+from udfs.extract.compiled.core import word_slots
+from udfs.extract.words import SLOTS, STEM
 
 NAME_CUES = {
     "body": "article articlebody story storybody entry blogpost prose richtext rich wysiwyg "
@@ -65,17 +66,25 @@ TEXT_CUES = {
 }
 
 
-def _table(cues: dict[str, str], stems: bool) -> NDArray[np.int8]:
+def _table(cues: dict[str, str], stems: bool) -> NDArray[np.uint8]:
     """The cue of each word slot, counted from 1."""
-    table = np.zeros(SLOTS, np.int8)
+    table = np.zeros(SLOTS, np.uint8)
     for number, listed in enumerate(cues.values(), 1):
         words = listed.split()
         if stems:
             words += [word[:STEM] for word in words] + [w[-STEM:] for w in words if len(w) < 9]
-        slots = Strings(words).words().slot
+        slots = word_slots(" ".join(words))
         table[slots[table[slots] == 0]] = number
     return table
 
 
-NAME_CUE_OF_SLOT = _table(NAME_CUES, stems=True)
-TEXT_CUE_OF_SLOT = _table(TEXT_CUES, stems=False)
+class Cues:
+    """As the compiled features take them."""
+
+    of_names, name_count = _table(NAME_CUES, stems=True), len(NAME_CUES)
+    of_words, word_count = _table(TEXT_CUES, stems=False), len(TEXT_CUES)
+    # Those that open a section of a page, and those that tell a thread or a shop from a story.
+    of_sections = np.array(
+        list(map(list(TEXT_CUES).index, ("related", "comment", "byline", "legal")))
+    )
+    of_threads = np.array(list(map(list(NAME_CUES).index, ("body", "comment", "post", "shop"))))

@@ -4,15 +4,17 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from udfs.extract.compiled.core import holds_formulas
+
 _TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_CHTML|_SVG|_Display)?)(?: |$)")
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text|script)style (.*)\}", re.S)
 # Levels between <math> and the element that also holds the drawing.
 _REACH = 3
 
 
-def write_formulas_once(tree: LexborHTMLParser, markup: bytes) -> None:
+def write_formulas_once(tree: LexborHTMLParser) -> None:
     """Replace each formula with its TeX, or failing that with the text of its MathML."""
-    if b"<math" not in markup and b"math/tex" not in markup:
+    if not holds_formulas(tree):
         return
     for script in tree.css("script[type^='math/tex']"):
         # MathJax 2 puts its preview and its drawing just before the source.

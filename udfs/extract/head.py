@@ -5,13 +5,11 @@ import re
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
-from udfs.extract.anchors.neighbours import POINTERS
-from udfs.extract.dates.elements import DATED_ELEMENTS
+from udfs.extract.compiled.core import marked_elements
 from udfs.extract.json_ld import read_things
 from udfs.extract.layout import Layout
 from udfs.hrefs import is_plain_address
 
-_WANTED = f"meta, title, base, link[rel=canonical], script[type*='ld+json'], {DATED_ELEMENTS}"
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w{1,40})"')
 # An icon has a <title> of its own.
 _DRAWINGS = frozenset({"svg", "symbol", "g", "path", "defs"})
@@ -19,9 +17,9 @@ _DRAWINGS = frozenset({"svg", "symbol", "g", "path", "defs"})
 
 def read_head(layout: Layout) -> None:
     """Search the tree for what all readers need, while it is still in the CPU's cache."""
-    layout.pointers = layout.tree.css(POINTERS)
+    describing, layout.pointers = marked_elements(layout.tree)
     meta = layout.meta
-    for node in layout.tree.css(_WANTED):
+    for node in describing:
         tag = node.tag
         if tag == "meta":
             attributes = node.attributes

@@ -88,5 +88,4 @@ class Layout:
     text: str = ""  # the main text
     rows: list[Row] = field(default_factory=list)  # of the tables in the main text
     is_from_data: bool = False  # the main text is one that scripts would have shown
-    max_elements: int = 0  # a generous bound, for those who hold several trees at once
     headline_agreement: float = 0.0  # from 0 to 1: how far the titles in the head vouch for it

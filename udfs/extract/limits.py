@@ -10,6 +10,7 @@ from collections import Counter
 
 import numpy as np
 
+from udfs.extract.compiled.core import tag_starts
 from udfs.extract.model import PageRefused
 
 # The largest of 5,000 real pages has 5.3 MB.
@@ -91,10 +92,10 @@ def check_is_text(html: bytes, content_type: str | None) -> None:
         raise PageRefused("not_text", message)
 
 
-def check_markup(markup: bytes) -> int:
-    """Refuse a page past a limit, or give a generous bound on the elements in its tree."""
+def check_markup(markup: bytes) -> None:
+    """Refuse a page past a limit."""
     codes = np.frombuffer(markup, np.uint8)
-    starts = (codes[:-2] == ord("<")).nonzero()[0]
+    starts = tag_starts(markup)
     _check(len(starts), MAX_TAGS, "too_many_tags", "tags")
     first, second = codes[1:].take(starts), codes[2:].take(starts)
     is_end = first == ord("/")
@@ -107,7 +108,6 @@ def check_markup(markup: bytes) -> int:
         if may_nest:
             _check_nesting(tags)
         _check_names(tags)
-    return openings + min(copies, MAX_FORMATTING_COPIES)
 
 
 def _maybe_unclosed(first: np.ndarray, second: np.ndarray, is_end: np.ndarray) -> int:

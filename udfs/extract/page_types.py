@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from udfs.extract.compiled.core import Outline
 from udfs.extract.network import Network
-from udfs.extract.outline import Outline
 from udfs.extract.words import SLOTS, Floats, Ints
 
 PAGE_TYPES = ("article", "forum", "documentation", "listing", "collection", "product", "service")
@@ -19,15 +19,9 @@ SHAPE_WEIGHT, TERMS_WEIGHT = 0.7, 0.75
 
 
 def vocabulary(page: Outline, chance: Floats) -> Ints:
-    """Each page's class names, the words of its main text, and those of its short labels.
-
-    Page `n` has its terms numbered from `n * TERMS`.
-    """
-    names, words = page.name_parts, page.words
-    part = np.where(chance > 0.3, SLOTS, np.where(page.size < 60, 2 * SLOTS, 0))
-    of_words = words.slot + (part + page.blocks.page * TERMS).take(words.owner)
-    of_names = names.slot + (page.name_page * TERMS).take(names.owner)
-    return np.concatenate([of_names, of_words[(part > 0).take(words.owner)]])
+    """A page's class names, the words of its main text, and those of its short labels."""
+    part = np.where(chance > 0.3, SLOTS, (page.size < 60) * (2 * SLOTS)).take(page.words.owner)
+    return np.concatenate([page.name_parts.slot, (page.words.slot + part)[part > 0]])
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +45,13 @@ class TypeClassifier:
         weights = self.weights.astype(np.float16)
         return {"terms": self.terms, "term_weights": weights, **self.shape.arrays("shape")}
 
-    def chances(self, shapes: Floats, terms: Ints) -> Floats:
-        """A row for each page, and a column for each type."""
-        logits = SHAPE_WEIGHT * self.shape.logits(shapes.reshape(-1, self.shape.inputs))
-        present = np.zeros((len(logits), len(self.terms) + 1), bool)
-        pages = terms // TERMS
-        cells = pages * present.shape[1] + self._row_of_term.take(terms - pages * TERMS)
-        present.ravel()[cells] = True
-        logits += TERMS_WEIGHT * np.array(
-            [self._votes(row.nonzero()[0]) for row in present[:, :-1]]
-        )
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
-
-    def _votes(self, rows: Ints) -> Floats:
-        share = np.full(len(rows), (len(rows) + FEW_TERMS) ** -0.5, np.float32)
-        return share @ self.weights.take(rows, axis=0)
+    def chances(self, shape: Floats, terms: Ints) -> Floats:
+        """Of each type."""
+        present = np.zeros(len(self.terms) + 1, bool)
+        present[self._row_of_term.take(terms)] = True
+        rows = present[:-1].nonzero()[0]
+        share = np.full(len(rows), TERMS_WEIGHT * (len(rows) + FEW_TERMS) ** -0.5, np.float32)
+        logits = SHAPE_WEIGHT * self.shape.logits(shape[None])[0]
+        logits += share @ self.weights.take(rows, axis=0)
+        odds = np.exp(logits - logits.max())
+        return odds / odds.sum()

@@ -10,6 +10,7 @@ from w3lib.encoding import html_encoding, html_to_unicode
 
 from udfs.extract.anchors.read import read_links
 from udfs.extract.body import mark_main_text
+from udfs.extract.compiled.core import walk
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
 from udfs.extract.facts.read import read_facts
@@ -30,7 +31,6 @@ from udfs.extract.tooltips import remove_tooltips
 from udfs.extract.trim.story import trim
 from udfs.extract.unshown import described, read_unshown
 from udfs.extract.verdict import Judgement, judge
-from udfs.extract.walk import walk
 from udfs.extract.wording import choose_title
 
 
@@ -143,13 +143,13 @@ def parse(
     """The steps that need no fitted model."""
     check_size(html)
     markup = _as_utf8(html, content_type)
-    max_elements = check_markup(markup)
+    check_markup(markup)
     tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-    write_formulas_once(tree, markup)
+    write_formulas_once(tree)
     remove_tooltips(tree, markup)
     selected = select(tree, rule or {})
     layout = walk(tree)
-    layout.max_elements, layout.selected = max_elements, selected
+    layout.selected = selected
     layout.url = url.encode("utf-8", "replace").decode()  # lone surrogates cannot be stored
     read_head(layout)
     titles = Titles(layout)

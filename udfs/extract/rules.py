@@ -8,9 +8,9 @@ from typing import Any
 from ada_url import URL
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from udfs.extract.compiled.core import BOX_TAGS
 from udfs.extract.layout import Layout, Selected
 from udfs.extract.titles import MAX_TITLE, comparable
-from udfs.extract.walk import is_a_box
 
 Rule = Mapping[str, Any]  # a CSS selector under each of SELECTORS, and a `zone`
 Rules = Mapping[str, Rule]  # by host, without "www."
@@ -84,7 +84,7 @@ def _ids_from(node: LexborNode | None) -> Iterator[int]:
 
 def _as_a_box(tree: LexborHTMLParser, node: LexborNode) -> LexborNode:
     """An inline element is put in a box, so that it shares no block with the text around it."""
-    if is_a_box(node) or node.tag in _WHOLE_PAGE:
+    if node.tag in BOX_TAGS or node.tag in _WHOLE_PAGE:
         return node
     node.insert_before(tree.create_node("div"))
     box = node.prev or node

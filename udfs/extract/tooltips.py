@@ -5,8 +5,8 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-# Each selector is tried on every element, so there are few. The rest is asked of their finds.
-_CANDIDATES = "p span, span[role], span[class*=tip], span[class*=pop], span[style*=none]"
+from udfs.extract.compiled.core import doubtful_spans
+
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # "tooltip" alone, or "has-tooltip", is as often the word that the reader points at.
 _TIP_NAME = re.compile(
@@ -30,7 +30,7 @@ _REACH = 4
 
 def remove_tooltips(tree: LexborHTMLParser, markup: bytes) -> None:
     page = _Page(markup)
-    candidates = {node.mem_id: node for node in tree.css(_CANDIDATES)}.values()
+    candidates = doubtful_spans(tree)
     unseen = [node for node in candidates if page.hides(node) and page.is_in_sentence(node)]
     for node in reversed(unseen):
         node.decompose(recursive=False)

@@ -4,13 +4,13 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from udfs.extract.compiled.core import walk
 from udfs.extract.data_blocks import Story, stories_in_data
 from udfs.extract.layout import Layout
 from udfs.extract.limits import check_markup
 from udfs.extract.model import PageRefused
 from udfs.extract.punctuation import measure_punctuation
 from udfs.extract.titles import Titles
-from udfs.extract.walk import walk
 
 # Sizes are in UTF-8. A page that shows more main text has its story, and its data goes unread.
 MAX_SHOWN = 1200

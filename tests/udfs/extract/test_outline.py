@@ -1,7 +1,6 @@
 from tests.udfs.extract.pages import URL
-from udfs.extract.outline import Outline
+from udfs.extract.compiled.core import Outline
 from udfs.extract.read import parse
-from udfs.extract.words import COLON, DOTS
 
 
 def outline_of(*lines):
@@ -13,4 +12,3 @@ def test_a_blocks_last_mark_tells_whether_it_ends_a_sentence():
     others = ["Home", "v1.2 notes", "Take these:", "Read on…"]
     page = outline_of(*sentences, *others)
     assert page.ends_sentence.tolist() == [True] * len(sentences) + [False] * len(others)
-    assert page.last_kind[-2:].tolist() == [COLON, DOTS]

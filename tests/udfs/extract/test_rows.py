@@ -1,13 +1,10 @@
 import gc
 from datetime import UTC, datetime
 
-import pytest
-
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from tests.udfs.extract.pages import STORY, URL, article, paragraphs, thread
-from udfs.extract import outline
-from udfs.extract import rows as module
+from udfs.extract import body
 from udfs.extract.limits import MAX_DEPTH
 from udfs.extract.read import read_page
 from udfs.extract.rows import page_rows
@@ -49,28 +46,15 @@ def test_a_long_run_of_refused_pages_does_not_end_the_reading():
 
 
 def test_a_page_that_breaks_the_classifier_takes_no_other_with_it(monkeypatch):
-    claims = outline.claims
+    claims = body.claims
     monkeypatch.setattr(
-        outline, "claims", lambda layout: 1 / 0 if layout.url.endswith("?1") else claims(layout)
+        body, "claims", lambda layout: 1 / 0 if layout.url.endswith("?1") else claims(layout)
     )
     rows, rejects = rows_of([article()] * 3)
     assert [(row["capture_id"], row["text"]) for row in rows] == [
         (number, "\n".join(STORY)) for number in (0, 2)
     ]
     assert [(row["record_id"], row["reason"]) for row in rejects] == [(1, "unreadable_page")]
-
-
-@pytest.mark.parametrize(
-    "html",
-    ["<p>" + "word " * 400_000, "".join(f"<b id={n}>" for n in range(450)) + "<p>x" * 600],
-    ids=["many bytes", "many copies of formatting"],
-)
-def test_few_large_trees_are_held_at_once(html, monkeypatch):
-    sizes = []
-    monkeypatch.setattr(module, "mark_main_texts", lambda layouts: sizes.append(len([*layouts])))
-    rows_of([html] * 4)
-    assert sum(sizes) == 4
-    assert max(sizes) <= 3
 
 
 def test_the_garbage_collector_is_left_as_it_was():

@@ -20,7 +20,6 @@ _LABEL = re.compile(
 )
 _NAME = re.compile(r"(?<![a-z])(?:post|nav|btn)?(?:(prev(?:ious)?|older)|next|newer)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-POINTERS = "[rel=prev], [rel=next], [class*=prev i], [class*=next i]"
 # What `_LABEL` opens with, for the sieve.
 _LABEL_OPENING = re.compile(r"\0[^\w\0]*+(?:(?i:pre|old|ear|nex|lat|new)|[上前下后後])")
 _LABEL_STARTS = frozenset(["pre", "old", "ear", "nex", "lat", "new"])

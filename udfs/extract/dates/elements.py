@@ -10,10 +10,6 @@ from udfs.extract.dates.labels import label_in
 from udfs.extract.dates.mention import Mention, read_value
 from udfs.extract.dates.position import LONGEST_LINE, Positions
 
-DATED_ELEMENTS = (
-    "time, [datetime], [ts], [itemprop^=date], [property*=':date'], "
-    "[data-timestamp], [data-time], [data-date], abbr[title], span[title*='20']"
-)
 _VALUE_ATTRIBUTES = (
     "datetime",
     "content",

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
+from udfs.extract.compiled.core import TEXTLESS_TAGS
 from udfs.extract.layout import Layout
 from udfs.extract.markdown.escaping import destination, escaped
-from udfs.extract.walk import TEXTLESS_TAGS
 from udfs.hrefs import MAX_URL_LENGTH
 
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})

@@ -1,0 +1,93 @@
+"""Read broken pages under AddressSanitizer, and stop at a crash, a leak or a hang.
+
+python -m benchmarks.fuzz WORK_DIR [--minutes 60] [--seed 0]
+
+It needs gcc, and the `bench` extra. The page that it stopped at is WORK_DIR/page.html.
+"""
+
+import argparse
+import ctypes
+import faulthandler
+import gc
+import os
+import subprocess
+import sys
+import sysconfig
+import time
+from contextlib import suppress
+from importlib.util import module_from_spec, spec_from_file_location
+from itertools import count
+from pathlib import Path
+
+MODULE = "udfs.extract.compiled.core"
+SOURCE = Path(__file__).parents[1] / "udfs/extract/compiled/core.pyx"
+URL = "https://harbour.example/news/ferry"
+HANG_SECONDS = 20
+# Every so many pages, one is read so many times over, which must not take more memory.
+LEAK_EVERY, LEAK_READINGS = 100, 20
+
+
+def build(work: Path) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    subprocess.run([sys.executable, "-m", "cython", SOURCE, "-o", work / "core.c"], check=True)
+    flags = ["-O1", "-g", "-shared", "-fPIC", "-fwrapv", "-fsanitize=address"]
+    headers = f"-I{sysconfig.get_path('include')}"
+    subprocess.run(["gcc", *flags, headers, work / "core.c", "-o", work / "core.so"], check=True)
+
+
+def fuzz(work: Path, minutes: float, first_seed: int) -> None:
+    spec = spec_from_file_location(MODULE, work / "core.so")
+    sys.modules[MODULE] = module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[MODULE])
+    from tests.udfs.extract.soup import soup
+    from udfs.extract.model import PageRefused
+    from udfs.extract.read import read_page
+
+    allocated = ctypes.CDLL(None)["__sanitizer_get_current_allocated_bytes"]
+    allocated.restype = ctypes.c_size_t
+
+    def held_after(page: bytes, readings: int) -> int:
+        for _ in range(readings):
+            faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+            with suppress(PageRefused):
+                read_page(page, URL)
+        if readings > 1:
+            sys._clear_type_cache()  # it holds on to the names that were looked up
+            gc.collect()
+        return allocated()
+
+    end = time.monotonic() + 60 * minutes
+    for pages, seed in enumerate(count(first_seed), 1):
+        (work / "page.html").write_bytes(page := soup(seed))
+        held_after(page, 1)
+        if pages % LEAK_EVERY == 0:
+            # Caches fill and free lists settle, but a leak goes on in every round.
+            held = [held_after(page, LEAK_READINGS) for _ in range(4)]
+            if all(held[n + 1] - held[n] >= 16 * LEAK_READINGS for n in range(3)):
+                raise SystemExit(f"Page {seed} leaks: {held} bytes")
+        if time.monotonic() > end:
+            print(f"{pages:,} pages in {minutes:g} minutes: no crash, leak or hang")
+            return
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--minutes", type=float, default=60)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    if "ASAN_OPTIONS" in os.environ:
+        fuzz(args.work, args.minutes, args.seed)
+        return
+    build(args.work)
+    # With C++'s library too, or the sanitizer cannot follow its exceptions.
+    asks = (["gcc", f"-print-file-name={name}"] for name in ("libasan.so", "libstdc++.so.6"))
+    libraries = " ".join(subprocess.check_output(ask, text=True).strip() for ask in asks)
+    # Python frees little at exit, so the sanitizer's own search for leaks would find thousands.
+    env = {"LD_PRELOAD": libraries, "ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"}
+    again = [sys.executable, "-m", "benchmarks.fuzz", *sys.argv[1:]]
+    sys.exit(subprocess.call(again, env=os.environ | env))
+
+
+if __name__ == "__main__":
+    main()

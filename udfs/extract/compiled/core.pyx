@@ -1,0 +1,20 @@
+# cython: language_level=3, wraparound=False, cdivision=True, initializedcheck=False
+"""One module, so that its parts inline each other. Array bounds stay checked: pages are hostile."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_DecodeUTF8, PyUnicode_FromKindAndData
+from libc.math cimport fabs, log, log1p, sqrt
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memchr, memcmp, strlen
+
+import numpy as np
+
+include "lexbor.pxi"
+include "search.pxi"
+include "walk.pxi"
+include "words.pxi"
+include "outline.pxi"
+include "features.pxi"
+include "second_look.pxi"

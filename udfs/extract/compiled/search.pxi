@@ -1,0 +1,127 @@
+# Finding the few elements that the readers want, several times faster than CSS selectors do.
+
+cdef size_t _ABBR = tag_id("abbr"), _BASE = tag_id("base"), _LINK_TAG = tag_id("link")
+cdef size_t _MATH = tag_id("math"), _META = tag_id("meta"), _PARAGRAPH = tag_id("p")
+cdef size_t _SCRIPT = tag_id("script"), _SPAN = tag_id("span"), _TIME = tag_id("time")
+cdef size_t _TITLE = tag_id("title")
+
+
+cdef Node _root(object tree) except NULL:
+    cdef LexborNode root = tree.root
+    return root.node
+
+
+def holds_formulas(tree):
+    """Whether it has `math`, or `script[type^='math/tex']`."""
+    cdef Node root = _root(tree), node = root
+    cdef Text kind
+    cdef size_t tag
+    while node != NULL:
+        tag = tag_of(node)
+        if tag == _MATH or (
+            tag == _SCRIPT and attribute(node, "type", &kind) and holds(kind, "math/tex", True)
+        ):
+            return True
+        node = following(node, root)
+    return False
+
+
+def doubtful_spans(tree):
+    """The spans that may be tooltips: those with attributes in a paragraph, or named like one."""
+    cdef Node root = _root(tree), node = root, paragraph_end = NULL
+    cdef bint in_paragraph = False
+    cdef size_t tag
+    cdef Text value
+    cdef list found = []
+    while node != NULL:
+        tag = tag_of(node)
+        in_paragraph = in_paragraph and node != paragraph_end
+        if tag == _PARAGRAPH and not in_paragraph:
+            in_paragraph, paragraph_end = True, _after(node, root)
+        elif tag == _SPAN and first_attribute(node) != NULL and (
+            in_paragraph
+            or attribute(node, "role", &value)
+            or (attribute(node, "class", &value) and (holds(value, "tip") or holds(value, "pop")))
+            or (attribute(node, "style", &value) and holds(value, "none"))
+        ):
+            found.append(wrapped(node, tree))
+        node = following(node, root)
+    return found
+
+
+cdef Node _after(Node node, Node root) noexcept:
+    while node != root and next_sibling(node) == NULL:
+        node = parent_of(node)
+    return next_sibling(node) if node != root else NULL
+
+
+def marked_elements(tree):
+    """Those that hold metadata or may carry a date, and those marked "prev" or "next"."""
+    cdef Node root = _root(tree), node = root
+    cdef void *each
+    cdef size_t tag
+    cdef bint describes, points
+    cdef Text name
+    cdef list describing = [], pointers = []
+    while node != NULL:
+        tag = tag_of(node)
+        if is_element(tag):
+            describes, points = tag in (_META, _TITLE, _BASE, _TIME), False
+            each = first_attribute(node)
+            while each != NULL:
+                name = name_of(each)
+                describes = describes or _describes(tag, name, each)
+                points = points or _points(name, each)
+                each = next_attribute(each)
+            if describes:
+                describing.append(wrapped(node, tree))
+            if points:
+                pointers.append(wrapped(node, tree))
+        node = following(node, root)
+    return describing, pointers
+
+
+cdef inline bint _describes(size_t tag, Text name, void *each) noexcept:
+    if equals(name, "rel"):
+        return tag == _LINK_TAG and _is_word(value_of(each), "canonical")
+    if equals(name, "type"):
+        return tag == _SCRIPT and holds(value_of(each), "ld+json", True)
+    if equals(name, "title"):
+        return tag == _ABBR or (tag == _SPAN and holds(value_of(each), "20"))
+    if equals(name, "itemprop"):
+        return holds_at(value_of(each), 0, "date", False)
+    if equals(name, "property"):
+        return holds(value_of(each), ":date")
+    return (
+        equals(name, "datetime")
+        or equals(name, "ts")
+        or equals(name, "data-timestamp")
+        or equals(name, "data-time")
+        or equals(name, "data-date")
+    )
+
+
+cdef inline bint _points(Text name, void *each) noexcept:
+    if equals(name, "class"):
+        return holds(value_of(each), "prev", True) or holds(value_of(each), "next", True)
+    if equals(name, "rel"):
+        return _is_word(value_of(each), "prev") or _is_word(value_of(each), "next")
+    return False
+
+
+cdef inline bint _is_word(Text text, const char *word) noexcept:
+    return text.size == strlen(word) and holds_at(text, 0, word, True)
+
+
+def tag_starts(const uint8_t[::1] markup):
+    """The place of each "<" that has two bytes after it."""
+    cdef Py_ssize_t count = 0, size = markup.shape[0] - 2, at = 0
+    cdef Py_ssize_t[::1] starts = np.empty(max(size, 0), np.intp)
+    cdef const void *found
+    while at < size:
+        found = memchr(&markup[at], c"<", size - at)
+        if found == NULL:
+            break
+        starts[count] = at = <const uint8_t *>found - &markup[0]
+        count, at = count + 1, at + 1
+    return starts.base[:count].copy()

@@ -155,3 +155,23 @@ def test_a_thread_keeps_its_replies_under_a_count_of_them():
 def test_a_last_line_with_another_pages_address_stays():
     line = "The timetable is at https://harbour.example/ferry/times"
     assert lines(article(paragraphs([*STORY, line]))) == [*STORY, line]
+
+
+@pytest.mark.parametrize("box", ["<blockquote><p>{}</blockquote>", "<ul><li>{}</ul>"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"The lasting address of this post is {URL}",
+        "This post is licensed under CC BY 4.0 by its author, who keeps the other rights.",
+        "本站文章均采用知识共享署名 4.0 协议，欢迎分享。",
+    ],
+)
+def test_a_posts_address_or_licence_goes_even_from_a_quotation_or_list(box, line):
+    assert lines(article(paragraphs(STORY) + box.format(line))) == STORY
+
+
+@pytest.mark.parametrize("sign", ["#", "&para;"])
+def test_a_heading_loses_the_sign_that_links_to_it(sign):
+    heading = f"<h2 id=c>Fares in C# <a href='#c'>{sign}</a></h2>"
+    body = paragraphs(STORY[:2]) + heading + paragraphs(STORY[2:])
+    assert lines(article(body)) == [*STORY[:2], "Fares in C#", *STORY[2:]]

@@ -42,9 +42,11 @@ def asides(layout: Layout, kept: list[int]) -> set[int]:
     margins = {*kept[:HEAD], *kept[-TAIL:]}
     for index in kept:
         block = blocks[index]
-        if len(block.text) > MAX_NOTICE or not _is_the_sites_own(layout, block):
+        if len(block.text) > MAX_NOTICE:
             continue
-        if index in margins or _may_be_aside(block):
+        if index in margins and _is_colophon(layout, block):
+            found.add(index)
+        elif _is_the_sites_own(layout, block) and (index in margins or _may_be_aside(block)):
             found.update(_aside(layout, index, index in margins))
     # A label that the classifier saw through may still lead links that it did not.
     for index in kept:
@@ -92,12 +94,18 @@ def _aside(layout: Layout, index: int, in_margin: bool) -> Iterator[int]:
 
 
 def _is_credit(layout: Layout, block: Block, text: str) -> bool:
-    if "://" in text and _gives_own_address(layout, text):
-        return True
     # 记者： also opens an interviewer's question.
     if len(text) > MAX_CREDIT or text[-1] in "。？！" or layout.boxes[block.box].tag in HEADINGS:
         return False
     return bool(phrases.CREDIT.match(text)) or (text[:3] == "by " and is_byline(block.text))
+
+
+def _is_colophon(layout: Layout, block: Block) -> bool:
+    """The post's address or licence, which blogs often set as a quotation or a list."""
+    if len(block.text) > MAX_PROMPT or block.marks & IS_CODE:
+        return False
+    text = plain(block)
+    return ("://" in text and _gives_own_address(layout, text)) or bool(phrases.LICENCE.match(text))
 
 
 def _gives_own_address(layout: Layout, text: str) -> bool:

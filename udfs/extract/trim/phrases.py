@@ -112,6 +112,15 @@ CREDIT = any_of(
     """,
     before=_OPENING,
 )
+LICENCE = any_of(
+    r"""
+    (?:版[权權][声聲]明[:：] ?)?(?:本(?:文|站|博客|作品)|博客|文章).{0,24}(?:遵循|[采採]用|基[于於])
+    ~.{0,40}(?:\bcc[ -]by|知[识識]共享|[创創]作共用|署名-)
+    this (?:post|article|work|content) (?:by .{2,40} )?is licen[cs]ed under .{0,6}
+    ~(?:cc[ -]by|creative commons)
+    """,
+    before=r"\W{0,4}",
+)
 CONTACT = any_of(r"""
     ^\W{0,4}(?:[电電][话話]|[邮郵]箱|[传傳]真|地址|tel|e-?mail|phone|fax)\s*[:：]|\w@\w|\d{3}-\d{5}
 """)

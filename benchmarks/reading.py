@@ -12,12 +12,13 @@ import json
 import logging
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as pq
+from selectolax.lexbor import LexborHTMLParser
 
 from udfs.extract.read import decode_html, read_page
 
@@ -73,9 +74,29 @@ def htmldate(page: Row) -> Row:
     return {"published_date": find_date(html, url=page["url"], original_date=True)}
 
 
+def lxml_parser(page: Row) -> Row:
+    import lxml.html
+
+    lxml.html.document_fromstring(page["html"])
+    return {}
+
+
+def lexbor_parser(page: Row) -> Row:
+    LexborHTMLParser(page["html"])
+    return {}
+
+
 READERS: dict[str, Callable[[Row], Row]] = {
     reader.__name__: reader
-    for reader in (dateline, trafilatura, resiliparse, readability, htmldate)
+    for reader in (
+        dateline,
+        trafilatura,
+        resiliparse,
+        readability,
+        htmldate,
+        lxml_parser,
+        lexbor_parser,
+    )
 }
 
 
@@ -104,7 +125,7 @@ def accuracy(folder: Path, answers: list[Row]) -> Row:
     return {name: figure for name, figure in figures.items() if figure is not None}
 
 
-def run(folder: Path, readers: list[str]) -> None:
+def run(folder: Path, readers: list[str]) -> Iterator[Row]:
     pages = pq.read_table(folder / "pages.parquet").to_pylist()
     answers: dict[str, list[Row]] = {name: [] for name in readers}
     seconds = dict.fromkeys(readers, 0.0)
@@ -123,7 +144,7 @@ def run(folder: Path, readers: list[str]) -> None:
             line["times_trafilatura"] = round(seconds["trafilatura"] / seconds[name], 2)
         if name == "dateline":
             line["fitted"] = folder.name in FITTED
-        print(json.dumps(line), flush=True)
+        yield line
 
 
 def main() -> None:
@@ -135,7 +156,8 @@ def main() -> None:
     logging.disable(logging.CRITICAL)  # the peers log each page that they dislike
     sys.path.append(str(args.eval_dir))
     for name in args.sets:
-        run(args.eval_dir / name, args.readers)
+        for line in run(args.eval_dir / name, args.readers):
+            print(json.dumps(line), flush=True)
 
 
 if __name__ == "__main__":

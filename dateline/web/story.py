@@ -20,6 +20,7 @@ from dateline.web.visit import Visit
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES
 from schemas.context import CONTEXT
+from udfs.index.document import believed_places
 from udfs.index.periods import periods_mentioned
 from udfs.index.published import Published
 
@@ -114,7 +115,7 @@ def _with_mentions(text: str, context: dict[str, Any], visit: Visit) -> list[Pie
         periods = sorted(periods_mentioned(*bounds)) if all(bounds) else []
         link = visit.link("/", mentions=max(periods, key=len)) if periods else None
         marks.append((time, ("time", time["value"], link)))
-    for place in context.get("places") or ():
+    for place in believed_places(context):
         name = place_name(place["geonames_id"], visit.language, place["name"] or place["text"])
         wanted = place["geonames_id"] or (place["name"] and place["text"])
         marks.append((place, ("place", name, wanted and visit.link("/", place=wanted))))

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tantivy import Document, Index, Schema, SchemaBuilder
 
+from schemas.context import MIN_CONFIDENCE
 from udfs.index.periods import periods_mentioned
 from udfs.index.published import Published
 from udfs.index.summary import texts_of
@@ -62,7 +63,7 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
 
     They are `members`, the origin's `text`, the `fullest` text, `sense_terms`, `times`, `places`.
     """
-    members, places = story["members"], story["places"] or ()
+    members, places = story["members"], believed_places(story)
     titles = list(dict.fromkeys(member["title"] for member in members if member["title"]))
     authors = dict.fromkeys(name for member in members for name in member.get("authors") or ())
     day = story["published_date"]
@@ -97,6 +98,14 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     document.add_unsigned("month", month_number(day) if day else UNDATED_MONTH)
     document.add_bytes("summary", summary_place)
     return document
+
+
+def believed_places(context: dict[str, Any]) -> list[dict[str, Any]]:
+    return [place for place in context.get("places") or () if _is_believed(place.get("confidence"))]
+
+
+def _is_believed(confidence: float | None) -> bool:
+    return confidence is None or confidence >= MIN_CONFIDENCE
 
 
 def order_of(story: dict[str, Any]) -> int:
@@ -143,11 +152,13 @@ def sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> str:
 def with_sense_terms(context: pa.Table) -> pa.Table:
     """Rows of `context` with one short value in place of their hundreds of `senses`."""
     every = pc.list_flatten(context["senses"])
-    fields = (pc.struct_field(every, name) for name in ("lemma", "synset_id", "is_name"))
-    senses = zip(*(field.to_pylist() for field in fields), strict=True)
-    counts = pc.list_value_length(context["senses"]).to_pylist()
-    terms = pa.array([sense_terms(islice(senses, count or 0)) for count in counts], pa.string())
-    return context.drop_columns("senses").append_column("sense_terms", terms)
+    names = ("lemma", "synset_id", "is_name", "confidence")
+    senses = zip(*(pc.struct_field(every, name).to_pylist() for name in names), strict=True)
+    terms = [
+        sense_terms(sense[:3] for sense in islice(senses, count or 0) if _is_believed(sense[3]))
+        for count in pc.list_value_length(context["senses"]).to_pylist()
+    ]
+    return context.drop_columns("senses").append_column("sense_terms", pa.array(terms, pa.string()))
 
 
 def _sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> Iterator[str]:

@@ -1,0 +1,27 @@
+import pyarrow as pa
+
+from schemas.context import CONTEXT
+from tests.dateline.search.stories import article, story
+from udfs.index.document import document_of, with_sense_terms
+
+CONFIDENCES = {1: 0.9, 2: 0.5, 3: 0.49, 4: None}
+
+
+def test_a_doubtful_place_is_not_indexed():
+    places = [
+        {"name": "Java", "geonames_id": n, "country": "ID", "admin1": None, "confidence": sure}
+        for n, sure in CONFIDENCES.items()
+    ]
+    found = story(article("https://a.example/1", "Threads", "On Java."), places=places)
+    assert sorted(document_of(found, b"")["place"]) == [1, 2, 4]
+
+
+def test_a_doubtful_sense_is_not_indexed():
+    senses = [
+        {"lemma": "bank", "synset_id": f"{n}-n", "is_name": False, "confidence": sure}
+        for n, sure in CONFIDENCES.items()
+    ]
+    context = pa.Table.from_pylist([{"senses": senses}, {}, {"senses": senses[2:]}], CONTEXT.arrow)
+    rows = with_sense_terms(context)["sense_terms"].to_pylist()
+    synsets = [{term for term in row.split() if ":" not in term} for row in rows]
+    assert synsets == [{"1-n", "2-n", "4-n"}, set(), {"4-n"}]

@@ -143,7 +143,7 @@ def dateline_sql(table: str) -> list[Iterable[object]]:
 
 
 def rows_of(values: Iterable[Iterable[object]], table: str, nulls_as_empty: bool = False) -> Rows:
-    """PyIceberg reads a null list of structs as an empty one, as docs/format.md warns."""
+    """PyIceberg reads a null list of structs as an empty one, as docs/reference/format.md warns."""
     row = pa.struct(PUBLIC_TABLES[table].arrow)
     return Counter(repr(plain(found, row, nulls_as_empty)) for found in values)
 

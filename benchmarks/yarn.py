@@ -71,7 +71,7 @@ def check(work: Path) -> None:
 
 
 def shipped(work: Path) -> dict[str, object]:
-    """Settings by which a bare Python gets Dateline and its libraries, as in docs/cluster.md."""
+    """How a bare Python gets Dateline and its libraries, as in docs/guides/cluster.md."""
     archive = work / "dateline.tar"
     # Without its native library, Hadoop starts a process to set each file's permissions.
     unused = ("./pyspark*", "./pyarrow/include", "tests", "__pycache__")

@@ -106,7 +106,11 @@ STORIES = Table(
         Column("published_offset", INT, "The origin's stated zone, as in `articles`."),
         Column("inferred_offset", INT, "The origin's inferred zone, as in `articles`."),
         Column("origin_certainty", STRING, "`certain`, `likely`, `tied` or `unknown`."),
-        Column("origin_reason", STRING, "Why, as a code that [Origins](origins.md) explains."),
+        Column(
+            "origin_reason",
+            STRING,
+            "Why, as a code that [Origins](../methods/origins.md) explains.",
+        ),
         Column("tied_urls", list_of(STRING), "Other copies that may as well have been first."),
         Column("credited_source", STRING, "Whom its copies credit, if that is none of them."),
         Column("published_local", LOCAL_TIME, "The origin's clock time, as in `articles`."),

@@ -22,7 +22,8 @@ LINKS = Table(
     tracked=("source_key", "target_key"),
 )
 
-# A shard is the whole graph of some sources, with node numbers of its own. See docs/link-graph.md.
+# A shard is the whole graph of some sources, with node numbers of its own.
+# See docs/methods/link-graph.md.
 SHARD = Column("shard", STRING, "The shard's name. It depends on the history of the runs.")
 
 LINK_BLOCKS = Table(

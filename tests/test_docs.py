@@ -9,9 +9,9 @@ from jobs.pipeline.arguments import JOBS
 from tools.table_docs import PAGE, table_docs
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-COMMANDS_PAGE = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+COMMANDS_PAGE = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
 
 
 def test_the_table_docs_are_current():
@@ -37,4 +37,13 @@ def test_the_python_api_is_listed_and_its_example_runs():
 def test_links_lead_somewhere_and_the_readme_leads_to_each_page(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page == PAGES[0] or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert page == PAGES[0] or page.relative_to(ROOT).as_posix() in readme
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings_find_them(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

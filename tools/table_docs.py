@@ -1,11 +1,11 @@
-"""Write docs/tables.md from the tables' declarations: `python -m tools.table_docs`."""
+"""Write docs/reference/tables.md from the tables' declarations: `python -m tools.table_docs`."""
 
 from pathlib import Path
 
 from schemas.catalog import PUBLIC_TABLES
 from schemas.table import Table, sql_type
 
-PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/tables.md"
 _FIRST = ("articles", "stories", "context", "links", "pages", "captures", "payloads", "records")
 _OPENING = """\
 # Tables

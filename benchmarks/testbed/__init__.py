@@ -1,1 +1,1 @@
-"""What the checks of docs/cluster.md set up: environments, hosts and servers."""
+"""What the checks of docs/guides/cluster.md set up: environments, hosts and servers."""

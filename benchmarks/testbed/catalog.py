@@ -1,7 +1,7 @@
 """An Iceberg catalog on PostgreSQL, and the three engines that share it.
 
 Each engine is a function from a table's name to its rows, in the client's own Python types.
-The settings are those of docs/cluster.md.
+The settings are those of docs/guides/cluster.md.
 """
 
 import os

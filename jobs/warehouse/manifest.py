@@ -1,4 +1,4 @@
-"""The numbered record of what a warehouse holds. It is the default catalog: see docs/format.md."""
+"""The numbered record of what a warehouse holds: see docs/reference/format.md."""
 
 import json
 import re

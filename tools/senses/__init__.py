@@ -1,1 +1,1 @@
-"""Scripts that build the data of words and senses in udfs/context: see docs/context.md."""
+"""Scripts that build the data of words and senses in udfs/context: see docs/methods/context.md."""

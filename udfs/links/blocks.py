@@ -1,4 +1,4 @@
-"""The bytes of one block of the compressed graph. docs/link-graph.md defines them."""
+"""The bytes of one block of the compressed graph. docs/methods/link-graph.md defines them."""
 
 import zlib
 from collections.abc import Sequence

@@ -12,7 +12,9 @@ from tests.udfs.extract.pages import STORY, URL, article, paragraphs
 from tests.warehouses import rows
 
 [EXAMPLE] = re.findall(
-    r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/config.md").read_text("utf-8"), re.S
+    r"```toml\n(.*?)```",
+    (Path(__file__).parents[3] / "docs/reference/config.md").read_text("utf-8"),
+    re.S,
 )
 PROMO = "Season tickets are on sale at the harbour office until the end of the month."
 PAGE = article(

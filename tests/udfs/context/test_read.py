@@ -189,6 +189,6 @@ def test_any_text_gives_ordered_senses_at_true_offsets(text, language):
 
 
 def test_the_manuals_example_runs():
-    page = (Path(__file__).parents[3] / "docs/context.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/methods/context.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(example, {})

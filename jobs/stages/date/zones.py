@@ -53,7 +53,9 @@ def with_feed_offset(articles: DataFrame) -> DataFrame:
 def _readings(articles: DataFrame) -> DataFrame:
     """Rows of `udfs.date.zones.Reading`, sorted by site."""
     feed, fetch = F.col("feed"), F.col("first_fetched_at")
-    offset = F.coalesce("published_offset", "feed_offset", F.nullif(feed["offset"], F.lit(0)))
+    # `F.nullif` fails on Spark 3.5.0.
+    unless_utc = F.when(feed["offset"] != 0, feed["offset"])
+    offset = F.coalesce("published_offset", "feed_offset", unless_utc)
     # A fetch at midnight sharp is from a dump that keeps only the day.
     ahead = F.when(F.unix_seconds(fetch) % 86_400 != 0, _minutes_ahead_of(fetch))
     ahead = F.when(ahead >= WESTERNMOST - 60, F.floor(ahead / _STEP_MINUTES) * _STEP_MINUTES)

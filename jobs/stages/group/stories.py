@@ -75,7 +75,9 @@ def named_by_least_article(
             F.coalesce("component", "text_id").alias("component"),
         )
     )
-    return articles.join(broadcast_if_few(work.checkpoint(names), count), "article_id", "inner")
+    # Renamed to themselves: early Spark 3.5 cannot join two checkpoints that share a column.
+    names = work.checkpoint(names).toDF(*names.columns)
+    return articles.join(broadcast_if_few(names, count), "article_id", "inner")
 
 
 def _matches_and_posts(copies: DataFrame, articles: DataFrame) -> DataFrame:

@@ -30,6 +30,7 @@ PAGES = {
 
 @pytest.fixture(scope="module")
 def session(tmp_path_factory):
+    pytest.importorskip("pyspark", minversion="4", reason="Earlier ones have no Connect server")
     with connect_server(tmp_path_factory.mktemp("connect")) as at, connected(at) as remote:
         yield remote
 

@@ -27,6 +27,8 @@ EXPORTS = {
 # Allocators round up by this much from one run to the next.
 LEEWAY = 1.1
 AT_ONCE = 1000
+# A smaller export ends before its memory has levelled off.
+STORIES_TO_FILL_BUFFERS = 40_000
 
 
 def build(warehouse: Path, count: int) -> None:
@@ -85,4 +87,4 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else STORIES_TO_FILL_BUFFERS)

@@ -60,6 +60,8 @@ def run(
             run_job("run", args, spark.newSession())
     finally:
         spark.sparkContext.setLocalProperty(_JOB_DESCRIPTION, description)  # type: ignore[arg-type]
+        # Making a DataFrame is what makes a session the active one, and the run has made some.
+        spark.createDataFrame([], "unused int")
 
 
 class _Parser(ArgumentParser):

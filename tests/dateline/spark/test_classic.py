@@ -32,6 +32,7 @@ def test_a_run_on_a_dataframe_leaves_the_session_as_it_was(spark, tmp_path):
     frame = frame.withColumn("desk", F.lit("harbour"))
     dl.run(frame, warehouse, column=columns, until="group", **options)
 
+    assert own.getActiveSession().conf.get("spark.sql.session.timeZone") == "Asia/Shanghai"
     assert [session.sql("set").collect() for session in (own, spark)] == before
     assert own.sparkContext.getLocalProperty("spark.job.description") == "mine"
     assert not list(warehouse.glob("_dataframe*"))

@@ -54,6 +54,7 @@ def in_batches(spark, dateline, tmp_path_factory):
     )
     pq.write_table(dump.take(list(range(0, len(dump), 2))), folder / "half.parquet")
     at, measured = ("--warehouse", folder / "w"), "spark.sql.adaptive.autoBroadcastJoinThreshold"
+    spark = spark.getActiveSession()  # which the commands use, and another test may have changed
     queries, limit = spark._jsparkSession.sharedState().statusStore(), spark.conf.get(measured)
     began = time.time() * 1000
     with pytest.MonkeyPatch.context() as patch:

@@ -51,7 +51,8 @@ def exporting(snapshot: Snapshot, sql: str) -> Iterator[duckdb.DuckDBPyConnectio
             "is_excluded", lambda url: snapshot.is_excluded(url_key(url)), ["varchar"], "boolean"
         )
         for name, table in PUBLIC_TABLES.items():
-            connection.register(f"_no_{name}", snapshot.widened(table).arrow.empty_table())
+            # Copied in, since DuckDB 1.5 pushes filters into Arrow's tables that they cannot take.
+            connection.from_arrow(snapshot.widened(table).arrow.empty_table()).create(f"_no_{name}")
         for name in PUBLIC_TABLES.keys() & set(re.findall(r"\w+", sql.lower())):
             connection.execute(f"create view {name} as {rows_sql(snapshot, PUBLIC_TABLES[name])}")
         yield connection
@@ -60,7 +61,9 @@ def exporting(snapshot: Snapshot, sql: str) -> Iterator[duckdb.DuckDBPyConnectio
 def rows_sql(snapshot: Snapshot, table: Table, *, placed: bool = False) -> str:
     """A query for a table's rows. If `placed`, they also have `_file` and `file_row_number`."""
     paths = ", ".join(f"'{ROOT}{file.path}'" for file in snapshot.files(table))
-    options = "union_by_name = true"
+    # Matching columns by name holds every file's footer in memory, so it is done only at need.
+    may_differ = snapshot.manifest.table(table.name).columns != snapshot.widened(table).shape
+    options = f"union_by_name = {may_differ}"
     if placed:
         options += ", filename = '_file', file_row_number = true"
     if name := table.partition:

@@ -13,12 +13,12 @@ PAGE = b"<html>" + b"words " * 200
 @pytest.mark.parametrize(
     ("encoding", "body"),
     [
-        ("GZIP", gzip.compress(PAGE)),
+        ("GZIP", gzip.compress(PAGE, mtime=0)),
         ("deflate", zlib.compress(PAGE)),
         ("deflate", zlib.compress(PAGE, wbits=-15)),
         ("br", pa.compress(PAGE, "brotli", asbytes=True)),
         ("zstd", pa.compress(PAGE, "zstd", asbytes=True)),
-        ("deflate, gzip", gzip.compress(zlib.compress(PAGE))),
+        ("deflate, gzip", gzip.compress(zlib.compress(PAGE), mtime=0)),
         ("gzip", PAGE),
         ("br", PAGE),
         ("utf-8", PAGE),

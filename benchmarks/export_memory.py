@@ -28,7 +28,7 @@ EXPORTS = {
 LEEWAY = 1.1
 AT_ONCE = 1000
 # A smaller export ends before its memory has levelled off.
-STORIES_TO_FILL_BUFFERS = 40_000
+STORIES_TO_FILL_BUFFERS = 120_000
 
 
 def build(warehouse: Path, count: int) -> None:

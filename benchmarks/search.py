@@ -28,8 +28,6 @@ from jobs.warehouse.store import Store
 from jobs.warehouse.writer import TableWriter
 from schemas.search import INDEX_FILES, INDEX_SHARDS
 
-WARM_UP_REQUESTS = 200
-
 Answer = tuple[float, bool, bool]  # its seconds, whether it failed, and whether it found a story
 
 
@@ -113,6 +111,7 @@ def main() -> int:
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--workers", type=int, default=os.cpu_count(), help="to build and to serve")
     parser.add_argument("--requests", type=int, default=1000, help="in each of the two rounds")
+    parser.add_argument("--warm-up", type=int, default=200, help="requests that are not timed")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="make or reuse the warehouse here")
     args = parser.parse_args()
     with TemporaryDirectory(prefix="dateline-search-") as scratch:
@@ -122,7 +121,7 @@ def main() -> int:
         time_cold_readers(warehouse, scratch)
         os.environ["XDG_CACHE_HOME"] = scratch
         with serving(warehouse, args.workers) as address:
-            ask_at_once(address, generated_searches(WARM_UP_REQUESTS, seed=0), args.clients)
+            ask_at_once(address, generated_searches(args.warm_up, seed=0), args.clients)
             errors = [measure(address, n, args.requests) for n in sorted({1, args.clients})]
     return 1 if any(errors) else 0
 

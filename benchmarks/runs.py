@@ -27,6 +27,7 @@ LIBRARIES = Path(sysconfig.get_path("purelib"))
 @dataclass
 class Measured:
     seconds: float
+    cpu_seconds: int  # of all its processes, which a busy machine changes less
     peak_mb: dict[str, int]  # the largest resident size of one driver, JVM and Python worker
 
 
@@ -34,6 +35,7 @@ def measure(command: Sequence[object], **options: object) -> Measured:
     started = time.monotonic()
     process = psutil.Popen([str(word) for word in command], stdout=sys.stderr, **options)
     peaks: Counter[str] = Counter()
+    cpu: dict[int, float] = {}
     while True:
         with suppress(psutil.Error):
             for member in [process, *process.children(recursive=True)]:
@@ -45,10 +47,12 @@ def measure(command: Sequence[object], **options: object) -> Measured:
                     else "worker"
                 )
                 peaks[role] = max(peaks[role], member.memory_info().rss >> 20)
+                cpu[member.pid] = sum(member.cpu_times()[:2])
         with suppress(psutil.TimeoutExpired):
             if status := process.wait(0.5):
                 raise subprocess.CalledProcessError(status, process.args)
-            return Measured(round(time.monotonic() - started, 1), dict(peaks))
+            seconds = round(time.monotonic() - started, 1)
+            return Measured(seconds, round(sum(cpu.values())), dict(peaks))
 
 
 def script(command: str) -> Path:

@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.copies import cleaned
 from tests.udfs.group import in_memory
 from udfs.group.bands import WIDTHS, bands_by_width
-from udfs.group.signatures import signatures
+from udfs.group.signatures import signature
 
 Row = dict[str, Any]
 
@@ -49,7 +49,9 @@ def spliced(folder: Path, scorer: Row) -> Iterator[Row]:
 def buckets(folder: Path, scorer: Row) -> Iterator[Row]:
     """Among one text of each true story, so that all who meet in a bucket are strangers."""
     story_of = {row["url"]: row["group"] for row in scorer["read_jsonl"](folder / "gold.jsonl")}
-    signed = list(signatures({story_of[url]: text for url, _, text in cleaned(folder)}.values()))
+    signed = list(
+        map(signature, {story_of[url]: text for url, _, text in cleaned(folder)}.values())
+    )
     owners = np.arange(len(signed)).repeat([len(values) for values in signed])
     values = np.array([value for own in signed for value in own], np.int64).view(np.uint64)
     for width, (bands, _) in zip(WIDTHS, bands_by_width(values, owners), strict=True):

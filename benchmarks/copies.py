@@ -39,7 +39,7 @@ from tests.udfs.group import in_memory, prose
 from tests.warehouses import write_dump
 from udfs.extract.read import read_page
 from udfs.group.components import least_connected
-from udfs.group.signatures import signature, signatures
+from udfs.group.signatures import signature
 from udfs.group.templates import without_template
 from udfs.urls import site_of
 
@@ -174,7 +174,7 @@ def cleaned(folder: Path) -> Iterator[tuple[str, tuple[str, str | None], str]]:
 
 
 def _by_candidates(texts: Sequence[str]) -> list[int]:
-    signed = {f"{n:032x}": values for n, values in enumerate(signatures(texts))}
+    signed = {f"{n:032x}": values for n, values in enumerate(map(signature, texts))}
     pairs = in_memory.candidate_pairs(signed)
     return _components(len(texts), [(int(left, 16), int(right, 16)) for left, right in pairs])
 

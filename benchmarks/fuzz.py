@@ -19,7 +19,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from itertools import count
 from pathlib import Path
 
-MODULE = "udfs.extract.compiled.core"
+MODULE = "udfs.compiled.pages"
 SOURCE = Path(__file__).parents[1] / "udfs/extract/compiled/core.pyx"
 URL = "https://harbour.example/news/ferry"
 HANG_SECONDS = 20

@@ -18,6 +18,7 @@ from dateparser.search import search_dates
 
 from tools.places.fit_weights import example, fit, read_set, semcor_examples
 from udfs.context.places import find_places, places_in
+from udfs.context.places.scoring import Weights
 from udfs.context.prose import prose_of
 from udfs.context.times import find_times
 
@@ -62,7 +63,7 @@ def cross_validated(eval_dir: Path, rows: list[Row], language: str) -> dict[str,
     answers = {}
     for fold in range(FOLDS):
         others = [known for index, known in enumerate(examples) if index % FOLDS != fold]
-        weights = fit(others + extra, language)
+        weights = Weights(fit(others + extra, language))
         for row in rows[fold::FOLDS]:
             answers[row["id"]] = spans_of(places_in(prose_of(row["text"]), language, weights))
     return answers

@@ -1,5 +1,6 @@
 """Between the Arrow batches of a task and plain rows."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -12,6 +13,7 @@ Row = dict[str, Any]
 
 # Rows may hold whole articles.
 _ROWS_AT_ONCE = 500
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def rows_of(batches: Batches) -> Iterator[Row]:
@@ -36,3 +38,14 @@ def naming(row: object) -> Iterator[None]:
     except Exception as error:
         error.add_note(f"This was at the row of {row}")
         raise
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Reading a page or a story makes thousands of objects, and next to no cycles among them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from tools.page.examples import Example
 from tools.page.fit_types import fit_types
 from tools.page.training import fit_network
+from udfs.compiled.pages import Features, Outline, Words, second_round, whole_page
 from udfs.extract.classifier import HOPELESS, BlockClassifier, Lexicon
-from udfs.extract.compiled.core import Features, Outline, Words, second_round, whole_page
 from udfs.extract.cues import Cues
 from udfs.extract.network import Network
 from udfs.extract.page_types import vocabulary

@@ -20,7 +20,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from tools.places.files import write_table
 from udfs.context.places.chinese import chinese_spans
 from udfs.context.places.english import english_spans
-from udfs.context.places.scoring import Rivals, Span
+from udfs.context.places.scoring import Rivals, Span, named
 from udfs.context.prose import Prose, prose_of
 
 _INVERSE_PENALTY = {"en": 0.5, "zh": 0.3}
@@ -74,7 +74,7 @@ def _semcor_example(tokens: list[dict[str, Any]]) -> Example | None:
     if nouns < 100:  # Half of SemCor has only its verbs tagged.
         return None
     spans = [
-        span._replace(features=[*span.features, "semcor"])
+        span._replace(aspects=[*span.aspects, (named, "semcor")])
         for span in english_spans(Prose(text))
         if span[:2] not in unsure or "size=0" in span.features
     ]

@@ -15,10 +15,10 @@ import numpy as np
 
 from tools.senses.database import read_synsets
 from tools.senses.semcor import Sentence, read_documents
-from udfs.context.words.forms import ENTRY, plain, word_hash
+from udfs.context.words.forms import ENTRY, MIXER, plain, word_hash
 from udfs.context.words.forms import forms_of as forms
 from udfs.context.words.lemmas import ENDINGS, fold
-from udfs.context.words.phrases import MAX_PHRASE_WORDS, extended
+from udfs.context.words.phrases import MAX_PHRASE_WORDS
 from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language.stopwords import ENGLISH
 
@@ -56,7 +56,7 @@ def phrase_keys() -> np.ndarray:
         hashes = np.array(
             [[word_hash(plain(word)) for word in words] for words in group], np.uint32
         )
-        keys.append(reduce(extended, hashes.T))
+        keys.append(reduce(lambda key, word: key * MIXER + word, hashes.T))
     return np.unique(np.concatenate(keys))
 
 

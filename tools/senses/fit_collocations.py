@@ -12,7 +12,8 @@ import numpy as np
 from tools.senses.corpus import Corpus
 from tools.senses.database import Synset, read_synsets
 from tools.senses.folds import FOLDS, Cases, subset
-from udfs.context.senses import collocations
+from udfs.compiled.context import Collocations
+from udfs.context.senses.collocations import Classes
 
 EPOCHS, BATCH, RATE = 2, 2000, 0.13
 # Updates smaller than this would only fill the table with noise.
@@ -29,7 +30,7 @@ def frame_classes(synsets: list[Synset]) -> np.ndarray:
 
 def fit(batches: list[tuple]) -> np.ndarray:
     """Conditional logistic regression by AdaGrad, on top of fixed prior scores."""
-    weights, gradient = np.zeros((2, 1 << collocations.TABLE_BITS), np.float32)
+    weights, gradient = np.zeros((2, 1 << Collocations.TABLE_BITS), np.float32)
     squares = np.full_like(weights, 0.5)
     for _ in range(EPOCHS):
         for candidates, rows, prior, is_right in batches:
@@ -48,13 +49,10 @@ def main(wordnet_folder: Path, work: Path) -> None:
     frames = frame_classes(read_synsets(wordnet_folder))
     semcor, examples = (Cases(Corpus.load(work / f"{n}.npz")) for n in ("semcor", "examples"))
     rows, example_rows = (
-        np.concatenate(parts).T.copy()
-        for parts in (
-            collocations.features(cases.corpus.words, cases.candidates, frames)
-            for cases in (semcor, examples)
-        )
+        Classes(frames).features(cases.corpus.words, cases.candidates)
+        for cases in (semcor, examples)
     )
-    own = len(rows.T) - collocations.CLASS_FEATURES
+    own = Collocations.CUES
     random = np.random.default_rng(0)
     held_out = np.zeros((len(rows), 2), np.float32)
     for fold in [*range(FOLDS), None]:

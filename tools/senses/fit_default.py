@@ -121,9 +121,10 @@ def main(work: Path) -> None:
         counts[at] = semcor.counts(semcor.folds != fold)[candidates.senses[at]]
         vectors = PackedVectors.pack(synset_vectors(semcor.folds != fold))
         rows = kept.searchsorted(candidates.synsets[at])
-        suits[:, at] = vectors.dot(rows, candidates.owners[at], near, wide)
+        suits[:, at] = [vectors.dot(rows, candidates.owners[at], each) for each in (near, wide)]
     fits = fitted["held_out"].T / STEPS_PER_UNIT
-    evidence = default.evidence(semcor.corpus.words, candidates, counts, fits, suits)
+    measures = np.ascontiguousarray(np.vstack([counts, fits, suits]), np.float32)
+    evidence = default.evidence(semcor.corpus.words, candidates, measures)
     network = fit_network(semcor, evidence, np.flatnonzero(~semcor.is_for_checking))
     scores = network(evidence)
     np.save(work / "default_held_out.npy", scores)

@@ -83,7 +83,7 @@ def main(folder: Path, work: Path) -> None:
         for fold, vectors in enumerate(held_out):
             targets = np.flatnonzero(semcor.is_for_checking & (semcor.folds == fold))
             candidates, at = subset(semcor.candidates, targets)
-            scores[at] += vectors.dot(rows[at], candidates.owners, inputs[targets] @ projection)[0]
+            scores[at] += vectors.dot(rows[at], candidates.owners, inputs[targets] @ projection)
         return semcor.accuracy(scores, AGREEMENT)
 
     random, adam = np.random.default_rng(0), Adam([projection])

@@ -14,6 +14,7 @@ from scipy.special import softmax
 from tools.senses.semcor import Sentence, is_name, read_documents
 from udfs.context.words import tagger
 from udfs.context.words.forms import forms_of
+from udfs.context.words.tags import AUX, TAG_NUMBERS, TAGS
 
 UNKNOWN = -1
 MODALS = {"can", "could", "may", "might", "must", "shall", "should", "will", "would", "ca", "wo"}
@@ -29,8 +30,8 @@ STEPS_PER_UNIT = 12
 def gold_tag(token: dict[str, Any]) -> int:
     # SemCor gives every main verb a sense, so a "have" without one is an auxiliary.
     if token["pos"] == "VERB" and "senses" not in token and token["lemma"] in AUXILIARIES:
-        return tagger.AUX
-    return tagger.TAG_NUMBERS[ALWAYS.get(token["text"].lower(), token["pos"])]
+        return AUX
+    return TAG_NUMBERS[ALWAYS.get(token["text"].lower(), token["pos"])]
 
 
 def opened(sentence: Sentence) -> list[tuple[str, int]]:
@@ -49,13 +50,13 @@ def examples(sentences: list[list[tuple[str, int]]]) -> tuple[np.ndarray, np.nda
     texts = [text for sentence in sentences for text, _ in sentence]
     tags = np.array([tag for sentence in sentences for _, tag in sentence])
     numbers = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
-    return tagger.features(forms_of(texts), numbers).T[tags != UNKNOWN], tags[tags != UNKNOWN]
+    return tagger.features(forms_of(texts), numbers)[tags != UNKNOWN], tags[tags != UNKNOWN]
 
 
 def fit(rows: np.ndarray, tags: np.ndarray) -> np.ndarray:
     """Logistic regression by AdaGrad."""
     random = np.random.default_rng(0)
-    weights = np.zeros((1 << tagger.TABLE_BITS, len(tagger.TAGS)), np.float32)
+    weights = np.zeros((1 << tagger.TABLE_BITS, len(TAGS)), np.float32)
     squares = np.full_like(weights, 0.3)
     for _ in range(EPOCHS):
         for batch in np.array_split(random.permutation(len(tags)), len(tags) // BATCH):

@@ -4,13 +4,13 @@ A text proposes candidates by itself. The crawl's document frequencies then choo
 with no need to read the text again.
 """
 
-import math
-import re
 from collections.abc import Iterable, Mapping
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
+from udfs.compiled.context import company, number_terms
 from udfs.context.terms import Term
 
 KEYWORDS = 10
@@ -38,11 +38,8 @@ class Keyword(NamedTuple):
     context_words: list[str]
 
 
-class Candidate(NamedTuple):
-    word: str
-    prominence: float
-    usual_share: float
-    context_words: list[str]
+# A word, its prominence, the share of stories that usually have it, and its context words.
+Candidate = tuple[str, float, float, list[str]]
 
 
 class Frequencies(NamedTuple):
@@ -59,72 +56,58 @@ def propose(terms: list[Term], title: str = "") -> list[Candidate]:
     """`title` is in lower case, and in simplified characters."""
     if not terms:
         return []
-    numbers: dict[str, int] = {}
-    sequence = np.array([numbers.setdefault(term.word, len(numbers)) for term in terms])
-    words = list(numbers)
-    salience = np.array([term.salience for term in terms])
-    usual = np.array([term.usual_share for term in terms])
-    counts = np.bincount(sequence)
-    shares = np.bincount(sequence, usual) / counts
-    prominence = counts**REPETITION * np.bincount(sequence, salience) / counts
+    words, sequence, counts, salience, usual = number_terms(terms)
+    shares = usual / counts
+    prominence = counts**REPETITION * salience / counts
     prominence[: sequence[:LEAD_TERMS].max() + 1] *= LEAD_BONUS
-    prominence[[at for at, word in enumerate(words) if _is_in(word, title)]] *= TITLE_BONUS
+    titled = [at for at, word in enumerate(words) if word[:-1] in title and _is_in(word, title)]
+    prominence[titled] *= TITLE_BONUS
     rarity = -np.log(shares)
-    best = np.argsort(-prominence * np.minimum(rarity, MAX_RARITY), kind="stable")[:CANDIDATES]
-    company = _company(sequence, best, rarity)
-    return [
-        Candidate(words[at], prominence.item(at), shares.item(at), [words[n] for n in near])
-        for at, near in zip(best.tolist(), company, strict=True)
-    ]
+    best = (-prominence * np.minimum(rarity, MAX_RARITY)).argsort(kind="stable")[:CANDIDATES]
+    near = company(words, sequence, best, rarity, WINDOW, CONTEXT_WORDS)
+    named = [words[at] for at in best.tolist()]
+    return list(zip(named, prominence[best].tolist(), shares[best].tolist(), near, strict=True))
 
 
 def _is_in(word: str, title: str) -> bool:
-    if word[:-1] not in title:
-        return False
     # "Policies" has "policy" in it, but "Start" has no "art".
-    ending = "(?:y|ies)" if word.endswith("y") else f"{re.escape(word[-1])}(?:e?s)?"
-    return re.search(rf"(?<![a-z]){re.escape(word[:-1])}{ending}(?![a-z])", title) is not None
-
-
-def _company(sequence: np.ndarray, chosen: np.ndarray, rarity: np.ndarray) -> list[list[int]]:
-    """For each chosen term, the terms that are most often near it, rare and close ones first."""
-    size = len(rarity)
-    rows = np.full(size, len(chosen))
-    rows[chosen] = np.arange(len(chosen))
-    gaps = range(1, WINDOW + 1)
-    left = np.concatenate([sequence[:-gap] for gap in gaps])
-    right = np.concatenate([sequence[gap:] for gap in gaps])
-    closeness = np.concatenate([np.full(len(sequence[gap:]), gap**-0.5) for gap in gaps])
-    cells = np.concatenate([rows[left] * size + right, rows[right] * size + left])
-    counts = (cells < len(chosen) * size) & np.tile(left != right, 2)
-    cells, same = np.unique(cells[counts], return_inverse=True)
-    row, term = np.divmod(cells, size)
-    strength = np.bincount(same, np.tile(closeness, 2)[counts]) * rarity[term]
-    # Sorted by row, and within it by strength.
-    ranked = term[np.argsort(row - strength / (1 + strength), kind="stable")].tolist()
-    edges = np.searchsorted(row, np.arange(len(chosen) + 1)).tolist()
-    return [ranked[edges[at] : edges[at + 1]][:CONTEXT_WORDS] for at in range(len(chosen))]
+    spellings = (word, f"{word[:-1]}ies") if word.endswith("y") else (word, f"{word}s", f"{word}es")
+    for spelling in spellings:
+        at = -1
+        while (at := title.find(spelling, at + 1)) >= 0:
+            beside = title[at - 1 : at], title[at + len(spelling) : at + len(spelling) + 1]
+            if not any("a" <= letter <= "z" for letter in beside):
+                return True
+    return False
 
 
 def choose(candidates: Iterable[Candidate], crawl: Frequencies = NO_CRAWL) -> list[Keyword]:
     """The best candidates by prominence times inverse document frequency."""
-    weighed = []
-    for word, prominence, usual_share, context_words in candidates:
-        having = crawl.having.get(word, min(crawl.stories, 1)) + PRIOR_STORIES * usual_share
-        rarity = math.log((crawl.stories + PRIOR_STORIES) / having)
-        weighed.append(Keyword(word, prominence * min(rarity, MAX_RARITY), context_words))
-    weighed.sort(key=lambda keyword: -keyword.weight)
-    chosen: list[Keyword] = []
-    for word, weight, near in weighed:
-        share = round(weight / weighed[0].weight, 4)
-        if (
-            len(chosen) == KEYWORDS
-            or not share
-            or (share < MIN_WEIGHT and len(chosen) >= MIN_KEYWORDS)
-        ):
+    listed = list(candidates)
+    best = ranked([candidate[:3] for candidate in listed], crawl)
+    return [Keyword(listed[at][0], share, listed[at][3]) for at, share in best]
+
+
+def ranked(
+    candidates: list[tuple[str, float, float]], crawl: Frequencies
+) -> list[tuple[int, float]]:
+    """The number and weight of each candidate that `choose` would take."""
+    having, unseen, total = crawl.having.get, min(crawl.stories, 1), crawl.stories + PRIOR_STORIES
+    weights = [
+        prominence * min(log(total / (having(word, unseen) + PRIOR_STORIES * usual)), MAX_RARITY)
+        for word, prominence, usual in candidates
+    ]
+    chosen: list[tuple[int, float]] = []
+    words: list[str] = []
+    most = max(weights, default=0)
+    for at in sorted(range(len(weights)), key=weights.__getitem__, reverse=True):
+        word, share = candidates[at][0], round(weights[at] / most, 4)
+        is_enough = len(chosen) == KEYWORDS or (share < MIN_WEIGHT and len(chosen) >= MIN_KEYWORDS)
+        if is_enough or not share:
             break
-        if not any(_is_part(word, better.word) for better in chosen):
-            chosen.append(Keyword(word, share, near))
+        if not [better for better in words if word in better and _is_part(word, better)]:
+            chosen.append((at, share))
+            words.append(word)
     return chosen
 
 
@@ -134,4 +117,4 @@ def _is_part(word: str, phrase: str) -> bool:
 
 def context_words_of(candidates: list[Candidate]) -> list[str]:
     """The context words of the text's own best candidates, which no crawl changes."""
-    return list(dict.fromkeys(w for best in candidates[:KEYWORDS] for w in best.context_words))
+    return list(dict.fromkeys(word for *_, near in candidates[:KEYWORDS] for word in near))

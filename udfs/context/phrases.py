@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from udfs.context.terms import EMPTY_SALIENCE, MAX_TERM_LENGTH, RARE, SALIENCE, Term, Use
+from udfs.context.terms import EMPTY_SALIENCE, MAX_TERM_LENGTH, RARE, SALIENCE, Term, Uses
 from udfs.context.words.wordnet import ADJ
 
 MAX_TERMS = 3
@@ -12,14 +12,14 @@ MIN_SHARE = 0.5
 RARER = 0.3
 
 
-def with_phrases(uses: list[Use], title: str) -> list[Term]:
+def with_phrases(uses: Uses, title: str) -> list[Term]:
     """The terms in order, each phrase in place of its words. `title` is in lower case."""
-    terms = [use.term for use in uses]
+    terms = uses.terms
     words = [term.word for term in terms]
     runs: dict[int, list[tuple[str, ...]]] = {}
-    length = 1
-    for at, use in enumerate(uses):
-        length = length + 1 if use.joins else 1
+    length, last = 1, -1
+    for at in uses.joins:
+        length, last = length + 1 if at == last + 1 else 2, at
         for first in range(at - 1, at - min(length, MAX_TERMS), -1):
             runs.setdefault(first, []).append(tuple(words[first : at + 1]))
     counts = Counter(words)

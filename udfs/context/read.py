@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
@@ -13,7 +13,7 @@ from udfs.context.prose import Prose, prose_of
 from udfs.context.senses.chinese import chinese_mentions
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
 from udfs.context.senses.mentions import Sense, english_mentions
-from udfs.context.terms import Use, chinese_uses, english_uses, plain_terms
+from udfs.context.terms import Uses, chinese_uses, english_uses, plain_terms
 from udfs.context.times import TimeMention, find_times
 from udfs.context.words.chinese import read_chinese
 from udfs.context.words.chinese_names import mark_names
@@ -42,7 +42,7 @@ class Context:
 
 @dataclass(frozen=True)
 class Reading:
-    """A context, with what a crawl needs to weigh its keywords anew."""
+    """A context but for its keywords, and what they are chosen from."""
 
     context: Context
     candidates: list[Candidate]
@@ -68,7 +68,8 @@ def read_context(
         raise TypeError(f"Expected the text as str, found {type(text).__name__}.")
     if not isinstance(title, str | None):
         raise TypeError(f"Expected the title as str, found {type(title).__name__}.")
-    return read(text, language, _moment(published_at), load_scorer(method, model), title).context
+    reading = read(text, language, _moment(published_at), load_scorer(method, model), title)
+    return replace(reading.context, keywords=choose(reading.candidates))
 
 
 def read(
@@ -87,16 +88,15 @@ def read(
             senses, uses = _read_english(prose, places, score)
     else:
         senses, times, places = [], [], []
-        uses = list(map(Use, plain_terms(prose.text)))
+        uses = Uses(plain_terms(prose.text), [])
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
-    keywords, context_words = choose(candidates), context_words_of(candidates)
-    context = Context(language, keywords, context_words, senses, times, places)
-    terms = [use.term.word for use in uses] + [candidate.word for candidate in candidates]
+    context = Context(language, [], context_words_of(candidates), senses, times, places)
+    terms = [term.word for term in uses.terms] + [candidate[0] for candidate in candidates]
     terms += [crawl_term(place.text) for place in places]
     return Reading(context, candidates, list(dict.fromkeys(terms)))
 
 
-def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[list[Sense], list[Use]]:
+def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[list[Sense], Uses]:
     spans = [(place.start, place.end) for place in places]
     words = mark_names(prose.simplified, read_chinese(prose), spans)
     return chinese_mentions(prose.text, words), chinese_uses(words, prose)
@@ -104,14 +104,14 @@ def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[list[Sense]
 
 def _read_english(
     prose: Prose, places: list[PlaceMention], score: Scorer
-) -> tuple[list[Sense], list[Use]]:
+) -> tuple[list[Sense], Uses]:
     place_names = {name for place in places for name in (place.text, *place.text.split())}
 
     def is_place(name: str) -> bool:
         return name in place_names or is_famous_name(name, prose)
 
     senses: list[Sense] = []
-    uses: list[Use] = []
+    uses = Uses([], [])
     for offset, passage in _passages(prose.text):
         words = read_english(passage)
         ruled_out = rule_out_namesakes(words, is_place, is_about_computing=prose.is_about_computing)
@@ -119,7 +119,9 @@ def _read_english(
         if offset:
             found = [s._replace(start=s.start + offset, end=s.end + offset) for s in found]
         senses += found
-        uses += english_uses(words, passage, prose.code_words)
+        terms, joins = english_uses(words, passage, prose.code_words)
+        uses.joins.extend([len(uses.terms) + at for at in joins])
+        uses.terms.extend(terms)
     return senses, uses
 
 

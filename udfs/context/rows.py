@@ -1,15 +1,15 @@
 """The context stage's work on Arrow batches: read each story, then weigh it against the crawl."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
 
 import pyarrow as pa
 
-from schemas.context import CONTEXT, PLACE_MENTION, STORIES_READ, TIME_MENTION
+from schemas.context import CONTEXT, KEYWORD, PLACE_MENTION, STORIES_READ, TIME_MENTION
 from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
-from udfs.batches import Batches, Row, batches_of, rows_of
-from udfs.context.keywords import NO_CRAWL, Candidate, Frequencies, choose
+from udfs.batches import Batches, Row, batches_of, collecting_seldom, rows_of
+from udfs.context.keywords import NO_CRAWL, Frequencies, ranked
 from udfs.context.places.confidence import in_the_crawl
 from udfs.context.read import Context, read
 from udfs.context.senses.english import Scorer, load_scorer
@@ -27,14 +27,15 @@ READINGS = pa.schema(
     ]
 )
 # A story's senses take about 100 kB as Python objects.
-STORIES_PER_BATCH = 100
+STORIES_PER_BATCH = 50
 
 
 def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[pa.RecordBatch]:
     # Outside the guard for single stories: a missing encoder must stop the run.
     score = load_scorer(method, model)
     readings = (_read_story(story, score) for story in rows_of(batches))
-    yield from batches_of(readings, READINGS, STORIES_PER_BATCH)
+    with collecting_seldom():
+        yield from batches_of(readings, READINGS, STORIES_PER_BATCH)
 
 
 def _read_story(story: Row, score: Scorer) -> Row:
@@ -86,24 +87,50 @@ def finish_stories(
             rejects = [_reject(story) for story in failed.to_pylist()]
             yield REJECTS, pa.RecordBatch.from_pylist(rejects, REJECTS.arrow)
         done = batch.filter(batch["failure"].is_null())
-        keywords, places = [], []
-        for story in done.select(["language", "candidates", "places"]).to_pylist():
-            crawl = frequencies.get(story["language"], NO_CRAWL)
-            keywords.append(choose((Candidate(*c.values()) for c in story["candidates"]), crawl))
-            places.append(_believed(story["places"], crawl))
+        crawls = [frequencies.get(language, NO_CRAWL) for language in done["language"].to_pylist()]
         columns = dict(zip(done.column_names, done.columns, strict=True))
-        yield (
-            CONTEXT,
-            pa.record_batch(columns | {"keywords": keywords, "places": places}, CONTEXT.arrow),
-        )
+        columns["keywords"] = _keywords(done["candidates"], crawls)
+        columns["places"] = _believed(done["places"], crawls)
+        yield CONTEXT, pa.record_batch(columns, CONTEXT.arrow)
 
 
-def _believed(places: list[Row], crawl: Frequencies) -> list[Row]:
-    return [
-        place | {"confidence": confidence}
-        for place in places
-        if (confidence := in_the_crawl(place["text"], place["confidence"], crawl.having))
-    ]
+def _keywords(candidates: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArray:
+    fields = ("word", "prominence", "usual_share")
+    edges, best, weights = _picked(candidates, fields, crawls, ranked)
+    keywords = [best.field("word"), weights, best.field("near")]
+    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(keywords, fields=KEYWORD))
+
+
+def _believed(places: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArray:
+    def weigh(rows: list[tuple], crawl: Frequencies) -> list[tuple[int, float]]:
+        beliefs = (in_the_crawl(name, confidence, crawl.having) for name, confidence in rows)
+        return [(at, belief) for at, belief in enumerate(beliefs) if belief]
+
+    edges, kept, beliefs = _picked(places, ("text", "confidence"), crawls, weigh)
+    fields = [beliefs if f.name == "confidence" else kept.field(f.name) for f in PLACE_MENTION]
+    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(fields, fields=PLACE_MENTION))
+
+
+def _picked(
+    lists: pa.ListArray,
+    fields: Iterable[str],
+    crawls: list[Frequencies],
+    weigh: Callable[[list[tuple], Frequencies], list[tuple[int, float]]],
+) -> tuple[list[int], pa.StructArray, pa.Array]:
+    """The items that `weigh` picks from each list: where each list's begin, they, their weights.
+
+    Only `fields` become Python objects.
+    """
+    items = lists.flatten()
+    rows = list(zip(*(items.field(name).to_numpy(False).tolist() for name in fields), strict=True))
+    edges, places, weights, start = [0], [], [], 0
+    for count, crawl in zip(lists.value_lengths().to_pylist(), crawls, strict=True):
+        for at, weight in weigh(rows[start : start + count], crawl):
+            places.append(start + at)
+            weights.append(weight)
+        edges.append(len(places))
+        start += count
+    return edges, items.take(pa.array(places, pa.int64())), pa.array(weights, DOUBLE)
 
 
 def _reject(story: Row) -> Row:

@@ -45,13 +45,13 @@ class Term(NamedTuple):
     usual_share: float
 
 
-class Use(NamedTuple):
-    term: Term
-    # Whether it may go on a phrase that the use before it is in.
-    joins: bool = False
+class Uses(NamedTuple):
+    terms: list[Term]
+    # The places of those that may go on a phrase that the term before is in.
+    joins: list[int]
 
 
-def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> list[Use]:
+def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> Uses:
     """By lemma. A noun that WordNet lacks, such as "blockchain", is a term too."""
     lemmas, texts = wordnet().lemmas, words.texts
     is_noun = (words.tags == NOUN) & (words.forms[:, FLAGS] & HAS_LETTER > 0)
@@ -60,27 +60,31 @@ def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> list
         is_wanted[words.starts.searchsorted(start) : words.starts.searchsorted(end)] = False
     names = _english_names(words)
     modifies = (words.tags == ADJ) | is_noun
-    joins = np.roll(modifies, 1) & modifies & (words.starts - np.roll(words.ends, 1) == 1)
-    joins &= words.sentences == np.roll(words.sentences, 1)
-    at = np.flatnonzero(is_wanted)
-    columns = (at, words.entries[at], words.tags[at], joins[at])
-    uses, last = [], -2
-    for place, entry, pos, may_join in zip(*(column.tolist() for column in columns), strict=True):
+    may_join = np.zeros(len(words), bool)
+    may_join[1:] = modifies[:-1] & modifies[1:] & (words.starts[1:] - words.ends[:-1] == 1)
+    may_join[1:] &= words.sentences[1:] == words.sentences[:-1]
+    at = is_wanted.nonzero()[0]
+    columns = (at, words.entries[at], words.tags[at], may_join[at])
+    terms: list[Term] = []
+    joins, last = [], -2
+    for place, entry, pos, is_close in zip(*(column.tolist() for column in columns), strict=True):
         if entry != NO_ENTRY:
             term = _term(lemmas[entry], pos)
-        elif _is_code(texts[place], code_words):
+        elif code_words and _is_code(texts[place], code_words):
             continue
         else:
             term = names.get(texts[place]) or _term(texts[place], pos)
         if term:
-            uses.append(Use(term, may_join and last == place - 1))
+            if is_close and last == place - 1:
+                joins.append(len(terms))
+            terms.append(term)
             last = place
-    return uses
+    return Uses(terms, joins)
 
 
 def _english_names(words: Words) -> dict[str, Term | None]:
     """A surname counts as its full name, and a heading's "Courses" as the text's "course"."""
-    at = np.flatnonzero(words.is_name).tolist()
+    at = words.is_name.nonzero()[0].tolist()
     counts = Counter(words.texts[place] for place in at)
     in_full = {name.rpartition(" ")[2]: name for name in reversed(counts) if name.count(" ") == 1}
     common = set(words.entries.tolist()) - {NO_ENTRY}
@@ -105,11 +109,11 @@ def _is_code(word: str, code_words: frozenset[str]) -> bool:
     return bool(code_words) and is_suspect and not zipf(word.lower()) > 3
 
 
-def chinese_uses(words: list[ChineseWord], prose: Prose) -> list[Use]:
+def chinese_uses(words: list[ChineseWord], prose: Prose) -> Uses:
     text = prose.simplified
     skipped = {at for start, end in bylines(text) for at in range(start, end)}
     quoted = {w.lemma for w in words if w.is_name and text.startswith(_SAYS_IN_CHINESE, w.end)}
-    uses, last, compound = [], -2, ""
+    uses, last, compound = Uses([], []), -2, ""
     for start, end, lemma, pos, _, is_name, _, _, whole in words:
         is_its_rest, compound = bool(whole) and whole == compound, whole
         if is_its_rest:
@@ -125,7 +129,9 @@ def chinese_uses(words: list[ChineseWord], prose: Prose) -> list[Use]:
             start -= text[start - 1 : start] == " " and text[start - 2 : start - 1].isascii()
         if start not in skipped and (term := _term(lemma, pos, lemma in quoted)):
             is_nominal = pos in (NOUN, ANY_POS)
-            uses.append(Use(term, is_nominal and start == last))
+            if is_nominal and start == last:
+                uses.joins.append(len(uses.terms))
+            uses.terms.append(term)
             last = end if is_nominal else -2
     return uses
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from udfs.compiled.pages import Outline
 from udfs.extract.bylines import bylines
 from udfs.extract.classifier import BlockClassifier, block_classifier
-from udfs.extract.compiled.core import Outline
 from udfs.extract.layout import Layout
 from udfs.extract.page_types import PAGE_TYPES
 from udfs.extract.signs import claims

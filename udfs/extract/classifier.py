@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from udfs.extract.compiled.core import Features, Outline, among_peers, second_round, whole_page
+from udfs.compiled.pages import Features, Outline, among_peers, second_round, whole_page
 from udfs.extract.cues import Cues
 from udfs.extract.network import Network, bundled
 from udfs.extract.page_types import TypeClassifier, vocabulary

@@ -6,7 +6,7 @@ The lists carry what the fitting data is too small or too English to teach.
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.extract.compiled.core import word_slots
+from udfs.compiled.pages import word_slots
 from udfs.extract.words import SLOTS, STEM
 
 NAME_CUES = {

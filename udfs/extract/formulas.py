@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.compiled.core import holds_formulas
+from udfs.compiled.pages import holds_formulas
 
 _TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_CHTML|_SVG|_Display)?)(?: |$)")
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text|script)style (.*)\}", re.S)

@@ -5,7 +5,7 @@ import re
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
-from udfs.extract.compiled.core import marked_elements
+from udfs.compiled.pages import marked_elements
 from udfs.extract.json_ld import read_things
 from udfs.extract.layout import Layout
 from udfs.hrefs import is_plain_address

@@ -10,7 +10,7 @@ from collections import Counter
 
 import numpy as np
 
-from udfs.extract.compiled.core import tag_starts
+from udfs.compiled.pages import tag_starts
 from udfs.extract.model import PageRefused
 
 # The largest of 5,000 real pages has 5.3 MB.

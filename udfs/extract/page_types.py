@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from udfs.extract.compiled.core import Outline
+from udfs.compiled.pages import Outline
 from udfs.extract.network import Network
 from udfs.extract.words import SLOTS, Floats, Ints
 

@@ -8,9 +8,9 @@ from functools import partial
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_encoding, html_to_unicode
 
+from udfs.compiled.pages import walk
 from udfs.extract.anchors.read import read_links
 from udfs.extract.body import mark_main_text
-from udfs.extract.compiled.core import walk
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
 from udfs.extract.facts.read import read_facts

@@ -1,13 +1,11 @@
 """From a capture and its body to a row of `pages`, or of `rejects`."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any
 
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from schemas.table import Table
+from udfs.batches import Row, collecting_seldom
 from udfs.content import BadEncoding, decompress
 from udfs.extract.layout import Layout
 from udfs.extract.model import PageRefused
@@ -17,14 +15,10 @@ from udfs.extract.rules import Rules, rule_for
 from udfs.extract.texts import as_page, given_columns, read_text
 from udfs.urls import url_key
 
-Row = dict[str, Any]
-
 _FROM_CAPTURE = ("url", "url_key", "site", "digest", "capture_id", "fetched_at", "batch")
 _FROM_LINKS = ("links", *Part._fields)
 _FROM_PAGE = tuple(name for name in PAGES.names if name not in _FROM_CAPTURE + _FROM_LINKS)
 _ROWS_AT_A_TIME = 200
-# Reading makes thousands of objects a page and next to no cycles among them.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def page_rows(
@@ -33,7 +27,7 @@ def page_rows(
     pages: list[Row] = []
     for capture, body in captures:
         try:
-            with _collecting_seldom():
+            with collecting_seldom():
                 pages.append(_read(capture, body, rules or {}))
         except Exception as error:  # one page must never stop a crawl
             yield REJECTS, [_reject_row(capture, error)]
@@ -41,16 +35,6 @@ def page_rows(
             yield PAGES, pages
             pages = []
     yield PAGES, pages
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _read(capture: Row, body: bytes, rules: Rules) -> Row:

@@ -8,7 +8,7 @@ from typing import Any
 from ada_url import URL
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.compiled.core import BOX_TAGS
+from udfs.compiled.pages import BOX_TAGS
 from udfs.extract.layout import Layout, Selected
 from udfs.extract.titles import MAX_TITLE, comparable
 

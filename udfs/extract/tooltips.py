@@ -5,7 +5,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.compiled.core import doubtful_spans
+from udfs.compiled.pages import doubtful_spans
 
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # "tooltip" alone, or "has-tooltip", is as often the word that the reader points at.

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.compiled.core import walk
+from udfs.compiled.pages import walk
 from udfs.extract.data_blocks import Story, stories_in_data
 from udfs.extract.layout import Layout
 from udfs.extract.limits import check_markup

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.overlap.tokens import Hashes, Positions, widened
+from udfs.compiled.overlap import widened
+from udfs.overlap.tokens import Hashes, Positions
 
 
 class Aim(NamedTuple):
@@ -52,7 +53,7 @@ def bands_by_width(
     joined = values
     for width in WIDTHS:  # each is twice the last
         if width > 1:
-            joined = widened(joined, width // 2, None, texts)
+            joined = widened(joined, width // 2, texts)
         starts = np.flatnonzero(slots[: max(0, len(slots) - width + 1)] % np.uint64(width) == 0)
         starts = starts[texts[starts] == texts[starts + width - 1]]
         yield joined[starts].view(np.int64) & ~1 | (width > 1), texts[starts]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, tee
+from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
@@ -16,7 +16,7 @@ from udfs.group.buckets import PAIRS
 from udfs.group.components import least_connected
 from udfs.group.parts import with_parts_joined
 from udfs.group.series import Post
-from udfs.group.signatures import signatures
+from udfs.group.signatures import signature
 from udfs.group.stories import Match, Strictness, divide
 from udfs.group.templates import MAX_HEADING_BYTES
 from udfs.group.verdicts import judge
@@ -71,9 +71,8 @@ def text_id(title: str | None, text: str) -> str:
 
 def sign(batches: Batches) -> Iterator[pa.RecordBatch]:
     """Articles sorted by `text_id`, each text signed once."""
-    ids, texts = tee(next(same) for _, same in groupby(rows_of(batches), itemgetter("text_id")))
-    signed = zip(ids, signatures(row["text"] for row in texts), strict=True)
-    rows = ({"text_id": row["text_id"], "bands": bands} for row, bands in signed)
+    firsts = (next(same) for _, same in groupby(rows_of(batches), itemgetter("text_id")))
+    rows = ({"text_id": row["text_id"], "bands": signature(row["text"])} for row in firsts)
     return batches_of(rows, SIGNATURES.arrow)
 
 

@@ -5,15 +5,15 @@ two share, each has some that the other lacks altogether.
 """
 
 from collections import Counter
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import rjieba
 from rapidfuzz import fuzz, process
 
+from udfs.compiled.overlap import in_shared_sentences, more_often
 from udfs.overlap.alignment import Alignment
-from udfs.overlap.tokens import MAX_CREDIT_WORDS, Flags, Positions, Tokens
+from udfs.overlap.tokens import MAX_CREDIT_WORDS, Hashes, Positions, Tokens
 
 # One swap is a correction.
 MIN_SWAPS = 2
@@ -63,25 +63,29 @@ def swapped_facts(left: Tokens, right: Tokens, alignment: Alignment) -> Swaps:
     return Swaps(both.swapped > 0, is_many(names) or is_many(both))
 
 
-def own_facts(tokens: Tokens, other: Tokens) -> tuple[int, ...]:
-    """The first numbers and capitalised words that a text has more often than the other."""
-    theirs = other.facts
-    own = (fact for fact, count in tokens.facts.items() if count > theirs.get(fact, 0))
-    return tuple(islice(own, MAX_OWN_FACTS))
+def own_facts(left: Tokens, right: Tokens) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The first numbers and capitalised words that each text has more often than the other."""
+    ours, theirs = _facts(left), _facts(right)
+    return (
+        tuple(more_often(ours, theirs)[:MAX_OWN_FACTS]),
+        tuple(more_often(theirs, ours)[:MAX_OWN_FACTS]),
+    )
+
+
+def _facts(tokens: Tokens) -> Hashes:
+    is_fact = tokens.is_number | tokens.is_capitalised
+    last = tokens.sentence.searchsorted(tokens.sentence[-1])
+    if tokens.weights[last:].sum() <= MAX_CREDIT_WORDS:
+        is_fact[last:] = False
+    return tokens.hashes[is_fact]
 
 
 class _Side:
     def __init__(self, tokens: Tokens, matched: Positions) -> None:
         self.tokens = tokens
-        sentence, weights = tokens.sentence, tokens.weights
-        words = np.bincount(sentence, weights)
-        is_shared = np.bincount(sentence[matched], weights[matched], len(words)) >= (
-            MIN_SENTENCE_SHARE * words
+        self.in_shared_sentence = in_shared_sentences(
+            tokens, matched, MIN_SENTENCE_SHARE, MAX_CREDIT_WORDS
         )
-        for end in (sentence[0], sentence[-1]):
-            if words[end] <= MAX_CREDIT_WORDS:
-                is_shared[end] = False
-        self.in_shared_sentence: Flags = is_shared[sentence]
         self.differs = self.in_shared_sentence.copy()
         self.differs[matched] = False
 
@@ -109,7 +113,12 @@ class _Side:
 
 def _numbers(ours: _Side, theirs: _Side) -> Tally:
     left, right = ours.numbers(), theirs.numbers()
-    swapped = min(len(left - theirs.tokens.vocabulary), len(right - ours.tokens.vocabulary))
+    if left <= right or right <= left:
+        return Tally(len(left & right), 0)
+    swapped = min(
+        len(numbers.difference(other.words[other.is_number].tolist()))
+        for numbers, other in ((left, theirs.tokens), (right, ours.tokens))
+    )
     return Tally(len(left & right), swapped)
 
 

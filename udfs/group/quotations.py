@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from udfs.compiled.overlap import paired
 from udfs.overlap.alignment import Alignment
-from udfs.overlap.tokens import Flags, Tokens, widened
+from udfs.overlap.tokens import Flags, Tokens
 
 # With this much of a match in quotations and names, the texts may just have the same sources.
 MIN_CITED = 0.25
@@ -65,7 +66,7 @@ def _cited(tokens: Tokens) -> Flags:
 def _sentences(tokens: Tokens, where: Flags) -> list[set[int]]:
     """The key words of each."""
     where = where & tokens.is_key
-    words = widened(tokens.hashes, 1, tokens.is_character)[where].tolist()
+    words = paired(tokens.hashes, tokens.is_character)[where].tolist()
     sentences = defaultdict(set)
     for sentence, word in zip(tokens.sentence[where].tolist(), words, strict=True):
         sentences[sentence].add(word)

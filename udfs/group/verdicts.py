@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from udfs.compiled.overlap import paired
 from udfs.group.facts import own_facts, swapped_facts
 from udfs.group.quotations import share_only_sources
 from udfs.group.series import MIN_REPRINTED
 from udfs.overlap.alignment import Alignment, align
 from udfs.overlap.likeness import MIN_CONTAINED
-from udfs.overlap.tokens import Positions, Tokens, widened
+from udfs.overlap.tokens import Positions, Tokens
 
 # Less than this of the other text is a quotation. The lower figure is for a cut, where the rest
 # of the longer text goes on with the same subject.
@@ -76,7 +77,7 @@ class _Side(NamedTuple):
         tokens = self.tokens
         is_wanted = tokens.is_key & ~tokens.is_number
         is_wanted[without] = False
-        return set(widened(tokens.hashes, 1, tokens.is_character)[is_wanted].tolist())
+        return set(paired(tokens.hashes, tokens.is_character)[is_wanted].tolist())
 
     def remainder(self) -> set[int]:
         return self.key_words(without=self.matched)
@@ -126,7 +127,7 @@ def judge(left: Tokens, right: Tokens) -> Comparison:
         return Comparison()
     is_rewrite = not is_contained and _breaks(alignment) >= MIN_REWORDED_BREAKS * words
     shares, parts = (one.share, other.share), (one.parts(), other.parts())
-    facts = own_facts(left, right), own_facts(right, left)
+    facts = own_facts(left, right)
     return Comparison(True, is_on_topic, is_rewrite, *shares, *parts, *facts, swaps.are_any)
 
 

@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.udfs.extract.pages import URL
 from tests.udfs.extract.soup import soup
+from udfs.compiled.pages import Outline, marked_elements, tag_starts, walk
 from udfs.extract.classifier import block_classifier
-from udfs.extract.compiled.core import Outline, marked_elements, tag_starts, walk
 from udfs.extract.layout import IS_CODE
 from udfs.extract.read import parse
 from udfs.extract.signs import claims

@@ -1,5 +1,5 @@
 from tests.udfs.extract.pages import URL
-from udfs.extract.compiled.core import Outline
+from udfs.compiled.pages import Outline
 from udfs.extract.read import parse
 
 

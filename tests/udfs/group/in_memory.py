@@ -16,7 +16,7 @@ from udfs.group.buckets import (
     sifted_members,
 )
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS, Post
-from udfs.group.signatures import signatures
+from udfs.group.signatures import signature
 from udfs.group.stories import Match, Strictness, divide
 from udfs.group.verdicts import judge
 from udfs.overlap.tokens import tokenize
@@ -24,7 +24,7 @@ from udfs.overlap.tokens import tokenize
 
 def signed(texts):
     """Each text's signature, under its `text_id`."""
-    return dict(zip((text_id(None, text) for text in texts), signatures(texts), strict=True))
+    return dict(zip((text_id(None, text) for text in texts), map(signature, texts), strict=True))
 
 
 def candidates(bands, parts=None, slices=1, focus=None):
@@ -58,7 +58,7 @@ def stories(texts, pages=None, is_compared=lambda left, right: True, **strictnes
         cut = slice(MAX_TITLE_CHARACTERS)
         posts[ids[-1]].add(Post(site, (title or "")[cut], text[cut]))
     distinct = dict(zip(ids, texts, strict=True))
-    bands = dict(zip(distinct, signatures(distinct.values()), strict=True))
+    bands = dict(zip(distinct, map(signature, distinct.values()), strict=True))
     matches = []
     for pair in candidate_pairs(bands):
         both = [distinct[key] for key in pair]

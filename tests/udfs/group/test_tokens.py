@@ -1,8 +1,10 @@
+import re
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from udfs.group.bands import SLOTS
-from udfs.group.signatures import signature, signatures
+from udfs.group.signatures import signature
 from udfs.overlap.tokens import MAX_TOKENS, tokenize
 
 
@@ -50,9 +52,9 @@ def test_any_text_has_a_signature_of_bounded_size(text):
     assert len(signature(text)) <= 2 * SLOTS
 
 
-PIECES = st.sampled_from(["harbour ", "a ", "1", ".", "港口", "e\u0301", "\n", "dredged " * 1500])
-
-
-@given(st.lists(st.lists(PIECES, max_size=20).map("".join), max_size=6))
-def test_a_text_has_the_same_signature_whatever_it_is_signed_with(texts):
-    assert list(signatures(texts)) == [signature(text) for text in texts]
+@given(st.text("ab É1.,港\n\ud800😀", max_size=40))
+def test_tokens_are_what_a_plain_pattern_finds(text):
+    plain = text.replace("É", "e")
+    assert words(text) == [
+        re.sub("[.,]", "\0", word) for word in re.findall(r"[abe]+|1(?:[.,]?1)*|港", plain)
+    ]

@@ -1,7 +1,5 @@
 """Places in running text, with GeoNames ids and coordinates chosen by context."""
 
-from collections.abc import Mapping
-
 from udfs.context.places import addresses, english_names
 from udfs.context.places.chinese import chinese_spans
 from udfs.context.places.confidence import confidences
@@ -15,7 +13,7 @@ from udfs.context.places.english_context import (
 from udfs.context.places.gazetteer import place_with_id
 from udfs.context.places.model import Place, PlaceMention
 from udfs.context.places.resolution import Named, resolve, within
-from udfs.context.places.scoring import MIN_PROBABILITY, best_spans, shipped_weights
+from udfs.context.places.scoring import MIN_PROBABILITY, Weights, best_spans, shipped_weights
 from udfs.context.places.spelling import HAN, simplified
 from udfs.context.prose import Prose, prose_of
 
@@ -28,11 +26,10 @@ def find_places(text: str, language: str | None) -> list[PlaceMention]:
     return places_in(prose_of(text), language) if language in ("en", "zh") else []
 
 
-def places_in(
-    prose: Prose, language: str, weights: Mapping[str, float] | None = None
-) -> list[PlaceMention]:
+def places_in(prose: Prose, language: str, weights: Weights | None = None) -> list[PlaceMention]:
     """Candidates, the model's choice among them, the rules, and last which namesake is meant."""
-    weights, least = weights or shipped_weights(language), MIN_PROBABILITY[language]
+    weights = shipped_weights(language) if weights is None else weights
+    least = MIN_PROBABILITY[language]
     if language == "en":
         text = prose.text
         spans = best_spans(english_spans(prose), weights, least)

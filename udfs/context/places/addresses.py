@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from udfs.context.places.gazetteer import Candidate, candidates, table
@@ -10,7 +10,8 @@ from udfs.context.places.resolution import within
 from udfs.context.places.scoring import Found
 from udfs.context.words.frequencies import zipf
 
-DIVISION = re.compile("(?<=..)(?:特别行政区|自治[区州县]|地区|市区|[省州市县区镇郡府邦])$")
+_DIVISION_ENDS = "省州市县区镇郡府邦"
+DIVISION = re.compile(f"(?<=..)(?:特别行政区|自治[区州县]|地区|市区|[{_DIVISION_ENDS}])$")
 # A dateline runs the agency and the place together: 新华网北京1月12日电.
 _AGENCY = re.compile(".{2,3}[网社]")
 _STREET = re.compile("[东南西北中大]?[路街道]")
@@ -20,6 +21,12 @@ _CHINESE_SPEAKING = ("CN", "TW", "HK", "MO")
 # Many countries have a region of such a name.
 _DIRECTION = re.compile("(?:[东南西北]{1,2}[部方]?|中[部央]|首都)(?:地?区)?")
 _EVERYDAY, _FAMOUS = 4.0, 7.0
+
+
+@cache
+def openings() -> frozenset[str]:
+    """The first two characters of the gazetteer's names."""
+    return frozenset(name[:2] for name, _ in table("names-zh").items())
 
 
 @lru_cache(maxsize=16384)
@@ -41,13 +48,18 @@ def _listed(name: str) -> tuple[Candidate, ...]:
     return found
 
 
+def _is_a_place(name: str) -> bool:
+    may_be = name in table("names-zh") or name[-1] in _DIVISION_ENDS
+    return may_be and bool(places_named(name))
+
+
 def address_parts(name: str) -> tuple[list[tuple[Candidate, ...]], str]:
     """Split 四川省成都市春熙路 into the known places that it starts with, and the rest."""
     parts: list[tuple[Candidate, ...]] = []
     start = 0
     while True:
-        ends = range(len(name), start + 1, -1)
-        end = next((end for end in ends if places_named(name[start:end])), None)
+        ends = range(len(name), start + 1, -1) if name[start : start + 2] in openings() else ()
+        end = next((end for end in ends if _is_a_place(name[start:end])), None)
         if end is None:
             # 南京路 is a street that is named after Nanjing, in some other city.
             return parts[:-1] if _STREET.match(name, start) else parts, name[start:]

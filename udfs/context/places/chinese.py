@@ -5,13 +5,13 @@ All text here is in simplified characters.
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
-from udfs.context.places.addresses import DIVISION, address_shape
+from udfs.context.places.addresses import DIVISION, address_shape, openings
 from udfs.context.places.gazetteer import prominence, table
-from udfs.context.places.scoring import Span
+from udfs.context.places.scoring import Aspect, Span, named
 from udfs.context.prose import Prose
 from udfs.context.words.chinese_wordnet import usual_lexfile
 from udfs.context.words.frequencies import zipf
@@ -51,7 +51,8 @@ SURE_BONUS = 1.0
 _EVERYDAY = 3.5
 
 
-class _Word(NamedTuple):
+@dataclass(slots=True, eq=False)  # one is made for each word, so it can be hashed by identity
+class _Word:
     text: str
     tag: str
     # What the gazetteer or the dictionary takes it for.
@@ -64,10 +65,15 @@ class _Word(NamedTuple):
     closes: bool = False
 
 
+_EDGES = [_Word("", "edge", "")] * 2
+
+
 @lru_cache(maxsize=65536)
 def _listed(name: str) -> str:
     size = prominence("zh", name)
     known = "G" if size >= 6 else "g" if size else ""
+    if name[:2] not in openings():
+        return known + table("words-zh").get(name)
     if not known and DIVISION.sub("", name) in table("names-zh"):
         known = "d"
     if not known and len(name) >= 4 and address_shape(name) == "nested":
@@ -76,10 +82,9 @@ def _listed(name: str) -> str:
 
 
 @cache
-def _names() -> tuple[frozenset[str], frozenset[str]]:
-    """The gazetteer's names, and their last two characters."""
-    names = frozenset(name for name, _ in table("names-zh").items())
-    return names, frozenset(name[-2:] for name in names)
+def _last_pairs() -> frozenset[str]:
+    """The last two characters of the gazetteer's names."""
+    return frozenset(name[-2:] for name, _ in table("names-zh").items())
 
 
 @lru_cache(maxsize=65536)
@@ -125,21 +130,20 @@ def is_a_description(name: str) -> bool:
 
 
 def chinese_spans(prose: Prose) -> Iterator[Span]:
-    edges = [_Word("", "edge", "")] * 2
-    words, ends = list(edges), [0, 0]
+    words, ends = list(_EDGES), [0, 0]
     for text, tag in prose.segments:
         for word in _words(text, tag):
             words.append(word)
             ends.append(ends[-1] + len(text if word.tag == "edge" else word.text))
-    words += edges
-    last_pairs = _names()[1]
+    words += _EDGES
+    last_pairs = _last_pairs()
     for last in range(2, len(ends)):
         word, end = words[last], ends[last]
         if word.is_name or word.closes or prose.simplified[end - 2 : end] in last_pairs:
             for first, name in _names_ending_at(words, last):
-                features = _features(name, words, first, last)
+                aspects = _aspects(name, words, first, last)
                 bonus = SURE_BONUS * _is_sure(name, words, first, last)
-                yield Span(end - len(name), end, features, bonus)
+                yield Span(end - len(name), end, aspects, bonus)
 
 
 def _names_ending_at(words: list[_Word], last: int) -> Iterator[tuple[int, str]]:
@@ -155,7 +159,7 @@ def _names_ending_at(words: list[_Word], last: int) -> Iterator[tuple[int, str]]
         if (
             (word.is_name and words[last].is_name)
             or (words[last].closes and len(name) > 1 and (has_name or last - first < 3))
-            or (first < last and name in _names()[0])
+            or (first < last and name in table("names-zh"))
         ) and not _is_person(name, word):
             yield first, name
 
@@ -181,11 +185,25 @@ def _is_sure(name: str, words: list[_Word], first: int, last: int) -> bool:
     return not any(_ORGANISATION.search(word.text) for word in names_more)
 
 
-def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]:
-    inside, listed = words[first : last + 1], _listed(name)
-    head, tail, before, after = inside[0], inside[-1], words[first - 1], words[last + 1]
-    count, ending = min(len(inside), 4), tail.closes
-    group = listed[:1] if listed[:1] in ("G", "g", "d", "P") else "E" if ending else "-"
+def _aspects(name: str, words: list[_Word], first: int, last: int) -> list[Aspect]:
+    head, tail, before, after = words[first], words[last], words[first - 1], words[last + 1]
+    kind = _listed(name)[:1]
+    group = kind if kind in ("G", "g", "d", "P") else "E" if tail.closes else "-"
+    longer = _listed(name + after.text)[:1] if after.text else ""
+    longer_before = _listed(before.text + name)[:1] if before.text else ""
+    return [
+        (_own_features, group, *words[first : last + 1]),
+        (_before_features, group, before),
+        (_after_features, group, after),
+        (_tag_features, before.tag, head.tag, tail.tag, after.tag, longer, longer_before),
+        (_second_after_features, words[last + 2], after.text in _FUNCTION_WORDS, after.tag[:1]),
+        (named, f"before2={words[first - 2].text}"),
+    ]
+
+
+def _own_features(group: str, *inside: _Word) -> list[str]:
+    name, head, tail = "".join([word.text for word in inside]), inside[0], inside[-1]
+    listed, count, ending = _listed(name), min(len(inside), 4), tail.closes
     stem = _listed(name[: -len(tail.text)]) if len(inside) > 1 else _listed(name[:-1])
     features = [
         "bias",
@@ -195,7 +213,7 @@ def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]
         f"group={group}",
         f"length={min(len(name), 8)},{group}",
         f"words={count},{group}",
-        f"tags={' '.join(word.tag for word in inside)}",
+        f"tags={' '.join([word.tag for word in inside])}",
         f"first={head.text}",
         f"first-character={name[0]}",
         f"first-is={head.tag},{count > 1}",
@@ -207,37 +225,10 @@ def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]
         f"last-is={tail.tag},{count > 1}",
         f"last-listed={tail.listed},{count > 1}",
         f"stem={stem},{ending}",
-        f"before={before.text}",
-        f"before-character={before.text[-1:]}",
-        f"before-is={before.tag}",
-        f"before-is={before.tag},{group}",
-        f"before-listed={before.listed}",
-        f"before-ends={before.text[-1:] in _ENDINGS},{before.is_name}",
-        f"before2={words[first - 2].text}",
-        f"opening={before.tag},{head.tag}",
-        f"after={after.text}",
-        f"after-character={after.text[:1]}",
-        f"after-last={after.text[-1:]}",
-        f"after-is={after.tag}",
-        f"after-is={after.tag},{group}",
-        f"after-listed={after.listed}",
-        f"after-ends={after.text[-1:] in _ENDINGS},{after.is_name}",
-        f"after2={words[last + 2].text},{after.text in _FUNCTION_WORDS}",
-        f"after2-ends={words[last + 2].text[-1:] in _ENDINGS},{after.tag[:1]}",
-        f"closing={tail.tag},{after.tag}",
-        f"longer={_listed(name + after.text)[:1] if after.text else ''}",
-        f"longer-before={_listed(before.text + name)[:1] if before.text else ''}",
         f"last-rank={tail.rank},{count > 1},{ending}",
         f"first-rank={head.rank},{head.listed[:1]},{count > 1}",
         f"first-kind={head.kind},{count > 1}",
         f"last-kind={tail.kind},{count > 1},{ending}",
-        f"before-kind={before.kind}",
-        f"after-kind={after.kind}",
-        f"after-kind={after.kind},{group}",
-        f"after2-kind={words[last + 2].kind},{after.tag[:1]}",
-        f"around={before.tag},{after.tag[:1]}",
-        f"after={after.text},{group}",
-        f"before={before.text},{group}",
     ]
     if count > 1:
         features += [f"address={address_shape(name)}", f"address={address_shape(name)},{ending}"]
@@ -246,3 +237,46 @@ def _features(name: str, words: list[_Word], first: int, last: int) -> list[str]
     if group in "E-":
         features += sorted({f"character={character}" for character in name})
     return features
+
+
+def _beside_features(side: str, group: str, word: _Word) -> list[str]:
+    return [
+        f"{side}={word.text}",
+        f"{side}={word.text},{group}",
+        f"{side}-is={word.tag}",
+        f"{side}-is={word.tag},{group}",
+        f"{side}-listed={word.listed}",
+        f"{side}-ends={word.text[-1:] in _ENDINGS},{word.is_name}",
+        f"{side}-kind={word.kind}",
+    ]
+
+
+def _before_features(group: str, word: _Word) -> list[str]:
+    return [*_beside_features("before", group, word), f"before-character={word.text[-1:]}"]
+
+
+def _after_features(group: str, word: _Word) -> list[str]:
+    return [
+        *_beside_features("after", group, word),
+        f"after-character={word.text[:1]}",
+        f"after-last={word.text[-1:]}",
+        f"after-kind={word.kind},{group}",
+    ]
+
+
+def _second_after_features(word: _Word, follows_function_word: bool, tag: str) -> list[str]:
+    return [
+        f"after2={word.text},{follows_function_word}",
+        f"after2-ends={word.text[-1:] in _ENDINGS},{tag}",
+        f"after2-kind={word.kind},{tag}",
+    ]
+
+
+def _tag_features(before: str, head: str, tail: str, after: str, *longer: str) -> list[str]:
+    return [
+        f"opening={before},{head}",
+        f"closing={tail},{after}",
+        f"around={before},{after[:1]}",
+        f"longer={longer[0]}",
+        f"longer-before={longer[1]}",
+    ]

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from udfs.context.places import vocabulary
-from udfs.context.places.english_features import features_of, name_features
+from udfs.context.places.english_features import aspects_of, name_features
 from udfs.context.places.english_names import WORD, word_class
 from udfs.context.places.gazetteer import candidates, prominence, table
-from udfs.context.places.scoring import Span
+from udfs.context.places.scoring import Span, named
 from udfs.context.places.spelling import english_key
 from udfs.context.prose import Prose
 from udfs.context.words.frequencies import zipf
@@ -48,12 +48,12 @@ def english_spans(prose: Prose) -> Iterator[Span]:
                 or text.endswith(vocabulary.BEFORE_A_NEW_PLACE, 0, start)
                 or _KIND_AFTER.match(text, end)
             ):
-                features = features_of(text, start, end, people)
+                aspects = aspects_of(text, start, end, people)
                 if name.lower() in words:
-                    features.append("in-lower-case-elsewhere")
+                    aspects.append((named, "in-lower-case-elsewhere"))
                 if elsewhere:
-                    features.append(f"located-elsewhere,{name_features(name)[0]}")
-                yield Span(start, end, features)
+                    aspects.append((named, f"located-elsewhere,{name_features(name)[0]}"))
+                yield Span(start, end, aspects)
     yield from _lower_case_spans(text, words)
 
 
@@ -68,7 +68,7 @@ def _lower_case_spans(text: str, words: frozenset[str]) -> Iterator[Span]:
                     names.add(name)
     for name in sorted(names)[:_MAX_LOWER_CASE_NAMES]:
         for found in re.finditer(rf"{name}(?<![\w@/.-]{name})(?![\w@/-]|\.\w)", text):
-            yield Span(*found.span(), features_of(text, *found.span(), set()))
+            yield Span(*found.span(), aspects_of(text, *found.span(), set()))
 
 
 @cache

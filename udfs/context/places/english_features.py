@@ -7,6 +7,7 @@ from udfs.context.places import vocabulary
 from udfs.context.places.english_names import REGION_AFTER, places_named, word_class
 from udfs.context.places.gazetteer import candidates
 from udfs.context.places.resolution import within
+from udfs.context.places.scoring import Aspect, named
 from udfs.context.places.spelling import english_key
 from udfs.context.words.forms import ENTRY, forms_of
 from udfs.context.words.frequencies import zipf
@@ -71,7 +72,6 @@ def name_features(name: str) -> tuple[str, tuple[str, ...]]:
     return known + ("?" if common or personal else ""), tuple(features)
 
 
-@lru_cache(maxsize=16384)
 def _neighbour_features(side: str, token: str, group: str) -> tuple[str, ...]:
     word = token.lower()
     if not token[:1].isupper():
@@ -124,18 +124,18 @@ def _neighbour_features(side: str, token: str, group: str) -> tuple[str, ...]:
     )
 
 
-def features_of(text: str, start: int, end: int, people: set[str]) -> list[str]:
+def _own_features(name: str) -> tuple[str, ...]:
+    return name_features(name)[1]
+
+
+def aspects_of(text: str, start: int, end: int, people: set[str]) -> list[Aspect]:
     name = text[start:end]
-    group, own = name_features(name)
+    group = name_features(name)[0]
     left = ["", "", *_TOKENS.findall(text, max(0, start - 22), start)]
     right = [*_TOKENS.findall(text, end, end + 22), "", ""]
     if left[-1] == "." and (left[-2].lower() in vocabulary.TITLES or len(left[-2]) == 1):
         left[-1] = "Mr"
-    features = [
-        *own,
-        *_neighbour_features("before", left[-1], group),
-        *_neighbour_features("after", right[0], group),
-    ]
+    features = []
     if left[-1] in ("the", "of", ",", "and"):
         features.append(f"before2={left[-2].lower().strip()} {left[-1]}")
         if left[-2][:1].isupper():
@@ -159,4 +159,9 @@ def features_of(text: str, start: int, end: int, people: set[str]) -> list[str]:
     features.append(f"between={edges[0].strip()} {edges[1].strip()},{group[:3]}")
     if name in people:
         features += ["surname-here", f"surname-here,{group}"]
-    return features
+    return [
+        (_own_features, name),
+        (_neighbour_features, "before", left[-1], group),
+        (_neighbour_features, "after", right[0], group),
+        (named, *features),
+    ]

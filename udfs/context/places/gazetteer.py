@@ -1,12 +1,11 @@
 """The bundled tables. Each loads on first use, and its rows are parsed only when asked for."""
 
 import gzip
-from bisect import bisect_left
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple, cast
 
+from udfs.compiled.context import Table
 from udfs.context.places.model import Kind, Place
 
 
@@ -16,34 +15,13 @@ class Candidate(NamedTuple):
     prominence: float
 
 
-def _text(name: str) -> str:
-    packed = (files("udfs.context.places") / "data" / f"{name}.tsv.gz").read_bytes()
-    return gzip.decompress(packed).decode()
-
-
-class Table:
-    """Sorted lines of a key and a value. Bisecting them takes half the memory of a dict."""
-
-    def __init__(self, lines: list[str]) -> None:
-        # The garbage collector stops visiting a tuple of strings, but never a list.
-        self._lines = tuple(lines)
-
-    def get(self, key: str) -> str:
-        """The key's value, or nothing."""
-        prefix = f"{key}\t"
-        line = self._lines[min(bisect_left(self._lines, prefix), len(self._lines) - 1)]
-        return line[len(prefix) :] if line.startswith(prefix) else ""
-
-    def __contains__(self, key: str) -> bool:
-        return bool(self.get(key))
-
-    def items(self) -> Iterator[list[str]]:
-        return (line.split("\t") for line in self._lines)
+def _unpacked(name: str) -> bytes:
+    return gzip.decompress((files("udfs.context.places") / "data" / f"{name}.tsv.gz").read_bytes())
 
 
 @cache
 def table(name: str) -> Table:
-    return Table(_text(name).split("\n"))
+    return Table(_unpacked(name))
 
 
 def prominence(language: str, key: str) -> float:
@@ -54,7 +32,7 @@ def prominence(language: str, key: str) -> float:
 
 @cache
 def _rows() -> tuple[str, ...]:
-    return tuple(_text("places").split("\n"))
+    return tuple(_unpacked("places").decode().split("\n"))
 
 
 @lru_cache(maxsize=8192)

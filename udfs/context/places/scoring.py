@@ -1,25 +1,51 @@
 """Choose the spans that are places, with a linear model over each span's features."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from math import exp, log, log1p
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from udfs.context.places.gazetteer import table
 
 # F1 peaks near half its own value, so a span need not be more likely than not.
 MIN_PROBABILITY = {"en": 0.28, "zh": 0.35}
 _HOPELESS = -6.0
+_CACHED_ASPECTS = 150_000  # about 25 MB
+
+# A function that gives some of a span's features, and its arguments. Most recur from text to text.
+Aspect = tuple[Callable[..., Iterable[str]], *tuple[Any, ...]]
 
 
 class Span(NamedTuple):
     start: int
     end: int
-    features: list[str]
+    aspects: list[Aspect]
     # Log odds that the training data does not show: see `chinese._is_sure`.
     bonus: float = 0.0
+
+    @property
+    def features(self) -> list[str]:
+        return [feature for describe, *given in self.aspects for feature in describe(*given)]
+
+
+class Weights(dict[Aspect, float]):
+    """The sum of the weights of each aspect's features."""
+
+    def __init__(self, of_features: Mapping[str, float]) -> None:
+        self._weight = of_features.get
+
+    def __missing__(self, aspect: Aspect) -> float:
+        if len(self) >= _CACHED_ASPECTS:
+            self.clear()
+        self[aspect] = total = sum(map(self._weight, aspect[0](*aspect[1:]), repeat(0.0)))
+        return total
+
+
+def named(*features: str) -> Iterable[str]:
+    """The function of an aspect that lists its features outright."""
+    return features
 
 
 class Found(NamedTuple):
@@ -33,16 +59,16 @@ def probability(score: float) -> float:
 
 
 @cache
-def shipped_weights(language: str) -> dict[str, float]:
-    return {feature: float(weight) for feature, weight in table(f"weights-{language}").items()}
+def shipped_weights(language: str) -> Weights:
+    return Weights({name: float(weight) for name, weight in table(f"weights-{language}").items()})
 
 
-def best_spans(spans: Iterable[Span], weights: Mapping[str, float], least: float) -> list[Found]:
+def best_spans(spans: Iterable[Span], weights: Weights, least: float) -> list[Found]:
     """The likely spans, in order. Of two that overlap, the likelier stays."""
     scored = [
         (span, score)
         for span in spans
-        if (score := sum(map(weights.get, span.features, repeat(0.0)))) > _HOPELESS
+        if (score := sum(map(weights.__getitem__, span.aspects))) > _HOPELESS
     ]
     chances, _ = Rivals([span[:2] for span, _ in scored]).weigh([score for _, score in scored])
     taken: set[int] = set()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from udfs.compiled.context import softmax, winners
 from udfs.context.words.arrays import ranges, starts_of
 from udfs.context.words.model import Words
 from udfs.context.words.wordnet import FOOD, NO_ENTRY, PLANT, wordnet
@@ -25,23 +26,18 @@ class Candidates:
     def of(cls, words: Words, wanted: np.ndarray | bool = True) -> "Candidates":
         lexicon = wordnet()
         is_ambiguous = (words.entries != NO_ENTRY) & (lexicon.sense_total[words.entries] > 1)
-        targets = np.flatnonzero(is_ambiguous & wanted)
+        targets = (is_ambiguous & wanted).nonzero()[0]
         totals = lexicon.sense_total[words.entries[targets]]
         senses = ranges(lexicon.first_sense[words.entries[targets]], totals)
-        owners = np.repeat(np.arange(len(targets)), totals)
+        owners = np.arange(len(targets)).repeat(totals)
         starts = starts_of(totals)[:-1]
         return cls(targets, totals, starts, owners, senses, lexicon.sense_synset[senses])
 
-    def sum(self, values: np.ndarray) -> np.ndarray:
-        """For each candidate, the sum over its word's candidates."""
-        return np.repeat(np.add.reduceat(values, self.starts), self.totals, axis=0)
-
     def max(self, values: np.ndarray) -> np.ndarray:
-        return np.repeat(np.maximum.reduceat(values, self.starts), self.totals, axis=0)
+        return np.maximum.reduceat(values, self.starts).take(self.owners, axis=0)
 
     def softmax(self, scores: np.ndarray) -> np.ndarray:
-        odds = np.exp(scores - self.max(scores))
-        return odds / self.sum(odds)
+        return softmax(np.ascontiguousarray(scores, float), self.starts)
 
     def crop_penalties(self) -> np.ndarray:
         """A fruit and its tree go with the same topics, but texts mostly mean the fruit."""
@@ -50,5 +46,4 @@ class Candidates:
 
     def best(self, scores: np.ndarray) -> np.ndarray:
         """Each target's winning candidate. A tie goes to the sense that WordNet lists first."""
-        winners = np.flatnonzero(scores == self.max(scores))
-        return winners[winners.searchsorted(self.starts)]
+        return winners(np.ascontiguousarray(scores, float), self.starts)

@@ -8,13 +8,14 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from udfs.compiled.context import contexts
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.mentions import Sense, name_mention
-from udfs.context.senses.topics import NO_ROW, contexts, topics, unit
+from udfs.context.senses.topics import WINDOWS, topics, unit
 from udfs.context.words.arrays import ranges, starts_of
 from udfs.context.words.chinese import ChineseWord
 from udfs.context.words.chinese_wordnet import chinese_wordnet
-from udfs.context.words.tagger import TAGS
+from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 from udfs.language.stopwords import CHINESE
 
@@ -81,21 +82,22 @@ def choose_synsets(words: list[ChineseWord]) -> list[tuple[int, float]]:
         for word in words
         if word.entry != NO_ENTRY or (word.lemma in english and not word.is_name)
     ]
-    entries, pos, sentences = np.array(keys, int).reshape(-1, 3).T
+    entries, pos, sentences = np.array(keys, int).reshape(-1, 3).T.copy()
     targets = np.flatnonzero(entries >= 0)
     if not len(targets):
         return []
     candidates, space = candidates_of(entries[targets]), topics()
     distinct, terms = np.unique(entries, return_inverse=True)
-    rows = space.entry_rows[-2 - distinct[distinct < 0]]
-    translated = unit(space.vectors[rows]) * (TRANSLATION_WEIGHT * (rows != NO_ROW))[:, None]
-    vectors = np.vstack([translated, _word_vectors(distinct[distinct >= 0])], dtype=np.float32)
-    near, wide = contexts(vectors, terms, sentences, targets)
+    translated = TRANSLATION_WEIGHT * unit(
+        space.vectors[space.entry_rows[-2 - distinct[distinct < 0]]]
+    )
+    vectors = np.concatenate([translated, _word_vectors(distinct[distinct >= 0])])
+    near, wide = contexts(vectors, terms, sentences, targets, WINDOWS)
     suits = space.vectors.dot(space.synset_rows[candidates.synsets], candidates.owners, near + wide)
     scores = (
         _priors(candidates)
         + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos[targets][candidates.owners])
-        + TOPIC_WEIGHT * suits[0]
+        + TOPIC_WEIGHT * suits
         - candidates.crop_penalties()
     )
     best = candidates.best(scores)
@@ -115,16 +117,30 @@ def _priors(candidates: Candidates) -> np.ndarray:
 
 
 @cache
-def _stopword_entries() -> np.ndarray:
+def _stopword_entries() -> frozenset[int]:
     entries = chinese_wordnet().entries
-    return np.array(sorted(entries[word] for word in CHINESE if word in entries))
+    return frozenset(entries[word] for word in CHINESE if word in entries)
+
+
+@cache
+def _known_vectors() -> tuple[np.ndarray, np.ndarray]:
+    """A row for each entry, which takes memory only once it is filled, and which ones are."""
+    count, width = len(chinese_wordnet().entries), 4 * topics().vectors.codes.shape[1]
+    return np.zeros((count, width), np.float32), np.zeros(count, bool)
 
 
 def _word_vectors(entries: np.ndarray) -> np.ndarray:
+    vectors, is_known = _known_vectors()
+    if len(new := entries[~is_known[entries]]):
+        vectors[new], is_known[new] = _mean_vectors(new), True
+    return vectors.take(entries, axis=0)
+
+
+def _mean_vectors(entries: np.ndarray) -> np.ndarray:
     """The mean of each word's synsets, so that a word with many meanings says little."""
     candidates, space = candidates_of(entries), topics()
     rows = space.synset_rows[candidates.synsets]
-    shares = candidates.softmax(_priors(candidates)) * (rows != NO_ROW)
+    shares = candidates.softmax(_priors(candidates)).astype(np.float32)
     vectors = np.add.reduceat(unit(space.vectors[rows]) * shares[:, None], candidates.starts)
-    vectors[np.isin(entries, _stopword_entries())] = 0
+    vectors[[entry in _stopword_entries() for entry in entries.tolist()]] = 0
     return vectors

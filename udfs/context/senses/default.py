@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from udfs.context.senses import collocations
+from udfs.compiled.context import collocation_fits, contexts, evidence, in_other_uses
 from udfs.context.senses.candidates import Candidates
-from udfs.context.senses.topics import NO_ROW, Topics, contexts, topics
-from udfs.context.words import forms as form
+from udfs.context.senses.collocations import Classes
+from udfs.context.senses.topics import NO_ROW, WINDOWS, Topics, topics
 from udfs.context.words.arrays import load_arrays
 from udfs.context.words.model import Words
-from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
+from udfs.context.words.wordnet import NO_ENTRY
 
 # A text tends to keep to one sense of a word: what its other uses choose is worth this much.
 AGREEMENT = 1.0
@@ -28,9 +28,11 @@ class Network:
 
 
 @cache
-def _model() -> tuple[dict[str, np.ndarray], Network]:
+def _model() -> tuple[dict[str, np.ndarray], Classes, Network]:
     stored = load_arrays("udfs.context.senses", "default")
-    return stored, Network(stored["hidden"], stored["output"], stored["direct"])
+    stored["counts"] = stored["counts"].astype(np.float32)
+    network = Network(stored["hidden"], stored["output"], stored["direct"])
+    return stored, Classes(stored["frames"]), network
 
 
 def score(words: Words, candidates: Candidates) -> np.ndarray:
@@ -38,61 +40,30 @@ def score(words: Words, candidates: Candidates) -> np.ndarray:
 
 
 def score_alone(words: Words, candidates: Candidates) -> np.ndarray:
-    stored, network = _model()
+    stored, classes, network = _model()
     space = topics()
-    rows = collocations.features(words, candidates, stored["frames"])
-    fits = np.stack([stored["weights"].take(part).sum(axis=0, dtype=np.int16) for part in rows])
-    suits = space.vectors.dot(
-        space.synset_rows[candidates.synsets],
-        candidates.owners,
-        *english_contexts(words, candidates.targets, space),
-    )
-    counts = stored["counts"][candidates.senses].astype(np.float32)
-    scores = network(evidence(words, candidates, counts, fits / stored["steps_per_unit"], suits))
-    return scores - candidates.crop_penalties()
+    measures = np.empty((5, len(candidates.senses)), np.float32)
+    measures[0] = stored["counts"].take(candidates.senses)
+    fits = collocation_fits(stored["weights"], classes.features(words, candidates))
+    measures[1:3] = fits / stored["steps_per_unit"]
+    rows = space.synset_rows.take(candidates.synsets)
+    near, wide = english_contexts(words, candidates.targets, space)
+    measures[3] = space.vectors.dot(rows, candidates.owners, near)
+    measures[4] = space.vectors.dot(rows, candidates.owners, wide)
+    return network(evidence(words, candidates, measures)) - candidates.crop_penalties()
 
 
-def english_contexts(
-    words: Words, targets: np.ndarray, space: Topics
-) -> tuple[np.ndarray, np.ndarray]:
+def english_contexts(words: Words, targets: np.ndarray, space: Topics) -> np.ndarray:
     rows = np.where(words.entries == NO_ENTRY, NO_ROW, space.entry_rows[words.entries])
     counts = rows != NO_ROW
     counts[targets] = True
     distinct, terms = np.unique(rows[counts], return_inverse=True)
-    vectors = space.vectors[distinct]
-    vectors[distinct == NO_ROW] = 0
-    return contexts(vectors, terms, words.sentences[counts], np.cumsum(counts)[targets] - 1)
-
-
-def evidence(
-    words: Words, candidates: Candidates, counts: np.ndarray, fits: np.ndarray, suits: np.ndarray
-) -> np.ndarray:
-    """The network's input, a column for each candidate."""
-    lexicon = wordnet()
-    at = candidates.targets[candidates.owners]
-    totals = candidates.totals[candidates.owners]
-    frequency = np.log(counts + 0.5)
-    has_capital = words.forms[at, form.FLAGS] & form.HAS_CAPITAL > 0
-    is_inside = (at > 0) & (words.sentences[at - 1] == words.sentences[at])
-    is_capitalised = lexicon.sense_is_capitalised[candidates.senses]
-    pos = lexicon.synset_pos[candidates.synsets]
-    rows = [
-        *(value - candidates.max(value) for value in (frequency, *fits, *(2 * suits))),
-        *suits,
-        frequency / 2,
-        np.log1p(candidates.sum(counts)) / 3,
-        np.log(totals) / 2,
-        is_capitalised & ~has_capital,
-        is_capitalised & has_capital & is_inside,
-        ~is_capitalised & has_capital & is_inside,
-        *(pos == kind for kind in OPEN_CLASSES),
-    ]
-    return np.array(rows, np.float32)
+    places = counts.cumsum()[targets] - 1
+    return contexts(space.vectors[distinct], terms, words.sentences[counts], places, WINDOWS)
 
 
 def with_agreement(
     candidates: Candidates, scores: np.ndarray, weight: float = AGREEMENT
 ) -> np.ndarray:
     beliefs = candidates.softmax(scores)
-    _, same, uses = np.unique(candidates.senses, return_inverse=True, return_counts=True)
-    return scores + weight * (np.bincount(same, beliefs)[same] - beliefs) / uses[same]
+    return scores + weight * in_other_uses(beliefs, candidates.starts, candidates.senses)

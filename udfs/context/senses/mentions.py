@@ -7,7 +7,7 @@ import numpy as np
 
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.words.model import Words
-from udfs.context.words.tagger import TAGS
+from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import wordnet
 
 

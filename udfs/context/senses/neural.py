@@ -44,7 +44,7 @@ def score(encoder: Encoder, words: Words, candidates: Candidates) -> np.ndarray:
     own = unit(encoded[candidates.targets] - stored["centre"])
     around = surroundings(means - stored["centre"])[sentences[candidates.targets]]
     queries = np.hstack([own, around]) @ stored["projection"]
-    nearness = vectors.dot(synsets.searchsorted(candidates.synsets), candidates.owners, queries)[0]
+    nearness = vectors.dot(synsets.searchsorted(candidates.synsets), candidates.owners, queries)
     scores = stored["default_weight"] * default.score_alone(words, candidates) + nearness
     return default.with_agreement(candidates, scores)
 

@@ -10,7 +10,8 @@ from udfs.context.words.forms import ENTRY, forms_of
 from udfs.context.words.lemmas import find_entry, fold
 from udfs.context.words.model import Words
 from udfs.context.words.names import find_names
-from udfs.context.words.tagger import TAG_NUMBERS, tag
+from udfs.context.words.tagger import tag
+from udfs.context.words.tags import TAG_NUMBERS
 from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from udfs.compiled.context import packed_products, unpacked
+
 # The four levels that lose least of a normal variable (Lloyd and Max), and the edges between them.
 LEVELS = np.array([-1.510, -0.453, 0.453, 1.510], np.float32)
 EDGES = (-0.982, 0.0, 0.982)
@@ -11,7 +13,7 @@ _BYTE_VALUES = LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
 
 class PackedVectors:
     def __init__(self, codes: np.ndarray, scales: np.ndarray) -> None:
-        self.codes, self.scales = codes, scales.astype(np.float32)
+        self.codes, self.scales = np.ascontiguousarray(codes), scales.astype(np.float32)
 
     @classmethod
     def pack(cls, vectors: np.ndarray) -> "PackedVectors":
@@ -24,19 +26,10 @@ class PackedVectors:
         return cls(codes, scales.astype(np.float16))
 
     def __getitem__(self, rows: np.ndarray) -> np.ndarray:
-        return self._unscaled(rows) * self.scales[rows, None]
+        """Zeros for a row below zero."""
+        return unpacked(self.codes, self.scales, _BYTE_VALUES, rows)
 
-    def dot(self, rows: np.ndarray, owners: np.ndarray, *others: np.ndarray) -> np.ndarray:
-        """Each row times its owner's vector in each of `others`."""
-        products = np.empty((len(others), len(rows)), np.float32)
-        # A few hundred rows stay in the processor's cache.
-        for start in range(0, len(rows), 400):
-            span = slice(start, start + 400)
-            vectors = self._unscaled(rows[span])
-            for product, other in zip(products, others, strict=True):
-                product[span] = np.einsum("ij,ij->i", vectors, other.take(owners[span], axis=0))
-        return products * self.scales[rows]
-
-    def _unscaled(self, rows: np.ndarray) -> np.ndarray:
-        values = _BYTE_VALUES.take(self.codes.take(rows, axis=0), axis=0)
-        return values.reshape(len(rows), 4 * self.codes.shape[1])
+    def dot(self, rows: np.ndarray, owners: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """Each row times its owner's vector in `others`."""
+        others = np.ascontiguousarray(others, np.float32)
+        return packed_products(self, _BYTE_VALUES, rows, owners, others)

@@ -16,7 +16,7 @@ from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.glosses import glosses
 from udfs.context.words.lemmas import find_entry
 from udfs.context.words.model import Words
-from udfs.context.words.tagger import TAGS
+from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language.stopwords import ENGLISH
 

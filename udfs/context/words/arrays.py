@@ -21,10 +21,12 @@ def unpack_lines(packed: np.ndarray) -> list[str]:
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
     """Where each run starts, and last where the final one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """`range(start, start + length)` for each pair, end to end."""
     placed = starts_of(lengths)
-    return np.arange(placed[-1]) + np.repeat(starts - placed[:-1], lengths)
+    return np.arange(placed[-1]) + (starts - placed[:-1]).repeat(lengths)

@@ -23,8 +23,8 @@ HAS_CAPITAL, HAS_LETTER, IS_STOPWORD, ENDS_SENTENCE, OPENS, CLOSES, IS_ABBREVIAT
 CACHED_FORMS = 100_000
 # No entry is longer, and a cache must not keep a page's run of noise alive.
 MAX_WORD_LENGTH = 80
-# How far the sentence's edge is padded: no model looks further.
-REACH = 3
+# Odd, with well-mixed bits: multiplying by it spreads a key into the high bits.
+MIXER = np.uint32(0x9E3779B1)
 
 _ROW = struct.Struct(f"={COLUMNS}i")
 _QUOTES = dict.fromkeys(("``", "''", "“", "”"), '"') | {"‘": "'", "—": "--", "–": "--"}
@@ -51,14 +51,6 @@ def forms_of(words: list[str]) -> np.ndarray:
     if max(map(len, words), default=0) > MAX_WORD_LENGTH:
         words = [word[:MAX_WORD_LENGTH] for word in words]
     return np.frombuffer(b"".join(map(_form, words)), np.int32).reshape(-1, COLUMNS)
-
-
-def neighbours(values: np.ndarray, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows with zeros between sentences, and each word's place: `padded[place - 1]` precedes it."""
-    places = np.arange(len(values)) + REACH * (sentences + 1)
-    padded = np.zeros((places.max(initial=0) + REACH + 1, *values.shape[1:]), values.dtype)
-    padded[places] = values
-    return padded, places
 
 
 @lru_cache(CACHED_FORMS)

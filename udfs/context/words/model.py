@@ -1,14 +1,20 @@
 """A text's words, column by column."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
+from udfs.compiled.context import entries_under
 from udfs.context.words import forms as form
-from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB
+from udfs.context.words.wordnet import ADJ, ADV, NOUN, VERB
 
 # The tagger cannot always tell these apart, and WordNet often lists a word under just one.
-FALLBACK_CLASS = {ADJ: (NOUN, VERB, ADV), NOUN: (ADJ,), VERB: (ADJ,), ADV: (ADJ,)}
+FALLBACK_CLASS: dict[int, tuple[int, ...]] = {
+    ADJ: (NOUN, VERB, ADV),
+    NOUN: (ADJ,),
+    VERB: (ADJ,),
+    ADV: (ADJ,),
+}
 
 
 @dataclass
@@ -35,15 +41,7 @@ class Words:
         tags: np.ndarray,
     ) -> "Words":
         """Look each word up under its tag."""
-        entries = np.full(len(texts), NO_ENTRY)
-        is_content = forms[:, form.FLAGS] & form.IS_STOPWORD == 0
-        for pos, fallbacks in FALLBACK_CLASS.items():
-            at = np.flatnonzero(tags == pos)
-            entries[at] = forms[at, form.ENTRY + pos]
-            at = at[is_content[at]]
-            for other in fallbacks:
-                at = at[entries[at] == NO_ENTRY]
-                entries[at] = forms[at, form.ENTRY + other]
+        entries = entries_under(forms, tags, FALLBACK_CLASS)
         unset = np.zeros(len(texts), bool)
         return cls(texts, *spans, sentences, forms, tags, entries, unset, unset.copy())
 
@@ -54,18 +52,16 @@ class Words:
         """Make one word of each run (first, last), with the first word's tag and entry."""
         if not runs:
             return self
-        keep = np.ones(len(self), bool)
-        texts, ends, forms = self.texts.copy(), self.ends.copy(), self.forms.copy()
+        keep, ends, forms = np.ones(len(self), bool), self.ends.copy(), self.forms.copy()
+        texts, names, done = [], [], 0
         for first, last in runs:
             keep[first + 1 : last + 1] = False
-            ends[first] = ends[last]
-            texts[first] = " ".join(text[self.starts[first] : ends[last]].split())
-        firsts = [first for first, _ in runs]
-        forms[firsts] = form.forms_of([texts[first] for first in firsts])
-        kept = np.flatnonzero(keep)
-        columns = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
-        columns |= {"ends": ends, "forms": forms}
-        return Words(
-            [texts[at] for at in kept.tolist()],
-            **{name: column[kept] for name, column in columns.items()},
-        )
+            ends[first] = end = ends.item(last)
+            names.append(" ".join(text[self.starts.item(first) : end].split()))
+            texts += [*self.texts[done:first], names[-1]]
+            done = last + 1
+        forms[[first for first, _ in runs]] = form.forms_of(names)
+        kept = keep.nonzero()[0]
+        columns = (self.starts, ends, self.sentences, forms, self.tags, self.entries)
+        taken = (column.take(kept, 0) for column in (*columns, self.is_name, self.is_proper))
+        return Words(texts + self.texts[done:], *taken)

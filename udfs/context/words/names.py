@@ -8,11 +8,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from udfs.compiled.context import weigh_capitals
 from udfs.context.words import forms as form
 from udfs.context.words import wordnet as wn
 from udfs.context.words.arrays import load_arrays
 from udfs.context.words.model import Words
-from udfs.context.words.tagger import AUX
+from udfs.context.words.tags import AUX
 from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 
 Run = tuple[int, int]
@@ -36,14 +37,13 @@ THINGS = (wn.ANIMAL, wn.ARTIFACT, wn.FOOD, wn.OBJECT, wn.PLANT)
 VERBS_OF_PEOPLE = (31, 32, 40, 41)  # the files of cognition, communication, possession, society
 # With fewer words, a run of capitals is as likely one name as a headline.
 MIN_HEADLINE_WORDS = 4
+_COMMA = form.word_hash(",")
 
 
 def find_names(words: Words) -> list[Run]:
     """Set `is_name`, `is_proper` and the entries they imply. Returns the names of several words."""
-    flags = words.forms[:, form.FLAGS]
-    in_headline = _in_headline(words, flags)
-    case_matters = ~(in_headline | _is_first(words, flags))
-    runs = _capitalised_runs(words, flags, case_matters, in_headline)
+    in_headline, case_matters = weigh_capitals(words, MIN_HEADLINE_WORDS, _COMMA)
+    runs = _capitalised_runs(words, case_matters, in_headline)
     long_names = [run for run in runs if run[0] < run[1]]
     parts: set[str] = set()
     companies: set[str] = set()
@@ -73,39 +73,21 @@ def _next_word(words: Words, at: int) -> str:
     return words.texts[at + 1].partition(" ")[0].rstrip(".").lower() if follows else ""
 
 
-def _is_first(words: Words, flags: np.ndarray) -> np.ndarray:
-    is_first = np.diff(words.sentences, prepend=-1) > 0
-    # A quotation that starts mid-sentence starts with a capital too.
-    after_opener = (flags[:-1] & form.OPENS > 0) & (flags[:-1] & form.CLOSES > 0)
-    is_first[1:] |= after_opener | (is_first[:-1] & (flags[:-1] & form.HAS_LETTER == 0))
-    return is_first
-
-
-def _in_headline(words: Words, flags: np.ndarray) -> np.ndarray:
-    is_content = flags & (form.HAS_LETTER | form.IS_STOPWORD) == form.HAS_LETTER
-    content = np.bincount(words.sentences, is_content)
-    capitals = np.bincount(words.sentences, is_content & (flags & form.HAS_CAPITAL > 0))
-    commas = np.bincount(words.sentences, words.forms[:, form.WORD] == form.word_hash(","))
-    # A list of names is all capitals as well, but has commas.
-    is_headline = (content >= MIN_HEADLINE_WORDS) & (capitals == content) & (commas < 2)
-    return is_headline[words.sentences]
-
-
-def _capitalised_runs(
-    words: Words, flags: np.ndarray, case_matters: np.ndarray, in_headline: np.ndarray
-) -> list[Run]:
+def _capitalised_runs(words: Words, case_matters: np.ndarray, in_headline: np.ndarray) -> list[Run]:
     """Adjacent capitalised words, without titles, and with days and months on their own."""
     runs: list[Run] = []
     can_extend = False
-    for at in np.flatnonzero(flags & form.HAS_CAPITAL).tolist():
+    for at in (words.forms[:, form.FLAGS] & form.HAS_CAPITAL).nonzero()[0].tolist():
         text = words.texts[at]
-        if flags[at] & form.IS_STOPWORD and not (case_matters[at] and text in ("US", "May", "WHO")):
+        is_stopword = words.forms.item(at, form.FLAGS) & form.IS_STOPWORD
+        if is_stopword and not (text in ("US", "May", "WHO") and case_matters[at]):
             continue
-        if _bare(text) in TITLES or (words.entries[at] != NO_ENTRY and _is_lower_phrase(text)):
+        is_listed = words.entries.item(at) != NO_ENTRY
+        if _bare(text) in TITLES or (is_listed and _is_lower_phrase(text)):
             continue
-        stands_alone = bool(in_headline[at]) or _is_time(int(words.forms[at, form.ENTRY]))
-        if not case_matters[at] and words.entries[at] != NO_ENTRY:
-            stands_alone |= words.tags[at] not in (NOUN, ADJ) or _is_inflected(words, at)
+        stands_alone = in_headline.item(at) or _is_time(words.forms.item(at, form.ENTRY))
+        if is_listed and not case_matters[at]:
+            stands_alone |= words.tags.item(at) not in (NOUN, ADJ) or _is_inflected(words, at)
         adjacent = can_extend and runs[-1][1] == at - 1
         if adjacent and not stands_alone and words.sentences[at] == words.sentences[at - 1]:
             runs[-1] = (runs[-1][0], at)

@@ -4,11 +4,11 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from udfs.context.words import forms as form
+from udfs.compiled.context import listed_runs
 from udfs.context.words.arrays import load_arrays
 from udfs.context.words.lemmas import find_entry, fold
 from udfs.context.words.model import Words
-from udfs.context.words.tagger import AUX, MIXER
+from udfs.context.words.tags import AUX
 from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
 
 MAX_PHRASE_WORDS = 5
@@ -26,26 +26,11 @@ def _tables() -> tuple[np.ndarray, np.ndarray, frozenset[int]]:
     return known, may_be_known, frozenset(stored["literal"].tolist())
 
 
-def extended(keys: np.ndarray, word_hashes: np.ndarray) -> np.ndarray:
-    """The keys of runs of words, each one word longer."""
-    return keys * MIXER + word_hashes
-
-
 def find_phrases(words: Words) -> list[tuple[int, int, int]]:
     """The first word, last word and entry of each phrase, longest first from the left."""
     known, may_be_known, literal = _tables()
-    hashes = words.forms[:, form.WORD].astype(np.uint32)
-    # A row for each length, longest first.
-    keys = np.zeros((MAX_PHRASE_WORDS - 1, len(words)), np.uint32)
-    run = hashes
-    for extra in range(1, MAX_PHRASE_WORDS):
-        keys[-extra, :-extra] = run = extended(run[:-1], hashes[extra:])
-    firsts, rows = np.nonzero(may_be_known[keys & (FILTER_SIZE - 1)].T)
-    lasts, wanted = firsts + len(keys) - rows, keys[rows, firsts]
-    is_listed = known.take(known.searchsorted(wanted), mode="clip") == wanted
-    is_listed &= words.sentences[firsts] == words.sentences.take(lasts, mode="clip")
     found: list[tuple[int, int, int]] = []
-    for first, last in zip(firsts[is_listed].tolist(), lasts[is_listed].tolist(), strict=True):
+    for first, last in listed_runs(words, known, may_be_known, MAX_PHRASE_WORDS):
         if not found or first > found[-1][1]:
             spelling = "_".join(words.texts[first : last + 1])
             entry = _entry(spelling, words.tags.item(first), words.tags.item(last))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
-from udfs.extract.compiled.core import TEXTLESS_TAGS
+from udfs.compiled.pages import TEXTLESS_TAGS
 from udfs.extract.layout import Layout
 from udfs.extract.markdown.escaping import destination, escaped
 from udfs.hrefs import MAX_URL_LENGTH

@@ -1,13 +1,7 @@
 import numpy as np
 
-from udfs.context.senses.topics import (
-    NEAR_DECAY,
-    WHOLE_TEXT_SHARE,
-    WIDE_DECAY,
-    WIDE_WORDS,
-    contexts,
-    unit,
-)
+from udfs.compiled.context import contexts
+from udfs.context.senses.topics import WINDOWS, unit
 from udfs.context.senses.vectors import PackedVectors
 
 RANDOM = np.random.default_rng(0)
@@ -18,10 +12,10 @@ def test_packing_keeps_directions_and_products():
     packed, rows = PackedVectors.pack(VECTORS), np.arange(500)
     assert (unit(packed[rows]) * unit(VECTORS)).sum(axis=1).mean() > 0.92
     expected = (packed[rows] * VECTORS[rows // 5]).sum(axis=1)
-    assert np.allclose(packed.dot(rows, rows // 5, VECTORS)[0], expected, atol=1e-3)
+    assert np.allclose(packed.dot(rows, rows // 5, VECTORS), expected, atol=1e-3)
 
 
-def test_contexts_in_blocks_equal_the_plain_sums():
+def test_sliding_contexts_equal_the_plain_sums():
     terms, sentences, targets = (
         RANDOM.integers(0, 30, 200),
         np.arange(200) // 9,
@@ -29,9 +23,11 @@ def test_contexts_in_blocks_equal_the_plain_sums():
     )
     distances = abs(np.arange(200) - targets[:, None])
     others = terms != terms[targets, None]
-    near = NEAR_DECAY**distances * (distances <= 3) * (sentences == sentences[targets, None])
-    wide = WIDE_DECAY**distances * (distances <= WIDE_WORDS)
+    near = (
+        WINDOWS.near_decay**distances * (distances <= 3) * (sentences == sentences[targets, None])
+    )
+    wide = WINDOWS.wide_decay**distances * (distances <= WINDOWS.wide_words)
     whole = np.bincount(terms)[terms] ** -0.5
     near, wide, whole = (unit(weights * others @ VECTORS[terms]) for weights in (near, wide, whole))
-    found = contexts(VECTORS, terms, sentences, targets)
-    assert np.allclose(found, [near, wide + WHOLE_TEXT_SHARE * whole], atol=1e-4)
+    found = contexts(VECTORS, terms, sentences, targets, WINDOWS)
+    assert np.allclose(found, [near, wide + WINDOWS.whole_text_share * whole], atol=1e-4)

@@ -1,7 +1,7 @@
 import pytest
 
 from udfs.context.words.english import read_english
-from udfs.context.words.tagger import TAGS
+from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 

@@ -11,10 +11,10 @@ from libc.string cimport memchr, memcmp, strlen
 
 import numpy as np
 
-include "lexbor.pxi"
-include "search.pxi"
-include "walk.pxi"
-include "words.pxi"
-include "outline.pxi"
-include "features.pxi"
-include "second_look.pxi"
+include "page_parts/lexbor.pxi"
+include "page_parts/search.pxi"
+include "page_parts/walk.pxi"
+include "page_parts/words.pxi"
+include "page_parts/outline.pxi"
+include "page_parts/features.pxi"
+include "page_parts/second_look.pxi"

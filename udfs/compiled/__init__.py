@@ -1,0 +1,1 @@
+"""The loops that touch every node, character, word or block, in Cython."""

@@ -1,0 +1,78 @@
+# English tokens, sentences, and where a capital means something.
+
+
+def cut_tokens(str text, match, is_loose_compound):
+    """The tokens with their starts and ends. `match` reads all but the plainest."""
+    cdef Py_ssize_t size = len(text), start = 0, end
+    cdef Py_ssize_t[:, ::1] spans = np.empty((2, size), np.intp)
+    cdef list tokens = []
+    cdef str token
+    cdef Py_UCS4 first
+    while start < size:
+        first, end = text[start], start + 1
+        if first.isspace():
+            start = end
+            continue
+        if "a" <= first <= "z" or "A" <= first <= "Z":
+            while end < size and "a" <= text[end] <= "z":
+                end += 1
+            if end == size or text[end] not in " ,":
+                end = match(text, start).end()
+        elif first != ",":
+            end = match(text, start).end()
+        token = text[start:end]
+        for token in token.split("-") if "-" in token and is_loose_compound(token) else (token,):
+            spans[0, len(tokens)], spans[1, len(tokens)] = start, start + len(token)
+            tokens.append(token)
+            start += len(token) + 1
+        start = end
+    return tokens, *spans.base[:, : len(tokens)].copy()
+
+
+def number_sentences(str text, Numbers starts, Numbers ends, Forms forms):
+    """The number of each token's sentence. A line break ends one too, unless a line was wrapped."""
+    cdef Py_ssize_t[::1] numbers = np.zeros(starts.shape[0], np.intp)
+    cdef Py_ssize_t at, place, breaks
+    cdef int flags, before
+    cdef bint has_ended = False, opens
+    for at in range(1, starts.shape[0]):
+        flags, before, breaks = forms[at, FLAGS], forms[at - 1, FLAGS], 0
+        for place in range(ends[at - 1], starts[at]):
+            breaks += text[place] == "\n"
+        has_ended, opens = has_ended or before & ENDS_SENTENCE, breaks > 0
+        if has_ended and not (flags & CLOSES and starts[at] == ends[at - 1]):
+            has_ended, opens = False, opens or text[starts[at]] not in ",;"
+        # "...in the U.S. The next day": only a word like "The" shows that the dot did double duty.
+        if before & IS_ABBREVIATION and not flags & IS_ABBREVIATION:
+            opens = opens or (flags & HAS_CAPITAL and flags & IS_STOPWORD)
+        is_lower = flags & HAS_LETTER and not flags & HAS_CAPITAL
+        numbers[at] = numbers[at - 1] + (breaks > 1 or (opens and not is_lower))
+    return numbers.base
+
+
+def weigh_capitals(words, int min_headline_words, int comma):
+    """Whether each word is in a headline, and whether a capital there would show a name."""
+    cdef Forms forms = words.forms
+    cdef Numbers sentences = words.sentences
+    cdef uint8_t[:, ::1] found = np.empty((2, forms.shape[0]), bool)
+    cdef Py_ssize_t at, each, start = 0, content = 0, capitals = 0, commas = 0
+    cdef int flags
+    cdef bint is_headline, is_first
+    for at in range(forms.shape[0]):
+        flags = forms[at, FLAGS]
+        if flags & HAS_LETTER and not flags & IS_STOPWORD:
+            content, capitals = content + 1, capitals + (flags & HAS_CAPITAL > 0)
+        commas += forms[at, WORD] == comma
+        if in_sentence(sentences, at, at + 1):
+            continue
+        # A list of names is all capitals as well, but has commas.
+        is_headline = content >= min_headline_words and capitals == content and commas < 2
+        for each in range(start, at + 1):
+            flags = forms[each - 1, FLAGS] if each else HAS_LETTER
+            # A quotation that starts mid-sentence starts with a capital too.
+            is_first = each == start or (flags & OPENS and flags & CLOSES)
+            if not (flags & HAS_LETTER or in_sentence(sentences, each - 1, each - 2)):
+                is_first = True
+            found[0, each], found[1, each] = is_headline, not (is_headline or is_first)
+        start, content, capitals, commas = at + 1, 0, 0, 0
+    return found.base

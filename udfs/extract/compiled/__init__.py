@@ -1,1 +1,0 @@
-"""The loops that touch every node, character or block of a page, in Cython."""

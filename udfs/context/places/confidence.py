@@ -30,9 +30,10 @@ _UNLISTED_TRUST = 0.75
 # The 北京 of 北京晚报 is a paper's name, and only hints at the city.
 _OF_A_TITLE, _IN_A_TITLE = re.compile("(?:[日晚早晨时商]|青年|都市)报|新闻网|卫视"), 0.4
 _FAMILIAR = 3.3
-_AT = r"\b(?:[Ii]n|near|outside|(?<!ccording )to|from) (?:the )?"
+_AT = re.compile(r"\b(?:[Ii]n|near|outside|(?<!ccording )to|from) (?:the )?\Z")
+_AFTER_A_DATELINE = re.compile(" ?[,(:—–-]")
 # What follows a product or a firm, and never a town.
-_NOT_A_PLACE_AFTER = (
+_NOT_A_PLACE_AFTER = re.compile(
     r" (?:v?\d+\.\d|(?:Inc|Corp|Ltd|LLC|app|apps|users|CEO|account|Prime)\b)|\.com\b"
 )
 
@@ -103,7 +104,7 @@ def _stands_alone(name: str, place: Place | None, chance: float, prose: Prose) -
     first, last = key.partition(" ")[0], key.rpartition(" ")[2]
     if prose.is_about_computing:
         return first != last and place is not None
-    if re.search(f"{re.escape(name)}(?:{_NOT_A_PLACE_AFTER})", prose.text):
+    if any(_NOT_A_PLACE_AFTER.match(prose.text, end) for _, end in prose.spans_of(name)):
         return False
     is_a_person = first in vocabulary.TITLES or "F" in word_class(first)
     if not place and key.count(" ") == 1 and is_a_person and re.search("[SH]", word_class(last)):
@@ -118,7 +119,7 @@ def _stands_alone(name: str, place: Place | None, chance: float, prose: Prose) -
         return True
     if place and (key != english_key(place.name) or zipf(key) > _FAMILIAR):
         # A town's foreign name, or a word as familiar as Toyota, mostly means another thing.
-        return first != last or re.search(_AT + re.escape(name), prose.text) is not None
+        return first != last or _is_gone_to(name, prose)
     return place is not None or chance > _UNLISTED_MIN_CONFIDENCE
 
 
@@ -126,7 +127,16 @@ def _is_an_acronym(name: str, prose: Prose) -> bool:
     """Such as SoFi, NULL or MD. A dateline has capitals too, but opens a line."""
     if not name.isalpha() or name.istitle() or name.islower() or name.startswith("Mc"):
         return False
-    return not (name.isupper() and re.search(rf"(?m)^{name} ?[,(:—–-]|{_AT}{name}", prose.text))
+    is_a_dateline = any(
+        prose.text[start - 1 : start] in ("", "\n") and _AFTER_A_DATELINE.match(prose.text, end)
+        for start, end in prose.spans_of(name)
+    )
+    return not (name.isupper() and (is_a_dateline or _is_gone_to(name, prose)))
+
+
+def _is_gone_to(name: str, prose: Prose) -> bool:
+    reach = len("outside the ")
+    return any(_AT.search(prose.text, max(0, at - reach), at) for at, _ in prose.spans_of(name))
 
 
 def crawl_term(name: str) -> str:

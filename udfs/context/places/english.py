@@ -19,6 +19,7 @@ _MAX_WORDS = 6
 _RUN = re.compile(rf"{WORD}(?:(?:['’]s)?[ -](?:{_JOINER}[ -]|d['’])?{WORD}){{0,11}}")
 _WORDS = re.compile(WORD)
 _GOING_TO = re.compile(r" (?:in|to|from|near|between|of) (?=([a-z]{3,})( [a-z]{3,})?)")
+_STARTS_A_WORD, _ENDS_A_WORD = re.compile(r"(?<![\w@/.-])"), re.compile(r"(?![\w@/-]|\.\w)")
 _KIND_AFTER = re.compile(rf" (?:{'|'.join(sorted(vocabulary.LAST_WORDS))})s?\b")
 
 # A name in lower case is believed only of a place this prominent.
@@ -54,11 +55,12 @@ def english_spans(prose: Prose) -> Iterator[Span]:
                 if elsewhere:
                     aspects.append((named, f"located-elsewhere,{name_features(name)[0]}"))
                 yield Span(start, end, aspects)
-    yield from _lower_case_spans(text, words)
+    yield from _lower_case_spans(prose)
 
 
-def _lower_case_spans(text: str, words: frozenset[str]) -> Iterator[Span]:
+def _lower_case_spans(prose: Prose) -> Iterator[Span]:
     """A well-known name anywhere, and any town's where a text with few capitals goes to it."""
+    text, words = prose.text, prose.words
     names = set(_lower_case_names() & words)
     if "i" in words or text[:1].islower():
         for place in _GOING_TO.finditer(text):
@@ -67,8 +69,9 @@ def _lower_case_spans(text: str, words: frozenset[str]) -> Iterator[Span]:
                 if prominence("en", name) >= _MIN_TOWN_IN_LOWER_CASE and not is_a_word:
                     names.add(name)
     for name in sorted(names)[:_MAX_LOWER_CASE_NAMES]:
-        for found in re.finditer(rf"{name}(?<![\w@/.-]{name})(?![\w@/-]|\.\w)", text):
-            yield Span(*found.span(), aspects_of(text, *found.span(), set()))
+        for start, end in prose.spans_of(name):
+            if _STARTS_A_WORD.match(text, start) and _ENDS_A_WORD.match(text, end):
+                yield Span(start, end, aspects_of(text, start, end, set()))
 
 
 @cache

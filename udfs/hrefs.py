@@ -4,14 +4,11 @@ import re
 
 from ada_url import join_url
 
+from udfs.compiled.pages import is_plain_link
+
 # Browsers and crawlers give up on longer addresses, which are mostly data in disguise.
 MAX_URL_LENGTH = 2048
 
-# Most addresses are already as the URL standard writes them, and need no parser.
-_PLAIN = re.compile(
-    r"(?:https?://[a-z0-9][a-z0-9.-]*\.[a-z]++/|/(?!/))[A-Za-z0-9_~,+=:;@.&!$()*/-]*+"
-    r"(?:%(?!2[eE])[A-Za-z0-9_~,+=:;@.&!$()*/-]*+)*+(?:\?[A-Za-z0-9_~,+=:;@.&%!$()*?/-]++|)"
-).fullmatch
 _NOT_WEB = ("#", "javascript:", "mailto:", "tel:")
 _ORIGIN = re.compile(r"https?://[^/]*")
 _HOST = re.compile(r"https?://(?:www\.)?([^/]*)")
@@ -26,14 +23,9 @@ def web_address(base: str, href: str) -> str | None:
     return url.partition("#")[0] if url.startswith(("http://", "https://")) else None
 
 
-def _is_plain(href: str) -> bool:
-    """A whole address or a path from the root, with no fragment, dot folders or Punycode."""
-    return _PLAIN(href) is not None and "/." not in href and "xn--" not in href
-
-
 def is_plain_address(href: str) -> bool:
     """Whether `href` is a whole web address, which the parser would leave as it is."""
-    return _is_plain(href) and href[0] != "/"
+    return is_plain_link(href) and href[0] != "/"
 
 
 class Addresses(dict[str, str | None]):
@@ -59,7 +51,7 @@ class Addresses(dict[str, str | None]):
             page = href.partition("#")[0]
             if page.startswith("//") and self._origin:
                 page = self._origin.partition("//")[0] + page
-            if self._origin and _is_plain(page):
+            if self._origin and is_plain_link(page):
                 address = self._origin + page if page[0] == "/" else page
             else:
                 address = web_address(self._base, href)
@@ -67,11 +59,9 @@ class Addresses(dict[str, str | None]):
         return address
 
     def look_up(self, hrefs: list[str]) -> None:
-        """Map the plain ones together, which is faster than as each is asked for."""
+        """Map together the many that need no parser, which is faster than as each is asked for."""
         origin, own = self._origin, self.own
-        if origin is None:
-            return
-        for href in filter(_PLAIN, dict.fromkeys(hrefs)):
-            if "/." not in href and "xn--" not in href and len(href) <= MAX_URL_LENGTH:
-                address = origin + href if href[0] == "/" else href
+        for href in filter(is_plain_link, dict.fromkeys(hrefs)) if origin else ():
+            if len(href) <= MAX_URL_LENGTH:
+                address = f"{origin}{href}" if href[0] == "/" else href
                 self[href] = None if address == own else address

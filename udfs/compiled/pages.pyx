@@ -5,13 +5,24 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_DecodeUTF8, PyUnicode_FromKindAndData
-from libc.math cimport fabs, log, log1p, sqrt
+from libc.math cimport fabs, sqrt
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memchr, memcmp, strlen
 
 import numpy as np
 
+
+cdef extern from "<math.h>" nogil:
+    float log "logf"(float)  # features are stored in single precision, in which this is quicker
+
+
+cdef inline float log1p(double value) noexcept:
+    return log(1 + value)
+
+
 include "page_parts/lexbor.pxi"
+include "page_parts/markup.pxi"
+include "page_parts/strings.pxi"
 include "page_parts/search.pxi"
 include "page_parts/walk.pxi"
 include "page_parts/words.pxi"

@@ -11,7 +11,7 @@ _MASTHEAD_NAMES = re.compile(r"logo|brand|site-?_?(?:title|name)|blog-?(?:title|
 _HEADING_WEIGHT = {"h1": 3.0, "h2": 1.6, "h3": 1.0, "h4": 0.7, "h5": 0.5, "h6": 0.5}
 _CRUMB = re.compile(r"[>»›〉＞]")  # a trail of links may end in the headline
 _UNSEEN = re.compile(r"[\u200b\ufeff\ue000-\uf8ff]")  # zero-width spaces, and icons
-_PERMALINK_SIGNS = " ¶#§"
+PERMALINK_SIGNS = "¶#§🔗"
 # Under this, only an <h1> can be the headline.
 MIN_AGREEMENT = 0.3
 # Far more headings than come before any real headline.
@@ -86,7 +86,7 @@ def shown_headline(layout: Layout) -> str:
         return ""
     block = layout.blocks[layout.headline]
     text = _CRUMB.split(block.text)[-1] if len(block.anchors) > 1 else block.text
-    return " ".join(_UNSEEN.sub("", text).strip(_PERMALINK_SIGNS).split())
+    return " ".join(_UNSEEN.sub("", text).strip(f" {PERMALINK_SIGNS}").split())
 
 
 def _looks(layout: Layout, block: Block) -> float:

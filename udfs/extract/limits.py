@@ -8,10 +8,9 @@ import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 
-import numpy as np
-
-from udfs.compiled.pages import tag_starts
+from udfs.compiled.pages import survey_tags
 from udfs.extract.model import PageRefused
+from udfs.extract.tag_survey import FORMATTING, TagSurvey
 
 # The largest of 5,000 real pages has 5.3 MB.
 MAX_LENGTH = 20_000_000
@@ -34,7 +33,6 @@ _SMALL_FILE = 100_000
 _SOON_CLOSED = 20
 
 _KEPT_ALIKE = 3  # the parser copies no more than three identical formatting elements
-_FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
 # Empty elements, and those whose end is implied by the next one.
 _NEVER_NEST = frozenset(
     b"a area base br col dd dt embed head hr img input li link meta option p param source tbody "
@@ -61,18 +59,6 @@ _ATTRIBUTE_NAME = re.compile(rb"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S
 _SEPARATORS = b" \t\n\r\f\v/=\"'"
 
 
-def _formatting_openings() -> np.ndarray:
-    """Whether the two bytes after "<" may open formatting with attributes, in either case."""
-    table = np.zeros((256, 256), bool)
-    for name in _FORMATTING:
-        seconds = name[1:2] + name[1:2].upper() or b" \t\n\r\f/"
-        table[np.ix_([name[0], name[0] - 32], list(seconds))] = True
-    return table
-
-
-_MAY_FORMAT = _formatting_openings()
-
-
 def check_size(html: bytes | str) -> None:
     if len(html) > MAX_LENGTH:
         unit = "characters" if isinstance(html, str) else "bytes"
@@ -94,58 +80,32 @@ def check_is_text(html: bytes, content_type: str | None) -> None:
 
 def check_markup(markup: bytes) -> None:
     """Refuse a page past a limit."""
-    codes = np.frombuffer(markup, np.uint8)
-    starts = tag_starts(markup)
-    _check(len(starts), MAX_TAGS, "too_many_tags", "tags")
-    first, second = codes[1:].take(starts), codes[2:].take(starts)
-    is_end = first == ord("/")
-    openings = len(starts) - int(np.count_nonzero(is_end))
-    copies = _maybe_unclosed(first, second, is_end) * openings
-    may_nest = openings > MAX_DEPTH or copies > MAX_FORMATTING_COPIES
-    may_nest = may_nest or _may_copy_much(markup, codes, starts, is_end)
-    if may_nest or _may_have_many_attributes(markup, starts):
+    survey = survey_tags(markup, _SOON_CLOSED, 2 * MAX_ATTRIBUTES)
+    _check(survey.tags, MAX_TAGS, "too_many_tags", "tags")
+    copies = survey.maybe_unclosed * survey.openings
+    may_nest = survey.openings > MAX_DEPTH or copies > MAX_FORMATTING_COPIES
+    may_nest = may_nest or _may_copy_much(markup, survey)
+    if may_nest or _may_have_many_attributes(markup, survey):
         tags = _TAG.findall(markup)
         if may_nest:
             _check_nesting(tags)
         _check_names(tags)
 
 
-def _maybe_unclosed(first: np.ndarray, second: np.ndarray, is_end: np.ndarray) -> int:
-    """How many tags may be formatting that is left open, to be copied at each later tag."""
-    closed_at_once = is_end[1:] & (second[1:] == first[:-1])
-    may_format = _MAY_FORMAT.take(first[:-1].astype(np.intp) * 256 + second[:-1])
-    return int(np.count_nonzero(may_format & ~closed_at_once))
-
-
-def _may_copy_much(
-    markup: bytes, codes: np.ndarray, starts: np.ndarray, is_end: np.ndarray
-) -> bool:
+def _may_copy_much(markup: bytes, survey: TagSurvey) -> bool:
     """Whether links and formatting have long attributes, and stay open for many tags."""
-    count = len(starts)
-    if len(markup) * count <= MAX_COPIED_BYTES:
-        return False
-    first, second = (codes.take(starts + is_end + n, mode="clip").astype(np.intp) for n in (1, 2))
-    name = (first | 32) * 256 + np.where(second < ord("A"), ord(" "), second | 32)
-    places = (_MAY_FORMAT.take(name) | (name == ord("a") * 256 + ord(" "))).nonzero()[0]
-    # In order of name, a tag is followed by the one that closes or replaces it.
-    places = places[name[places].argsort(kind="stable")]
-    following = np.append(places[1:], places[:1])
-    is_followed = (following > places) & (name[following] == name[places])
-    reach = np.where(is_followed, following, count) - places
-    left_open = ~is_end[places] & (reach > _SOON_CLOSED)
     copied = 0
-    for start, tags in zip(starts[places[left_open]], reach[left_open].tolist(), strict=True):
+    for start, tags in survey.left_open if len(markup) * survey.tags > MAX_COPIED_BYTES else ():
         tag = _OPENING.match(markup, start)
         if tag and (copied := copied + len(tag[0]) * tags) > MAX_COPIED_BYTES:
             return True
     return False
 
 
-def _may_have_many_attributes(markup: bytes, starts: np.ndarray) -> bool:
-    gaps = np.concatenate([starts[1:], [len(markup)]]) - starts
-    long = (gaps > 2 * MAX_ATTRIBUTES).nonzero()[0]  # nearly always scripts
-    is_large = len(markup) > _SMALL_PAGE and gaps.sum() - 0.75 * gaps[long].sum() > _SMALL_PAGE
-    return is_large or any(_may_be_crowded(markup, start) for start in starts[long].tolist())
+def _may_have_many_attributes(markup: bytes, survey: TagSurvey) -> bool:
+    in_scripts = sum(gap for _, gap in survey.long_gaps)  # nearly always
+    is_large = len(markup) - 0.75 * in_scripts > _SMALL_PAGE
+    return is_large or any(_may_be_crowded(markup, start) for start, _ in survey.long_gaps)
 
 
 def _may_be_crowded(markup: bytes, start: int) -> bool:
@@ -197,13 +157,13 @@ class _Nesting:
         self.stack: list[bytes] = []
         self.places: dict[bytes, list[int]] = {}  # in the stack, by name
         self.block_places = [-1]
-        self.formats: dict[bytes, list[bytes]] = {name: [] for name in _FORMATTING}
+        self.formats: dict[bytes, list[bytes]] = {name: [] for name in FORMATTING}
         self.alike: Counter[bytes] = Counter()
         self.unclosed = self.copies = 0
         self.link_bytes = self.format_bytes = self.copied_bytes = 0
 
     def open(self, name: bytes, attributes: bytes) -> None:
-        if name in _FORMATTING:
+        if name in FORMATTING:
             self.formats[name].append(name + attributes)
             self.alike[name + attributes] += 1
             if self.alike[name + attributes] <= _KEPT_ALIKE:
@@ -242,9 +202,7 @@ class _Nesting:
                 self.format_bytes -= len(closed)
             self.alike[closed] -= 1
         places = self.places.get(name)
-        if places and (
-            name in _BLOCKS or name in _FORMATTING or places[-1] > self.block_places[-1]
-        ):
+        if places and (name in _BLOCKS or name in FORMATTING or places[-1] > self.block_places[-1]):
             self._close_from(places[-1])
 
     def _close_from(self, place: int) -> None:

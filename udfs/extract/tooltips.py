@@ -5,7 +5,8 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.compiled.pages import doubtful_spans
+from udfs.compiled.pages import doubtful_elements
+from udfs.extract.headline import PERMALINK_SIGNS
 
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # "tooltip" alone, or "has-tooltip", is as often the word that the reader points at.
@@ -26,20 +27,17 @@ _INLINE = frozenset({"span", "a", "abbr", "dfn", "b", "strong", "i", "em", "sup"
 # Bytes of text around it. A date or a label that is hidden beside less is still evidence.
 MIN_SENTENCE = 25
 _REACH = 4
-_ANCHOR_SIGNS = ("#", "¶", "§", "🔗")
-_HEADING_ANCHORS = ", ".join(f'h{level} > a[href^="#"]' for level in range(1, 7))
-_HAS_SIGN = re.compile(f">(?:{'|'.join(_ANCHOR_SIGNS)}|&para;|&sect;)<".encode())
 
 
 def remove_tooltips(tree: LexborHTMLParser, markup: bytes) -> None:
     page = _Page(markup)
-    candidates = doubtful_spans(tree)
+    candidates, anchors = doubtful_elements(tree)
     unseen = [node for node in candidates if page.hides(node) and page.is_in_sentence(node)]
     for node in reversed(unseen):
         node.decompose(recursive=False)
     # The sign that links to a heading shows only under the pointer.
-    for link in tree.css(_HEADING_ANCHORS) if _HAS_SIGN.search(markup) else ():
-        if link.text(strip=True) in _ANCHOR_SIGNS:
+    for link in anchors:
+        if link.text(strip=True) in tuple(PERMALINK_SIGNS):
             link.decompose(recursive=False)
 
 

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.udfs.extract.pages import URL
 from tests.udfs.extract.soup import soup
-from udfs.compiled.pages import Outline, marked_elements, tag_starts, walk
+from udfs.compiled.pages import AnyWord, Outline, marked_elements, survey_tags, walk
 from udfs.extract.classifier import block_classifier
 from udfs.extract.layout import IS_CODE
 from udfs.extract.read import parse
@@ -58,5 +58,25 @@ def test_every_block_gets_a_chance(page):
 
 
 @given(st.binary().map(lambda noise: noise.replace(b"\0", b"<")))
-def test_tags_start_at_each_bracket_but_in_the_last_two_bytes(markup):
-    assert tag_starts(markup).tolist() == [at for at, byte in enumerate(markup[:-2]) if byte == 60]
+def test_any_bracket_counts_as_a_tag_but_in_the_last_two_bytes(markup):
+    survey = survey_tags(markup, 0, 0)
+    starts = [at for at, byte in enumerate(markup[:-2]) if byte == 60]
+    assert [start for start, _ in survey.long_gaps] == starts
+    assert survey.openings == sum(markup[at + 1] != ord("/") for at in starts)
+
+
+def test_a_link_is_open_until_the_next_one_or_its_end_tag():
+    assert survey_tags(b"<a x><p><p></A><b x><p><a><p>", 1, 99).left_open == [
+        (0, 3),
+        (23, 2),
+        (15, 4),
+    ]
+
+
+TEXTS = st.text("ab前Ż\u4e61", max_size=6)
+
+
+@given(st.lists(TEXTS.filter(bool), max_size=4), st.lists(TEXTS))
+def test_any_word_finds_what_a_plain_search_does(words, texts):
+    expected = {at for at, text in enumerate(texts) if any(word in text for word in words)}
+    assert AnyWord(words).among(texts) == expected

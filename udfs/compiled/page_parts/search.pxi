@@ -3,7 +3,8 @@
 cdef size_t _ABBR = tag_id("abbr"), _BASE = tag_id("base"), _LINK_TAG = tag_id("link")
 cdef size_t _MATH = tag_id("math"), _META = tag_id("meta"), _PARAGRAPH = tag_id("p")
 cdef size_t _SCRIPT = tag_id("script"), _SPAN = tag_id("span"), _TIME = tag_id("time")
-cdef size_t _TITLE = tag_id("title")
+cdef size_t _TITLE = tag_id("title"), _ANCHOR = tag_id("a")
+cdef size_t _H1 = tag_id("h1"), _H6 = tag_id("h6")  # ids are in the order of the names
 
 
 cdef Node _root(object tree) except NULL:
@@ -26,13 +27,13 @@ def holds_formulas(tree):
     return False
 
 
-def doubtful_spans(tree):
-    """The spans that may be tooltips: those with attributes in a paragraph, or named like one."""
+def doubtful_elements(tree):
+    """The spans that may be tooltips, and the links from a heading to a place on the page."""
     cdef Node root = _root(tree), node = root, paragraph_end = NULL
     cdef bint in_paragraph = False
     cdef size_t tag
     cdef Text value
-    cdef list found = []
+    cdef list found = [], anchors = []
     while node != NULL:
         tag = tag_of(node)
         in_paragraph = in_paragraph and node != paragraph_end
@@ -45,8 +46,11 @@ def doubtful_spans(tree):
             or (attribute(node, "style", &value) and holds(value, "none"))
         ):
             found.append(wrapped(node, tree))
+        elif tag == _ANCHOR and _H1 <= tag_of(parent_of(node)) <= _H6:
+            if attribute(node, "href", &value) and holds_at(value, 0, "#", False):
+                anchors.append(wrapped(node, tree))
         node = following(node, root)
-    return found
+    return found, anchors
 
 
 cdef Node _after(Node node, Node root) noexcept:
@@ -111,17 +115,3 @@ cdef inline bint _points(Text name, void *each) noexcept:
 
 cdef inline bint _is_word(Text text, const char *word) noexcept:
     return text.size == strlen(word) and holds_at(text, 0, word, True)
-
-
-def tag_starts(const uint8_t[::1] markup):
-    """The place of each "<" that has two bytes after it."""
-    cdef Py_ssize_t count = 0, size = markup.shape[0] - 2, at = 0
-    cdef Py_ssize_t[::1] starts = np.empty(max(size, 0), np.intp)
-    cdef const void *found
-    while at < size:
-        found = memchr(&markup[at], c"<", size - at)
-        if found == NULL:
-            break
-        starts[count] = at = <const uint8_t *>found - &markup[0]
-        count, at = count + 1, at + 1
-    return starts.base[:count].copy()

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, count, islice, pairwise
 
 from udfs.extract.anchors.model import Rel
-from udfs.extract.dates.sieve import Sieve
 from udfs.extract.layout import Anchor, Block, Layout
 from udfs.hrefs import Addresses
 
@@ -20,8 +19,8 @@ _LABEL = re.compile(
 )
 _NAME = re.compile(r"(?<![a-z])(?:post|nav|btn)?(?:(prev(?:ious)?|older)|next|newer)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# What `_LABEL` opens with, for the sieve.
-_LABEL_OPENING = re.compile(r"\0[^\w\0]*+(?:(?i:pre|old|ear|nex|lat|new)|[上前下后後])")
+# What `_LABEL` opens with.
+_LABEL_OPENING = re.compile(r"\W*+(?:(?i:pre|old|ear|nex|lat|new)|[上前下后後])")
 _LABEL_STARTS = frozenset(["pre", "old", "ear", "nex", "lat", "new"])
 _OPENS_NO_LABEL = frozenset(map(chr, range(ord("0"), ord("z") + 1))) - frozenset("poenlPOENL")
 _NOT_POSTS = re.compile(r"slide|slick|swiper|carousel|gallery|calendar|comment|read-?next|up-?next")
@@ -42,11 +41,11 @@ _Sign = tuple[int, Rel, str]
 
 
 def neighbours(
-    layout: Layout, addresses: Addresses, sieve: Sieve, anchor_texts: list[str]
+    layout: Layout, addresses: Addresses, texts: list[str], anchor_texts: list[str]
 ) -> dict[str, Rel]:
     """At most one address for each direction: where several claim it alike, none is believed."""
     claims: dict[Rel, dict[int, set[str]]] = {"prev": {}, "next": {}}
-    worded = _worded(layout.blocks, _may_be_worded(layout.blocks, sieve, anchor_texts))
+    worded = _worded(layout.blocks, _may_be_worded(texts, anchor_texts))
     for sureness, rel, href in chain(_marked_up(layout), worded):
         url = addresses[href]
         if url and addresses.is_on_host(url) and not _ANOTHER_PAGE.search(url):
@@ -71,13 +70,13 @@ def _marked_up(layout: Layout) -> Iterator[_Sign]:
                     yield (_BY_REL if by_rel else _BY_NAME), rel, href
 
 
-def _may_be_worded(blocks: list[Block], sieve: Sieve, anchor_texts: list[str]) -> Iterable[int]:
+def _may_be_worded(texts: list[str], anchor_texts: list[str]) -> Iterable[int]:
     """The blocks that open like a label; or all, on the few pages whose links have both arrows."""
     joined = "\0".join(["", *anchor_texts, ""])
     has_back = any(mark in joined and f"\0{mark}" in joined for mark in _BACK)
     if has_back and any(f"{mark}\0" in joined for mark in _FORWARD):
-        return range(len(blocks))
-    return sorted(sieve.opening_with(_LABEL_OPENING))
+        return range(len(texts))
+    return compress(count(), map(_LABEL_OPENING.match, texts))
 
 
 def _worded(blocks: list[Block], indexes: Iterable[int]) -> Iterator[_Sign]:

@@ -8,7 +8,6 @@ from udfs.extract.anchors.model import Link
 from udfs.extract.anchors.neighbours import neighbours
 from udfs.extract.anchors.stamps import stamps
 from udfs.extract.dates.found import in_utc
-from udfs.extract.dates.sieve import Sieve
 from udfs.extract.layout import Layout
 from udfs.hrefs import Addresses
 
@@ -31,12 +30,12 @@ def read_links(layout: Layout, url: str, *, fetched_at: datetime | None = None) 
         if target and not anchors.get(target):
             anchors[target] = text if len(text) <= MAX_ANCHOR_LENGTH else text[:MAX_ANCHOR_LENGTH]
     in_body = {addresses[each.href] for block in linked if block.kept for each in block.anchors}
-    sieve = Sieve([block.text for block in blocks])
-    rels = neighbours(layout, addresses, sieve, texts)
+    lines = [block.text for block in blocks]
+    rels = neighbours(layout, addresses, lines, texts)
     anchors |= {target: "" for target in rels if target not in anchors}
     if not anchors:
         return []
-    shown = shown_dates(layout, addresses, stamps(layout, sieve, url, in_utc(fetched_at)))
+    shown = shown_dates(layout, addresses, stamps(layout, lines, url, in_utc(fetched_at)))
     # Built column by column, which runs no Python for each link.
     columns = (map(column, anchors) for column in (in_body.__contains__, rels.get, shown.get))
     rows = zip(anchors, anchors.values(), *columns, strict=True)

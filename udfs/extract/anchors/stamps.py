@@ -8,9 +8,9 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.anchors.pieces import badge_date, machine_dates
 from udfs.extract.dates.found import FoundDate
-from udfs.extract.dates.sieve import Sieve
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import IS_CODE, Anchor, Block, Layout
 
@@ -21,14 +21,14 @@ _MAX_LABEL_LENGTH = 200
 _OPENING_LENGTH = 32
 # "Posted by the editors on", "5 min read".
 _MAX_OTHER_WORDS = 60
-_DIGIT = re.compile(r"[0-9]")
+_DIGITS = AnyWord("0123456789")
 # Cheap tests, which most headlines and sentences fail. The first is tried at each digit.
 _DATE_LIKE = re.compile(
     r"[0-9](?:[-/.][0-9][0-9]?(?:[-/.][0-9]|$| |\])| ?月|,? [12][0-9]{3}|[-/][A-Za-z]{3}[-/]"
     r"|(?:st|nd|rd|th|\.)? (?:[JFMASOND][aepuco][nbrylgptvc]|(?:de )?\w+\W+(?:de )?[12][0-9]{3}))"
 ).search
 _MONTH_FIRST = re.compile(r"[JFMASOND][aepuco][nbrylgptvc][a-z]*\.? [0-9]").search
-_RELATIVE_WORDS = (" ago", "esterday", "前", "昨天", "今天")
+_RELATIVE_WORDS = AnyWord((" ago", "esterday", "前", "昨天", "今天"))
 _RELATIVE = re.compile(r" ago\b|[Yy]esterday|前|[昨今]天").search
 # So short a text may be a day and a month in any language.
 _MAX_BARE_DATE_LENGTH = 14
@@ -50,12 +50,14 @@ _AROUND_A_DATE = re.compile(
 _SENTENCE_END = tuple(".。!！?？")
 
 
-def stamps(layout: Layout, sieve: Sieve, url: str, fetched_at: datetime | None) -> dict[int, date]:
+def stamps(
+    layout: Layout, texts: list[str], url: str, fetched_at: datetime | None
+) -> dict[int, date]:
     """The day that each block is stamped with, by the block's index, in reading order."""
     in_url = _YEAR_IN_URL.search(url)
     # A site in the far east is a day ahead of the crawler.
     today = fetched_at.date() + timedelta(days=1) if fetched_at else None
-    found = dict(_stamps_and_years(layout, sieve, int(in_url[1]) if in_url else None, fetched_at))
+    found = dict(_stamps_and_years(layout, texts, int(in_url[1]) if in_url else None, fetched_at))
     named = {i for i, (stamp, _) in found.items() if _edges_headline(layout.blocks[i], stamp)}
     if 2 * len(named) <= len(found):
         found = {index: each for index, each in found.items() if index not in named}
@@ -69,18 +71,18 @@ def stamps(layout: Layout, sieve: Sieve, url: str, fetched_at: datetime | None) 
 
 
 def _stamps_and_years(
-    layout: Layout, sieve: Sieve, year: int | None, fetched_at: datetime | None
+    layout: Layout, texts: list[str], year: int | None, fetched_at: datetime | None
 ) -> Iterator[tuple[int, tuple[FoundDate, int | None]]]:
     """Each stamp, with the year of the last heading before it. This is the hot loop."""
     machine = machine_dates(layout)
     badge, badge_end = None, 0
-    relative = sieve.with_any(_RELATIVE_WORDS)
-    for index in sorted(sieve.with_digits().union(relative, machine)):
+    relative = _RELATIVE_WORDS.among(texts)
+    for index in sorted(_DIGITS.among(texts).union(relative, machine)):
         block = layout.blocks[index]
         text = block.text
         if len(text) > _MAX_LABEL_LENGTH or (block.kept and text.endswith(_SENTENCE_END)):
             text = text[:_OPENING_LENGTH]
-        has_digit = _DIGIT.search(text)
+        has_digit = _DIGITS.is_in(text)
         # "An hour ago" and "yesterday" have no digit, and are short.
         is_relative = (
             index in relative and (has_digit or len(text) <= _OPENING_LENGTH) and _is_relative(text)

@@ -7,15 +7,16 @@ from datetime import datetime
 
 from selectolax.lexbor import LexborNode
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.dates.elements import element_mentions
 from udfs.extract.dates.found import FoundDate
 from udfs.extract.dates.labels import read_labels
 from udfs.extract.dates.mention import Mention
 from udfs.extract.dates.position import LONGEST_LINE, Positions
-from udfs.extract.dates.sieve import Sieve
 from udfs.extract.dates.spellings import find_dates
 
 _MAY_HOLD_A_DATE = re.compile("[0-9十〇][0-9月日一二三四五六七八九]")
+_NUMERALS = AnyWord("0123456789十〇")
 _TWO_DIGITS = re.compile("[0-9][0-9]")
 _DIGITS = re.compile(r"\d+")
 
@@ -79,8 +80,7 @@ def _bylines(positions: Positions, near: set[int]) -> set[int]:
 
 def _dated(positions: Positions) -> set[int]:
     texts = positions.texts
-    sieve = Sieve(texts)
-    numbered = sorted(sieve.with_digits() | sieve.with_any(("十", "〇")))
+    numbered = sorted(_NUMERALS.among(texts))
     dated = [index for index in numbered if _MAY_HOLD_A_DATE.search(texts[index], 0, LONGEST_LINE)]
     if len(dated) > _MAX_LINES:
         # A footer may say when the page was last edited.

@@ -3,8 +3,7 @@
 All but `SIGN_OFF` take text in lower case.
 """
 
-import re
-
+from udfs.compiled.pages import AnyWord
 from udfs.extract.patterns import any_of
 
 _OPENING = r"^[\W_]{0,4}"
@@ -160,21 +159,28 @@ OF_A_COMMENT = any_of(r"""
     .{0,30}(?<!\w)\d+[楼樓](?!\w).{0,30}
 """)
 # Searching is slow, so it waits for one of these words.
-_OF_A_PROMPT = re.compile(
-    r"subscri|sign|regist|follow | us |download|member|support|patron|log in|join|consider|inbox"
-    r"|limit|trial|already|free|reading| a (?:story|news)|click|donate|abonn|scr[íi]"
+_OF_A_PROMPT = AnyWord(
+    str.split(
+        "subscri|sign|regist|follow | us |download|member|support|patron|log in|join|consider|inbox"
+        "|limit|trial|already|free|reading| a story| a news|click|donate|abonn|scri|scrí",
+        "|",
+    )
 )
-_OF_A_NOTICE = re.compile(
-    r"discl|terms of|ftc|risk w|haftung|©|right|may not|expressed|affiliate|purposes|advice"
-    r"|commission|red first|commons|[声聲申险險责責仅僅表构構转轉侵凡权權]"
+_OF_A_CHINESE_PROMPT = AnyWord("关關订訂载載入阅閱查解请請")
+_OF_A_NOTICE = AnyWord(
+    [
+        *("discl", "terms of", "ftc", "risk w", "haftung", "right", "may not", "expressed"),
+        *("affiliate", "purposes", "advice", "commission", "red first", "commons"),
+        *"©声聲申险險责責仅僅表构構转轉侵凡权權",
+    ]
 )
 
 
 def is_prompt(text: str) -> bool:
-    if _OF_A_PROMPT.search(text) and _PROMPT.search(text):
+    if _OF_A_PROMPT.is_in(text) and _PROMPT.search(text):
         return True
-    return not text.isascii() and bool(_CHINESE_PROMPT.search(text))
+    return _OF_A_CHINESE_PROMPT.is_in(text) and bool(_CHINESE_PROMPT.search(text))
 
 
 def is_notice(text: str) -> bool:
-    return bool(_OF_A_NOTICE.search(text) and _NOTICE.search(text))
+    return bool(_OF_A_NOTICE.is_in(text) and _NOTICE.search(text))

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import IS_CODE, Block, Box, Layout
@@ -118,14 +118,15 @@ def _appended_stories(layout: Layout, opening: int, last: int) -> Iterator[int]:
     if own.depth and opening < own.end <= last:
         end = own.end
         for box in boxes:
-            if box.start >= end and _template(box) == _template(own):
+            if box.start >= end and box.tag == own.tag and _template(box) == _template(own):
                 heads = blocks[box.start : min(box.start + _NEAR, box.end)]
                 if any(_is_heading(layout, block) for block in heads):
                     yield from range(box.start, end := box.end)
     # Sections may be headed like the story, but they are not dated like it.
     if headline.tag == "h1" or (headline.tag in HEADINGS and headline.names):
         for index in range(opening + 1, last):
-            if _template(boxes[blocks[index].box]) == _template(headline):
+            box = boxes[blocks[index].box]
+            if box.tag == headline.tag and _template(box) == _template(headline):
                 if _is_dated(layout, index) and _is_dated(layout, layout.headline):
                     yield from range(index, last + 1)
                 return
@@ -140,9 +141,8 @@ def _is_dated(layout: Layout, heading: int) -> bool:
 def _repeated(layout: Layout, opening: int, last: int) -> Iterator[_Cards]:
     """Cards after the story. If its opening is itself in one, the page is a list or a thread."""
     groups: dict[tuple[int, tuple[str, str]], _Cards] = defaultdict(list)
-    for box in layout.boxes:
-        is_near = box.end > opening and box.start <= last + MAX_TEASER_BLOCKS
-        if is_near and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
+    for box in takewhile(lambda box: box.start <= last + MAX_TEASER_BLOCKS, layout.boxes):
+        if box.end > opening and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
             groups[box.parent, _template(box)].append(box)
     for cards in groups.values():
         if len(cards) > 1 and opening < cards[0].start <= last:

@@ -24,6 +24,9 @@ Merge = tuple[Table, list[DataFile]]
 
 # A sorted table's files are merged in one task's memory, at several times this size.
 SORTED_MERGE_BYTES = 32 << 20
+# A changed row costs a copy of its file. So a ranged table is merged no further than into about so
+# many files, unless they would be smaller than this.
+_RANGED_FILES, _LEAST_RANGED_BYTES = 256, 4 << 20
 # Files of this size have cost little to write, and cost much to keep apart.
 SMALL_BYTES = 16 << 20
 # An earlier run's file is merged with new ones only while copying it again costs next to nothing.
@@ -46,7 +49,7 @@ def tidy_new_files(work: Work) -> None:
         tiny = [] if table in ARCHIVE_TABLES else [f for f in old if f.bytes < TINY_BYTES]
         _divide_overlapping(work, table, set(work.snapshot.files(table)) - published)
         new = set(work.snapshot.files(table)) - published
-        groups = _groups(table, [*tiny, *(file for file in new if file.bytes < SMALL_BYTES)])
+        groups = _groups(work, table, [*tiny, *(file for file in new if file.bytes < SMALL_BYTES)])
         groups = [group for group in groups if not new.isdisjoint(group)]
         if new and table.public and not publisher.is_even(table):
             rest = set(old).difference(*groups)
@@ -60,12 +63,16 @@ def compact(work: Work) -> None:
     merges = []
     for table in map(work.snapshot.widened, TABLES.values()):
         _divide_overlapping(work, table, work.snapshot.files(table))
-        small = [file for file in work.snapshot.files(table) if file.bytes < _limit(table) // 2]
-        merges += [(table, group) for group in _groups(table, small)]
+        limit = _limit(work, table)
+        small = [file for file in work.snapshot.files(table) if file.bytes < limit // 2]
+        merges += [(table, group) for group in _groups(work, table, small)]
     _merge(work, merges)
 
 
-def _limit(table: Table) -> int:
+def _limit(work: Work, table: Table) -> int:
+    if table.ranged:
+        share = sum(file.bytes for file in work.snapshot.files(table)) // _RANGED_FILES
+        return min(SORTED_MERGE_BYTES, max(_LEAST_RANGED_BYTES, share))
     return SORTED_MERGE_BYTES if table.order else FILE_BYTES
 
 
@@ -76,13 +83,14 @@ def _by_partition(table: Table, files: Iterable[DataFile]) -> Iterable[list[Data
     return found.values()
 
 
-def _groups(table: Table, files: Iterable[DataFile]) -> list[list[DataFile]]:
+def _groups(work: Work, table: Table, files: Iterable[DataFile]) -> list[list[DataFile]]:
     """Neighbours in the table's order, so that ranges that were apart stay apart."""
     groups: list[list[DataFile]] = []
+    limit = _limit(work, table)
     for together in _by_partition(table, files):
-        size = _limit(table)
+        size = limit
         for file in sorted(together, key=lambda file: (_range(table, file), file.path)):
-            if (size := size + file.bytes) > _limit(table):
+            if (size := size + file.bytes) > limit:
                 groups.append([])
                 size = file.bytes
             groups[-1].append(file)

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-import rjieba
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from udfs.language.han import simplifier
@@ -67,7 +66,13 @@ def telling_terms(phrase: Phrase) -> list[tuple[int, str]]:
 
 def cut_into_words(words: str) -> str:
     """With spaces between the words of its Chinese."""
-    return " ".join(HAN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", words).split())
+    return " ".join(HAN.sub(_cut_run, words).split())
+
+
+def _cut_run(run: re.Match[str]) -> str:
+    import rjieba  # Importing it loads its dictionary, which an English search has no use for.
+
+    return f" {' '.join(rjieba.cut(run[0]))} "
 
 
 def query_words(words: str) -> list[str]:

@@ -1,8 +1,8 @@
-"""Read broken pages under AddressSanitizer, and stop at a crash, a leak or a hang.
+"""Read broken pages, and tag and compare their texts, under AddressSanitizer.
 
 python -m benchmarks.fuzz WORK_DIR [--minutes 60] [--seed 0]
 
-It needs gcc, and the `bench` extra. The page that it stopped at is WORK_DIR/page.html.
+It stops at a crash, a leak or a hang, and leaves that page as WORK_DIR/page.html. It needs gcc.
 """
 
 import argparse
@@ -15,12 +15,10 @@ import sys
 import sysconfig
 import time
 from contextlib import suppress
-from importlib.util import module_from_spec, spec_from_file_location
 from itertools import count
 from pathlib import Path
 
-MODULE = "udfs.compiled.pages"
-SOURCE = Path(__file__).parents[1] / "udfs/extract/compiled/core.pyx"
+SOURCES = sorted((Path(__file__).parents[1] / "udfs/compiled").glob("*.pyx"))
 URL = "https://harbour.example/news/ferry"
 HANG_SECONDS = 20
 # Every so many pages, one is read so many times over, which must not take more memory.
@@ -29,19 +27,32 @@ LEAK_EVERY, LEAK_READINGS = 100, 20
 
 def build(work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    subprocess.run([sys.executable, "-m", "cython", SOURCE, "-o", work / "core.c"], check=True)
     flags = ["-O1", "-g", "-shared", "-fPIC", "-fwrapv", "-fsanitize=address"]
     headers = f"-I{sysconfig.get_path('include')}"
-    subprocess.run(["gcc", *flags, headers, work / "core.c", "-o", work / "core.so"], check=True)
+    for source in SOURCES:
+        in_c, built = work / f"{source.stem}.c", work / f"{source.stem}.so"
+        subprocess.run([sys.executable, "-m", "cython", source, "-o", in_c], check=True)
+        subprocess.run(["gcc", *flags, headers, in_c, "-o", built], check=True)
 
 
 def fuzz(work: Path, minutes: float, first_seed: int) -> None:
-    spec = spec_from_file_location(MODULE, work / "core.so")
-    sys.modules[MODULE] = module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[MODULE])
+    import udfs.compiled
+
+    udfs.compiled.__path__ = [str(work)]
     from tests.udfs.extract.soup import soup
+    from udfs.context.read import read_context
     from udfs.extract.model import PageRefused
     from udfs.extract.read import read_page
+    from udfs.group.signatures import signature
+    from udfs.group.verdicts import judge
+    from udfs.overlap.tokens import tokenize
+
+    def read(page: bytes) -> None:
+        text = read_page(page, URL).text
+        for language in ("en", "zh"):
+            read_context(text, language=language)
+        signature(text)
+        judge(tokenize(text), tokenize(page.decode(errors="surrogateescape")))
 
     allocated = ctypes.CDLL(None)["__sanitizer_get_current_allocated_bytes"]
     allocated.restype = ctypes.c_size_t
@@ -50,7 +61,7 @@ def fuzz(work: Path, minutes: float, first_seed: int) -> None:
         for _ in range(readings):
             faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             with suppress(PageRefused):
-                read_page(page, URL)
+                read(page)
         if readings > 1:
             sys._clear_type_cache()  # it holds on to the names that were looked up
             gc.collect()

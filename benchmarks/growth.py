@@ -3,21 +3,25 @@
 python -m benchmarks.growth EVAL_DIR WORK_DIR batch    one day added to N/10 pages, and to N
 python -m benchmarks.growth EVAL_DIR WORK_DIR million  N/10 pages to `articles`, then N
 python -m benchmarks.growth EVAL_DIR WORK_DIR days     30 daily batches
+
+A machine's speed drifts, so the runs that are compared follow each other or surround each other.
 """
 
 import argparse
 import json
+import os
 import shutil
+import subprocess
 from dataclasses import asdict
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from typing import Any
 
 from benchmarks.crawl import PAGES_PER_FILE, generate
 from benchmarks.runs import DATELINE, measure, stage_seconds
 
 DAY_FILES = 5
-DAYS = 30
+DAYS, DAYS_BETWEEN_COMPACTIONS = 30, 7
 
 
 def run(name: str, files: list[Path], warehouse: Path, *options: str) -> dict[str, Any]:
@@ -28,22 +32,31 @@ def run(name: str, files: list[Path], warehouse: Path, *options: str) -> dict[st
     conf = (f"--conf=spark.metrics.conf.*.sink.csv.{key}={value}" for key, value in sink.items())
     measured = measure([*DATELINE, "run", *files, "--warehouse", warehouse, *conf, *options])
     [written] = metrics.glob("*.shuffleBytesWritten.csv")
+    files_now = list(warehouse.rglob("*.parquet"))
     figures = asdict(measured) | {
         "shuffled_mb": round(int(written.read_text().rpartition(",")[2]) / 1e6, 1),
-        "files": len(list(warehouse.rglob("*.parquet"))),
+        "files": len(files_now),
+        "stored_mb": round(sum(file.stat().st_size for file in files_now) / 1e6),
         "stages": dict(stage_seconds(warehouse)),
     }
     print(json.dumps({"run": name, "pages": len(files) * PAGES_PER_FILE} | figures), flush=True)
     return figures
 
 
+def copy_of(warehouse: Path) -> Path:
+    """Its files never change, so they can be shared."""
+    copy = warehouse.with_name(f"{warehouse.name}-copy")
+    shutil.rmtree(copy, ignore_errors=True)
+    return shutil.copytree(warehouse, copy, copy_function=os.link)
+
+
 def batch(files: list[Path], work: Path) -> dict[str, float]:
     """The smaller warehouse has the latest tenth of the larger one's pages."""
     earlier, day = files[:-DAY_FILES], files[-DAY_FILES:]
-    run("tenth", earlier[-len(earlier) // 10 :], work / "tenth")
-    small = run("a day more", day, work / "tenth")
     whole = run("whole", earlier, work / "whole")
-    large = run("a day more", day, work / "whole")
+    run("tenth", earlier[-len(earlier) // 10 :], work / "tenth")
+    small = run("tenth and a day", day, copy_of(work / "tenth"))
+    large = run("whole and a day", day, copy_of(work / "whole"))
     return {
         "time_over_tenth": large["seconds"] / small["seconds"],
         "shuffled_over_tenth": large["shuffled_mb"] / small["shuffled_mb"],
@@ -53,21 +66,25 @@ def batch(files: list[Path], work: Path) -> dict[str, float]:
 
 def million(files: list[Path], work: Path) -> dict[str, float]:
     earlier = files[:-DAY_FILES]
-    tenth = run("tenth", earlier[: len(earlier) // 10], work / "tenth", "--until=date")
-    whole = run("whole", earlier, work / "whole", "--until=date")
-    return {"time_over_tenth": whole["seconds"] / tenth["seconds"]}
+    tenth = earlier[: len(earlier) // 10]
+    before, whole, after = (
+        run(name, inputs, work / name, "--until=date")["seconds"]
+        for name, inputs in (("before", tenth), ("whole", earlier), ("after", tenth))
+    )
+    return {"time_over_tenth": whole / mean([before, after])}
 
 
 def days(files: list[Path], work: Path) -> dict[str, float]:
-    size = (len(files) - DAY_FILES) // DAYS
-    runs = [
-        run(f"day {day + 1}", files[day * size : (day + 1) * size], work / "days")["seconds"]
-        for day in range(DAYS)
-    ]
-    return {
-        "last_over_third": runs[-1] / runs[2],
-        "last_five_over_third_to_seventh": median(runs[-5:]) / median(runs[2:7]),
-    }
+    """Compacted each week, as the DAG does. The third day is timed again after the last."""
+    size, warehouse = (len(files) - DAY_FILES) // DAYS, work / "days"
+    for day in range(1, DAYS + 1):
+        inputs = files[(day - 1) * size : day * size]
+        if day == 3:
+            third = inputs, copy_of(warehouse)
+        last = run(f"day {day}", inputs, warehouse)
+        if day % DAYS_BETWEEN_COMPACTIONS == 0:
+            subprocess.run([*DATELINE, "compact", "--warehouse", warehouse], check=True, stdout=2)
+    return {"last_over_third": last["seconds"] / run("day 3", *third)["seconds"]}
 
 
 def main() -> None:

@@ -62,8 +62,7 @@ def rows_sql(snapshot: Snapshot, table: Table, *, placed: bool = False) -> str:
     """A query for a table's rows. If `placed`, they also have `_file` and `file_row_number`."""
     paths = ", ".join(f"'{ROOT}{file.path}'" for file in snapshot.files(table))
     # Matching columns by name holds every file's footer in memory, so it is done only at need.
-    may_differ = snapshot.manifest.table(table.name).columns != snapshot.widened(table).shape
-    options = f"union_by_name = {may_differ}"
+    options = f"union_by_name = {not snapshot.is_even(table)}"
     if placed:
         options += ", filename = '_file', file_row_number = true"
     if name := table.partition:

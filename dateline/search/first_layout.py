@@ -6,10 +6,9 @@ They have no positions, titles or authors, and their Chinese was cut by a dictio
 from itertools import groupby, pairwise
 from typing import Any
 
-import rjieba
-
 from udfs.index.summary import read_summary
 from udfs.index.terms import HAN, Phrase, analyzer, plain, simplified
+from udfs.language.han import tag_words
 
 
 def phrases_of(words: str) -> list[Phrase]:
@@ -29,10 +28,11 @@ def summary_of(stored: bytes) -> dict[str, Any]:
 def _asked_for(run: str) -> list[str]:
     """Dictionary words, and pairs of characters for a name that the dictionary lacks."""
     terms: list[str] = []
-    for single, words in groupby(rjieba.cut(simplified(run), False), lambda word: len(word) == 1):
+    known = (word for word, _ in tag_words(simplified(run), guess=False))
+    for single, words in groupby(known, lambda word: len(word) == 1):
         if not single:
             terms += words
             continue
-        for guess in rjieba.cut("".join(words), True):
+        for guess, _ in tag_words("".join(words)):
             terms += ["".join(pair) for pair in pairwise(guess)] or [guess]
     return terms

@@ -111,7 +111,9 @@ class Publisher:
         draft = self.draft
         for table in map(self.snapshot.widened, PUBLIC_TABLES.values()):
             placeholders = [file for file in self.snapshot.every_file(table) if not file.rows]
-            if not self.snapshot.every_file(table) or (placeholders and not self.is_even(table)):
+            if not self.snapshot.every_file(table) or (
+                placeholders and not self.snapshot.is_even(table)
+            ):
                 writer = TableWriter(self.store, table)
                 writer.write_placeholder()
                 self._change(table, placeholders, writer.close(), same_rows=True)
@@ -131,10 +133,6 @@ class Publisher:
         self.published = Snapshot(self.store, draft.copy(), self.snapshot)
         self._begin_draft()
         self._update_catalog()
-
-    def is_even(self, table: Table) -> bool:
-        """Whether all its files are known to have today's columns, as reading by folder needs."""
-        return self.draft.table(table.name).columns == table.shape
 
     def mark_even(self, table: Table) -> None:
         self.draft.tables[table.name] = replace(self.draft.table(table.name), columns=table.shape)

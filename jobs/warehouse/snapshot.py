@@ -65,6 +65,10 @@ class Snapshot:
         """With the columns that this warehouse keeps for its user. Copy rows by this one."""
         return widened(table, self.manifest.kept)
 
+    def is_even(self, table: Table) -> bool:
+        """Whether all its files are known to have today's columns, as reading by folder needs."""
+        return self.manifest.table(table.name).columns == self.widened(table).shape
+
     def iceberg(self, table: Table) -> "IcebergTable | None":
         path = self.manifest.table(table.name).metadata
         return self._loaded(table, path)[0].declared_as(self.widened(table)) if path else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from udfs.language.han import simplify
+from udfs.language.han import simplify, tag_words
 
 # Each starts with its symbol, so that the engine skips ahead to one.
 _MARK = re.compile(
@@ -72,9 +72,7 @@ class Prose:
     @cached_property
     def segments(self) -> list[tuple[str, str]]:
         """Chinese words in simplified characters, each with jieba's tag. They tile the text."""
-        import rjieba  # Importing it loads its dictionary, which English text has no use for.
-
-        return rjieba.tag(self.simplified)
+        return tag_words(self.simplified)
 
     @cached_property
     def is_about_computing(self) -> bool:

@@ -8,10 +8,10 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-import rjieba
 from rapidfuzz import fuzz, process
 
 from udfs.compiled.overlap import in_shared_sentences, more_often
+from udfs.language.han import tag_words
 from udfs.overlap.alignment import Alignment
 from udfs.overlap.tokens import MAX_CREDIT_WORDS, Hashes, Positions, Tokens
 
@@ -106,7 +106,7 @@ class _Side:
         tokens, names = self.tokens, []
         for sentence in set(tokens.sentence[self.differs & tokens.is_character].tolist()):
             first, after = np.searchsorted(tokens.sentence, [sentence, sentence + 1])
-            tagged = rjieba.tag(tokens.spelling[tokens.starts[first] : tokens.ends[after - 1]])
+            tagged = tag_words(tokens.spelling[tokens.starts[first] : tokens.ends[after - 1]])
             names += [word for word, tag in tagged if tag.startswith(_NAME_TAGS) and word[1:]]
         return names
 

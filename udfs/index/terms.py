@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-from udfs.language.han import simplifier
+from udfs.language.han import simplifier, tag_words
 
 Phrase = tuple[str, ...]  # terms that must stand side by side
 
@@ -66,13 +66,8 @@ def telling_terms(phrase: Phrase) -> list[tuple[int, str]]:
 
 def cut_into_words(words: str) -> str:
     """With spaces between the words of its Chinese."""
-    return " ".join(HAN.sub(_cut_run, words).split())
-
-
-def _cut_run(run: re.Match[str]) -> str:
-    import rjieba  # Importing it loads its dictionary, which an English search has no use for.
-
-    return f" {' '.join(rjieba.cut(run[0]))} "
+    runs = HAN.sub(lambda run: f" {' '.join(word for word, _ in tag_words(run[0]))} ", words)
+    return " ".join(runs.split())
 
 
 def query_words(words: str) -> list[str]:

@@ -15,6 +15,7 @@ from udfs.context.places.scoring import Aspect, Span, named
 from udfs.context.prose import Prose
 from udfs.context.words.chinese_wordnet import usual_lexfile
 from udfs.context.words.frequencies import zipf
+from udfs.language.han import tag_words
 
 # The last character of a kind of place: divisions, land and water, roads and buildings.
 _ENDINGS = frozenset(
@@ -122,9 +123,7 @@ def _is_person(name: str, first: _Word) -> bool:
 @lru_cache(maxsize=16384)
 def is_a_description(name: str) -> bool:
     """Whether it is only everyday words, such as 大医院 or 各县市."""
-    import rjieba  # Importing it loads its dictionary, which English text has no use for.
-
-    words = [word for text, tag in rjieba.tag(name) for word in _words(text, tag)]
+    words = [word for text, tag in tag_words(name) for word in _words(text, tag)]
     is_everyday = all(not word.is_name and zipf(word.text) > _EVERYDAY for word in words)
     return is_everyday and len(words) > 1 and len(words[-1].text) > 1
 
@@ -192,7 +191,7 @@ def _aspects(name: str, words: list[_Word], first: int, last: int) -> list[Aspec
     longer = _listed(name + after.text)[:1] if after.text else ""
     longer_before = _listed(before.text + name)[:1] if before.text else ""
     return [
-        (_own_features, group, *words[first : last + 1]),
+        (_own_features, group, tuple(words[first : last + 1])),
         (_before_features, group, before),
         (_after_features, group, after),
         (_tag_features, before.tag, head.tag, tail.tag, after.tag, longer, longer_before),
@@ -201,7 +200,7 @@ def _aspects(name: str, words: list[_Word], first: int, last: int) -> list[Aspec
     ]
 
 
-def _own_features(group: str, *inside: _Word) -> list[str]:
+def _own_features(group: str, inside: tuple[_Word, ...]) -> list[str]:
     name, head, tail = "".join([word.text for word in inside]), inside[0], inside[-1]
     listed, count, ending = _listed(name), min(len(inside), 4), tail.closes
     stem = _listed(name[: -len(tail.text)]) if len(inside) > 1 else _listed(name[:-1])

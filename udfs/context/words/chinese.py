@@ -4,11 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-import rjieba
-
 from udfs.context.prose import Prose
 from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
+from udfs.language.han import tag_words
 
 ANY_POS = -1
 # By the first letter of jieba's tag. Tags that are not here are those of function words.
@@ -82,7 +81,7 @@ def _analyse(token: str, tag: str) -> tuple[ChineseWord, ...]:
         return (ChineseWord(0, len(token), token, pos, entries[token], False),)
     if token.endswith(COMPANY_ENDINGS) and len(token) > 3:
         return (name,)
-    if tag not in NAME_TAGS and len(pieces := rjieba.tag(token, False)) > 1:
+    if tag not in NAME_TAGS and len(pieces := tag_words(token, guess=False)) > 1:
         # Not in jieba's dictionary: it guessed that some short words belong together.
         return _analyse_pieces(pieces)
     parts = tuple(part._replace(part_of=token) for part in _compound_parts(token, pos))

@@ -42,12 +42,13 @@ def asides(layout: Layout, kept: list[int]) -> set[int]:
     margins = {*kept[:HEAD], *kept[-TAIL:]}
     for index in kept:
         block = blocks[index]
-        if len(block.text) > MAX_NOTICE:
+        if len(block.text) > MAX_NOTICE or not (index in margins or _may_be_aside(block)):
             continue
-        if index in margins and _is_colophon(layout, block):
+        text = plain(block)
+        if index in margins and _is_colophon(layout, block, text):
             found.add(index)
-        elif _is_the_sites_own(layout, block) and (index in margins or _may_be_aside(block)):
-            found.update(_aside(layout, index, index in margins))
+        elif _is_the_sites_own(layout, block):
+            found.update(_aside(layout, index, text, index in margins))
     # A label that the classifier saw through may still lead links that it did not.
     for index in kept:
         if index and is_link(blocks[index]) and not blocks[index - 1].kept:
@@ -78,9 +79,8 @@ def _may_be_aside(block: Block) -> bool:
     )
 
 
-def _aside(layout: Layout, index: int, in_margin: bool) -> Iterator[int]:
+def _aside(layout: Layout, index: int, text: str, in_margin: bool) -> Iterator[int]:
     block = layout.blocks[index]
-    text = plain(block)
     if len(text) <= MAX_POINTER and phrases.POINTER.match(text):
         yield from [index] if 2 * block.linked > len(text) else _pointed_to(layout, index)
     if (
@@ -100,11 +100,10 @@ def _is_credit(layout: Layout, block: Block, text: str) -> bool:
     return bool(phrases.CREDIT.match(text)) or (text[:3] == "by " and is_byline(block.text))
 
 
-def _is_colophon(layout: Layout, block: Block) -> bool:
+def _is_colophon(layout: Layout, block: Block, text: str) -> bool:
     """The post's address or licence, which blogs often set as a quotation or a list."""
     if len(block.text) > MAX_PROMPT or block.marks & IS_CODE:
         return False
-    text = plain(block)
     return ("://" in text and _gives_own_address(layout, text)) or bool(phrases.LICENCE.match(text))
 
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from udfs.context.times.chinese import clock, dates, holidays, lengths, words
 from udfs.context.times.chinese.story import CHINESE, Story
 from udfs.context.times.values import Found, Time
-from udfs.language.han import simplify
+from udfs.language.han import simplify, tag_words
 
 # Importing these registers their rules.
 _RULE_MODULES = (dates, holidays, lengths, clock)
@@ -56,14 +56,12 @@ def chinese_times(text: str, today: date | None, now: datetime | None) -> list[F
 
 def _is_a_coincidence(text: str, floor: int, start: int, end: int) -> bool:
     """Whether the characters belong to other words, as 次月 does in 一次月全食, or to a title."""
-    import rjieba  # Importing it loads its dictionary, which English text has no use for.
-
     if text[start].isdigit():
         return False
     if end - start <= _SHORT and _IN_A_TITLE.match(text, end):
         return True
     at = max(floor, start - _WORD_REACH)
-    for word in rjieba.cut(simplify(text[at : end + _WORD_REACH]), False):
+    for word, _ in tag_words(simplify(text[at : end + _WORD_REACH]), guess=False):
         first, at = at, at + len(word)
         # A word that ends with the whole time, such as 大半年, still speaks of it.
         if first < start < at != end and word[0] not in "从自":

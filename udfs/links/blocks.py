@@ -1,4 +1,17 @@
-"""The bytes of one block of the compressed graph. docs/methods/link-graph.md defines them."""
+"""The bytes of one block of the compressed graph: 512 nodes, numbered in `url_key` order.
+
+Numbers are LEB128 varints, compressed with raw deflate, which finds the lists that pages share.
+
+urls   Each URL's length in code points; then the URLs end to end, as a zlib stream.
+times  The number of nodes, a unit in microseconds, and each node's count of fetch times; then all
+       those times, as zigzag differences in that unit.
+links  The number of nodes and each one's degree; each node's first neighbour and the gaps to the
+       rest; then three labels a link, label by label.
+
+The labels place a span among its source's fetch times: the position of `first_seen`, counted from 1
+(0 for null times); the number of times after `last_seen`; and 1 if the link is gone. A link that a
+page has always had is (1, 0, 0).
+"""
 
 import zlib
 from collections.abc import Sequence

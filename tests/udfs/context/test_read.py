@@ -1,6 +1,4 @@
-import re
 from datetime import date, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -188,7 +186,6 @@ def test_any_text_gives_ordered_senses_at_true_offsets(text, language):
     assert all(0 < keyword.weight <= 1 for keyword in context.keywords)
 
 
-def test_the_manuals_example_runs():
-    page = (Path(__file__).parents[3] / "docs/methods/context.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, {})
+def test_one_word_is_a_name_in_one_sentence_and_a_fruit_in_the_next():
+    senses = read_context("Apple sells phones. She ate an apple.").senses
+    assert [s.synset_id for s in senses if s.word.lower() == "apple"] == [None, "07739125-n"]

@@ -1,6 +1,7 @@
 """The group stage's joins and windows in plain Python, over the same udfs."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -59,10 +60,10 @@ def stories(texts, pages=None, is_compared=lambda left, right: True, **strictnes
         posts[ids[-1]].add(Post(site, (title or "")[cut], text[cut]))
     distinct = dict(zip(ids, texts, strict=True))
     bands = dict(zip(distinct, map(signature, distinct.values()), strict=True))
-    matches = []
+    matches, tokens = [], lru_cache(256)(tokenize)
     for pair in candidate_pairs(bands):
         both = [distinct[key] for key in pair]
-        if is_compared(*both) and (verdict := judge(*map(tokenize, both))).is_copy:
+        if is_compared(*both) and (verdict := judge(*map(tokens, both))).is_copy:
             matches.append(Match(*pair, *verdict[1:]))
     posts = {key: sorted(posts[key])[:MAX_POSTS] for key in posts}
     story_of = divide(matches, bands, posts, Strictness(**strictness))

@@ -51,6 +51,7 @@ cdef class Surroundings:
         cdef const uint8_t[::1] is_name = words.is_name
         cdef Py_ssize_t at, tag, entry
         cdef Seen *it
+        cdef bint is_known, ends_nouns
         self.forms, self.sentences = words.forms, words.sentences
         self.seen = np.zeros(tags.shape[0] + 1, _SEEN)
         for at in range(tags.shape[0]):

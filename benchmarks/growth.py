@@ -12,13 +12,17 @@ import json
 import os
 import shutil
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import dateline.spark
 from benchmarks.crawl import PAGES_PER_FILE, generate
 from benchmarks.runs import DATELINE, measure, stage_seconds
+from jobs.engine.session import Spark
 
 DAY_FILES = 5
 DAYS, DAYS_BETWEEN_COMPACTIONS = 30, 7
@@ -74,17 +78,27 @@ def million(files: list[Path], work: Path) -> dict[str, float]:
     return {"time_over_tenth": whole / mean([before, after])}
 
 
-def days(files: list[Path], work: Path) -> dict[str, float]:
-    """Compacted each week, as the DAG does. The third day is timed again after the last."""
-    size, warehouse = (len(files) - DAY_FILES) // DAYS, work / "days"
-    for day in range(1, DAYS + 1):
-        inputs = files[(day - 1) * size : day * size]
+def add_days(crawls: list[list[Path]], warehouse: Path) -> None:
+    """Compacted each week, as the DAG does. These days are not timed, so they share one Spark."""
+    session = Spark().session
+    for day, inputs in enumerate(crawls, 1):
         if day == 3:
-            third = inputs, copy_of(warehouse)
-        last = run(f"day {day}", inputs, warehouse)
+            copy_of(warehouse)
+        dateline.spark.run(inputs, warehouse, spark=session)
         if day % DAYS_BETWEEN_COMPACTIONS == 0:
             subprocess.run([*DATELINE, "compact", "--warehouse", warehouse], check=True, stdout=2)
-    return {"last_over_third": last["seconds"] / run("day 3", *third)["seconds"]}
+        print(json.dumps({"day": day, "files": len(list(warehouse.rglob("*.parquet")))}))
+
+
+def days(files: list[Path], work: Path) -> dict[str, float]:
+    """The third day is timed after the last, on a copy of the warehouse as it was then."""
+    size, warehouse = (len(files) - DAY_FILES) // DAYS, work / "days"
+    crawls = [files[day * size : (day + 1) * size] for day in range(DAYS)]
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        pool.submit(add_days, crawls[:-1], warehouse).result()
+    last = run(f"day {DAYS}", crawls[-1], warehouse)
+    third = run("day 3", crawls[2], work / "days-copy")
+    return {"last_over_third": last["seconds"] / third["seconds"]}
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Running Dateline as its users do, and comparing the warehouses that come out."""
 
 import hashlib
+import os
 import subprocess
 import sys
 import sysconfig
@@ -19,6 +20,7 @@ from schemas.ledger import CHANGES, RUNS
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "crawl"
+FIRST_RELEASE = "26133fb"
 BIN = Path(sys.executable).parent
 DATELINE = [str(BIN / "dateline")]
 LIBRARIES = Path(sysconfig.get_path("purelib"))
@@ -53,6 +55,19 @@ def measure(command: Sequence[object], **options: object) -> Measured:
                 raise subprocess.CalledProcessError(status, process.args)
             seconds = round(time.monotonic() - started, 1)
             return Measured(seconds, round(sum(cpu.values())), dict(peaks))
+
+
+def unpack_commit(commit: str, work: Path) -> Path:
+    (code := work / commit).mkdir(exist_ok=True)
+    packed = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    subprocess.run(["tar", "x"], input=packed, cwd=code, check=True)
+    return code
+
+
+def measure_code(code: Path, inputs: Sequence[Path], warehouse: Path) -> Measured:
+    """A run by the source in that folder, whichever is installed."""
+    command = [sys.executable, "-m", "dateline", "run", *inputs, "--warehouse", warehouse]
+    return measure(command, cwd=code, env=os.environ | {"PYTHONPATH": str(code)})
 
 
 def script(command: str) -> Path:

@@ -190,7 +190,11 @@ class Reader:
         return next(iter(self._write(rows, copy, total, unit).items()), (None, []))
 
     def _picks(self, files: Sequence[DataFile], hits: DataFrame) -> DataFrame:
-        return picks_by_file(hits, 1 if self._is_small else self.tasks(len(files), _FILES_PER_TASK))
+        # A few large files go to several tasks a core, or one core would get most of them.
+        several = 4 * self.spark.sparkContext.defaultParallelism
+        by_size = min(several, sum(file.bytes for file in files) // _SCANNED_BYTES)
+        tasks = max(by_size, self.tasks(len(files), _FILES_PER_TASK))
+        return picks_by_file(hits, 1 if self._is_small else tasks)
 
     def _hits(self, table: Table, files: Sequence[DataFile], keys: DataFrame) -> DataFrame:
         if keys.columns == [FILE, ROW]:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from jobs.warehouse.datafile import DataFile, file_bounds
 from jobs.warehouse.store import Store
-from schemas.table import BYTES, Table
+from schemas.table import BYTES, LONG, Table, list_of
 
 Rows: TypeAlias = pa.Table | pa.RecordBatch | Sequence[dict[str, Any]]
 
@@ -96,8 +96,8 @@ class _FileWriter:
             table.stored,
             compression="zstd",
             compression_level=3,
-            # Both would copy every body once more, for nothing.
-            use_dictionary=BYTES not in table.stored.types,
+            # Bodies and lists of hashes do not repeat, and both would copy them for nothing.
+            use_dictionary=not {BYTES, list_of(LONG)}.intersection(table.stored.types),
             write_statistics=[field.name for field in table.stored if field.type != BYTES],
         )
         self._buffer: list[pa.Table] = []

@@ -47,6 +47,8 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
     is_one_piece = is_headed and (says_article or layout.type_chances.get("forum", 0) > 0.5)
     if not is_one_piece and _posts_listed(layout, host) >= 2 + is_headed:
         signs["list_of_posts"] = -7.0
+    elif not is_one_piece and _is_all_links(kept):
+        signs["list_of_posts"] = -4.0
     if (
         (declared.startswith("video") and not typed_article)
         or (_MEDIA_PATH.search(path) and len(layout.text) < 5 * MAX_BLURB)
@@ -74,6 +76,13 @@ def _posts_listed(layout: Layout, host: str) -> int:
         elif block.kept and not targets and (introduction := introduction + len(block.text)) > 200:
             break
     return len(targets)
+
+
+def _is_all_links(kept: list[Block]) -> bool:
+    """To several addresses: a link that was never closed covers a whole article."""
+    links = [block for block in kept if block.anchors and 2 * block.linked > len(block.text)]
+    in_links, in_all = (sum(len(block.text) for block in part) for part in (links, kept))
+    return in_links > 0.8 * in_all and len({block.anchors[0].href for block in links}) >= 3
 
 
 def _is_player(layout: Layout, kept: list[Block]) -> bool:

@@ -57,6 +57,20 @@ def test_a_list_of_links_is_no_article(html):
     assert page.filter_reason
 
 
+def test_a_dated_list_of_headlines_in_an_article_element_is_no_article():
+    items = (
+        f"<li><a href='/news/{n}'>{line[:70]}</a> 2021-03-0{n + 1}</li>"
+        for n, line in enumerate([*STORY[:3], *STORY[:3]])
+    )
+    html = f"<title>Latest</title><article><h1>Latest</h1><ul>{''.join(items)}</ul></article>"
+    page = read_page(html, "https://harbour.example/latest/20210307")
+    assert (page.is_article, page.filter_reason) == (False, "list_of_posts")
+
+
+def test_an_article_inside_a_link_that_was_never_closed_is_an_article():
+    assert read_page(article(f"<a href='/share'>{paragraphs(STORY)}"), URL).is_article
+
+
 def test_punctuation_tells_prose_from_records():
     assert measure_punctuation(STORY).prose_share == 1
     assert measure_punctuation(["Length 31.5 m", "Seats 1,200", "www.a.example"]).prose_share == 0

@@ -1,5 +1,7 @@
 """The `dateline` command."""
 
+import atexit
+import gc
 import io
 import sys
 from argparse import ArgumentParser
@@ -57,6 +59,7 @@ def build_parser(command: str | None) -> ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results hold any script, whatever the locale
+    atexit.register(gc.freeze)  # Python's last collections would take a tenth of a search's time
     words = list(sys.argv[1:] if argv is None else argv)
 
     def act() -> None:

@@ -127,7 +127,9 @@ def _host_key(host: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _site_of_host(host: str) -> str:
     name, _ = _split_port(host)
-    return name if _IP_ADDRESS.fullmatch(name) else _suffix_list().privatesuffix(name) or name
+    if "." not in name or _IP_ADDRESS.fullmatch(name):
+        return name
+    return _suffix_list().privatesuffix(name) or name
 
 
 @cache

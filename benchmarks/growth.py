@@ -12,7 +12,9 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
 from dataclasses import asdict
 from multiprocessing import get_context
 from pathlib import Path
@@ -84,7 +86,8 @@ def add_days(crawls: list[list[Path]], warehouse: Path) -> None:
     for day, inputs in enumerate(crawls, 1):
         if day == 3:
             copy_of(warehouse)
-        dateline.spark.run(inputs, warehouse, spark=session)
+        with redirect_stdout(sys.stderr):
+            dateline.spark.run(inputs, warehouse, spark=session)
         if day % DAYS_BETWEEN_COMPACTIONS == 0:
             subprocess.run([*DATELINE, "compact", "--warehouse", warehouse], check=True, stdout=2)
         print(json.dumps({"day": day, "files": len(list(warehouse.rglob("*.parquet")))}))

@@ -24,6 +24,8 @@ Merge = tuple[Table, list[DataFile]]
 
 # A sorted table's files are merged in one task's memory, at several times this size.
 SORTED_MERGE_BYTES = 32 << 20
+# Rows that repeat, as a site's links do, can take seventy times their stored size.
+SORTED_MERGE_ROWS = 500_000
 # A changed row costs a copy of its file. So a ranged table is merged no further than into about so
 # many files, unless they would be smaller than this.
 _RANGED_FILES, _LEAST_RANGED_BYTES = 256, 4 << 20
@@ -34,7 +36,7 @@ TINY_BYTES = 1 << 20
 # Beyond this many files that may hold one key, a ranged table's rows are divided anew.
 MAX_FILES_PER_KEY = 8
 # The driver merges this much in less time than Spark takes to start a job.
-_DRIVER_BYTES = 4 << 20
+_DRIVER_BYTES, _DRIVER_ROWS = 4 << 20, 100_000
 _REPORT = pa.schema([("report", BYTES)])
 
 
@@ -88,11 +90,12 @@ def _groups(work: Work, table: Table, files: Iterable[DataFile]) -> list[list[Da
     groups: list[list[DataFile]] = []
     limit = _limit(work, table)
     for together in _by_partition(table, files):
-        size = limit
+        size, rows = limit, 0
         for file in sorted(together, key=lambda file: (_range(table, file), file.path)):
-            if (size := size + file.bytes) > limit:
+            size, rows = size + file.bytes, rows + file.rows
+            if size > limit or (table.order and rows > SORTED_MERGE_ROWS):
                 groups.append([])
-                size = file.bytes
+                size, rows = file.bytes, file.rows
             groups[-1].append(file)
     return [group for group in groups if group[1:]]
 
@@ -135,7 +138,8 @@ def _lacking_columns(store: Store, table: Table, files: list[DataFile]) -> list[
 
 def _merge(work: Work, merges: list[Merge]) -> None:
     merge = partial(_merged, work.store)
-    if sum(file.bytes for _, files in merges for file in files) <= _DRIVER_BYTES:
+    every = [file for _, files in merges for file in files]
+    if sum(f.bytes for f in every) <= _DRIVER_BYTES and sum(f.rows for f in every) <= _DRIVER_ROWS:
         reports = [part["report"][0].as_py() for planned in merges for part in merge(planned)]
     else:
         rows = map_items(work.spark, merges, merge, _REPORT, work.tasks(len(merges), 1))

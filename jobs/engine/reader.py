@@ -30,7 +30,7 @@ from schemas.table import Table, nullable
 if TYPE_CHECKING:  # workers import this module, and need no PyIceberg
     from jobs.warehouse.publisher import Publisher
 
-_FILES_PER_TASK = 16
+_FILES_PER_TASK, _BYTES_PER_TASK = 16, 16 << 20
 # Spark scans a table of this size in less time than it takes to pick rows from it.
 _SCANNED_BYTES = 16 << 20
 
@@ -192,7 +192,7 @@ class Reader:
     def _picks(self, files: Sequence[DataFile], hits: DataFrame) -> DataFrame:
         # A few large files go to several tasks a core, or one core would get most of them.
         several = 4 * self.spark.sparkContext.defaultParallelism
-        by_size = min(several, sum(file.bytes for file in files) // _SCANNED_BYTES)
+        by_size = min(several, sum(file.bytes for file in files) // _BYTES_PER_TASK)
         tasks = max(by_size, self.tasks(len(files), _FILES_PER_TASK))
         return picks_by_file(hits, 1 if self._is_small else tasks)
 

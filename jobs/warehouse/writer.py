@@ -96,8 +96,9 @@ class _FileWriter:
             table.stored,
             compression="zstd",
             compression_level=3,
-            # Bodies and lists of hashes do not repeat, and both would copy them for nothing.
+            # Bodies and lists of hashes do not repeat, so a dictionary only costs time.
             use_dictionary=not {BYTES, list_of(LONG)}.intersection(table.stored.types),
+            # Statistics would copy every body once more, for nothing.
             write_statistics=[field.name for field in table.stored if field.type != BYTES],
         )
         self._buffer: list[pa.Table] = []

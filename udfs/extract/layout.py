@@ -32,6 +32,10 @@ class Block(Struct, gc=False):
     inline_names: str = ""  # tag and class of the inline element that the text starts in
     score: float = 0.0  # the chance that this is main text
 
+    @property
+    def is_mostly_links(self) -> bool:
+        return 2 * self.linked > len(self.text)
+
 
 STARTS_BOLD, STARTS_ITALIC, AFTER_IMAGE, AFTER_BREAK, AFTER_CONTROL, IS_CODE = 1, 2, 4, 8, 16, 32
 

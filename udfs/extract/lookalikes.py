@@ -45,10 +45,11 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
         signs["list_address"] = -1.5 if is_headed else -6.0
     # A thread heads each post with a link to its author.
     is_one_piece = is_headed and (says_article or layout.type_chances.get("forum", 0) > 0.5)
-    if not is_one_piece and _posts_listed(layout, host) >= 2 + is_headed:
-        signs["list_of_posts"] = -7.0
-    elif not is_one_piece and _is_all_links(kept):
-        signs["list_of_posts"] = -4.0
+    if not is_one_piece:
+        if _posts_listed(layout, host) >= 2 + is_headed:
+            signs["list_of_posts"] = -7.0
+        elif _is_all_links(kept):
+            signs["list_of_posts"] = -4.0
     if (
         (declared.startswith("video") and not typed_article)
         or (_MEDIA_PATH.search(path) and len(layout.text) < 5 * MAX_BLURB)
@@ -80,7 +81,7 @@ def _posts_listed(layout: Layout, host: str) -> int:
 
 def _is_all_links(kept: list[Block]) -> bool:
     """To several addresses: a link that was never closed covers a whole article."""
-    links = [block for block in kept if block.anchors and 2 * block.linked > len(block.text)]
+    links = [block for block in kept if block.anchors and block.is_mostly_links]
     in_links, in_all = (sum(len(block.text) for block in part) for part in (links, kept))
     return in_links > 0.8 * in_all and len({block.anchors[0].href for block in links}) >= 3
 

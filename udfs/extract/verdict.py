@@ -82,5 +82,5 @@ def _is_bare(layout: Layout, kept: list[Block]) -> bool:
     """With no menus or template, there is nothing for the fitted model to go by, and no need."""
     if len(layout.blocks) > 1.5 * len(kept) + 6 or len(layout.boxes) > 3 * len(kept) + 12:
         return False
-    links = sum(len(block.anchors) for block in layout.blocks if 2 * block.linked > len(block.text))
+    links = sum(len(block.anchors) for block in layout.blocks if block.is_mostly_links)
     return links < 2 + len(kept) / 10

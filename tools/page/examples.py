@@ -141,7 +141,7 @@ def _front(example: Example, random: Random) -> Example:
     main = np.flatnonzero(example.labels > 0.5)
     order = np.arange(len(example.labels))
     first = min(main[0], main[0] if layout.headline is None else layout.headline)
-    is_link = np.array([2 * block.linked > len(block.text) for block in layout.blocks])
+    is_link = np.array([block.is_mostly_links for block in layout.blocks])
     is_short = np.array([len(block.text) < 150 for block in layout.blocks])
     stays = (order < first) | (order > main[-1]) & (is_link | is_short)
     if not stays.any():

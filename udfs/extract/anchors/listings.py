@@ -154,11 +154,7 @@ class _Listing:
         is_small = end - start <= _MAX_PLAIN_ENTRY_BLOCKS
         links = self._links.within(start, end) if is_small or heads_a_day else []
         if heads_a_day and links and links[0].block == index + 1:
-            return [
-                link
-                for link in links
-                if 2 * blocks[link.block].linked > len(blocks[link.block].text)
-            ]
+            return [link for link in links if blocks[link.block].is_mostly_links]
         return [max(links, key=_weight)] if links and is_small else []
 
     def _holds_only_dates(self, box: Box) -> bool:

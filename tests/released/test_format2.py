@@ -1,0 +1,53 @@
+"""A warehouse that the second release wrote. `crawl2.py` has its pages."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.released.crawl import FERRY, FERRY_TEXT, page
+from tests.released.crawl2 import EDIT, EXCLUDED, LATE, NOTES
+from tests.released.test_format1 import answer
+from tests.warehouses import file_stamps, rows, write_dump
+
+FORMAT_2 = Path(__file__).parent / "format2"
+COUNTS = {
+    **{"captures": 16, "payloads": 15, "records": 2, "rejects": 1, "pages": 12, "links": 11},
+    **{"articles": 11, "versions": 12, "stories": 10, "reprints": 1, "context": 10, "changes": 13},
+}
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    return shutil.copytree(FORMAT_2, tmp_path / "warehouse")
+
+
+def test_it_has_every_private_table_and_history():
+    manifest = json.loads(max(FORMAT_2.glob("_manifests/*.json")).read_text())
+    assert (manifest["format_version"], manifest["history_days"]) == (2, 36500)
+    assert sum(any(folder.glob("*.parquet")) for folder in FORMAT_2.glob("_state/*")) == 29
+
+
+def test_it_opens_whole(warehouse, capsys):
+    before = file_stamps(warehouse)
+    assert answer(capsys, warehouse, "verify", "--json")["ok"]
+    status = answer(capsys, warehouse, "status", "--json")
+    assert {name: status["tables"][name]["rows"] for name in COUNTS} == COUNTS
+    assert (status["batches"], status["lost"]) == ({"first": 12, "second": 4}, [])
+    query = f"select text from articles where url = '{FERRY}'"
+    assert EDIT in answer(capsys, warehouse, "sql", query, "--format", "jsonl")["text"]
+    assert file_stamps(warehouse) == before
+
+
+def test_it_takes_a_new_batch(dateline, warehouse, tmp_path, capsys):
+    copy = page("Ferry runs", "2024-03-08", FERRY_TEXT)
+    third = [("https://third.example/1", copy, "2024-03-20"), (f"{EXCLUDED}2", copy, "2024-03-20")]
+    dateline("run", write_dump(tmp_path / "third.parquet", third), "--warehouse", warehouse)
+    [story] = answer(capsys, warehouse, "trace", "ferry", "--json")
+    assert (story["origin_url"], story["copies"]) == (FERRY, 3)
+    articles = {row["url"]: row for row in rows(warehouse, "articles")}
+    assert len(articles) == COUNTS["articles"] + 2 and LATE in articles
+    assert str(articles[NOTES[2]]["published_date"]) == "2024-03-06"
+    assert len(rows(warehouse, "heirs")) == 1
+    assert answer(capsys, warehouse, "verify", "--json")["unlisted"] == []

@@ -20,9 +20,10 @@ def with_parcels(pages: pa.Table) -> pa.Table:
     counts = lists.value_lengths().fill_null(0).to_pylist()
     parcels, sizes, start = [], [], 0
     for count in counts:
-        message = links.slice(start, count).serialize()
-        parcels.append(_CODEC.compress(message, asbytes=True))
-        sizes.append(message.size)
+        # Arrow writes an empty slice with all the buffers that it was cut from.
+        message = links.slice(start, count).serialize() if count else b""
+        parcels.append(_CODEC.compress(message, asbytes=True) if count else None)
+        sizes.append(len(message))
         start += count
     pages = pages.drop_columns("links")
     for (name, kind), values in zip(PARCEL_COLUMNS, (parcels, sizes, counts), strict=True):

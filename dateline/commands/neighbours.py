@@ -1,5 +1,6 @@
 """`dateline neighbours`."""
 
+import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import date
 
@@ -7,6 +8,8 @@ from dateline.formats import aligned, to_json
 from dateline.neighbours import neighbours
 from dateline.queries import on_latest
 from dateline.replay.addresses import typed_url
+from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.snapshot import Snapshot
 
 _SPAN = ("first_seen", "last_seen", "gone_by")
 
@@ -19,6 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     url = typed_url(args.url)
+    if Snapshot.open(args.warehouse).manifest.has_yet_to_build("links"):
+        raise DatelineError(
+            f"{args.warehouse} has no link graph yet. Make it with: "
+            f"dateline run --warehouse {shlex.quote(args.warehouse)}"
+        )
     found = on_latest(args.warehouse, lambda snapshot: neighbours(snapshot, url, args.at))
     links = {
         direction: [

@@ -11,6 +11,7 @@ from dateline.queries import on_latest
 from jobs.pipeline.pending import DERIVED_STAGES, derived_stage, is_pending, outdated
 from jobs.pipeline.summary import listed, value_counts
 from jobs.warehouse.inventory import Inventory
+from jobs.warehouse.manifest import FORMAT_VERSION
 from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES
@@ -74,6 +75,8 @@ def _for_people(status: dict[str, Any]) -> str:
         "Excluded": "  ".join(status["exclusions"]) or "nothing",
         "Pending": f"{pending}; `dateline run` does it" if pending else "nothing",
     }
+    if status["format_version"] < FORMAT_VERSION:
+        facts["Format"] = f"{status['format_version']}; the next run makes it {FORMAT_VERSION}"
     if status["catalog"]:
         facts["Catalog"] = status["catalog"]
     if status["history_days"]:

@@ -31,7 +31,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def checked_index(snapshot: Snapshot, warehouse: str, search: Search) -> StoryIndex:
     """Says what may surprise someone who runs `search` on it."""
     index = StoryIndex(snapshot)
-    if index.shards.are_missing and "index" not in snapshot.manifest.stages:
+    if index.shards.are_missing and snapshot.manifest.has_yet_to_build("index"):
         raise DatelineError(
             f"{warehouse} has no search index yet. Make it with: "
             f"dateline run --warehouse {shlex.quote(warehouse)}"

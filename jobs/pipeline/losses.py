@@ -34,5 +34,5 @@ def restore_rejects(work: Work) -> None:
     columns = [name for name in RECORDS.names if name != "raw"]
     rejected = work.read(RECORDS, columns).where("record_type = 'rejected'")
     missing = not_matching(rejected, work.read(REJECTS, ["record_id"]))
-    reason = F.coalesce("reason", F.lit("unknown"))  # format 1 kept it in `rejects` alone
+    reason = F.coalesce("reason", F.lit("unknown"))
     work.append(REJECTS, missing.withColumns({"stage": F.lit(work.stage), "reason": reason}))

@@ -1,9 +1,10 @@
 """Which stages have work to do, and with which settings."""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from importlib import import_module
+from itertools import dropwhile
 from typing import Any
 
 from jobs.engine.settings import Settings
@@ -55,6 +56,14 @@ def must_start_anew(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any])
 def mark_for_rebuild(manifest: Manifest, first: str) -> None:
     marked = {*manifest.rebuilds, *DERIVED_STAGES[DERIVED_STAGES.index(first) :]}
     manifest.rebuilds = [name for name in DERIVED_STAGES if name in marked]
+
+
+def with_earlier_rebuilds(names: Sequence[str], manifest: Manifest) -> Sequence[str]:
+    """A stage that waits to be rebuilt may lack its tables, so no later stage runs before it."""
+    if not names:
+        return names
+    earlier = DERIVED_STAGES[: DERIVED_STAGES.index(names[0])]
+    return (*dropwhile(lambda name: name not in manifest.rebuilds, earlier), *names)
 
 
 def chosen_by(args: Namespace) -> dict[str, Any]:

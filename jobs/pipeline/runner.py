@@ -26,6 +26,7 @@ from jobs.pipeline.pending import (
     revisions,
     settings_for,
     settings_used,
+    with_earlier_rebuilds,
 )
 from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import Publisher, writing
@@ -66,7 +67,7 @@ class Pipeline:
         draft.rules = rules
 
     def run_pending(self, names: Sequence[str]) -> None:
-        for stage in map(derived_stage, names):
+        for stage in map(derived_stage, with_earlier_rebuilds(names, self.publisher.draft)):
             if must_start_anew(stage, self.publisher.draft, self._chosen):
                 self.publisher.draft.rebuilds.append(stage.name)
             if message := outdated(stage, self.publisher.draft, self._chosen):
@@ -115,7 +116,7 @@ class Pipeline:
         # Moved bodies are published together with the index that finds them.
         index = derived_stage("index")
         if index.name in self.publisher.draft.stages and is_pending(index, self.publisher.draft):
-            self.run(index)
+            self.run_pending([index.name])
         self.publisher.publish_if_changed()
         return len(before - after), len(after - before)
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from jobs.warehouse import format1
+from jobs.warehouse import migrations
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.errors import Damaged, DatelineError
 from jobs.warehouse.store import Store
 from schemas.url_keys import URL_KEY_VERSION
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FOLDER = "_manifests"
 _MARKER = re.compile(rf"{FOLDER}/(\d+)\.done")
 
@@ -23,7 +23,7 @@ class TableState:
     revision: int = 0  # the manifest that last changed its rows
     columns: str | None = None  # `Table.shape` of its files, if they are known to agree
     noted_from: int | None = None  # the journal has every change since this revision
-    # In format 1, and in a writer's draft. Otherwise `metadata` lists them.
+    # Set until a writer has committed them to `metadata`.
     files: tuple[DataFile, ...] | None = None
 
 
@@ -55,8 +55,16 @@ class Manifest:
     kept: dict[str, str] = field(default_factory=dict)  # the SQL type of each of the user's columns
     rules: dict[str, dict[str, str]] = field(default_factory=dict)  # from `--config`, by host
 
+    @property
+    def is_migrated(self) -> bool:
+        return self.format_version == FORMAT_VERSION
+
     def table(self, name: str) -> TableState:
         return self.tables.get(name) or TableState()
+
+    def has_yet_to_build(self, stage: str) -> bool:
+        """Whether the stage's private tables may be empty for want of a run."""
+        return stage not in self.stages or stage in self.rebuilds
 
     def rules_with(self, keys: Sequence[str]) -> dict[str, dict[str, str]]:
         """These parts of each host's rule."""
@@ -85,7 +93,7 @@ def manifest_path(sequence: int, suffix: str = "json") -> str:
     return f"{FOLDER}/{sequence:010}.{suffix}"
 
 
-def read_manifest(store: Store, sequence: int) -> Manifest:
+def read_manifest(store: Store, sequence: int, *, for_writing: bool = False) -> Manifest:
     path = manifest_path(sequence)
     try:
         fields = json.loads(store.read(path))
@@ -94,9 +102,7 @@ def read_manifest(store: Store, sequence: int) -> Manifest:
                 f"{store.root} has format version {fields['format_version']}, and this Dateline "
                 f"reads up to version {FORMAT_VERSION}. Upgrade Dateline."
             )
-        if fields["format_version"] == 1:
-            for name, table in fields["tables"].items():
-                table["files"] = format1.listed_files(name, table["files"])
+        fields = migrations.upgraded(store, fields, for_writing=for_writing)
         tables = {name: TableState(**table) for name, table in fields["tables"].items()}
         return _from_fields(fields, tables)
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:

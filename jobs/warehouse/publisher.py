@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from jobs.warehouse import exclusions, format1
+from jobs.warehouse import exclusions
 from jobs.warehouse import manifest as manifests
 from jobs.warehouse.catalog import UserCatalog
 from jobs.warehouse.datafile import DataFile
@@ -104,7 +104,8 @@ class Publisher:
 
     def publish_if_changed(self) -> None:
         """Also migrates, follows a move, adds a release's new columns and expires history."""
-        if self.draft != self.published.manifest or any(map(self._needs_commit, TABLES.values())):
+        is_same = self.draft == self.published.manifest and self.draft.is_migrated
+        if not is_same or any(map(self._needs_commit, TABLES.values())):
             self.publish()
 
     def publish(self, *, without_history: bool = False) -> None:
@@ -213,8 +214,6 @@ class Publisher:
         if not (without_history or self._needs_commit(table)):
             return state
         files, base = list(self.snapshot.every_file(table)), self.snapshot.iceberg(table)
-        if self.draft.format_version == 1:
-            files = format1.with_all_bounds(self.store, table, files)
         if base is None or without_history or self._home != self.draft.location:
             base = IcebergTable.empty(self.store, self._home, table)
         after = base.with_files(files, self._history_days(table))
@@ -250,14 +249,16 @@ def writing(location: str, *, repairing: bool = False) -> Iterator[Publisher]:
         if repairing:
             manifest = _newest_readable(store)
         elif (sequence := manifests.latest_sequence(store)) is not None:
-            manifest = manifests.read_manifest(store, sequence)
+            manifest = manifests.read_manifest(store, sequence, for_writing=True)
         else:
             refuse_tables_without_manifest(store)
             manifests.write_manifest(store, manifest := Manifest(location=store.uri))
         publisher = Publisher(store, lock, manifest)
         yield publisher
-        # With no word of what a table holds, its files cannot be told from spare ones.
-        if publisher.published.manifest is not manifest or not publisher.found.lost():
+        # With no word of what a table holds, its files cannot be told from spare ones. And until
+        # it is migrated, a warehouse stays whole for the release that wrote it.
+        is_known = manifest.is_migrated and not publisher.found.lost()
+        if publisher.published.manifest is not manifest or is_known:
             publisher.sweep()
 
 
@@ -265,5 +266,6 @@ def _newest_readable(store: Store) -> Manifest:
     sequences = manifests.sequences(store)
     for sequence in reversed(sequences):
         with suppress(Damaged):
-            return replace(manifests.read_manifest(store, sequence), sequence=sequences[-1])
+            found = manifests.read_manifest(store, sequence, for_writing=True)
+            return replace(found, sequence=sequences[-1])
     return Manifest(sequence=max(sequences, default=0), location=store.uri)

@@ -60,14 +60,16 @@ def test_it_opens_whole(either, capsys):
         assert all(set(ours[c].to_pylist()) == set(stored[c].to_pylist()) for c in plain)
 
 
-def test_it_answers_sql_and_trace(either, capsys):
+def test_it_answers_sql(either, capsys):
     query = "select url, authors from articles where not is_origin"
     found = answer(capsys, either, "sql", query, "--format", "jsonl")
     assert found == {"url": FERRY_COPY, "authors": None}
-    [story] = answer(capsys, either, "trace", "ferry", "--json")
-    assert (story["origin_url"], story["copies"]) == (FERRY, 2)
-    assert len(answer(capsys, either, "trace", "大桥", "--json")) == 1
-    assert answer(capsys, either, "trace", "vault", "--json") == []
+
+
+@pytest.mark.parametrize("words", [("trace", "ferry"), ("neighbours", FERRY)])
+def test_what_needs_a_new_index_says_what_to_run(either, words, capsys):
+    assert main([*words, "--warehouse", str(either)]) == 1
+    assert f"dateline run --warehouse {either}" in capsys.readouterr().err
 
 
 def test_the_released_routes_answer(either):
@@ -75,11 +77,10 @@ def test_the_released_routes_answer(either):
     [story] = (story for story in rows(either, "stories") if story["copies"] == 2)
     revisit = "20240309100000"
     for path, words in {
-        "/?q=ferry": "sails again",
-        "/stories.csv?q=ferry": FERRY,
+        "/?q=ferry": "dateline run",
         f"/story/{story['origin_id']}": "wire.example",
         f"/url?url={FERRY}": revisit,
-        "/overview": "post.example",
+        "/overview": "<dd>5</dd>",
         f"/web/{revisit}/{FERRY}": "dry dock",
         f"/web/{revisit}if_/{FERRY}": "dry dock",
         f"/web/{revisit}id_/{FERRY}": "dry dock",
@@ -101,7 +102,7 @@ def test_a_migration_that_was_cut_short_is_done_again(warehouse, last_write, mon
         whole_write(store, path, data)
 
     whole_write, before = Store.write, {name: rows(warehouse, name) for name in PUBLIC_TABLES}
-    data_files = {p: stamp for p, stamp in file_stamps(warehouse).items() if p.suffix == ".parquet"}
+    data_files = {path: path.stat().st_mtime_ns for path in warehouse.glob("[a-z]*/**/*.parquet")}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Store, "write", write)
         migrate(warehouse)
@@ -116,6 +117,13 @@ def test_a_migration_that_was_cut_short_is_done_again(warehouse, last_write, mon
         assert all(filled(row) in map(filled, expected) for row in by_iceberg)
 
 
+def test_a_writer_that_publishes_nothing_deletes_nothing(warehouse):
+    before = file_stamps(warehouse)
+    with writing(str(warehouse)):
+        pass
+    assert before.items() <= file_stamps(warehouse).items()
+
+
 def filled(row):
     """PyIceberg reads a null list of structs as an empty one."""
     return {name: value for name, value in row.items() if value not in (None, [])}
@@ -127,9 +135,14 @@ def test_it_takes_a_new_batch(dateline, warehouse, tmp_path, capsys):
         ("https://late.example/1", page("Ferry runs", "2024-03-08", FERRY_TEXT), "2024-03-09"),
         (f"{PRIVATE}again", page("Ferry runs", "2024-03-01", FERRY_TEXT), "2024-03-09"),
     ]
+    dateline("date", "--warehouse", warehouse)  # it needs what `group` has yet to make again
+    assert len(rows(warehouse, "articles")) == COUNTS["articles"]
+    assert "added" not in {row["change"] for row in rows(warehouse, "changes")}
     dateline("run", write_dump(tmp_path / "third.parquet", late), "--warehouse", warehouse)
     [story] = answer(capsys, warehouse, "trace", "ferry", "--json")
     assert (story["origin_url"], story["copies"]) == (FERRY, 3)
+    assert len(answer(capsys, warehouse, "trace", "大桥", "--json")) == 1
+    assert answer(capsys, warehouse, "trace", "vault", "--json") == []
     assert bodies.items() <= file_stamps(warehouse / "payloads").items()
     assert "extract" in answer(capsys, warehouse, "status", "--json")["outdated"]
     assert answer(capsys, warehouse, "verify", "--json")["unlisted"] == []

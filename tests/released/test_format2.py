@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from jobs.warehouse.snapshot import Snapshot
+from schemas.catalog import PUBLIC_TABLES, TABLES
 from tests.released.crawl import FERRY, FERRY_TEXT, page
 from tests.released.crawl2 import EDIT, EXCLUDED, LATE, NOTES
-from tests.released.test_format1 import answer
+from tests.released.test_format1 import answer, migrate
 from tests.warehouses import file_stamps, rows, write_dump
 
 FORMAT_2 = Path(__file__).parent / "format2"
+DEAR = {"sources", "heirs", "stories_read", "term_counts"}
 COUNTS = {
     **{"captures": 16, "payloads": 15, "records": 2, "rejects": 1, "pages": 12, "links": 11},
     **{"articles": 11, "versions": 12, "stories": 10, "reprints": 1, "context": 10, "changes": 13},
@@ -40,6 +43,19 @@ def test_it_opens_whole(warehouse, capsys):
     assert file_stamps(warehouse) == before
 
 
+def test_a_migration_keeps_only_the_private_tables_that_are_dear(warehouse, monkeypatch):
+    monkeypatch.delitem(TABLES, "signatures", raising=False)  # as if no schema declared it
+    before = {name: rows(warehouse, name) for name in (*PUBLIC_TABLES, *DEAR)}
+    migrate(warehouse)
+    assert {name: rows(warehouse, name) for name in before} == before
+    left = {path.parent.name for path in warehouse.glob("_state/*/*.parquet")}
+    assert left >= DEAR and left.isdisjoint({"signatures", "journal", "index_files"})
+    assert not (warehouse / "_state/signatures").exists()
+    manifest = Snapshot.open(str(warehouse)).manifest
+    assert (manifest.format_version, manifest.history_days) == (3, 36500)
+    assert set(manifest.rebuilds) == {"links", "group", "date", "index"}
+
+
 def test_it_takes_a_new_batch(dateline, warehouse, tmp_path, capsys):
     copy = page("Ferry runs", "2024-03-08", FERRY_TEXT)
     third = [("https://third.example/1", copy, "2024-03-20"), (f"{EXCLUDED}2", copy, "2024-03-20")]
@@ -50,4 +66,8 @@ def test_it_takes_a_new_batch(dateline, warehouse, tmp_path, capsys):
     assert len(articles) == COUNTS["articles"] + 2 and LATE in articles
     assert str(articles[NOTES[2]]["published_date"]) == "2024-03-06"
     assert len(rows(warehouse, "heirs")) == 1
+    added = [row["article_id"] for row in rows(warehouse, "changes") if row["change"] == "added"]
+    assert len(added) == len(set(added))
+    runs = [row for row in rows(warehouse, "runs") if row["stage"] == "context"]
+    assert max(runs, key=lambda row: row["started_at"])["rows_in"] < COUNTS["context"]
     assert answer(capsys, warehouse, "verify", "--json")["unlisted"] == []

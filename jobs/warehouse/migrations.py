@@ -1,0 +1,86 @@
+"""Warehouses that earlier releases wrote. No other module knows what those looked like.
+
+`upgraded` turns an old manifest into one of today's as it is read, so readers need no migration,
+and a writer migrates by publishing it. That is one manifest, so a kill leaves the old or the new.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from jobs.warehouse.datafile import DataFile, file_bounds
+from jobs.warehouse.store import REQUESTS_AT_ONCE, Store
+from schemas.catalog import PUBLIC_TABLES, TABLES
+
+Fields = dict[str, Any]  # a manifest, as its JSON has it
+
+# Format 3 keeps these private tables, and has the stages make the others again.
+_KEPT_BY_3 = (
+    # Nothing else records these.
+    *("sources", "heirs"),
+    # Reading every story again would cost more than all the other stages.
+    *("stories_read", "term_counts"),
+    # Replay goes on with these until the index stage replaces them.
+    *("capture_index", "body_places", "placed_files"),
+)
+_REBUILT_BY_3 = ("links", "group", "date", "index")
+
+
+def upgraded(store: Store, fields: Fields, *, for_writing: bool = False) -> Fields:
+    """`format_version` stays as it is stored, until a writer publishes."""
+    if fields["format_version"] < 2:
+        _list_files(fields)
+    if fields["format_version"] < 3:
+        _drop_working_state(fields)
+    if fields["format_version"] < 2 and for_writing:
+        _read_bounds(store, fields)
+    return fields
+
+
+def _list_files(fields: Fields) -> None:
+    """Format 1 had no Iceberg metadata: its manifest listed every file."""
+
+    def listed(entry: Fields) -> DataFile:
+        stage = entry["stage"]
+        return DataFile(
+            *(entry[key] for key in ("path", "rows", "bytes", "sha256", "partition")),
+            bounds={"stage": (stage, stage)} if entry["path"].startswith("rejects/") else {},
+        )
+
+    for table in fields["tables"].values():
+        table["files"] = tuple(map(listed, table["files"]))
+
+
+def _read_bounds(store: Store, fields: Fields) -> None:
+    """Iceberg's metadata has each file's bounds, which format 1 left in the footers."""
+
+    def bounded(name: str, file: DataFile) -> DataFile:
+        try:
+            with store.open(file.path) as source:
+                return replace(file, bounds=file_bounds(TABLES[name], pq.read_metadata(source)))
+        except (OSError, pa.ArrowInvalid):  # damage is for `verify` to name, and stops no upgrade
+            return file
+
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        for name, table in fields["tables"].items():
+            table["files"] = tuple(pool.map(bounded, [name] * len(table["files"]), table["files"]))
+
+
+def _drop_working_state(fields: Fields) -> None:
+    """The public tables stay until their stage replaces them, and `changes` compares with them."""
+    kept = {*PUBLIC_TABLES, *_KEPT_BY_3} & TABLES.keys()
+    fields["tables"] = {name: table for name, table in fields["tables"].items() if name in kept}
+    for table in fields["tables"].values():
+        table.pop("noted_from", None)  # the journal is gone
+    rebuilt = {*fields["rebuilds"], *_REBUILT_BY_3}
+    stages = fields["stages"]
+    if "context" in stages and stages["context"]["version"] == 1:
+        rebuilt.add("context")  # it read no titles, and counted no terms
+    for name, stage in stages.items():
+        stage.pop("follows_journal", None)
+        if name in rebuilt:
+            stage["inputs"] = {}  # some were tables that no longer exist
+    fields["rebuilds"] = sorted(rebuilt & {*stages, *fields["rebuilds"]})

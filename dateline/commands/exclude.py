@@ -11,7 +11,7 @@ from jobs.pipeline.pending import chosen_by
 from jobs.pipeline.runner import open_pipeline
 from jobs.warehouse.errors import WrongUse
 from jobs.warehouse.snapshot import Snapshot
-from udfs.urls import key_prefix
+from schemas.exclusions import exclusion_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     try:
-        prefix = key_prefix(args.prefix)
+        prefix = exclusion_for(args.prefix)
     except ValueError as error:
         raise WrongUse(str(error)) from error
     Snapshot.open(args.warehouse)  # it must exist

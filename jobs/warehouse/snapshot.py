@@ -15,9 +15,9 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import FOLDER, Manifest, latest_sequence, read_manifest
 from jobs.warehouse.store import Store
 from schemas.catalog import ARCHIVE_TABLES
+from schemas.exclusions import coverage
 from schemas.kept import widened
 from schemas.table import Table
-from schemas.url_keys import is_under
 
 if TYPE_CHECKING:
     from jobs.warehouse.iceberg import IcebergTable
@@ -87,7 +87,7 @@ class Snapshot:
         return sum(file.rows for file in self.files(table))
 
     def is_excluded(self, url_key: str) -> bool:
-        return any(is_under(url_key, prefix) for prefix in self.manifest.exclusions)
+        return coverage(self.manifest.exclusions)(url_key)
 
     def dataset(self, table: Table, files: Sequence[DataFile] | None = None) -> ds.Dataset:
         files = self.files(table) if files is None else files

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from schemas.url_keys import is_under
-from udfs.urls import article_id, key_prefix, site_of, url_key
+from udfs.urls import article_id, site_of, url_key
 
 
 @pytest.mark.parametrize(
@@ -19,6 +18,18 @@ from udfs.urls import article_id, key_prefix, site_of, url_key
         ("http://www.example/", "example,www)/"),
         ("http://192.0.2.1/a", "192.0.2.1)/a"),
         ("dns:a.example", "dns:a.example"),
+        # These depend on the parser, and most differ between its versions.
+        ("https://a.example/x^y?q^z", "example,a)/x%5Ey?q^z"),
+        ("https://a.example/a|b[c]`{d} e", "example,a)/a|b[c]%60%7Bd%7D%20e"),
+        ("https://a.example/?a|b[c]`{d} 'e'", "example,a)/?a|b[c]`{d}%20%27e%27"),
+        ("https://a.example\\a\\%2e%2e\\b", "example,a)/b"),
+        ("https://aẞb.example/", "example,xn--ab-gia)/"),
+        ("https://aӀb.example/", "example,xn--ab-uyc)/"),
+        ("https://xn--a.example/", "example,xn--a)/"),
+        ("http://1ا.example/", "http://1ا.example/"),
+        ("http://ＷＷＷ．例子。中国/", "xn--fiqs8s,xn--fsqu00a)/"),
+        ("http://0xc0.0.2.1/", "192.0.2.1)/"),
+        ("http://[2001:DB8:0:0::1]:8080/", "[2001:db8::1]:8080)/"),
     ],
 )
 def test_url_keys_are_part_of_the_format(url, key):
@@ -41,23 +52,6 @@ def test_article_ids_are_part_of_the_format():
 )
 def test_site_is_the_registrable_domain(url, site):
     assert site_of(url) == site
-
-
-@pytest.mark.parametrize(
-    ("prefix", "url", "covered"),
-    [
-        ("https://a.example/news/", "http://www.a.example/news/1", True),
-        ("https://a.example/news/", "https://a.example/news/", True),
-        ("https://a.example/news/", "https://a.example/news/?page=2", True),
-        ("https://a.example/news/", "https://a.example/newsletter", False),
-        ("https://a.example/news", "https://a.example/newsletter", True),
-        ("a.example", "https://a.example/any", True),
-        ("a.example", "https://ab.example/any", False),
-        ("a.example", "https://blog.a.example/", False),
-    ],
-)
-def test_a_prefix_covers_every_spelling_of_its_urls(prefix, url, covered):
-    assert is_under(url_key(url), key_prefix(prefix)) == covered
 
 
 HOST_PARTS = ["a", "B", "1", "0x", ".", "-", "xn--", "www.", ":80", "@"]

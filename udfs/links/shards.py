@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from schemas.exclusions import coverage
 from schemas.links import LINK_BLOCKS, LINK_NODES, LINK_SOURCES, LINKS
 from schemas.table import Table
-from schemas.url_keys import is_under
 from udfs.batches import naming
 from udfs.links.encode import encode_shard
 from udfs.links.parcels import with_links
@@ -41,7 +41,7 @@ def link_rows(
 
 def _without_targets(links: pa.Table, exclusions: Sequence[str]) -> pa.Table:
     keys = pc.unique(links["target_key"]).to_pylist() if exclusions else []
-    excluded = [key for key in keys if any(is_under(key, prefix) for prefix in exclusions)]
+    excluded = list(filter(coverage(exclusions), keys))
     return links.filter(~pc.field("target_key").isin(excluded)) if excluded else links
 
 

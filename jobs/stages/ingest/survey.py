@@ -15,9 +15,9 @@ from jobs.warehouse.writer import Rows
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.kept import KEPT_TYPES
 from schemas.table import BATCH, STRING, Column, Table, struct
-from schemas.url_keys import is_under
 from udfs.batches import Row, naming
 from udfs.ingest.entries import Entry, reject_entry
+from udfs.purged_records import is_purged
 
 SURVEY = Table(
     "scratch/survey",
@@ -45,8 +45,8 @@ def survey(
     size, written = 0, set()
     for split in splits:
         for entry in _entries_until_unreadable(split):
-            key = entry.row["url_key"]
-            if key and any(is_under(key, prefix) for prefix in purged):
+            unread = entry.data if entry.kind == "reject" else None
+            if purged and is_purged(purged, entry.row["url_key"], unread):
                 entry = Entry("purged", {}, None)
             row = {"source": split.source, **entry.row, "kind": entry.kind, "batch": batch}
             rows[described].append(row)

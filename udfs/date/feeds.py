@@ -28,6 +28,13 @@ _AMPERSAND = re.compile(r"&(?:amp;|(?!#\d+;|#x[\da-fA-F]+;))")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _PUBLISHED = ("{*}published", "{*}pubDate", "{*}issued", "{*}date", "{*}news/{*}publication_date")
 _CHANGED = ("{*}lastmod", "{*}updated", "{*}modified")
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+# A numbered anchor, such as `#comment-71` or `#p12`. Others, like `#ref=rss`, only count readers.
+_PART_OF_A_PAGE = re.compile(
+    r"#(?![!/]|rss|atom)(?=[^=#]*+$)[^#]*?(?:comment|\d)"
+    r"|[?&](?:show_?comment|replytocom|comment_?id)=",
+    re.IGNORECASE,
+)
 # Generators write 1970 or the year 1 for "unknown".
 _FIRST_YEAR = 1990
 # So many entries with one time were stamped when the file was made.
@@ -68,7 +75,8 @@ def read_feed(content: bytes, url: str, content_type: str | None = None) -> list
     root = _ROOT.search(text, 0, _BEFORE_THE_ROOT)
     if root is None:
         return []
-    entries = list(_entries(text[root.start() :], url, is_sitemap=root[1] == "urlset"))
+    xml = text[root.start() : text.rfind(">") + 1]  # a truncated feed may end inside a link
+    entries = list(_entries(xml, url, is_sitemap=root[1] == "urlset"))
     alike = Counter(entry[1:] for entry in entries if entry.at or entry.kind == Kind.SITEMAP)
     most = max(_MANY_ALIKE, len(entries) / 2)
     return [entry for entry in entries if alike[entry[1:]] < most]
@@ -85,8 +93,7 @@ def _entries(xml: str, url: str, is_sitemap: bool) -> Iterator[Entry]:
     )
     site = site_of(url)
     for _, item in items:
-        link = _link(item)
-        target = link and web_address(url, link.strip())
+        target = _target(item, url)
         if target and (published := _first_time(item, _PUBLISHED)):
             yield Entry(target, Kind.FEED if site_of(target) == site else Kind.CITED, *published)
         elif target and site_of(target) == site and (changed := _first_time(item, _CHANGED)):
@@ -94,15 +101,28 @@ def _entries(xml: str, url: str, is_sitemap: bool) -> Iterator[Entry]:
         item.clear()
 
 
-def _link(item: etree._Element) -> str | None:
-    links = (
-        link.get("href") or link.text
-        for link in item.iterfind("{*}link")
-        if link.get("rel", "alternate") == "alternate"
-    )
-    guid = item.findtext("{*}guid") or ""
-    named = (item.findtext("{*}loc"), item.findtext("{*}origLink"), *links)
-    return next(filter(None, named), guid if guid.startswith("http") else None)
+def _target(item: etree._Element, url: str) -> str | None:
+    """The page that an entry announces. A comment or an update on a page announces none."""
+    links = [
+        *item.iterfind("{*}loc"),
+        *item.iterfind("{*}origLink"),
+        *(link for link in item.iterfind("{*}link") if link.get("rel", "alternate") == "alternate"),
+        *(guid for guid in item.iterfind("{*}guid") if (guid.text or "").startswith("http")),
+    ]
+    given = [(link, href) for link in links if (href := _href(link))]
+    if not given or item.find("{*}in-reply-to") is not None:
+        return None
+    if any(_PART_OF_A_PAGE.search(href) for _, href in given):
+        return None
+    link, href = given[0]
+    for element in (*reversed(list(link.iterancestors())), link):
+        if base := element.get(_XML_BASE):
+            url = web_address(url, base) or url
+    return web_address(url, href)
+
+
+def _href(link: etree._Element) -> str:
+    return str(link.get("href") or link.text or "").strip()
 
 
 def _first_time(

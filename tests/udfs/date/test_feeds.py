@@ -52,6 +52,41 @@ def test_atom_tells_publication_from_a_change():
     ]
 
 
+@pytest.mark.parametrize(
+    "place",
+    ["#comment-71", "/comment-page-2/#comment-9", "?showComment=17#c42", "#p12", "#block-5f3a"],
+)
+def test_a_comment_or_an_update_does_not_date_its_page(place):
+    assert read(rss("2021-03-01", link=f"https://a.example/1{place}")) == []
+
+
+@pytest.mark.parametrize("mark", ["#ref=rss", "#xtor=RSS-3208", "#atom-everything", "#rss2"])
+def test_a_fragment_that_counts_readers_changes_nothing(mark):
+    assert read(rss("2021-03-01", link=f"https://a.example/1{mark}")) == read(rss("2021-03-01"))
+
+
+@pytest.mark.parametrize(
+    "sign", ['<t:in-reply-to xmlns:t="urn:t"/>', "<guid>https://a.example/?p=1#comment-7</guid>"]
+)
+def test_a_comment_may_link_to_the_bare_post(sign):
+    assert read(rss("2021-03-01").replace("</item>", f"{sign}</item>")) == []
+
+
+def test_links_are_resolved_against_xml_base():
+    day = "<published>2021-03-01</published>"
+    feed = f"""<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/blog/">
+      <entry><link href="1"/>{day}</entry>
+      <entry xml:base="2021/"><link href="2"/>{day}</entry>
+      <entry xml:base="2021/"><link xml:base="../old/" href="3"/>{day}</entry>
+    </feed>"""
+    paths = [entry.split()[0].removeprefix("https://a.example") for entry in read(feed)]
+    assert paths == ["/blog/1", "/blog/2021/2", "/blog/old/3"]
+
+
+def test_a_link_that_is_cut_short_dates_no_other_page():
+    assert read("<rss><item><pubDate>2021-03-01</pubDate><link>https://a.example/12") == []
+
+
 def test_a_news_sitemap_gives_publication_and_a_plain_one_a_change():
     sitemap = """<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n="urn:news">
       <url><loc>https://a.example/1</loc><lastmod>2022-01-01</lastmod>

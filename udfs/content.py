@@ -9,6 +9,8 @@ import pyarrow as pa
 # Far above any real page, and low enough that a compression bomb cannot take a worker down.
 MAX_CONTENT_BYTES = 128 << 20
 GZIP_MAGIC = b"\x1f\x8b"
+# Of a truncated stream, Arrow withholds the last step.
+_STEP_BYTES = 4 << 10
 
 
 class BadEncoding(ValueError):
@@ -46,8 +48,13 @@ def _decompressed(coding: str, body: bytes) -> tuple[bytes, bool]:
     if coding in ("br", "zstd"):
         stream = pa.CompressedInputStream(pa.BufferReader(body), coding.replace("br", "brotli"))
         content = io.BytesIO()
-        while content.tell() < limit and (chunk := stream.read(1 << 20)):
-            content.write(chunk)
+        try:
+            while content.tell() < limit and (chunk := stream.read(_STEP_BYTES)):
+                content.write(chunk)
+        except OSError as error:
+            if "Truncated" not in str(error) or not content.tell():
+                raise
+            return content.getvalue(), False
         return content.getvalue(), True
     if coding in ("gzip", "x-gzip") and body.startswith(GZIP_MAGIC):
         bits = zlib.MAX_WBITS | 16

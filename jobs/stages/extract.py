@@ -38,9 +38,8 @@ def extract(work: Work) -> None:
     rules = manifest.rules_with(SELECTORS)
     ruled = forget_sites(work, changed_hosts(manifest.rules_followed("extract"), rules))
     fetched = work.scope(work.changed(CAPTURES), ruled)
-    columns = [name for name in CAPTURES.names if name != "warc_headers"]
-    captures = html_captures(work, work.read_in(CAPTURES, fetched, "url_key", columns))
-    wanted = work.checkpoint(without_stand_ins(earliest_captures(captures)))
+    captures = html_captures(work, work.read_in(CAPTURES, fetched, "url_key", CAPTURES.names))
+    wanted = work.checkpoint(without_stand_ins(earliest_captures(without_truncated(captures))))
     unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"], fetched, "url_key")
     pending = not_rejected(work, unread, fetched)
     work.counts["in"] = total = pending.count()
@@ -77,6 +76,28 @@ def html_captures(work: Work, captures: DataFrame) -> DataFrame:
     )
 
 
+def without_truncated(captures: DataFrame) -> DataFrame:
+    """A truncated body is read only while its key has no whole one, and then only the longest."""
+    # On a revisit, the field only says that the body was left out.
+    is_marked = header("warc_headers", "warc-truncated").isNotNull()
+    is_marked &= F.col("record_type") != "revisit"
+    size = F.lpad(header("warc_headers", "content-length"), 20, "0")  # to compare as text
+    # A WET record does not say whether the page that it was made from was whole.
+    is_wet = F.coalesce(F.col("given")["is_whole_page"], F.lit(False))
+    same_key = Window.partitionBy("url_key")
+    same_body = Window.partitionBy("url_key", "digest")
+    longest = F.max(F.when(is_marked, F.struct(size, "digest"))).over(same_key)["digest"]
+    is_cut = F.col("is_cut")
+    return (
+        captures.repartition("url_key")  # one shuffle for both windows
+        .withColumn("is_cut", F.max(is_marked).over(same_body))
+        .withColumn("is_longest", F.col("digest") == longest)
+        .withColumn("has_whole", F.max(~is_cut & ~is_wet).over(same_key))
+        .where(~is_cut | (F.col("is_longest") & ~F.col("has_whole")))
+        .drop("is_cut", "is_longest", "has_whole")
+    )
+
+
 def earliest_captures(captures: DataFrame) -> DataFrame:
     """The first capture of each version. One with no fetch time counts as the last."""
     ranked = F.struct(F.col("fetched_at").isNull(), "fetched_at", "capture_id", *_CARRIED)
@@ -102,5 +123,5 @@ def parse_pages(
 
 
 STAGE = Stage(
-    "extract", version=2, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
+    "extract", version=3, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
 )

@@ -35,6 +35,15 @@ def test_a_brotli_body_may_begin_like_white_space_and_markup():
     assert decompress(stored, "br") == page
 
 
+@pytest.mark.parametrize("coding", ["gzip", "br", "zstd"])
+def test_a_truncated_body_gives_the_start_of_the_page(coding):
+    page = b"<html>" + " ".join(map(str, range(100_000))).encode()
+    body = pa.compress(page, coding.replace("br", "brotli"), asbytes=True)
+    start = decompress(body[: len(body) * 3 // 4], coding)
+    assert len(start) > len(page) / 3
+    assert page.startswith(start)
+
+
 def test_a_damaged_body_is_an_error_and_not_an_empty_page():
     with pytest.raises(BadEncoding, match="not valid gzip"):
         decompress(gzip.compress(PAGE)[:10] + b"\xff" * 40, "gzip")

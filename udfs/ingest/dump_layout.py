@@ -17,6 +17,7 @@ NAMES = {
     "content_type": "content_type mime_type_web_server mime_type content_mime_type mime media_type",
     "last_modified": "last_modified last_modified_date http_last_modified",
     "status": "status http_status_code status_code http_status fetch_status response_code",
+    "truncated": "truncated is_truncated content_truncated warc_truncated",
 }
 # The same for a table of texts with no HTML.
 TEXT_NAMES = {
@@ -27,6 +28,7 @@ TEXT_NAMES = {
     "published": "published published_at published_date published_time publish_date publish_time "
     "date_published date_publish publication_date pub_date pub_time date datetime time",
     "fetched_at": f"date_download {NAMES['fetched_at']}",
+    "truncated": NAMES["truncated"],
 }
 # warc-parquet's names for the fields of a WARC record.
 WARC_FIELDS = {
@@ -185,5 +187,7 @@ def _can_hold(role: str, schema: pa.Schema, name: str) -> bool:
             pa.binary_view(),
             pa.null(),
         )
+    if role == "truncated":
+        return not pa.types.is_nested(kind)
     unfit = (pa.types.is_nested, pa.types.is_boolean, pa.types.is_time, pa.types.is_duration)
     return not any(test(kind) for test in unfit)

@@ -30,6 +30,7 @@ from udfs.urls import site_of
 _BYTES_ROLES = ("html", "html_text", "text", "title")
 _STATUS = re.compile(r"(?:http(?:/[\d.]+)? *)?([1-9]\d\d)\b")
 _SUCCESS = ("ok", "success", "successful", "succeeded", "fetched", "done", "completed", "true")
+_NOT_TRUNCATED = ("no", "n", "false", "f", "0", "0.0", "not_truncated")
 _SCHEME = re.compile(r"\s*(?!https?:)[a-z][a-z0-9+-]*:\D", re.IGNORECASE)
 _PAST_ASCII = re.compile(rb"[\x80-\xff]")
 
@@ -131,9 +132,14 @@ def _text_fetch(row: dict[str, Any]) -> Fetch:
         PUBLISHED_HEADER: published_time(row.get("published")),
     }
     headers = [(name, value) for name, value in given.items() if value]
-    return Fetch(
-        url, row["fetched_at"], row["text"], TEXT, 200, "text/plain", headers, transcoded=True
-    )
+    fetch = Fetch(url, row["fetched_at"], row["text"], TEXT, 200, "text/plain", headers)
+    fetch.transcoded, fetch.is_truncated = True, _is_truncated(row)
+    return fetch
+
+
+def _is_truncated(row: dict[str, Any]) -> bool:
+    """The column holds a flag, or a reason such as `length`."""
+    return (_given(row.get("truncated")) or "no").lower() not in _NOT_TRUNCATED
 
 
 def _decoded(text: bytes | None) -> str:
@@ -156,6 +162,7 @@ def _page_fetch(row: dict[str, Any], body: bytes | None, is_text: bool) -> Fetch
         presumed_html=True,
     )
     split_http_message(fetch)
+    fetch.is_truncated |= _is_truncated(row)
     given_status = fetch.status or _status(row.get("status"))
     fetch.status = given_status or 200
     if not body and fetch.status == 200 and not (given_status and body is not None):

@@ -58,6 +58,7 @@ class Fetch:
     warc_digest: str | None = None
     transcoded: bool = False
     presumed_html: bool = False  # it came from a dump's column of pages
+    is_truncated: bool = False  # by other evidence than WARC-Truncated
 
 
 def header_value(headers: Headers | None, name: str) -> str | None:
@@ -86,7 +87,7 @@ def capture_entry(fetch: Fetch, offset: int) -> Entry:
         "digest": digest,
         "warc_digest": fetch.warc_digest,
         "record_type": fetch.record_type,
-        "warc_headers": fetch.warc_headers,
+        "warc_headers": _warc_headers(fetch),
         "offset": offset,
     }
     return Entry("capture", row, fetch.body)
@@ -115,6 +116,14 @@ def reason_and_detail(error: Exception) -> tuple[str, str]:
 
 def _place(url: str | None, offset: int) -> dict[str, Any]:
     return {"url": url, "url_key": url_key(url) if url else None, "offset": offset}
+
+
+def _warc_headers(fetch: Fetch) -> Headers | None:
+    """Every truncated body is marked in WARC's way, so later stages and exports need one test."""
+    if not fetch.is_truncated or header_value(fetch.warc_headers, "warc-truncated"):
+        return fetch.warc_headers
+    given = fetch.warc_headers or [("Content-Length", str(len(fetch.body or b"")))]
+    return [*given, ("WARC-Truncated", "unspecified")]
 
 
 def _media_type(fetch: Fetch) -> str:

@@ -10,6 +10,7 @@ from udfs.ingest.entries import Fetch, Headers, header_value
 STATUS_LINE = re.compile(rb"\s*(?=HTTP/[\d.]+ +(\d{3})\b)")
 _END_OF_HEAD = re.compile(rb"\n[ \t\r]*(?:\n|\Z)|\Z")
 _CHUNK_SIZE = re.compile(rb"[ \t]*([0-9A-Fa-f]{1,16})[ \t]*(?:;[^\r\n]*)?\r\n")
+_LENGTH = re.compile(r"[0-9]{1,18}")
 _BARE_LINE_FEED = re.compile(rb"(?<!\r)\n")
 
 
@@ -27,8 +28,15 @@ def split_http_message(fetch: Fetch) -> None:
     fetch.headers, fetch.body = parse_headers(message[start:end]), message[end:]
     fetch.content_type = header_value(fetch.headers, "content-type")
     if "chunked" in (header_value(fetch.headers, "transfer-encoding") or "").lower():
+        was_chunked = bool(_CHUNK_SIZE.match(fetch.body))
         fetch.body, trailers = _dechunked(fetch.body)
-        fetch.headers += trailers
+        fetch.headers += trailers or []
+        ends_early = was_chunked and trailers is None
+    else:
+        declared = _LENGTH.fullmatch(header_value(fetch.headers, "content-length") or "")
+        ends_early = bool(declared and 0 < len(fetch.body) < int(declared[0]))
+    # Some crawlers rewrite a whole page, and leave the headers as they were.
+    fetch.is_truncated = ends_early and b"</html>" not in fetch.body[-1024:].lower()
 
 
 def parse_headers(message: bytes) -> Headers:
@@ -54,8 +62,11 @@ def _end_of_head(message: bytes, start: int) -> int:
     return end.end()
 
 
-def _dechunked(body: bytes) -> tuple[bytes, Headers]:
-    """The content and the trailers. Crawlers cut long bodies, or de-chunk and leave the header."""
+def _dechunked(body: bytes) -> tuple[bytes, Headers | None]:
+    """The content, and the trailers if the last chunk came.
+
+    Crawlers cut long bodies, or de-chunk and leave the header.
+    """
     chunks: list[bytes] = []
     at = 0
     while size := _CHUNK_SIZE.match(body, at):
@@ -66,4 +77,4 @@ def _dechunked(body: bytes) -> tuple[bytes, Headers]:
             break
         chunks.append(body[start:end])
         at = min(end + 2, len(body))
-    return b"".join([*chunks, body[at:]]), []
+    return b"".join([*chunks, body[at:]]), None

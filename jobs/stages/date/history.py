@@ -5,17 +5,23 @@ from pyspark.sql import functions as F
 
 from jobs.engine.changes import fingerprint
 
-COMPARED = ("article_id", "story_id", "digest", "title", "text", "published_date", "gone_by")
+COMPARED = (
+    *("article_id", "story_id", "url_key", "digest"),
+    *("title", "text", "published_date", "gone_by"),
+)
 
 
-def changes(before: DataFrame, after: DataFrame) -> DataFrame:
+def changes(before: DataFrame, after: DataFrame, pages: DataFrame) -> DataFrame:
     """`article_id`, `story_id`, `change` and `previous_date`."""
 
-    def described(articles: DataFrame, name: str) -> DataFrame:
+    def described(articles: DataFrame, name: str, *more: str) -> DataFrame:
         facts = ("story_id", "digest", "published_date", "gone_by", fingerprint("title", "text"))
-        return articles.select("article_id", F.struct(*facts).alias(name))
+        return articles.select("article_id", F.struct(*facts).alias(name), *more)
 
-    both = described(after, "now").join(described(before, "was"), "article_id", "left")
+    # A truncated page, or a text with no HTML, leaves `pages` when the real page comes.
+    read = pages.select("url_key", "digest").distinct().withColumn("is_still_read", F.lit(True))
+    before = described(before.join(read, ["url_key", "digest"], "left"), "was", "is_still_read")
+    both = described(after, "now").join(before, "article_id", "left")
     now, was = F.col("now"), F.col("was")
 
     def differs(name: str) -> Column:
@@ -24,7 +30,7 @@ def changes(before: DataFrame, after: DataFrame) -> DataFrame:
     kinds = {
         "added": was.isNull(),
         # With the same body, only its site's template or the method has changed.
-        "edited": differs("digest") & differs("fingerprint"),
+        "edited": differs("digest") & differs("fingerprint") & F.col("is_still_read"),
         "redated": differs("published_date"),
         "gone": now["gone_by"].isNotNull() & was["gone_by"].isNull(),
     }

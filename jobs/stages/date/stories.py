@@ -32,12 +32,12 @@ def place_in_stories(work: Work, fetched: Scope) -> None:
     own = work.read_in(OWN_DATES, stories, "story_id")
     keys = work.scope(own.select("url_key"))
     members = work.read_in(MEMBERS, stories, "story_id", _OF_MEMBERS)
-    pages = work.read_in(PAGES, keys, "url_key", OF_THE_PAGE)
+    pages = work.read_in(PAGES, keys, "url_key", ("url_key", *OF_THE_PAGE))
     dates = _dates(with_zones(work, own), work.read_in(JUDGEMENTS, keys, "url_key"))
-    articles = work.checkpoint(placed_in_stories(members, pages, dates))
+    articles = work.checkpoint(placed_in_stories(members, pages.drop("url_key"), dates))
     work.counts["in"] = work.snapshot.count(MEMBERS) if work.is_whole else keys.count or 0
 
-    _record_changes(work, articles, stories)
+    _record_changes(work, articles, pages, stories)
     table = work.snapshot.widened(ARTICLES)
     refresh(work, table, _with_kept(work, articles, keys), stories, "story_id")
     refresh(work, STORIES, articles.where("is_origin").select("story.*"), stories, "story_id")
@@ -113,11 +113,11 @@ def _with_kept(work: Work, articles: DataFrame, keys: Scope) -> DataFrame:
     return articles.select(*ARTICLES.names).join(captures, "capture_id", "left")
 
 
-def _record_changes(work: Work, articles: DataFrame, stories: Scope) -> None:
+def _record_changes(work: Work, articles: DataFrame, pages: DataFrame, stories: Scope) -> None:
     """Against what was last published, which a rebuild has dropped from the draft."""
     files = work.publisher.earlier_files(ARTICLES)
     found = history.changes(
-        work.read_in(ARTICLES, stories, "story_id", history.COMPARED, files), articles
+        work.read_in(ARTICLES, stories, "story_id", history.COMPARED, files), articles, pages
     )
     run = {"run_id": F.lit(work.run_id), "changed_at": F.lit(work.started_at)}
     work.counts["changes"] = work.append_as_divided(CHANGES, found.withColumns(run))

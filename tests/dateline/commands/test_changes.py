@@ -16,12 +16,24 @@ def fetch(name, text, day, line=""):
     return f"https://{name}.example/post", page, datetime(2024, 5, day, tzinfo=UTC)
 
 
+def cut(name, day, share):
+    """A response that ends before its Content-Length."""
+    url, page, time = fetch(name, prose.story(name), day)
+    head = f"HTTP/1.1 200 OK\r\nContent-Length: {len(page)}\r\n\r\n"
+    return url, head + page[: int(len(page) * share)], time
+
+
 FIRST = [
+    fetch("cutlater", prose.story("cutlater"), 1),
+    *(cut(name, 1, 0.7) for name in ("cutfirst", "cutalways")),
     *(fetch(name, prose.story(name), 1) for name in ("same", "edited", "redated", "gone")),
     fetch("opening", "\n".join(WHOLE[:5]), 1),
     fetch("closing", "\n".join(WHOLE[3:]), 1),
 ]
 SECOND = [
+    *(cut(name, 2, 0.9) for name in ("cutlater", "cutalways")),
+    cut("cutalways", 3, 0.8),
+    fetch("cutfirst", prose.story("cutfirst"), 2),
     fetch("same", prose.story("same"), 2),
     fetch("edited", f"{prose.story('edited')}\n{prose.story('more', 1)}", 2),
     fetch("redated", prose.story("redated"), 2, "Published April 3, 2024"),
@@ -62,6 +74,15 @@ def test_each_kind_of_change_is_listed_once(changes, warehouse):
     assert {row["article_id"] for row in merged} == {
         row["article_id"] for row in halves if row["article_id"] != row["story_id"]
     }
+
+
+def test_a_truncated_fetch_gives_the_text_only_where_there_is_no_fuller_one(warehouse):
+    articles = [row for row in rows(warehouse, "articles") if row["site"].startswith("cut")]
+    texts = {row["site"].split(".")[0]: row["text"] for row in articles}
+    assert texts["cutlater"] == prose.story("cutlater")
+    assert texts["cutfirst"] == prose.story("cutfirst")
+    assert cut("cutalways", 2, 0.9)[1].rstrip().endswith(texts["cutalways"][-20:])
+    assert sum(row["site"].startswith("cut") for row in rows(warehouse, "pages")) == 3
 
 
 def test_since_a_run_or_a_time(changes, warehouse):

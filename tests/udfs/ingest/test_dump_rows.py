@@ -106,6 +106,25 @@ def test_a_status_is_read_or_refused(written, read):
     assert entry.row.get("reason", entry.row.get("status")) == read
 
 
+@pytest.mark.parametrize(
+    ("columns", "is_cut"),
+    [
+        ({"html": [http(PAGE, Content_Length=500)]}, True),
+        ({"html": [http(PAGE, Content_Length=len(PAGE))]}, False),
+        ({"html": [http(PAGE + b"</html>", Content_Length=500)]}, False),
+        ({"html": [http(b"3\r\n<p>\r\nff\r\nab", Transfer_Encoding="chunked")]}, True),
+        ({"html": [http(b"3\r\n<p>\r\n0\r\n\r\n", Transfer_Encoding="chunked")]}, False),
+        ({"html": [http(PAGE, Transfer_Encoding="chunked")]}, False),
+        ({"html": [PAGE], "content_truncated": ["length"]}, True),
+        ({"text": ["It rai"], "truncated": [True]}, True),
+        ({"html": [PAGE], "truncated": [False]}, False),
+    ],
+)
+def test_a_body_that_is_known_to_be_cut_is_marked(columns, is_cut):
+    [entry] = entries({"url": [URL], **columns})
+    assert ("WARC-Truncated" in dict(entry.row["warc_headers"] or ())) == is_cut
+
+
 def test_a_column_can_be_left_unread():
     [entry] = entries({"url": [URL], "html": [PAGE], "status": ["draft"]}, status="")
     assert entry.row["status"] == 200

@@ -5,13 +5,13 @@ import re
 from ada_url import join_url
 
 from udfs.compiled.pages import is_plain_link
+from udfs.urls import site_of
 
 # Browsers and crawlers give up on longer addresses, which are mostly data in disguise.
 MAX_URL_LENGTH = 2048
 
 _NOT_WEB = ("#", "javascript:", "mailto:", "tel:")
 _ORIGIN = re.compile(r"https?://[^/]*")
-_HOST = re.compile(r"https?://(?:www\.)?([^/]*)")
 
 
 def web_address(base: str, href: str) -> str | None:
@@ -38,12 +38,12 @@ class Addresses(dict[str, str | None]):
             self._base = web_address(self._base, base) or self._base
         origin = _ORIGIN.match(self._base)
         self._origin = origin[0] if origin else None
-        own_host = _HOST.match(self.own or "")
-        self._host = own_host[1] if own_host else None
+        self._site = site_of(self.own or "")
 
-    def is_on_host(self, url: str) -> bool:
-        host = _HOST.match(url)
-        return host is not None and host[1] == self._host
+    def is_on_site(self, href: str) -> bool:
+        """Whether it leads to another page under the same registrable domain."""
+        address = self[href]
+        return address is not None and site_of(address) == self._site
 
     def __missing__(self, href: str) -> str | None:
         address: str | None = None

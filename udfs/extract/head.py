@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 from udfs.compiled.pages import marked_elements
 from udfs.extract.json_ld import read_things
 from udfs.extract.layout import Layout
+from udfs.extract.titles import leads_home
 from udfs.hrefs import is_plain_address
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*(?:\[\s*)?"(\w{1,40})"')
@@ -52,6 +53,10 @@ def _parent_tag(node: LexborNode) -> str | None:
 
 def canonical_url(layout: Layout, url: str) -> str | None:
     written = layout.meta.get("<canonical>", "").strip()
+    shared = layout.meta.get("og:url", "").strip()
+    # Many templates give every page the home page's `og:url`.
+    if not written and shared.startswith(("http://", "https://")) and not leads_home(shared):
+        written = shared
     if is_plain_address(written) and is_plain_address(url):
         return written
     try:

@@ -3,7 +3,9 @@
 import re
 from itertools import accumulate, islice
 
+from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import STARTS_BOLD, Block, Layout
+from udfs.extract.render.type_setting import PERMALINK_SIGNS
 from udfs.extract.titles import MAX_TITLE, Titles, comparable, is_site, leads_home
 
 _TITLE_NAMES = re.compile(r"tit|headline|heading|subject", re.I)
@@ -11,7 +13,6 @@ _MASTHEAD_NAMES = re.compile(r"logo|brand|site-?_?(?:title|name)|blog-?(?:title|
 _HEADING_WEIGHT = {"h1": 3.0, "h2": 1.6, "h3": 1.0, "h4": 0.7, "h5": 0.5, "h6": 0.5}
 _CRUMB = re.compile(r"[>»›〉＞]")  # a trail of links may end in the headline
 _UNSEEN = re.compile(r"[\u200b\ufeff\ue000-\uf8ff]")  # zero-width spaces, and icons
-PERMALINK_SIGNS = "¶#§🔗"
 # Under this, only an <h1> can be the headline.
 MIN_AGREEMENT = 0.3
 # Far more headings than come before any real headline.
@@ -21,6 +22,8 @@ REACH, MIN_LOOKS = 8, 0.3
 _STOPS = tuple('.!?。！？”"」')
 # An <h1> that matches the title and has prose after it.
 SURE_SCORE = 8.8
+# In UTF-8: two or three words.
+MAX_SECTION_NAME = 24
 
 
 def find_headline(layout: Layout, titles: Titles) -> None:
@@ -58,7 +61,7 @@ def find_headline(layout: Layout, titles: Titles) -> None:
 def find_headline_above_text(layout: Layout, titles: Titles) -> None:
     """Where the titles only name the site, the headline is what looks like one, above the story."""
     blocks = layout.blocks
-    opening = next((i for i, b in enumerate(blocks) if b.kept and b.text.endswith(_STOPS)), 0)
+    opening = _opening(layout)
     best = MIN_LOOKS
     for index in range(max(opening - REACH, 0), opening):
         block = blocks[index]
@@ -70,6 +73,37 @@ def find_headline_above_text(layout: Layout, titles: Titles) -> None:
                 layout.headline, best = index, looks
     if layout.headline is not None:
         blocks[layout.headline].kept = False
+
+
+def is_replaced_below(layout: Layout) -> bool:
+    """Move the headline from a section's name, such as "Press releases", to the story under it.
+
+    The story's is then the only heading of its rank, lies in another box, and has the date.
+    """
+    blocks, boxes, banner = layout.blocks, layout.boxes, layout.headline
+    if banner is None or len(blocks[banner].text.encode()) > MAX_SECTION_NAME:
+        return False
+    opening = _opening(layout)
+    above = range(max(opening - REACH, banner + 1), opening)
+    index = next((i for i in above if boxes[blocks[i].box].tag in ("h1", "h2", "h3")), None)
+    if index is None or blocks[index].linked or len(blocks[index].text) <= len(blocks[banner].text):
+        return False
+    box = boxes[blocks[index].box]
+    if (
+        boxes[boxes[blocks[banner].box].parent].end > opening
+        or any(block.kept and boxes[block.box].tag == box.tag for block in blocks[opening:])
+        or not any(find_dates(block.text[:MAX_TITLE]) for block in blocks[index + 1 : opening])
+    ):
+        return False
+    layout.headline, blocks[index].kept = index, False
+    return True
+
+
+def _opening(layout: Layout) -> int:
+    kept = (
+        i for i, block in enumerate(layout.blocks) if block.kept and block.text.endswith(_STOPS)
+    )
+    return next(kept, 0)
 
 
 def _is_in_title_box(layout: Layout, block: Block) -> bool:

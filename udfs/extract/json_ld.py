@@ -9,7 +9,8 @@ from typing import Any
 
 from msgspec.json import decode
 
-Thing = dict[str, Any]
+from udfs.compiled.pages import squeezed
+from udfs.extract.layout import Thing
 
 ARTICLE_TYPE = re.compile("Article|Posting|Report|Recipe|Review|Question")
 OTHER_TYPE = re.compile("Comment|Image|WebSite|Organization|Person|Event|Product|Collection")
@@ -86,4 +87,4 @@ def own_texts(things: list[Thing], name: str, part: str = "name") -> list[str]:
 
 def plain(value: str) -> str:
     """Templates escape their metadata twice, and JSON can spell half a character."""
-    return " ".join(html.unescape(value).encode("utf-8", "replace").decode().split())
+    return squeezed(html.unescape(value).encode("utf-8", "replace").decode())

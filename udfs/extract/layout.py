@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.json_ld import Thing
+if TYPE_CHECKING:
+    from udfs.hrefs import Addresses
+
+Thing = dict[str, Any]  # an object of JSON-LD
 
 
 # A page has hundreds of anchors, blocks and boxes. A Struct is made several times faster than a
@@ -81,6 +85,7 @@ class Layout:
     meta: dict[str, str] = field(default_factory=dict)  # first <meta> content by lower-case name
     schema_types: set[str] = field(default_factory=set)  # each `@type` in JSON-LD
     url: str = ""
+    addresses: "Addresses" = field(init=False)  # where each `href` leads
     selected: Selected = field(default_factory=Selected)
     metas: list[dict[str, str | None]] = field(default_factory=list)  # each <meta>'s attributes
     json_ld: list[str] = field(default_factory=list)

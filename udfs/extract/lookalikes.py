@@ -46,7 +46,7 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
     # A thread heads each post with a link to its author.
     is_one_piece = is_headed and (says_article or layout.type_chances.get("forum", 0) > 0.5)
     if not is_one_piece:
-        if _posts_listed(layout, host) >= 2 + is_headed:
+        if _posts_listed(layout) >= 2 + is_headed:
             signs["list_of_posts"] = -7.0
         elif _is_all_links(kept):
             signs["list_of_posts"] = -4.0
@@ -63,7 +63,7 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
     return signs
 
 
-def _posts_listed(layout: Layout, host: str) -> int:
+def _posts_listed(layout: Layout) -> int:
     """Headings amid the main text that lead to the site's other pages, from its very start."""
     kept = [index for index, block in enumerate(layout.blocks) if block.kept]
     targets: set[str] = set()
@@ -71,7 +71,7 @@ def _posts_listed(layout: Layout, host: str) -> int:
     for block in layout.blocks[max(kept[0] - 6, 0) : kept[-1]]:
         if block.anchors and layout.boxes[block.box].tag in _HEADINGS:
             href = block.anchors[0].href
-            is_own = "#" not in href and ("//" not in href or host in href)
+            is_own = "#" not in href and layout.addresses.is_on_site(href)
             if is_own and block.linked > 0.8 * len(block.text):
                 targets.add(href)
         elif block.kept and not targets and (introduction := introduction + len(block.text)) > 200:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_encoding, html_to_unicode
 
 from udfs.compiled.pages import walk
@@ -14,24 +13,24 @@ from udfs.extract.body import mark_main_text
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
 from udfs.extract.facts.read import read_facts
-from udfs.extract.formulas import write_formulas_once
 from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
 from udfs.extract.language import language_of
 from udfs.extract.layout import Layout
-from udfs.extract.limits import check_is_text, check_markup, check_size
+from udfs.extract.limits import check_is_text, check_size
 from udfs.extract.lines import main_text
 from udfs.extract.markdown.write import write_markdown
 from udfs.extract.model import Page
 from udfs.extract.network import Network
+from udfs.extract.render.tree import render
 from udfs.extract.rules import Rule, follow_body, follow_title, select
 from udfs.extract.tables import find_rows
 from udfs.extract.titles import Titles
-from udfs.extract.tooltips import remove_tooltips
 from udfs.extract.trim.story import trim
 from udfs.extract.unshown import described, read_unshown
 from udfs.extract.verdict import Judgement, judge
 from udfs.extract.wording import choose_title
+from udfs.hrefs import Addresses
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,16 +141,13 @@ def parse(
 ) -> tuple[Layout, Titles]:
     """The steps that need no fitted model."""
     check_size(html)
-    markup = _as_utf8(html, content_type)
-    check_markup(markup)
-    tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-    write_formulas_once(tree)
-    remove_tooltips(tree, markup)
+    tree = render(_as_utf8(html, content_type), content_type)
     selected = select(tree, rule or {})
     layout = walk(tree)
     layout.selected = selected
     layout.url = url.encode("utf-8", "replace").decode()  # lone surrogates cannot be stored
     read_head(layout)
+    layout.addresses = Addresses(layout.url, layout.base)
     titles = Titles(layout)
     find_headline(layout, titles)
     follow_title(layout)

@@ -5,6 +5,7 @@ from html import unescape
 
 from rapidfuzz.fuzz import ratio
 
+from udfs.compiled.pages import squeezed
 from udfs.extract.layout import Layout
 from udfs.extract.signs import split_address
 from udfs.language.comparable import comparable
@@ -21,7 +22,7 @@ _STATED_HEADLINE = re.compile(rf'"headline"\s*:\s*"([^"\\]{{1,{MAX_TITLE}}})"')
 
 
 def _tidy(title: str) -> str:
-    return " ".join(unescape(title[: 4 * MAX_TITLE]).split())[:MAX_TITLE]
+    return squeezed(unescape(title[: 4 * MAX_TITLE]))[:MAX_TITLE]
 
 
 class Title:
@@ -54,13 +55,13 @@ def leads_home(href: str) -> bool:
 
 def _names_shown(layout: Layout) -> set[str]:
     """The masthead's link to the home page, and a <title> that only repeats the copyright line."""
-    host, path, query = split_address(layout.url)
+    _, path, query = split_address(layout.url)
     names = set()
     if len(path) > 1 or query:  # a home page's headline may link to itself
         for block in layout.blocks[:_MASTHEAD_BLOCKS]:
             for anchor in block.anchors[:1]:
-                is_own = "//" not in anchor.href or host.removeprefix("www.") in anchor.href
-                if is_own and leads_home(anchor.href) and len(anchor.text) <= _MAX_NAME:
+                is_named_home = leads_home(anchor.href) and len(anchor.text) <= _MAX_NAME
+                if is_named_home and layout.addresses.is_on_site(anchor.href):
                     names.add(comparable(anchor.text))
     title = layout.meta.get("<title>", "").strip()
     if 2 < len(title) <= _MAX_NAME:

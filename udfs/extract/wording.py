@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from rapidfuzz.fuzz import ratio
 
-from udfs.extract.headline import find_headline_above_text, shown_headline
+from udfs.extract.headline import find_headline_above_text, is_replaced_below, shown_headline
 from udfs.extract.layout import Layout
 from udfs.extract.network import Network, bundled
 from udfs.extract.page_types import PAGE_TYPES
@@ -34,6 +34,8 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
         find_headline_above_text(layout, titles)
         is_home = split_address(layout.url)[1:] in (("", ""), ("/", ""))
         return shown_headline(layout) or (titles.window.whole if is_home else "") or None
+    if has_a_story and is_replaced_below(layout):
+        return shown_headline(layout)
     shown, window = shown_headline(layout), titles.window
     key = comparable(shown)
     if key and key == window.core_key and not _has_rival(layout, titles):

@@ -1,4 +1,5 @@
-# The parser's own tree, through the accessors that lexbor exports for other languages.
+# The parser's own tree. selectolax ships no headers, so a node is declared here as lexbor declares
+# it, and checked on import. Attributes are read through the accessors that lexbor exports.
 
 import ctypes
 
@@ -8,14 +9,30 @@ import selectolax.lexbor
 cdef extern from *:
     """
     typedef struct { PyObject_HEAD void *methods; void *node; PyObject *parser; } SelectolaxNode;
+    typedef struct {
+        void *events;
+        size_t local_name, prefix, ns;
+        void *owner_document, *next, *prev, *parent, *first_child, *last_child, *user;
+        int type;
+    } LexborDomNode;
+    typedef struct { LexborDomNode node; const char *data; size_t length; } LexborDomText;
     """
     ctypedef class selectolax.lexbor.LexborNode [object SelectolaxNode, check_size ignore]:
         cdef void *node
         cdef object parser
 
+    ctypedef struct LexborDomNode:
+        size_t local_name
+        void *next
+        void *parent
+        void *first_child
+
+    ctypedef struct LexborDomText:
+        const char *data
+        size_t length
+
 ctypedef void *Node
 ctypedef void *(*Step)(void *) noexcept
-ctypedef size_t (*Number)(void *) noexcept
 ctypedef const char *(*Bytes)(void *, size_t *) noexcept
 
 cdef struct Text:
@@ -29,33 +46,41 @@ cdef void *_exported(str name) except NULL:
     return <void *><size_t>ctypes.cast(getattr(_library, f"lxb_dom_{name}"), ctypes.c_void_p).value
 
 
-cdef Step first_child = <Step>_exported("node_first_child_noi")
-cdef Step next_sibling = <Step>_exported("node_next_noi")
-cdef Step parent_of = <Step>_exported("node_parent_noi")
-cdef Number tag_of = <Number>_exported("node_tag_id_noi")
 cdef Step first_attribute = <Step>_exported("element_first_attribute_noi")
 cdef Step next_attribute = <Step>_exported("element_next_attribute_noi")
 cdef Bytes _attribute_name = <Bytes>_exported("attr_qualified_name")
 cdef Bytes _attribute_value = <Bytes>_exported("attr_value_noi")
 
-cdef object _probe = selectolax.lexbor.LexborHTMLParser(f"<p>{'x' * 1237}<!-- -->")
-cdef object _probe_text = _probe.css_first("p").first_child
+cdef object _probe = selectolax.lexbor.LexborHTMLParser("<p>probe<!-- -->")
+cdef LexborNode _probe_text = _probe.css_first("p").first_child
 cdef size_t TEXT_TAG = _probe_text.tag_id
 cdef size_t COMMENT_TAG = _probe_text.next.tag_id
 
-
-cdef size_t _where_text_is() except 0:
-    """No accessor gives a text node's bytes uncopied. They follow the node, with their size."""
-    cdef LexborNode probe = _probe_text
-    cdef size_t word
-    if <size_t>probe.node == probe.mem_id and probe.parser is _probe:
-        for word in range(2, 16):
-            if (<size_t *>probe.node)[word] == 1237:
-                return word - 1
+if not (
+    <size_t>_probe_text.node == _probe_text.mem_id
+    and tag_of(_probe_text.node) == TEXT_TAG
+    and <size_t>next_sibling(_probe_text.node) == _probe_text.next.mem_id
+    and <size_t>parent_of(_probe_text.node) == _probe_text.parent.mem_id
+    and first_child(parent_of(_probe_text.node)) == _probe_text.node
+    and equals(text_in(_probe_text.node), "probe")
+):
     raise ImportError("Dateline cannot read the trees of this version of selectolax.")
 
 
-cdef size_t _TEXT_WORD = _where_text_is()
+cdef inline size_t tag_of(Node node) noexcept:
+    return (<LexborDomNode *>node).local_name
+
+
+cdef inline Node first_child(Node node) noexcept:
+    return (<LexborDomNode *>node).first_child
+
+
+cdef inline Node next_sibling(Node node) noexcept:
+    return (<LexborDomNode *>node).next
+
+
+cdef inline Node parent_of(Node node) noexcept:
+    return (<LexborDomNode *>node).parent
 
 
 cdef size_t tag_id(str name):
@@ -63,7 +88,7 @@ cdef size_t tag_id(str name):
 
 
 cdef inline Text text_in(Node node) noexcept:
-    return (<Text *>(<size_t *>node + _TEXT_WORD))[0]
+    return Text((<LexborDomText *>node).data, (<LexborDomText *>node).length)
 
 
 cdef inline Text name_of(void *attribute) noexcept:

@@ -4,6 +4,8 @@ cdef size_t _ABBR = tag_id("abbr"), _BASE = tag_id("base"), _LINK_TAG = tag_id("
 cdef size_t _MATH = tag_id("math"), _META = tag_id("meta"), _PARAGRAPH = tag_id("p")
 cdef size_t _SCRIPT = tag_id("script"), _SPAN = tag_id("span"), _TIME = tag_id("time")
 cdef size_t _TITLE = tag_id("title"), _ANCHOR = tag_id("a")
+cdef size_t _SUP = tag_id("sup"), _SUB = tag_id("sub"), _TEMPLATE = tag_id("template")
+cdef size_t _PRE = tag_id("pre"), _CODE_TAG = tag_id("code"), _DIV = tag_id("div")
 cdef size_t _H1 = tag_id("h1"), _H6 = tag_id("h6")  # ids are in the order of the names
 
 
@@ -12,45 +14,85 @@ cdef Node _root(object tree) except NULL:
     return root.node
 
 
-def holds_formulas(tree):
-    """Whether it has `math`, or `script[type^='math/tex']`."""
-    cdef Node root = _root(tree), node = root
-    cdef Text kind
-    cdef size_t tag
-    while node != NULL:
-        tag = tag_of(node)
-        if tag == _MATH or (
-            tag == _SCRIPT and attribute(node, "type", &kind) and holds(kind, "math/tex", True)
-        ):
-            return True
-        node = following(node, root)
-    return False
+@cython.final
+cdef class StyledElements:
+    """The elements that a browser may show otherwise than their text reads."""
+
+    cdef readonly list spans  # that may be tooltips
+    cdef readonly list heading_links  # from a heading to a place on the page
+    cdef readonly list scripts  # short <sup> and <sub>
+    cdef readonly list icons
+    cdef readonly list initials  # boxes with a letter or two in them
+    cdef readonly bint has_formulas, has_code, has_shadow_root
+
+    def __init__(self, tree):
+        cdef Node root = _root(tree), node = root, paragraph_end = NULL
+        cdef bint in_paragraph = False
+        cdef size_t tag
+        cdef Text value
+        self.spans, self.heading_links, self.scripts = [], [], []
+        self.icons, self.initials = [], []
+        while node != NULL:
+            tag = tag_of(node)
+            in_paragraph = in_paragraph and node != paragraph_end
+            if tag == _PARAGRAPH and not in_paragraph:
+                in_paragraph, paragraph_end = True, _after(node, root)
+            if tag == _SUP or tag == _SUB:
+                if _is_small(node):
+                    self.scripts.append(wrapped(node, tree))
+            elif tag == _PRE or tag == _CODE_TAG or tag == _MATH:
+                self.has_code |= tag != _MATH
+                self.has_formulas |= tag == _MATH
+            elif not is_element(tag) or first_attribute(node) == NULL:
+                pass
+            elif _is_an_icon(node):
+                self.icons.append(wrapped(node, tree))
+            elif tag == _SPAN and (in_paragraph or _may_be_a_tip(node)):
+                self.spans.append(wrapped(node, tree))
+            elif tag == _DIV or tag == _PARAGRAPH:
+                if 0 < _only_text(node).size <= 4:
+                    self.initials.append(wrapped(node, tree))
+            elif tag == _ANCHOR and _H1 <= tag_of(parent_of(node)) <= _H6:
+                if attribute(node, "href", &value) and holds_at(value, 0, "#", False):
+                    self.heading_links.append(wrapped(node, tree))
+            elif tag == _SCRIPT and attribute(node, "type", &value):
+                self.has_formulas |= holds(value, "math/tex", True)
+            elif tag == _TEMPLATE:
+                self.has_shadow_root |= attribute(node, "shadowrootmode", &value)
+                self.has_shadow_root |= attribute(node, "shadowroot", &value)
+            node = following(node, root)
 
 
-def doubtful_elements(tree):
-    """The spans that may be tooltips, and the links from a heading to a place on the page."""
-    cdef Node root = _root(tree), node = root, paragraph_end = NULL
-    cdef bint in_paragraph = False
-    cdef size_t tag
+cdef inline Text _only_text(Node node) noexcept:
+    cdef Node child = first_child(node)
+    if child == NULL or tag_of(child) != TEXT_TAG or next_sibling(child) != NULL:
+        return Text(NULL, 0)
+    return text_in(child)
+
+
+cdef bint _is_small(Node root) noexcept:
+    """A few nodes, none of them raised or lowered again."""
+    cdef Node node = following(root, root)
+    cdef int count = 0
+    while node != NULL and count < 8 and tag_of(node) != _SUP and tag_of(node) != _SUB:
+        node, count = following(node, root), count + 1
+    return node == NULL
+
+
+cdef inline bint _is_an_icon(Node node) noexcept:
+    cdef Text names
+    if not (0 < _only_text(node).size < 60 and attribute(node, "class", &names)):
+        return False
+    return holds(names, "material-icons") or holds(names, "material-symbols")
+
+
+cdef inline bint _may_be_a_tip(Node node) noexcept:
     cdef Text value
-    cdef list found = [], anchors = []
-    while node != NULL:
-        tag = tag_of(node)
-        in_paragraph = in_paragraph and node != paragraph_end
-        if tag == _PARAGRAPH and not in_paragraph:
-            in_paragraph, paragraph_end = True, _after(node, root)
-        elif tag == _SPAN and first_attribute(node) != NULL and (
-            in_paragraph
-            or attribute(node, "role", &value)
-            or (attribute(node, "class", &value) and (holds(value, "tip") or holds(value, "pop")))
-            or (attribute(node, "style", &value) and holds(value, "none"))
-        ):
-            found.append(wrapped(node, tree))
-        elif tag == _ANCHOR and _H1 <= tag_of(parent_of(node)) <= _H6:
-            if attribute(node, "href", &value) and holds_at(value, 0, "#", False):
-                anchors.append(wrapped(node, tree))
-        node = following(node, root)
-    return found, anchors
+    return (
+        attribute(node, "role", &value)
+        or (attribute(node, "class", &value) and (holds(value, "tip") or holds(value, "pop")))
+        or (attribute(node, "style", &value) and holds(value, "none"))
+    )
 
 
 cdef Node _after(Node node, Node root) noexcept:

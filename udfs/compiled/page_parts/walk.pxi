@@ -190,8 +190,13 @@ cdef inline bint _is_blank(Text text) noexcept:
     return True
 
 
-cdef str squeezed(str text):
-    """`" ".join(text.split())`."""
+cdef inline bint _is_invisible(Py_UCS4 letter) noexcept:
+    """A soft hyphen, a word joiner or a mark of direction. Each would split a word or a date."""
+    return letter in "\u00ad\u061c\u200e\u200f\u2060\ufeff"
+
+
+cpdef str squeezed(str text):
+    """`" ".join(text.split())`, without the characters that show nothing."""
     cdef Py_UCS4 *kept = <Py_UCS4 *>PyMem_Malloc(len(text) * sizeof(Py_UCS4))
     cdef Py_UCS4 letter
     cdef Py_ssize_t size = 0
@@ -200,6 +205,8 @@ cdef str squeezed(str text):
         raise MemoryError
     try:
         for letter in text:
+            if _is_invisible(letter):
+                continue
             if not letter.isspace():
                 kept[size], size, after_space = letter, size + 1, False
             elif not after_space:

@@ -195,7 +195,7 @@ def _best_link(index: int, block: Block, addresses: Addresses) -> _Title | None:
         url = addresses[anchor.href]
         if url and not (_NOT_A_POST.search(url) or ("=" in url and _NOT_A_POST_QUERY.search(url))):
             # A Chinese character says as much as a few letters, and takes three bytes.
-            weight = len(anchor.text.encode()) * (3 if addresses.is_on_host(url) else 1)
+            weight = len(anchor.text.encode()) * (3 if addresses.is_on_site(anchor.href) else 1)
             if best is None or weight > best.weight:
                 best = _Title(index, url, weight)
     return best

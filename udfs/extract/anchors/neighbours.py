@@ -48,7 +48,7 @@ def neighbours(
     worded = _worded(layout.blocks, _may_be_worded(texts, anchor_texts))
     for sureness, rel, href in chain(_marked_up(layout), worded):
         url = addresses[href]
-        if url and addresses.is_on_host(url) and not _ANOTHER_PAGE.search(url):
+        if url and addresses.is_on_site(href) and not _ANOTHER_PAGE.search(url):
             claims[rel].setdefault(sureness, set()).add(url)
     surest = [(rel, urls[min(urls)]) for rel, urls in claims.items() if urls]
     chosen = [(min(urls), rel) for rel, urls in surest if len(urls) == 1]

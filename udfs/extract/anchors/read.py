@@ -1,7 +1,6 @@
 """Reading a page's links from its layout."""
 
 from datetime import datetime
-from itertools import repeat
 
 from udfs.extract.anchors.listings import shown_dates
 from udfs.extract.anchors.model import Link
@@ -9,7 +8,6 @@ from udfs.extract.anchors.neighbours import neighbours
 from udfs.extract.anchors.stamps import stamps
 from udfs.extract.dates.found import in_utc
 from udfs.extract.layout import Layout
-from udfs.hrefs import Addresses
 
 __all__ = ["Link", "read_links"]
 
@@ -23,7 +21,7 @@ def read_links(layout: Layout, url: str, *, fetched_at: datetime | None = None) 
     linked = [block for block in blocks if block.anchors]
     every_anchor = [anchor for block in linked for anchor in block.anchors]
     hrefs, texts = [each.href for each in every_anchor], [each.text for each in every_anchor]
-    addresses = Addresses(url, layout.base)
+    addresses = layout.addresses
     addresses.look_up(hrefs)
     anchors: dict[str, str] = {}
     for target, text in zip(map(addresses.__getitem__, hrefs), texts, strict=True):
@@ -36,7 +34,7 @@ def read_links(layout: Layout, url: str, *, fetched_at: datetime | None = None) 
     if not anchors:
         return []
     shown = shown_dates(layout, addresses, stamps(layout, lines, url, in_utc(fetched_at)))
-    # Built column by column, which runs no Python for each link.
-    columns = (map(column, anchors) for column in (in_body.__contains__, rels.get, shown.get))
-    rows = zip(anchors, anchors.values(), *columns, strict=True)
-    return list(map(tuple.__new__, repeat(Link), rows))
+    return [
+        Link(target, text, target in in_body, rels.get(target), shown.get(target))
+        for target, text in anchors.items()
+    ]

@@ -39,7 +39,8 @@ _CLOCK = (
 )
 _WEEKDAY = r"(?:[(（]?(?:星期|周|週)[一二三四五六日天][)）]?|[(（].[)）])"
 _AT = r"(?:at|um|à|a las?|às|alle(?: ore)?|ore|om|kl\.?|klo|в|o|godz\.|v|@)"
-_AFTER = re.compile(rf"(?: ?(?:г|r)\.| года)? ?{_WEEKDAY}?[\s,T|·•/–—:-]{{0,4}}(?:{_AT} )?{_CLOCK}")
+_DATE_ENDING = r"(?: ?(?:г|r)\.| года|\.(?= (?:오[전후]|\d\d?:)))"
+_AFTER = re.compile(rf"{_DATE_ENDING}? ?{_WEEKDAY}?[\s,T|·•/–—:-]{{0,4}}(?:{_AT} )?{_CLOCK}")
 _BEFORE = re.compile(
     rf"(?<![\d:]){_CLOCK}[\s,|·•/–—-]{{1,4}}(?:on )?(?:[A-Z][a-z]{{2,8}}\.?,? )?\Z"
 )

@@ -10,7 +10,7 @@ from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.names import HAN, is_a_person, is_capitalised, names_in
 from udfs.extract.facts.signatures import labelled, marked, with_neighbours
 from udfs.extract.facts.site import Site
-from udfs.extract.json_ld import own_texts, plain
+from udfs.extract.json_ld import own_values, plain
 from udfs.extract.layout import Layout
 from udfs.language.comparable import comparable
 
@@ -65,11 +65,22 @@ def _stated(layout: Layout) -> Iterator[list[str]]:
             tag = (meta.get("name") or meta.get("property") or meta.get("itemprop") or "").lower()
             if _is_an_author_tag(tag):
                 by_tag.setdefault(tag, []).append(plain(meta.get("content") or ""))
-    lists = [own_texts(layout.things, "author"), by_tag.pop("citation_author", [])]
+    lists = [list(_in_json_ld(layout)), by_tag.pop("citation_author", [])]
     for values in dict.fromkeys(map(tuple, [*lists, by_tag.pop("author", []), *by_tag.values()])):
         fields = (_names_in_field(value, layout.language) for value in values[:MAX_AUTHORS])
         if names := list(chain.from_iterable(fields)):
             yield list(dict.fromkeys(names))
+
+
+def _in_json_ld(layout: Layout) -> Iterator[str]:
+    for author in own_values(layout.things, "author"):
+        parts = [author]
+        if isinstance(author, dict):
+            keys = ("name",) if author.get("name") else ("givenName", "familyName")
+            parts = [author.get(key) for key in keys]
+        words = [plain(part) for part in parts if isinstance(part, str)]
+        if name := "".join(words[::-1]) if HAN.match("".join(words)) else " ".join(words):
+            yield name
 
 
 @lru_cache(maxsize=4096)

@@ -40,6 +40,13 @@ _OUTLET = re.compile(
     r"|service|today|staff|team|desk|marketing|content)\b",
     re.IGNORECASE,
 )
+# Its name has the small words that would end or part the names of people.
+_INSTITUTION = re.compile(
+    r"(?:[A-Z][\w.]+ ){0,2}(?:Cent(?:er|re)s?|Institutes?|Department|Ministry|Office|Council|Agency"
+    r"|Society|Association|Commi(?:ttee|ssion)|Foundation|Campaign|Alliance|Organi[sz]ation|Fund"
+    r"|Coalition|Federation|Union|Bureau|School|Academy) (?:for|of|on|against)"
+    r"(?: (?:(?:the|and|for|of|in|&) )*(?!Published|Updated|Posted|\w+ \d)[A-Z][\w’'-]+){1,6}"
+)
 _NOBODY = re.compile(
     r"(?i:admin\w*|author|authors|by|unknown|anonymous|guest|user|root|null|none|undefined|name"
     r"|staff|editor|default|webmaster|super user|about.*|the authors?|more .*|all .*|meet .*"
@@ -71,6 +78,8 @@ def names_in(byline: str) -> list[str]:
     """The names that open `byline`, whose label is already cut off."""
     if HAN.match(byline):
         return _han_names(byline)
+    if (body := _INSTITUTION.match(byline)) and not _JOB.search(body[0]):
+        return [body[0]]
     end = _END.search(byline, 1)
     text = byline[: end.start()] if end else byline
     if end and end[0] == ":" and text.count(" ") < 2:

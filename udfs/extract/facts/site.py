@@ -5,7 +5,7 @@ from functools import cached_property
 
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import Layout
-from udfs.extract.titles import MAX_TITLE, SEPARATOR
+from udfs.extract.titles import MAX_TITLE, SEPARATOR, leads_home
 from udfs.language.comparable import comparable
 from udfs.outlets import name_stem
 from udfs.urls import site_of
@@ -14,7 +14,6 @@ _LONGEST_NAME = 60
 _NO_NAME = re.compile("//|^(?:null|undefined)$|Powered by")
 _COPYRIGHT = re.compile("©|[Cc]opyright|版权所有|版權所有|主办")
 _FOOTER_BLOCKS, _LONGEST_NOTICE = 25, 120
-_HOME = re.compile(r"(?:https?:)?//[^/?#]+/?|/")
 
 
 class Site:
@@ -67,9 +66,9 @@ class Site:
             if is_a_notice and not block.kept and not name.isascii() and name in block.text:
                 return True
         return any(
-            anchor.href == "/" or site_of(f"http://{anchor.href.split('/')[2]}") == self.domain
+            layout.addresses.is_on_site(anchor.href)
             for block in layout.blocks
             if block.anchors and name in block.text
             for anchor in block.anchors
-            if anchor.text.removesuffix("首页") == name and _HOME.fullmatch(anchor.href)
+            if anchor.text.removesuffix("首页") == name and leads_home(anchor.href)
         )

@@ -63,7 +63,10 @@ def _source(image: LexborNode, inline: Inline) -> str:
     if any(side.isdecimal() and int(side) < MIN_SIDE for side in sides):
         return ""
     written = [attributes.get(name) or "" for name in _SOURCES]
-    written += (attributes.get("srcset") or "").split()[:1]
+    holder = image.parent
+    offered = holder.css_first("source") if holder and holder.tag == "picture" else None
+    for each in (attributes, offered.attributes if offered else {}):
+        written += (each.get("srcset") or each.get("data-srcset") or "").split()[:1]
     return next(filter(None, (inline.address(each.rstrip(",")) for each in written)), "")
 
 

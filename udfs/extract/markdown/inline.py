@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
-from udfs.compiled.pages import TEXTLESS_TAGS
+from udfs.compiled.pages import TEXTLESS_TAGS, squeezed
 from udfs.extract.layout import Layout
 from udfs.extract.markdown.escaping import destination, escaped
 from udfs.hrefs import MAX_URL_LENGTH
@@ -46,7 +46,7 @@ class Inline:
                 self._places.append(place)
                 self._styles.append(style)
                 place += _visible(node.text_content or "")
-            elif node.tag == "img":
+            elif node.tag in ("img", "amp-img"):
                 self.images.append((place, node, style.url))
             elif node.is_element_node and node.tag not in TEXTLESS_TAGS:
                 if node.tag == "a":
@@ -92,7 +92,7 @@ class Inline:
 
 
 def _visible(text: str) -> int:
-    return sum(map(len, text.split()))
+    return len(squeezed(text).replace(" ", ""))
 
 
 def _as_code(text: str) -> str:

@@ -5,7 +5,6 @@ from urllib.parse import unquote
 
 from udfs.extract.bylines import is_byline
 from udfs.extract.layout import IS_CODE, Block, Layout
-from udfs.extract.signs import split_address
 from udfs.extract.trim import phrases
 
 # Lengths in characters. A longer line is the story's, whatever it mentions.
@@ -31,9 +30,7 @@ def is_link(block: Block) -> bool:
 def leads_on_site(layout: Layout, block: Block) -> bool:
     if not block.anchors or not is_link(block):
         return False
-    href = block.anchors[0].href
-    site = ".".join(split_address(layout.url)[0].split(".")[-2:])
-    return not href.startswith("#") and ("//" not in href or site in href)
+    return layout.addresses.is_on_site(block.anchors[0].href)
 
 
 def asides(layout: Layout, kept: list[int]) -> set[int]:

@@ -4,8 +4,6 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.compiled.pages import holds_formulas
-
 _TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_CHTML|_SVG|_Display)?)(?: |$)")
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text|script)style (.*)\}", re.S)
 # Levels between <math> and the element that also holds the drawing.
@@ -14,8 +12,6 @@ _REACH = 3
 
 def write_formulas_once(tree: LexborHTMLParser) -> None:
     """Replace each formula with its TeX, or failing that with the text of its MathML."""
-    if not holds_formulas(tree):
-        return
     for script in tree.css("script[type^='math/tex']"):
         # MathJax 2 puts its preview and its drawing just before the source.
         while (drawn := script.prev) is not None and "MathJax" in _classes(drawn):

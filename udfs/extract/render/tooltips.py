@@ -3,10 +3,7 @@
 import re
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
-from udfs.compiled.pages import doubtful_elements
-from udfs.extract.headline import PERMALINK_SIGNS
+from selectolax.lexbor import LexborNode
 
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # "tooltip" alone, or "has-tooltip", is as often the word that the reader points at.
@@ -29,16 +26,11 @@ MIN_SENTENCE = 25
 _REACH = 4
 
 
-def remove_tooltips(tree: LexborHTMLParser, markup: bytes) -> None:
+def remove_tooltips(spans: list[LexborNode], markup: bytes) -> None:
     page = _Page(markup)
-    candidates, anchors = doubtful_elements(tree)
-    unseen = [node for node in candidates if page.hides(node) and page.is_in_sentence(node)]
+    unseen = [node for node in spans if page.hides(node) and page.is_in_sentence(node)]
     for node in reversed(unseen):
         node.decompose(recursive=False)
-    # The sign that links to a heading shows only under the pointer.
-    for link in anchors:
-        if link.text(strip=True) in tuple(PERMALINK_SIGNS):
-            link.decompose(recursive=False)
 
 
 class _Page:

@@ -1,0 +1,1 @@
+"""What a browser would show: the parsed tree, with what only style sheets convey written in."""

@@ -84,18 +84,18 @@ def _story(
     words = [word for word, _ in entries]
     title, text = gap.join(words[:TITLE_WORDS]), gap.join(words[TITLE_WORDS:])
     shared = {"title": title, "language": language, "published_date": day}
+    shared |= {"published_precision": "day", "published_method": "page" if day else "unknown"}
     members = []
     for site in sites[: len(sites) if chance[1] < 0.1 else 1]:
         key = f"example,site{site})/{number}"
         own = {"article_id": article_id(key), "url_key": key, "site": f"site{site}.example"}
-        members.append(shared | own | {"published_precision": "day", "published_offset": None})
+        members.append(shared | own | {"authors": None, "aliases": None})
     return shared | {
         "story_id": min(member["article_id"] for member in members),
         "fingerprint": number,
         "origin_id": members[0]["article_id"],
         "origin_url": f"https://{members[0]['site']}/{number}",
         "published_at": None,
-        "published_method": "page" if day else "unknown",
         "published_year": day.year if day else 0,
         "copies": len(members),
         "sites": len(members),

@@ -16,11 +16,12 @@ INDEXED = Table(
 
 INDEX_SHARDS = Table(
     "index_shards",
-    "shard, but for those of the first layout, which have no row",
+    "shard",
     (
         _SHARD,
         Column("first_day", DATE, "The earliest `published_date` in it; null if none has one."),
         Column("last_day", DATE, "The latest."),
+        Column("analyser", STRING, "The layout and the libraries that made its terms."),
     ),
     public=False,
 )

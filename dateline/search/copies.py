@@ -22,8 +22,7 @@ NARROW_COLUMNS = [name for name in ARTICLES.names if name not in (*WIDE_COLUMNS,
 
 def copies_of(index: StoryIndex, stories: Sequence[Story], columns: Sequence[str]) -> list[Article]:
     """Of stories from the index, without the excluded. Origins are first, then all go by date."""
-    has_days = not index.is_behind and all(story["days"] for story in stories)
-    days = {day for story in stories for day in story["days"]} if has_days else None
+    days = None if index.is_behind else {day for story in stories for day in story["days"]}
     rows = index.snapshot.lookup(ARTICLES, [s["story_id"] for s in stories], columns, days=days)
     return _shown(index.snapshot, rows)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tantivy import DocAddress, Order, Query, Searcher
@@ -11,14 +11,29 @@ from dateline.search.places import PlaceFilter
 from dateline.search.queries import WordQuery, all_of, filters_of, in_place, term, within_days
 from dateline.search.request import Search
 from dateline.search.shards import Shards
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES, STORIES
 from udfs.index.document import schema
+from udfs.index.terms import analyser_version
 
 Story = dict[str, Any]
 
 _STORIES_AT_ONCE = 1_000
 _SORT_FIELDS = {"earliest": "order", "copies": "reach", "relevance": None}
+
+
+class IndexNotReady(DatelineError):
+    """The web page words it anew, in the reader's language."""
+
+    def __init__(self, other_analyser: str | None) -> None:
+        self.other_analyser = other_analyser
+        super().__init__(
+            f"The search index was written with {other_analyser}, and this program has "
+            f"{analyser_version()}, so it would miss stories. `dateline run` makes it again."
+            if other_analyser
+            else "The search index has not been made yet. `dateline run` makes it."
+        )
 
 
 @dataclass(frozen=True)
@@ -63,11 +78,28 @@ class StoryIndex:
     def __init__(self, snapshot: Snapshot) -> None:
         self.shards = Shards(snapshot)
         self.snapshot = snapshot
-        self.is_behind = _is_behind(snapshot)
         self._excluded = lru_cache(maxsize=8)(self._excluded_in)
 
+    @cached_property
+    def is_usable(self) -> bool:
+        if self.shards.with_stories_of(None):
+            return not self.shards.other_analyser
+        return not self.snapshot.count(STORIES)
+
+    @cached_property
+    def is_behind(self) -> bool:
+        """Whether the tables may have stories that the index cannot give."""
+        manifest = self.snapshot.manifest
+        seen = manifest.stages["index"].inputs if "index" in manifest.stages else {}
+        return not self.is_usable or any(
+            seen.get(table.name, 0) != manifest.table(table.name).revision
+            for table in (STORIES, ARTICLES)
+        )
+
     def find(self, search: Search) -> Matches:
-        words = WordQuery(search, self.shards.have_first_layout)
+        if not self.is_usable:
+            raise IndexNotReady(self.shards.other_analyser)
+        words = WordQuery(search)
         shards = self.shards.with_stories_of(search.days)
         searcher = self.shards.searcher(shards, words.needs_positions)
         needed = [words.query, *filters_of(search)]
@@ -78,6 +110,8 @@ class StoryIndex:
 
     def story_with(self, article_id: str) -> Story | None:
         """An article's story, as last indexed."""
+        if not self.is_usable:
+            return None
         searcher = self.shards.searcher(self.shards.with_stories_of(None), False)
         found = Matches(self.shards, searcher, term("article_id", article_id), "earliest", None)
         return next(iter(found.page(0, 1)), None)
@@ -88,14 +122,6 @@ class StoryIndex:
         near = (key for start in starts for key, _ in searcher.terms_with_prefix("url_key", start))
         keys = [key for key in near if self.snapshot.is_excluded(key)]
         return [Query.term_set_query(schema(), "url_key", keys)] if keys else []
-
-
-def _is_behind(snapshot: Snapshot) -> bool:
-    """Whether the stories have changed since the index was made."""
-    done = snapshot.manifest.stages.get("index")
-    seen = done.inputs if done else {}
-    tables = (STORIES.name, ARTICLES.name)
-    return any(seen.get(name, 0) != snapshot.manifest.table(name).revision for name in tables)
 
 
 def _place_meant(search: Search, searcher: Searcher) -> PlaceFilter | None:

@@ -4,11 +4,9 @@ from contextlib import suppress
 
 from tantivy import FieldType, Occur, Query
 
-from dateline.search import first_layout
 from dateline.search.places import PlaceFilter
 from dateline.search.request import Search, site_named
 from dateline.search.syntax import Group, Node, Not, Words
-from jobs.warehouse.errors import DatelineError
 from udfs.index.document import headline_term, schema
 from udfs.index.terms import Phrase, phrase_of, phrases_of, telling_terms
 
@@ -16,26 +14,16 @@ from udfs.index.terms import Phrase, phrase_of, phrases_of, telling_terms
 _TITLE_WEIGHT = 2.0
 
 
-class NeedsNewIndex(DatelineError):
-    def __init__(self) -> None:
-        super().__init__(
-            "This warehouse's index is from an earlier release, and has no titles, "
-            "authors or other orders. Make it again with: dateline run --rebuild index"
-        )
-
-
 class WordQuery:
     """The query for a search's words."""
 
-    def __init__(self, search: Search, has_first_layout: bool) -> None:
+    def __init__(self, search: Search) -> None:
         self.needs_positions = False
-        self._has_first_layout, self._is_ranked = has_first_layout, search.sort == "relevance"
-        if has_first_layout and search.sort != "earliest":
-            raise NeedsNewIndex
+        self._is_ranked = search.sort == "relevance"
         query = self._of(search.tree)
         if query is None:
             query = Query.empty_query() if search.text else Query.all_query()
-        elif not has_first_layout and (headline := headline_term(search.query)):
+        elif headline := headline_term(search.query):
             query = any_of([query, term("headline", headline)])
         self.query = query
 
@@ -58,12 +46,7 @@ class WordQuery:
             site = term("site", site_named(words.text))
         if words.field == "site":
             return site
-        if not self._has_first_layout:
-            phrases = phrases_in(words)
-        elif words.field:
-            raise NeedsNewIndex
-        else:
-            phrases = first_layout.phrases_of(words.text)
+        phrases = phrases_in(words)
         if not phrases:
             return None
         query = all_of([self._phrase(words.field or "words", phrase) for phrase in phrases])

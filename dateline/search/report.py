@@ -31,15 +31,13 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def checked_index(snapshot: Snapshot, warehouse: str, search: Search) -> StoryIndex:
     """Says what may surprise someone who runs `search` on it."""
     index = StoryIndex(snapshot)
-    if index.shards.are_missing and snapshot.manifest.has_yet_to_build("index"):
+    if not index.shards.with_stories_of(None) and snapshot.manifest.has_yet_to_build("index"):
         raise DatelineError(
             f"{warehouse} has no search index yet. Make it with: "
             f"dateline run --warehouse {shlex.quote(warehouse)}"
         )
-    if index.is_behind:
+    if index.is_behind and index.is_usable:
         _note("The index is behind the stories. `dateline run` brings it up to date.")
-    if index.shards.have_first_layout and looks_like_a_query(search.query):
-        _note(_ENGLISH.say("old_index_help"))
     if looks_like_a_query(search.words):
         _note(f"These are plain words. For operators, give --query={shlex.quote(search.words)}")
     return index

@@ -16,13 +16,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tantivy import DocAddress, Index, Query, Searcher
 
-from dateline.search import first_layout
 from dateline.search.cache import Cache, Piece
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
-from schemas.search import INDEX_DELETIONS, INDEX_FILES, INDEX_SHARDS
+from schemas.search import INDEX_DELETIONS, INDEX_SHARDS
 from udfs.index.document import schema
 from udfs.index.summary import SUMMARIES, Place, read_summary
+from udfs.index.terms import analyser_version
 
 _META = "meta.json"
 _POSITIONS = ".pos"
@@ -34,8 +34,6 @@ class Shards:
     """Safe to share among threads. It reads nothing until it is asked."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.are_missing = not snapshot.count(INDEX_FILES)
-        self.have_first_layout = not self.are_missing and not snapshot.count(INDEX_SHARDS)
         self._snapshot, self._cache = snapshot, Cache(snapshot)
         self._opening = threading.Lock()  # so that twenty visitors cause one fetch
         self.searcher = lru_cache(_SEARCHERS_KEPT)(self._searcher)
@@ -43,28 +41,27 @@ class Shards:
     def with_stories_of(self, days: tuple[date, date] | None) -> tuple[str, ...]:
         """The shards that may have a story from the first day to the last, or all of them."""
         return tuple(
-            shard
-            for shard, (first, last) in self._days.items()
-            if days is None or (first and last and first <= days[1] and days[0] <= last)
+            row["shard"]
+            for row in self._rows
+            if days is None
+            or (row["first_day"] and row["first_day"] <= days[1] and days[0] <= row["last_day"])
         )
+
+    @cached_property
+    def other_analyser(self) -> str | None:
+        """One that wrote some shard, and is not this program's."""
+        found = {row["analyser"] or "an earlier layout" for row in self._rows}
+        return min(found - {analyser_version()}, default=None)
 
     def summaries(self, searcher: Searcher, found: Iterable[DocAddress]) -> list[dict[str, Any]]:
         stored = [searcher.doc(address).get_first("summary") or b"" for address in found]
-        if self.have_first_layout:
-            return list(map(first_layout.summary_of, stored))
         return list(map(read_summary, self._cache.read(SUMMARIES, list(map(Place.decode, stored)))))
 
     @cached_property
-    def _days(self) -> dict[str, tuple[date | None, date | None]]:
-        days: dict[str, tuple[date | None, date | None]]
-        if self.have_first_layout:
-            names = self._snapshot.dataset(INDEX_FILES).to_table(["shard"])["shard"].to_pylist()
-            days = dict.fromkeys(names, (date.min, date.max))
-        else:
-            rows = self._snapshot.dataset(INDEX_SHARDS).to_table().to_pylist()
-            days = {row["shard"]: (row["first_day"], row["last_day"]) for row in rows}
-        self._cache.keep_only(days)
-        return dict(sorted(days.items()))
+    def _rows(self) -> list[dict[str, Any]]:
+        rows = self._snapshot.dataset(INDEX_SHARDS).to_table().sort_by("shard").to_pylist()
+        self._cache.keep_only(row["shard"] for row in rows)
+        return list(rows)
 
     @cached_property
     def _deletions(self) -> pa.Table:

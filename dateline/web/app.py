@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dateline.queued import queued
 from dateline.replay.routes import replay_router
-from dateline.search.queries import NeedsNewIndex
+from dateline.search.index import IndexNotReady
 from dateline.search.request import BadValue
 from dateline.web.overview import overview_page
 from dateline.web.results import csv_download, search_page
@@ -79,8 +79,9 @@ def _endpoint(view: View, warehouse: Warehouse) -> Callable[[Request], Awaitable
             return view(visit, warehouse.state())
         except BadValue as error:
             return visit.problem(400, "bad_value", visit.explain(error))
-        except NeedsNewIndex:
-            return visit.problem(400, "old_index", visit.say("old_index_help"))
+        except IndexNotReady as error:
+            advice = "other_index_help" if error.other_analyser else "index_to_come_help"
+            return visit.problem(503, "index_not_ready", visit.say(advice))
 
     return queued(respond)
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import pyarrow as pa
 from starlette.responses import Response
 
-from dateline.search.facets import facets_of
+from dateline.search.facets import Facets, facets_of
 from dateline.search.request import Search
 from dateline.web.charts import columns
 from dateline.web.state import State
@@ -35,7 +35,9 @@ def overview_page(visit: Visit, state: State) -> Response:
     with _counting:
         counts = _count(snapshot)
     # What links to a search is counted by that search.
-    facets = facets_of(state.index, Search(), state.index.find(Search()))
+    facets = Facets(0, 0, [], {}, {}, {})
+    if state.index.is_usable:
+        facets = facets_of(state.index, Search(), state.index.find(Search()))
     totals = {t.name: snapshot.count(t) for t in (CAPTURES, PAGES, ARTICLES, STORIES, LINKS)}
     return visit.render(
         "overview",

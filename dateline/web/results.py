@@ -73,7 +73,7 @@ def search_page(visit: Visit, state: State) -> Response:
         facets=facets,
         results=results,
         has_earliest=page == 1 and search.sort == "earliest" and _first_is_earliest(results),
-        sorts=() if index.shards.have_first_layout else SORTS,
+        sorts=SORTS,
         page=page,
         pages=pages,
         timeline=columns(facets.timeline, visit.wording, partial(period_link, visit, search)),
@@ -82,8 +82,7 @@ def search_page(visit: Visit, state: State) -> Response:
         choices=facet_choices(visit, search, facets, matches.place),
         picked=visit.given["sense"] if has_its_word else None,
         words_look_like_a_query=looks_like_a_query(search.words),
-        lacks_phrases=index.shards.have_first_layout and looks_like_a_query(search.query),
-        has_index=not index.shards.are_missing,
+        has_index=bool(index.shards.with_stories_of(None)),
         is_behind=index.is_behind,
     )
 

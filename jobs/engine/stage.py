@@ -19,3 +19,4 @@ class Stage:
     input_bytes: int = 0  # what it reads from outside the warehouse, to size its shuffles
     # Whether rows made by another version or other settings can stay until a rebuild.
     mixes_methods: bool = True
+    analyser: str = ""  # what turns its text into terms here; under another, it is pending

@@ -28,6 +28,7 @@ def is_pending(stage: Stage, manifest: Manifest) -> bool:
         or done.inputs != revisions(stage, manifest)
         or done.exclusions != manifest.exclusions
         or done.rules != manifest.rules_with(stage.rules)
+        or done.settings.get("analyser", "") != stage.analyser
     )
 
 
@@ -78,8 +79,14 @@ def revisions(stage: Stage, manifest: Manifest) -> dict[str, int]:
 def settings_for(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> Settings:
     """What the user does not choose stays as the warehouse has it."""
     done = manifest.stages.get(stage.name)
-    return Settings(**{**(done.settings if done else {}), **chosen})
+    kept = (
+        {name: value for name, value in done.settings.items() if name in stage.settings}
+        if done
+        else {}
+    )
+    return Settings(**{**kept, **chosen})
 
 
 def settings_used(stage: Stage, settings: Settings) -> dict[str, Any]:
-    return {name: value for name, value in asdict(settings).items() if name in stage.settings}
+    used = {name: value for name, value in asdict(settings).items() if name in stage.settings}
+    return used | ({"analyser": stage.analyser} if stage.analyser else {})

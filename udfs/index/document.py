@@ -33,7 +33,6 @@ _NARROWING = re.compile(r"(?<![^\W_])-\S|NOT|(?i:title|site|author):")
 
 @cache
 def schema() -> Schema:
-    """A query names a field by its number, so new fields go last: older shards lack them."""
     builder = SchemaBuilder()
     builder.add_text_field("words", tokenizer_name=_ANALYZER)
     for name in ("story_id", "article_id", "url_key", "sense", "area", "mentions"):
@@ -65,7 +64,7 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     """
     members, places = story["members"], believed_places(story)
     titles = list(dict.fromkeys(member["title"] for member in members if member["title"]))
-    authors = dict.fromkeys(name for member in members for name in member.get("authors") or ())
+    authors = dict.fromkeys(name for member in members for name in member["authors"] or ())
     day = story["published_date"]
     document = Document()
     # A phrase cannot run from one value of a field into the next.

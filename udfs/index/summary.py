@@ -10,14 +10,12 @@ from schemas.articles import STORIES
 
 SUMMARIES = "summaries"
 _SITES_KEPT = 12
-# `stories` has no authors, and the rows of an earlier release have none of these.
-_FROM_THE_ORIGIN = ("published_precision", "published_offset", "authors")
 _READ_AS: dict[str, type[date]] = {
     column.name: date if pa.types.is_date(column.type) else datetime
     for column in STORIES.columns
     if pa.types.is_temporal(column.type)
 }
-_EMPTY = dict.fromkeys([*STORIES.names, *_FROM_THE_ORIGIN, "days"])
+_EMPTY = dict.fromkeys(STORIES.names)
 
 
 class Place(NamedTuple):
@@ -49,8 +47,8 @@ def summary_bytes(story: dict[str, Any]) -> bytes:
         story["members"],
         key=lambda m: (m["article_id"] != story["origin_id"], m["published_date"] or date.max),
     )
-    summary = {name: members[0].get(name) for name in _FROM_THE_ORIGIN}
-    summary |= {name: story[name] for name in STORIES.names if story.get(name) is not None}
+    summary = {name: story[name] for name in STORIES.names if story.get(name) is not None}
+    summary["authors"] = members[0]["authors"]
     summary["carried_by"] = list(dict.fromkeys(m["site"] for m in members))[:_SITES_KEPT]
     summary["days"] = list({member["published_date"] for member in members})
     summary["texts"] = texts_of(story)
@@ -60,7 +58,7 @@ def summary_bytes(story: dict[str, Any]) -> bytes:
 def read_summary(stored: bytes) -> dict[str, Any]:
     """A row of `stories`, with `authors`, `carried_by`, `texts` and its copies' `days`."""
     summary = _EMPTY | msgspec.json.decode(stored)
-    summary["days"] = [day and date.fromisoformat(day) for day in summary["days"] or ()]
+    summary["days"] = [day and date.fromisoformat(day) for day in summary["days"]]
     return summary | {
         name: kind.fromisoformat(summary[name]) for name, kind in _READ_AS.items() if summary[name]
     }

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from importlib.metadata import version
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
@@ -24,6 +25,14 @@ _VARIANTS = dict(
 )
 # Anything longer is encoded data, which nobody types.
 _MAX_TERM_BYTES = 80
+# Raise it when the same story would give other fields, terms or another summary.
+_LAYOUT = 3
+
+
+@cache
+def analyser_version() -> str:
+    """Only the analyser that wrote a shard can search it: stems change between versions."""
+    return f"layout {_LAYOUT}, tantivy {version('tantivy')}, OpenCC {version('opencc')}"
 
 
 @cache

@@ -10,14 +10,13 @@ from jobs.engine.scope import Scope
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.stages.index import captures
-from jobs.stages.index.shards import Tally, shard_count, shard_rows, shards_to_redo
+from jobs.stages.index.shards import Tally, shard_count, shard_writer, shards_to_redo
 from jobs.stages.index.stories import fingerprints, with_contents
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
 from schemas.search import INDEX_DELETIONS, INDEX_FILES, INDEX_SHARDS, INDEXED
-from udfs.batches import rows_of
+from udfs.index.terms import analyser_version
 
-_VERSION = 2
 _SAME = ["story_id", "fingerprint"]
 _OF_SHARDS = (INDEXED, INDEX_FILES, INDEX_SHARDS, INDEX_DELETIONS)
 
@@ -28,7 +27,6 @@ def index(work: Work) -> None:
 
 
 def index_stories(work: Work) -> None:
-    drop_first_layout(work)
     scope = work.scope(*map(work.changed, (STORIES, ARTICLES, CONTEXT)))
     changes = Changes(
         live_entries(work, scope, "story_id"), work.checkpoint(fingerprints(work, scope)), _SAME
@@ -52,16 +50,7 @@ def index_stories(work: Work) -> None:
         stories = with_contents(work, wanted).repartitionByRange(
             tasks, "published_date", "story_id"
         )
-        work.produce(stories, lambda batches: shard_rows(rows_of(batches)), total, "stories")
-
-
-def drop_first_layout(work: Work) -> None:
-    """Its shards cannot be searched together with today's, so every story is indexed anew."""
-    if not work.snapshot.count(INDEX_SHARDS):
-        for table in _OF_SHARDS:
-            work.publisher.drop(table, work.own_files(table))
-        if done := work.publisher.draft.stages.get(work.stage):
-            done.version = _VERSION
+        work.produce(stories, shard_writer(), total, "stories")
 
 
 def live_entries(work: Work, scope: Scope, by: str) -> DataFrame:
@@ -93,8 +82,10 @@ def has_new_exclusions(work: Work) -> bool:
 
 STAGE = Stage(
     "index",
-    version=_VERSION,
+    version=3,
     reads=(STORIES, ARTICLES, CONTEXT, *captures.READS),
     writes=(*_OF_SHARDS, *captures.WRITES),
     run=index,
+    mixes_methods=False,
+    analyser=analyser_version(),
 )

@@ -2,19 +2,23 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import pyarrow as pa
+
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.writer import Rows
 from schemas.search import INDEX_FILES, INDEX_SHARDS, INDEXED, PIECE_BYTES
 from schemas.table import Table
-from udfs.batches import naming
+from udfs.batches import naming, rows_of
 from udfs.index.document import document_of, new_index
 from udfs.index.summary import SUMMARIES, Place, summary_bytes
+from udfs.index.terms import analyser_version
 
 # Some minutes of one core.
 SHARD_STORIES = 250_000
@@ -55,6 +59,21 @@ def shard_count(stories: int, cores: int, *, folding: bool) -> int:
     return needed if folding else max(needed, min(cores, stories // MIN_TASK_STORIES))
 
 
+def shard_writer() -> Callable[[Iterator[pa.RecordBatch]], Iterator[tuple[Table, Rows]]]:
+    """Made on the driver, and run on the executors."""
+    of_driver = analyser_version()
+
+    def write(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows]]:
+        if analyser_version() != of_driver:
+            raise DatelineError(
+                f"An executor would index with {analyser_version()}, and the driver with "
+                f"{of_driver}. Install the same versions on both."
+            )
+        return shard_rows(rows_of(batches))
+
+    return write
+
+
 def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]]:
     """Index stories in a temporary folder, and give its files as rows."""
     stories = iter(stories)
@@ -74,7 +93,8 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
                 listed.append({"shard": shard} | {k: story[k] for k in ("story_id", "fingerprint")})
                 days.add(story["published_date"])
         dated = sorted(filter(None, days)) or [None]
-        yield INDEX_SHARDS, [{"shard": shard, "first_day": dated[0], "last_day": dated[-1]}]
+        row = {"shard": shard, "first_day": dated[0], "last_day": dated[-1]}
+        yield INDEX_SHARDS, [row | {"analyser": analyser_version()}]
         yield INDEXED, listed
         for path in sorted(Path(folder).glob("[!.]*")):
             with path.open("rb") as file:

@@ -11,8 +11,8 @@ from schemas.context import CONTEXT
 from udfs.index.document import with_sense_terms
 
 _OF_MEMBERS = (
-    *("article_id", "url_key", "site", "title", "language", "authors"),
-    *("published_date", "published_precision", "published_offset"),
+    *("article_id", "url_key", "aliases", "site", "title", "language", "authors"),
+    *("published_date", "published_precision", "published_method"),
 )
 
 

@@ -26,6 +26,8 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
         "title": title,
         "text": text,
         "language": language,
+        "authors": None,
+        "aliases": None,
         "published_date": day,
         "published_at": hour and datetime(day.year, day.month, day.day, hour, tzinfo=UTC),
         "published_offset": None,

@@ -1,9 +1,14 @@
 from dataclasses import asdict
 
+import pytest
+from fastapi.testclient import TestClient
+
 from dateline.search import index as searching
-from dateline.search.index import StoryIndex
+from dateline.search.index import IndexNotReady, StoryIndex
 from dateline.search.request import Search
+from dateline.web.app import create_app
 from jobs.stages.index import shards
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from tests.dateline.search.stories import (
     ALL,
@@ -35,6 +40,29 @@ def test_deleted_stories_stop_matching_while_an_earlier_reader_goes_on(tmp_path)
     delete(tmp_path, RECIPE)
     assert found(opened(tmp_path)) == []
     assert found(earlier) == ["Pruning", "A new phone", "Pie"]
+
+
+@pytest.mark.parametrize("written", [[], [[PHONE]]], ids=["no index", "another analyser"])
+def test_without_an_index_of_its_own_search_says_what_to_run(tmp_path, monkeypatch, written):
+    monkeypatch.setattr(shards, "analyser_version", lambda: "tantivy 0.1")
+    publish(tmp_path, [PHONE], shards=written)
+    with pytest.raises(IndexNotReady, match="dateline run"):
+        found(opened(tmp_path), "apple")
+    client = TestClient(create_app(str(tmp_path)))
+    for path in ("/?query=apple", "/stories.csv"):
+        assert (client.get(path).status_code, "dateline run" in client.get(path).text) == (
+            503,
+            True,
+        )
+    assert "Apple sells it" in client.get(f"/story/{PHONE['story_id']}").text
+    assert client.get("/overview").status_code == 200
+
+
+def test_an_executor_with_another_analyser_is_refused(monkeypatch):
+    write = shards.shard_writer()
+    monkeypatch.setattr(shards, "analyser_version", lambda: "tantivy 0.1")
+    with pytest.raises(DatelineError, match="same versions"):
+        write(iter([]))
 
 
 def test_a_reader_fetches_only_the_shards_of_the_days_that_it_searches(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 from dateline.search.index import StoryIndex
 from dateline.search.request import Search
+from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from tests.dateline.search.stories import ALL, PHONE, article, exclude, publish, story
 from tests.warehouses import rows
@@ -29,3 +30,11 @@ def test_only_changes_are_indexed_and_what_they_replace_stops_matching(dateline,
     assert index(kept) == (0, 5)
     assert found(q="apple") == ["Pruning", "A record harvest", "Pie"]
     assert (len(rows(tmp_path, "indexed")), rows(tmp_path, "index_deletions")) == (5, [])
+
+    before = rows(tmp_path, "index_shards")
+    with writing(str(tmp_path)) as publisher:
+        publisher.draft.stages["index"].settings["analyser"] = "tantivy 0.1"
+        publisher.publish()
+    dateline("index", "--warehouse", tmp_path)
+    assert not any(shard in before for shard in rows(tmp_path, "index_shards"))
+    assert found(q="apple") == ["Pruning", "A record harvest", "Pie"]

@@ -75,9 +75,10 @@ def test_what_needs_a_new_index_says_what_to_run(either, words, capsys):
 def test_the_released_routes_answer(either):
     client = TestClient(create_app(str(either)))
     [story] = (story for story in rows(either, "stories") if story["copies"] == 2)
+    searched = client.get("/?query=ferry")
+    assert (searched.status_code, "dateline run" in searched.text) == (503, True)
     revisit = "20240309100000"
     for path, words in {
-        "/?q=ferry": "dateline run",
         f"/story/{story['origin_id']}": "wire.example",
         f"/url?url={FERRY}": revisit,
         "/overview": "<dd>5</dd>",

@@ -16,7 +16,7 @@ from schemas.table import (
     struct,
 )
 
-EVIDENCE = struct(kind=STRING, url=STRING, date=DATE)
+EVIDENCE = struct(kind=STRING, url=STRING, date=DATE, precision=STRING)
 
 ARTICLES = Table(
     "articles",
@@ -32,7 +32,12 @@ ARTICLES = Table(
         Column("text", STRING, "Main text without the site's template, a block to a line."),
         Column("language", STRING, "ISO 639-1 code."),
         Column("story_id", STRING, "The smallest `article_id` among its copies."),
-        Column("is_origin", BOOL, "Whether it is its story's earliest credible copy."),
+        Column(
+            "is_origin",
+            BOOL,
+            "True for one copy of each story. It came first only as surely as `origin_certainty` "
+            "says.",
+        ),
         Column("published_date", DATE, "Best estimate of the day; null with no evidence."),
         Column("published_at", TIME, "Null without a clock time and zone."),
         Column("published_offset", INT, "The page's zone, in minutes east of UTC."),
@@ -47,7 +52,8 @@ ARTICLES = Table(
         Column(
             "date_evidence",
             list_of(EVIDENCE),
-            "What the date rests on, and the URL that gave each piece.",
+            "What the date rests on, and the URL that gave each piece. Its `precision` is `day`, "
+            "or `month` or `year` for a `date` that is only the first day of one.",
         ),
         Column("modified_at", TIME, "When the page says it was last changed."),
         Column("first_fetched_at", TIME, "Its first capture."),
@@ -78,6 +84,7 @@ ARTICLES = Table(
         Column("is_paywalled", BOOL, "As in `pages`."),
         Column("gone_by", TIME, "Its first fetch that gave 404 or 410; null while it stands."),
         PUBLISHED_LOCAL,
+        Column("origin_certainty", STRING, "Its story's: `certain`, `likely`, `tied`, `unknown`."),
     ),
     partition="published_year",
     order=("published_date", "story_id", "article_id"),
@@ -114,6 +121,7 @@ STORIES = Table(
         Column("tied_urls", list_of(STRING), "Other copies that may as well have been first."),
         Column("credited_source", STRING, "Whom its copies credit, if that is none of them."),
         Column("published_local", LOCAL_TIME, "The origin's clock time, as in `articles`."),
+        Column("tied_copies", INT, "How many copies tie with the origin; `tied_urls` has 20."),
     ),
     partition="published_year",
     order=("story_id",),

@@ -23,7 +23,8 @@ _FIELDS = {
     "date_precision": "published_precision",
     "date_method": "published_method",
     "fetched_at": "first_fetched_at",
-    **{name: name for name in ("authors", "language", "story_id", "is_origin")},
+    **{name: name for name in ("authors", "language", "story_id")},
+    **{name: name for name in ("is_origin", "origin_certainty")},
 }
 
 

@@ -89,7 +89,7 @@ def _clue(via: str | None, **fields: Any) -> Clue:
 def _row(key: str, verdict: Verdict) -> Row:
     return verdict._asdict() | {
         "url_key": key,
-        "evidence": [clue[:3] for clue in verdict.evidence],
+        "evidence": [clue.step for clue in verdict.evidence],
         "chains": [clue.chain for clue in verdict.evidence],
         "floor": verdict.floor and verdict.floor._asdict(),
         "ceiling": verdict.ceiling and verdict.ceiling._asdict(),

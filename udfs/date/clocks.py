@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 
 from udfs.batches import Row
-from udfs.date.model import Kind
+from udfs.date.model import Kind, Step
 from udfs.date.zones import offset_at
 
 WESTERNMOST, EASTERNMOST = -10 * 60, 14 * 60
@@ -72,8 +72,8 @@ def _citing_feed(article: Row) -> Row:
     feed, evidence = article["feed"], article["date_evidence"]
     if any(piece["kind"] == Kind.FEED for piece in evidence):
         return article
-    piece = {"kind": Kind.FEED, "url": feed["url"], "date": article["published_date"]}
-    redirect = {"kind": Kind.REDIRECT, "url": feed["via"], "date": None}
+    piece = Step(Kind.FEED, feed["url"], article["published_date"], "day")._asdict()
+    redirect = Step(Kind.REDIRECT, feed["via"], None)._asdict()
     chain = [redirect, piece] if feed["via"] else []
     return article | {
         "date_evidence": [*evidence, piece],

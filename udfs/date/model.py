@@ -35,6 +35,7 @@ class Step(NamedTuple):
     kind: str
     url: str
     date: date | None
+    precision: str | None = None  # of `date`: `day`, `month` or `year`
 
 
 class Clue(NamedTuple):
@@ -47,10 +48,15 @@ class Clue(NamedTuple):
     fetched: date | None = None  # a copy's first fetch
     hops: int = 1  # links between here and the page that has the date
     chain: tuple[Step, ...] = ()  # the way to that page, unless it is `url` itself
+    precision: str = "day"  # `month` or `year` if `day` is only the first of one
+
+    @property
+    def step(self) -> Step:
+        return Step(self.kind, self.url, self.day, self.precision if self.day else None)
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return self.chain or (Step(self.kind, self.url, self.day),)
+        return self.chain or (self.step,)
 
 
 @dataclass(frozen=True, slots=True)

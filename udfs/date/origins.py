@@ -24,7 +24,6 @@ CERTAINTIES = ("certain", "likely", "tied", "unknown")
 DATED_PER_UNDATED = 3
 # One site may credit a copy of the source, so it takes this many to outrank a third party.
 MIN_CREDITING_SITES = 2
-MAX_TIED_URLS = 20
 
 
 class Copy(NamedTuple):
@@ -110,10 +109,10 @@ def _judged(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Orig
     certainty, reason = max(
         findings, key=lambda each: (CERTAINTIES.index(each.certainty), REASONS.index(each.reason))
     )
-    tied = (
+    tied = [
         c.article["url"] for c, f in zip(rivals, findings, strict=True) if f.certainty == "tied"
-    )
-    return Origin(first.article, certainty, reason, list(tied)[:MAX_TIED_URLS])
+    ]
+    return Origin(first.article, certainty, reason, tied)
 
 
 def _outsider(first: Copy, copies: Sequence[Copy]) -> str | None:

@@ -69,5 +69,6 @@ def _heard_from(link: Clue, other: Verdict) -> Clue | None:
 def _through(link: Clue, onward: tuple[Step, ...]) -> Clue:
     """The link, with the steps that lead on from its far end to the page that has the date."""
     *redirects, last = link.steps
-    chain = (*redirects, last._replace(date=None if onward else link.day), *onward)
+    far_end = Clue(last.kind, last.url, None if onward else link.day)
+    chain = (*redirects, far_end.step, *onward)
     return link._replace(chain=chain if len(chain) > 1 else ())

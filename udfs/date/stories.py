@@ -12,6 +12,7 @@ from udfs.overlap.likeness import likeness
 
 # The origin is sought among so many of the earliest copies, whose texts a worker holds at once.
 MAX_CANDIDATES = 1000
+MAX_TIED_URLS = 20
 _OF_THE_ORIGIN = (
     *("story_id", "title", "language"),
     *("published_at", "published_offset", "published_local", "inferred_offset"),
@@ -26,11 +27,16 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
     The origin comes out last, with the row of `stories` as its `story`. The first copy on each
     other site has a `reprint`, if the origin is certain or likely.
     """
-    rest = map(_timed, articles)
+    rest: Iterator[Row] = map(_timed, articles)
     earliest = list(islice(rest, MAX_CANDIDATES))
     with naming(earliest[0]["url"]):
         origin, dated = find_origin(earliest)
     first = origin.article
+    if (more := next(rest, None)) is not None:
+        rest = chain([more], rest)
+        if origin.certainty == "certain":
+            origin = origin._replace(certainty="likely")
+    of_the_story = {"origin_certainty": origin.certainty}
     compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
     copies, sites = 1, {first["site"]}
     for article in chain(sorted(earliest, key=_out_by), rest):
@@ -40,13 +46,11 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
             is_reprint = article["site"] not in sites and origin.certainty in ("certain", "likely")
             reprint = _reprint(first, dated, article) if is_reprint else None
             kind = compare(article["text"] or "")._asdict()
-        yield article | kind | {"is_origin": False, "reprint": reprint}
+        yield article | kind | of_the_story | {"is_origin": False, "reprint": reprint}
         copies += 1
         sites.add(article["site"])
-    if copies > MAX_CANDIDATES and origin.certainty == "certain":
-        origin = origin._replace(certainty="likely")
     story = _story(origin, dated) | {"copies": copies, "sites": len(sites)}
-    yield first | {"is_origin": True, "story": story}
+    yield first | of_the_story | {"is_origin": True, "story": story}
 
 
 def _timed(article: Row) -> Row:
@@ -77,6 +81,7 @@ def _story(origin: Origin, dated: Row) -> Row:
         "origin_url": origin.article["url"],
         "origin_certainty": origin.certainty,
         "origin_reason": origin.reason,
-        "tied_urls": list(origin.tied_urls),
+        "tied_urls": list(origin.tied_urls[:MAX_TIED_URLS]),
+        "tied_copies": len(origin.tied_urls),
         "credited_source": origin.credited_source,
     }

@@ -57,8 +57,8 @@ def _pieces(clues: Sequence[Clue]) -> tuple[Clue, ...]:
     pieces: dict[Step, Clue] = {}
     for clue in clues:
         kind = next(step.kind for step in clue.steps if step.kind != Kind.REDIRECT)
-        piece = Step(kind, clue.url, clue.day)
-        pieces.setdefault(piece, Clue(*piece, chain=clue.chain))
+        piece = Clue(kind, clue.url, clue.day, chain=clue.chain, precision=clue.precision)
+        pieces.setdefault(piece.step, piece)
     return tuple(pieces.values())[:MAX_EVIDENCE]
 
 

@@ -66,7 +66,9 @@ class Outcome(NamedTuple):
 
 def votes_of(case: Case, clues: Sequence[Clue]) -> Iterator[Vote]:
     if case.own_day and case.own_method in (Kind.PAGE, Kind.URL):
-        yield _own_vote(case, case.own_day, Clue(case.own_method, case.url, case.own_day))
+        precision = case.own_precision if case.own_precision in ("month", "year") else "day"
+        own = Clue(case.own_method, case.url, case.own_day, precision=precision)
+        yield _own_vote(case, case.own_day, own)
     listed = [clue.day for clue in clues if clue.kind == Kind.LISTED and clue.day]
     for clue in clues:
         if clue.day is None or clue.kind not in _WEIGHTS:

@@ -28,7 +28,7 @@ def date(work: Work) -> None:
 
 STAGE = Stage(
     "date",
-    version=4,
+    version=5,
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
     writes=(
         *(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, dating.MOVES, dating.OLD_ADDRESSES),

@@ -63,7 +63,10 @@ def _dates(own: DataFrame, judged: DataFrame) -> DataFrame:
 
 def _date_columns() -> list[Column]:
     verdict, day = F.col("verdict"), F.col("day")
-    stated = F.struct(F.col("published_method").alias("kind"), "url", day.alias("date"))
+    stated = F.struct(
+        *(F.col("published_method").alias("kind"), "url", day.alias("date")),
+        F.lit("day").alias("precision"),
+    )
     method = F.coalesce(verdict["method"], "published_method")
     is_own = method == F.col("published_method")
     published = F.coalesce(day, verdict["day"])

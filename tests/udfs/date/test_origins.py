@@ -65,6 +65,8 @@ def test_a_sitemaps_time_shows_that_a_copy_was_out_by_then():
 def test_a_tie_names_those_that_are_tied():
     tied, later = copy("b", DAY), copy("c", "2021-03-09")
     assert story_of(copy("a", DAY), tied, later)["tied_urls"] == [tied["url"]]
+    many = story_of(*(copy(f"site{n}", DAY) for n in range(28)))
+    assert (len(many["tied_urls"]), many["tied_copies"]) == (20, 27)
 
 
 def test_an_estimate_ties_with_any_day_within_its_bounds():

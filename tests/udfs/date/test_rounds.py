@@ -20,8 +20,8 @@ def test_a_bound_travels_along_body_links_and_is_stored_as_a_chain():
     last = settle([case(source, key="0"), *chain])["4"]
     assert last.earliest == source.day
     assert last.evidence[0][:3] == ("links_to", "https://a.example/3", source.day)
-    between = [("links_to", f"https://a.example/{n}", None) for n in (3, 2, 1, 0)]
-    assert list(last.evidence[0].chain) == [*between, source[:3]]
+    between = [("links_to", f"https://a.example/{n}", None, None) for n in (3, 2, 1, 0)]
+    assert list(last.evidence[0].chain) == [*between, source.step]
 
 
 def test_each_step_of_a_chain_keeps_the_kind_of_its_own_link():
@@ -64,3 +64,11 @@ def test_undated_pages_that_link_to_each_other_stay_undated():
     a = case(link("links_to", "b"), link("linked_from", "b"), link("copy", "b"), key="a")
     b = case(link("links_to", "a"), link("linked_from", "a"), link("copy", "a"), key="b")
     assert [each.day for each in settle([a, b]).values()] == [None, None]
+
+
+def test_a_month_stays_a_month_in_the_evidence_of_the_article_and_of_its_neighbours():
+    march = {"own_day": day("2021-03-01"), "own_precision": "month", "own_method": "url"}
+    verdicts = settle([case(key="march", **march), case(link("older_post", "march"), key="next")])
+    printed = ("url", "https://a.example/march", day("2021-03-01"), "month")
+    assert verdicts["march"].evidence[0].step == printed
+    assert verdicts["next"].evidence[0].chain[-1] == printed

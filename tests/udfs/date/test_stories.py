@@ -48,7 +48,9 @@ def test_an_undated_story_has_an_origin_and_year_zero():
 
 def test_all_copies_are_counted_and_an_origin_among_too_many_is_not_certain():
     many = (copy(f"site{n % 70}", "2021-03-09") for n in range(MAX_CANDIDATES))
-    story = story_of(copy("a", "2021-03-01"), *many)
+    rows = rows_of_story(copy("a", "2021-03-01"), *many)
+    story = rows[-1]["story"]
+    assert {row["origin_certainty"] for row in rows} == {"likely"}
     assert (story["copies"], story["sites"]) == (MAX_CANDIDATES + 1, 71)
     assert (story["origin_id"], story["origin_certainty"]) == ("a", "likely")
 

@@ -200,8 +200,8 @@ def test_evidence_names_the_pages(articles):
 
 def test_a_chain_has_every_link_and_redirect_and_ends_where_the_date_was_printed(articles):
     cited = articles["cited"]
-    assert tuple(cited.date_evidence[0]) == ("linked_from", address("citing"), day("2022-08-08"))
-    assert list(map(tuple, cited.date_chains[0])) == [
+    assert cited.date_evidence[0][:3] == ("linked_from", address("citing"), day("2022-08-08"))
+    assert [step[:3] for step in cited.date_chains[0]] == [
         ("redirect", address("cited-once"), None),
         ("linked_from", address("citing"), None),
         ("linked_from", address("citing-that"), None),

@@ -9,12 +9,25 @@ import pyarrow as pa
 # Far above any real page, and low enough that a compression bomb cannot take a worker down.
 MAX_CONTENT_BYTES = 128 << 20
 GZIP_MAGIC = b"\x1f\x8b"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_SIGNATURES = {
+    "gzip": (GZIP_MAGIC,),
+    "zstd": (ZSTD_MAGIC,),
+    "deflate": (b"x\x01", b"x^", b"x\x9c", b"x\xda"),
+}
 # Of a truncated stream, Arrow withholds the last step.
 _STEP_BYTES = 4 << 10
 
 
 class BadEncoding(ValueError):
     pass
+
+
+def coding_of(body: bytes) -> str | None:
+    """The Content-Encoding that a body's first bytes show."""
+    if body[:32].isascii():  # as "x^2" is
+        return None
+    return next((name for name, starts in _SIGNATURES.items() if body.startswith(starts)), None)
 
 
 def decompress(body: bytes, content_encoding: str | None) -> bytes:

@@ -16,6 +16,7 @@ from jobs.warehouse.manifest import latest_sequence
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
 from schemas.archive import SOURCES
+from udfs.ingest.dump_layout import TEXT_NAMES
 from udfs.ingest.file_kinds import READABLE
 
 
@@ -62,8 +63,9 @@ def _notes(plan: Plan, reading: Reading, skipped: int) -> Iterator[str]:
         yield f"Skipping {skipped:,} file(s) that the warehouse already has"
     dumps = [split for split in plan.splits if isinstance(split, Dump)]
     if texts := next((dump for dump in dumps if "text" in dump.layout), None):
-        roles = " ".join(f"{role}={name}" for role, name in texts.layout.items())
-        yield f"{texts.source} is read as texts with no HTML: {roles}. --column changes that."
+        roles = " ".join(f"{r}={name}" for r, name in texts.layout.items() if r in TEXT_NAMES)
+        how = "texts where a row has no HTML" if "html" in texts.layout else "texts with no HTML"
+        yield f"{texts.source} is read as {how}: {roles}. --column changes that."
     if timeless := next((d for d in dumps if not {"text", "fetched_at"} & {*d.layout}), None):
         yield f"{timeless.source} has no fetch times. If it has, add --column fetched_at=NAME."
     if not reading.base_url and any(isinstance(split, SavedPage) for split in plan.splits):

@@ -1,7 +1,7 @@
 """Which column of a page dump holds what."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
@@ -45,36 +45,43 @@ WARC_FIELDS = {
     "filename": "WARC-Filename",
     "profile": "WARC-Profile",
 }
+_OF_PAGES = {"fetched_at": "page_fetched_at"}
 _REQUIRED = {"url": "URL", "html": "HTML or text"}
 # People give these names to HTML and to plain text alike.
 _VAGUE = ("content", "body", "rawcontent", "pagecontent")
-_MARKUP = re.compile(rb"<(?:/?[A-Za-z][A-Za-z0-9]*[\s/>]|[!?])")
 
 
 class LayoutError(ValueError):
     """The message continues a sentence that begins with the file's name."""
 
 
-def dump_layout(
-    schema: pa.Schema,
-    chosen: Mapping[str, str],
-    holds_markup: Callable[[str], bool] = lambda column: True,
-) -> dict[str, str]:
-    """The column for each role. In a table of WARC records, each WARC field is a role too."""
+def dump_layout(schema: pa.Schema, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The column for each role. In a table of WARC records, each WARC field is a role too.
+
+    Where `html` and `text` are one column, each row is a page or a text by what it holds.
+    """
     columns = _by_plain_name(schema.names)
     layout = _roles(NAMES, schema, chosen)
-    if "html" not in layout or _is_plain_text(layout, chosen, holds_markup):
+    is_warc = {"type", "targeturi"} <= columns.keys()
+    is_either = "html" in layout and not is_warc and _may_be_either(layout["html"], schema, chosen)
+    if "html" not in layout or is_either or (chosen.get("text") and "html" not in chosen):
         # FineWeb's `date` is that of the fetch. In others' tables, it is the article's.
         is_fineweb = "dump" in columns and "published" not in chosen
-        texts = _roles(TEXT_NAMES, schema, {**chosen, "published": ""} if is_fineweb else chosen)
-        layout = texts if "text" in texts else layout
+        fixed = {"published": ""} if is_fineweb else {}
+        fixed |= {"text": layout["html"]} if is_either else {}
+        texts = _roles(TEXT_NAMES, schema, {**chosen, **fixed})
+        if is_either:
+            # `date` is a page's time of fetch, but a text's time of publication.
+            layout = {_OF_PAGES.get(role, role): name for role, name in layout.items()} | texts
+        elif "text" in texts:
+            layout = texts
 
     has = {*layout, "html" if "text" in layout else ""}
     if missing := [role for role in _REQUIRED if role not in has]:
         raise LayoutError(_explain(missing, set(columns), _found(schema)))
     if "text" in layout:
         return layout
-    if {"type", "targeturi"} <= columns.keys():
+    if is_warc:
         present_fields = (name for name in WARC_FIELDS if _plain(name) in columns)
         layout |= {WARC_FIELDS[name]: columns[_plain(name)] for name in present_fields}
     if _plain(layout["html"]) == "bytes" and "rawcontent" in columns:
@@ -89,12 +96,6 @@ def column_named(schema: pa.Schema, name: str) -> str | None:
 def names_a_url(names: Iterable[str], chosen: Mapping[str, str]) -> bool:
     wanted = [chosen["url"]] if "url" in chosen else NAMES["url"].split()
     return not set(map(_plain, wanted)).isdisjoint(map(_plain, names))
-
-
-def has_markup(values: Iterable[object]) -> bool:
-    """True also where there is nothing to go by."""
-    given = [v if isinstance(v, bytes) else str(v).encode(errors="replace") for v in values if v]
-    return not given or any(map(_MARKUP.search, given))
 
 
 def with_inner_columns(rows: pa.Table, folders: Mapping[str, str | None]) -> pa.Table:
@@ -139,13 +140,10 @@ def _roles(
     return layout
 
 
-def _is_plain_text(
-    layout: Mapping[str, str], chosen: Mapping[str, str], holds_markup: Callable[[str], bool]
-) -> bool:
-    if "html" in chosen or chosen.get("text"):
-        return "html" not in chosen
-    is_crawl = "content_type" in layout or "status" in layout
-    return _plain(layout["html"]) in _VAGUE and not is_crawl and not holds_markup(layout["html"])
+def _may_be_either(name: str, schema: pa.Schema, chosen: Mapping[str, str]) -> bool:
+    if "html" in chosen or "text" in chosen:
+        return chosen.get("html") == chosen.get("text")
+    return _plain(name) in _VAGUE and is_text(schema.field(schema.names.index(name)).type)
 
 
 def _found(schema: pa.Schema) -> str:

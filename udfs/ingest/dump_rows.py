@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from udfs.ingest.cells import is_page, written_bytes
 from udfs.ingest.dump_layout import WARC_FIELDS, is_text, value_type
 from udfs.ingest.entries import (
     NO_VALUE,
@@ -32,6 +33,10 @@ _STATUS = re.compile(r"(?:http(?:/[\d.]+)? *)?([1-9]\d\d)\b")
 _SUCCESS = ("ok", "success", "successful", "succeeded", "fetched", "done", "completed", "true")
 _NOT_TRUNCATED = ("no", "n", "false", "f", "0", "0.0", "not_truncated")
 _SCHEME = re.compile(r"\s*(?!https?:)[a-z][a-z0-9+-]*:\D", re.IGNORECASE)
+_PROSE_TYPE = re.compile("html|text/plain|markdown")
+_OTHER_FILE = re.compile(
+    r"[^/]/(?:[^/]*\.(?:css|js|json|xml)|(?:robots|ads|humans|security)\.txt)$"
+)
 _PAST_ASCII = re.compile(rb"[\x80-\xff]")
 
 
@@ -63,20 +68,24 @@ def row_entry(
 
     `strings` are the roles whose Parquet columns are text. Other files have nothing but text.
     """
-    role = "html_text" if not row.get("html") and row.get("html_text") else "html"
-    body = row["text"] if "text" in row else row[role]
+    role = next((role for role in ("html", "html_text", "text") if row.get(role)), "html")
+    body = row.get(role, row.get("text"))
     try:
-        row["fetched_at"] = past_fetch_time(row.get("fetched_at"))
+        is_string = strings is None or role in strings
+        data = written_bytes(body or b"")
+        if data is not None and (role != "text" or _is_utf8(data)):
+            body, is_string = data, False
+        is_plain = "text" in row and ("html" not in row or _is_plain_text(row, body or b""))
+        time = None if is_plain else row.get("page_fetched_at")
+        row["fetched_at"] = past_fetch_time(time or row.get("fetched_at"))
         if row.get("WARC-Type"):
             entry = warc_entry(_warc_record(row, body or b"", offset))
-        elif "text" in row:
-            entry = capture_entry(_text_fetch(row), offset)
+        elif is_plain:
+            entry = capture_entry(_text_fetch(row, body or b""), offset)
         else:
-            if strings is None:
+            if strings is None and is_string:
                 _decoded(body)
-            entry = capture_entry(
-                _page_fetch(row, body, strings is None or role in strings), offset
-            )
+            entry = capture_entry(_page_fetch(row, body, is_string), offset)
         if kept:
             entry.row["kept"] = kept_values(kept, whole)
     except Exception as error:  # one row must never stop a crawl
@@ -122,9 +131,19 @@ def _url(row: dict[str, Any]) -> str:
     return url
 
 
-def _text_fetch(row: dict[str, Any]) -> Fetch:
+def _is_plain_text(row: dict[str, Any], body: bytes) -> bool:
+    """A crawl's errors, scripts and robots.txt files have no markup either, and are no texts."""
+    status = _STATUS.match(str(row.get("status")).lower().strip())
+    content_type = (_given(row.get("content_type")) or "").lower()
+    is_other_file = "/" in content_type and not _PROSE_TYPE.search(content_type)
+    is_other_file |= bool(_OTHER_FILE.search((row["url"] or "").partition("?")[0]))
+    is_failed = status is not None and status[1] != "200"
+    return not (is_page(body) or is_other_file or is_failed)
+
+
+def _text_fetch(row: dict[str, Any], text: bytes) -> Fetch:
     url, title = _url(row), row.get("title")
-    if not _given(_decoded(row["text"])):
+    if not _given(_decoded(text)):
         raise Refused("no_text", "The row has no text.")
     title = _given(_decoded(title) if isinstance(title, bytes) else title)
     given = {
@@ -132,7 +151,7 @@ def _text_fetch(row: dict[str, Any]) -> Fetch:
         PUBLISHED_HEADER: published_time(row.get("published")),
     }
     headers = [(name, value) for name, value in given.items() if value]
-    fetch = Fetch(url, row["fetched_at"], row["text"], TEXT, 200, "text/plain", headers)
+    fetch = Fetch(url, row["fetched_at"], text, TEXT, 200, "text/plain", headers)
     fetch.transcoded, fetch.is_truncated = True, _is_truncated(row)
     return fetch
 

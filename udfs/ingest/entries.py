@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from udfs.content import GZIP_MAGIC
+from udfs.content import coding_of
 from udfs.urls import short_hash, site_of, url_key
 
 Headers = list[tuple[str, str]]
@@ -158,6 +158,7 @@ def _content_type(fetch: Fetch, is_html: bool) -> str | None:
 def _content_encoding(fetch: Fetch, is_html: bool) -> str | None:
     if fetch.transcoded:
         return None
-    if is_html and (fetch.body or b"").startswith(GZIP_MAGIC):
-        return "gzip"  # a dump has no header to say so
-    return header_value(fetch.headers, "content-encoding")
+    declared = header_value(fetch.headers, "content-encoding")
+    shown = coding_of(fetch.body or b"") if is_html else None  # a dump has no header to say so
+    # A Brotli body has no signature, and may begin as zlib's does.
+    return declared if declared and shown in (None, "deflate") else shown

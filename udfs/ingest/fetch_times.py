@@ -17,6 +17,7 @@ _DIGITS = re.compile(r"(199\d|20\d\d)(\d\d)(\d\d)(?:(\d\d)(?:(\d\d)(?:(\d\d)(\d{
 _NUMBER = re.compile(r"\d{1,19}(\.\d+)?")
 _ISO = re.compile(r"[\dW-]{7,10}([Tt _]\d.*)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[/.年-](\d\d?)[/.月-](\d\d?)日?")
+_YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4})(?!\d),?")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 # Only here do zones have agreed names. Elsewhere, CST is China's as often as Chicago's.
 _MAIL_DATE = re.compile(
@@ -104,6 +105,10 @@ def _parse(value: object) -> datetime | None:
         return _from_epoch(Decimal(text))
     if _MAIL_DATE.fullmatch(text):
         return parsedate_to_datetime(text)
+    if year_last := _YEAR_LAST.match(text):
+        month, day = sorted((int(year_last[1]), int(year_last[3])))
+        if month == day or day > 12:  # or it has two readings
+            text = f"{year_last[4]}-{month}-{day}{text[year_last.end() :]}"
     if day_part := _YEAR_FIRST.match(text):
         clock = text[day_part.end() :].translate(str.maketrans("时時分：", "::::", "秒"))
         text = "{}-{:0>2}-{:0>2}".format(*day_part.groups())

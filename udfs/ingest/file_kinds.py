@@ -8,6 +8,7 @@ from typing import IO
 import pyarrow as pa
 
 from udfs.ingest.entries import HTML_START
+from udfs.ingest.zstd_frames import ZSTD_START, ZstdContent
 
 READABLE = "Parquet, JSON Lines, CSV, WARC, ARC, WET, WACZ and saved HTML"
 ARCHIVE, CSV, JSON_LINES, PAGE, PARQUET, ZIP = (
@@ -18,7 +19,7 @@ CRAWL_KINDS = (ARCHIVE, PARQUET, ZIP)
 EMPTY, UNKNOWN = "empty", "of an unknown kind"
 UTF_16 = "saved as UTF-16, and must be UTF-8"
 
-_CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bz2", b'\x04"M\x18': "lz4"}
+_CODECS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b'\x04"M\x18': "lz4"}
 _SIGNATURES = {
     PARQUET: (b"PAR1",),
     ARCHIVE: (b"WARC/", b"filedesc://"),
@@ -82,4 +83,6 @@ def unpacked(file: IO[bytes]) -> IO[bytes]:
     head = file.read(4)
     file.seek(0)
     codec = next((codec for magic, codec in _CODECS.items() if head.startswith(magic)), None)
+    if ZSTD_START.match(head):
+        return io.BufferedReader(ZstdContent(file), 1 << 12)
     return io.BufferedReader(pa.CompressedInputStream(file, codec), 1 << 12) if codec else file

@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 import zstandard
 
 from udfs.ingest.entries import MAX_RECORD_BYTES
+from udfs.ingest.zstd_frames import MAX_WINDOW_BYTES, ZSTD_START
 
 PADDING = b"\r\n\0"
 _GZIP_MEMBER = b"\x1f\x8b\x08"
@@ -112,8 +113,8 @@ def _codec_of(file: IO[bytes]) -> _Codec | None:
         dictionary = zstandard.ZstdCompressionDict(stored)
     else:
         file.seek(0)
-    if head.startswith((_ZSTD_FRAME, _ZSTD_DICTIONARY)):
-        zstd = zstandard.ZstdDecompressor(dictionary, max_window_size=1 << 31)
+    if ZSTD_START.match(head):
+        zstd = zstandard.ZstdDecompressor(dictionary, max_window_size=MAX_WINDOW_BYTES)
         return _Codec(_ZSTD_FRAME, zstd.decompressobj)
     if head.startswith(_GZIP_MEMBER):
         return _Codec(_GZIP_MEMBER, partial(zlib.decompressobj, zlib.MAX_WBITS | 16))

@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -19,26 +20,28 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.store import REQUESTS_AT_ONCE
 from schemas.kept import KEPT_TYPES, kept_type
 from udfs.ingest import file_kinds as kinds
-from udfs.ingest.csv_rows import csv_dialect
+from udfs.ingest.csv_rows import csv_header
 from udfs.ingest.dump_layout import (
     LayoutError,
     column_named,
     dump_layout,
-    has_markup,
-    is_text,
     with_inner_columns,
 )
+from udfs.ingest.entries import HTML_START
 from udfs.ingest.json_lines import json_sample
+from udfs.ingest.wacz import archives_in
 from udfs.ingest.warc_files import unpacked_head
 
 # Before compression. A task then takes a few seconds.
 SPLIT_BYTES = 256 << 20
 _SAMPLE_BYTES = 256 << 10
-_SAMPLE_ROWS = 20
 _LONGEST_SAMPLE_LINE = 32 << 20
 # A browser's folder of a page's frames and images, and wget's copy of a page before it was changed.
 _BELONGS_TO_A_PAGE = re.compile(r"_files/|\.orig$")
-_BAD_BYTES = (OSError, ValueError, pa.ArrowException, zipfile.BadZipFile, zstandard.ZstdError)
+_BAD_BYTES = (
+    *(OSError, ValueError, EOFError, pa.ArrowException),
+    *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError),
+)
 
 
 @dataclass(frozen=True)
@@ -140,7 +143,7 @@ def _splits_of(file: InputFile, reading: Reading) -> list[Split]:
         return [splits.SavedPage(file, reading.base_url)]
 
     should_be_data = by_name in kinds.CRAWL_KINDS or (by_name and not file.beside_crawl)
-    if file.named or (should_be_data and (kind != kinds.EMPTY or by_name in kinds.CRAWL_KINDS)):
+    if file.named or (should_be_data and kind != kinds.EMPTY):
         raise ValueError(f"it is {kind}. Dateline reads {kinds.READABLE}.")
     raise _PassedOver(f"is {kind}.")
 
@@ -150,7 +153,7 @@ def _head(file: InputFile, by_name: str | None) -> bytes:
     with suppress(OSError), open_input(file, HEAD_BYTES) as source:
         content = kinds.unpacked(source)
         head = content.read(4096)
-        if kinds.kind_of(head, "") in kinds.CRAWL_KINDS:
+        if not head or kinds.kind_of(head, "") in kinds.CRAWL_KINDS:
             return head
         if by_name != kinds.ARCHIVE:
             return head + content.read(_SAMPLE_BYTES) + content.readline(_LONGEST_SAMPLE_LINE)
@@ -166,32 +169,31 @@ def _head(file: InputFile, by_name: str | None) -> bytes:
 def _zipped_archives(file: InputFile, by_name: str | None) -> list[Split]:
     if not file.named and by_name != kinds.ZIP:
         return []
-    with open_input(file, HEAD_BYTES) as source, zipfile.ZipFile(source) as package:
-        names = [name for name in package.namelist() if "/._" not in f"/{name}"]
-    archives = (name for name in names if kinds.kind_by_name(name) == kinds.ARCHIVE)
-    return [splits.ZippedArchive(file, name) for name in archives]
+    with open_input(file, HEAD_BYTES) as source:
+        return [splits.ZippedArchive(file, names) for names in archives_in(source)]
 
 
 def _text_dump(file: InputFile, kind: str, head: bytes, chosen: Mapping[str, str]) -> Dump:
     folders = dict(file.partitions)
     try:
         if kind == kinds.CSV:
-            dialect = csv_dialect(head, chosen)
-            names = dict.fromkeys([*dialect.names, *folders])
+            header = csv_header(head, chosen)
+            names = dict.fromkeys([*header.names, *folders])
             schema = pa.schema((name, pa.string()) for name in names)
-            layout = dump_layout(schema, chosen, lambda _: has_markup([head]))
-            dump: Dump = splits.Csv(file, schema, layout, dialect)
+            layout = dump_layout(schema, chosen)
+            dump: Dump = splits.Csv(file, schema, layout, header)
         else:
             if not (sample := json_sample(head.split(b"\n"))).column_names:
                 raise LayoutError("has no line that is one JSON object and ends in a line feed.")
             sample = with_inner_columns(sample, folders)
-            layout = dump_layout(sample.schema, chosen, lambda c: has_markup(sample[c].to_pylist()))
+            layout = dump_layout(sample.schema, chosen)
             dump = splits.JsonLines(file, sample.schema, layout, chosen)
     except LayoutError as error:
         if file.named:
             raise
         raise _PassedOver(str(error)) from error
-    if file.beside_crawl and "text" in layout and "text" not in chosen:
+    is_texts = "text" in layout and not ("html" in layout and HTML_START.search(head))
+    if file.beside_crawl and is_texts and "text" not in chosen:
         raise _PassedOver("is a list of texts among crawl files. Name it to read it.")
     return dump
 
@@ -199,17 +201,12 @@ def _text_dump(file: InputFile, kind: str, head: bytes, chosen: Mapping[str, str
 def _row_groups(file: InputFile, chosen: Mapping[str, str]) -> Iterator[Split]:
     with open_input(file, HEAD_BYTES) as source:
         parquet = splits.open_parquet(source)
-
-        def holds_markup(name: str) -> bool:
-            if name not in parquet.schema_arrow.names or not is_text(schema.field(name).type):
-                return True
-            first = next(parquet.iter_batches(_SAMPLE_ROWS, None, [name], False), None)
-            return first is None or has_markup(first[name].cast(pa.large_binary()).to_pylist())
-
         schema = with_inner_columns(
             parquet.schema_arrow.empty_table(), dict(file.partitions)
         ).schema
-        layout = dump_layout(schema, chosen, holds_markup)
+    if not parquet.metadata.num_rows and not file.named:
+        raise _PassedOver("has no rows.")
+    layout = dump_layout(schema, chosen)
     groups: list[int] = []
     size = first_row = next_row = 0
     for index in range(parquet.num_row_groups):

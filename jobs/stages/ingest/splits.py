@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import reduce
 from typing import IO
 
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from jobs.stages.ingest.inputs import InputFile
 from jobs.stages.ingest.storage import open_input
-from udfs.ingest.csv_rows import Dialect, csv_entries
+from udfs.ingest.csv_rows import Header, csv_entries
 from udfs.ingest.dump_layout import with_inner_columns
 from udfs.ingest.dump_rows import dump_entries
 from udfs.ingest.entries import MAX_RECORD_BYTES, Entry
@@ -20,14 +20,13 @@ from udfs.ingest.file_kinds import unpacked
 from udfs.ingest.json_lines import json_entries
 from udfs.ingest.kept import Kept
 from udfs.ingest.saved_pages import page_entry
+from udfs.ingest.wacz import open_member
 from udfs.ingest.warc_files import archive_entries
 
 # Each read is a request to an object store.
 READ_BYTES = 8 << 20
 HEAD_BYTES = 64 << 10
 _ROWS_AT_A_TIME = 64
-# A row must fit in a block, and Arrow reads many blocks ahead. Larger ones are tried only at need.
-_CSV_BLOCK_BYTES = (4 << 20, 64 << 20, MAX_RECORD_BYTES)
 
 
 @dataclass(frozen=True)
@@ -54,21 +53,16 @@ class Archive(Split):
 class ZippedArchive(Split):
     """One WARC file of a WACZ."""
 
-    member: str
+    names: tuple[str, ...]  # of any WACZ files that it is nested in, and its own
 
     @property
     def source(self) -> str:
-        return f"{self.file.name}#{self.member}"
+        return "#".join((self.file.name, *self.names))
 
     def entries(self) -> Iterator[Entry]:
         try:
-            with open_input(self.file, READ_BYTES) as source, zipfile.ZipFile(source) as package:
-                member = package.getinfo(self.member)
-                if self.member.endswith(".gz"):
-                    # Each record has a checksum of its own, so damage need cost only that one.
-                    member.CRC = None  # type: ignore[assignment]
-                with package.open(member) as archive:
-                    yield from archive_entries(archive)
+            with open_input(self.file, READ_BYTES) as source:
+                yield from archive_entries(reduce(open_member, self.names, source))
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise OSError(str(error)) from error
 
@@ -125,21 +119,11 @@ class JsonLines(Dump):
 
 @dataclass(frozen=True)
 class Csv(Dump):
-    dialect: Dialect
+    header: Header
 
     def entries(self) -> Iterator[Entry]:
-        done = 0
-        for block_bytes in _CSV_BLOCK_BYTES:
-            with open_input(self.file, READ_BYTES) as source, unpacked(source) as text:
-                how = self.dialect, self.layout, self.kept, self.folders
-                try:
-                    for entry in islice(csv_entries(text, *how, block_bytes), done, None):
-                        done += 1
-                        yield entry
-                    return
-                except pa.ArrowInvalid:
-                    if block_bytes == _CSV_BLOCK_BYTES[-1]:
-                        raise
+        with open_input(self.file, READ_BYTES) as source, unpacked(source) as text:
+            yield from csv_entries(text, self.header, self.layout, self.kept, self.folders)
 
 
 def open_parquet(source: IO[bytes]) -> pq.ParquetFile:

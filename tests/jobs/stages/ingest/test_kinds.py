@@ -1,13 +1,16 @@
 """Each kind of input, from its file to its entries."""
 
+import base64
 import bz2
 import csv
 import gzip
 import io
 import json
 import zipfile
+import zlib
 from datetime import UTC, date, datetime
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -19,6 +22,7 @@ from jobs.stages.ingest.inputs import list_inputs
 from jobs.stages.ingest.plan import Reading, keep_columns, plan_splits
 from jobs.warehouse.errors import DatelineError
 from tests.archives import gzipped, http, record
+from udfs.content import decompress
 
 TIME = "2024-03-01T10:00:00Z"
 PAGES = [
@@ -81,7 +85,29 @@ def outcomes(entries):
     return [entry.row.get("reason") or entry.data for entry in entries]
 
 
+def long_window(data):
+    """As `zstd --long=31` packs what comes through a pipe."""
+    wide = zstandard.ZstdCompressionParameters(window_log=31)
+    stream = zstandard.ZstdCompressor(compression_params=wide).compressobj()
+    return stream.compress(data) + stream.flush()
+
+
+def pzstd(*parts):
+    frames = map(zstandard.compress, parts)
+    return b"".join(b"P*M\x18\x04\0\0\0" + len(f).to_bytes(4, "little") + f for f in frames)
+
+
 FORMS = {
+    "long.jsonl.zst": long_window(as_lines(PAGES)),
+    "pzstd.jsonl.zst": pzstd(as_lines(PAGES[:1]), as_lines(PAGES[1:])),
+    "pzstd.warc.zst": pzstd(*RECORDS),
+    "nested.wacz": zipped(
+        {
+            "1.wacz": zipped({"archive/a.warc.gz": gzipped(RECORDS[:1])}),
+            "2.wacz": zipped({"archive/a.warc.gz": gzipped(RECORDS[1:])}),
+            "datapackage.json": "{}",
+        }
+    ),
     "a.jsonl": as_lines(PAGES),
     "a.json.gz": gzip.compress(as_lines(PAGES[:1])) + gzip.compress(as_lines(PAGES[1:])),
     "a.jsonl.zst": zstandard.compress(as_lines(PAGES)),
@@ -145,10 +171,90 @@ def test_a_bad_row_of_csv_costs_only_itself(read):
     assert [entry.row["offset"] for entry in found] == list(range(5))
 
 
-def test_a_csv_row_may_be_longer_than_a_block(read, monkeypatch):
-    monkeypatch.setattr("jobs.stages.ingest.splits._CSV_BLOCK_BYTES", (100, 10_000))
-    rows = [*PAGES, {**PAGES[0], "html": "<p>\n" * 300}, *PAGES]
+def test_a_csv_row_may_have_megabytes(read):
+    rows = [*PAGES, {**PAGES[0], "html": "<p>\r\n" * 600_000}, *PAGES]
     assert outcomes(read({"a.csv": as_csv(rows)})) == [row["html"].encode() for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["a", '"open', "b", "c"], [b"a", "bad_row", b"b", b"c"]),
+        (['"a, b"', '"c\nd"', '"cut, in\na cell'], [b"a, b", b"c\nd", "bad_row"]),
+        (['"a, b"', '"Stop" he said', 'a 5" nail'], [b"a, b", "bad_row", b'a 5" nail']),
+        (["'tis so", "the dogs'"], [b"'tis so", b"the dogs'"]),
+        ([' "a, b"', ' "c"'], [b"a, b", b"c"]),
+        ([r'"C:\\new, \"x\""', r"C:\temp"], [rb'C:\new, "x"', rb"C:\temp"]),
+        ([r'"C:\\new, ""x"""', '"a\\"'], [rb'C:\\new, "x"', b"a\\"]),
+        (["a" * 300_000 + ".", r'"\"Stop\"."'], [b"a" * 300_000 + b".", b'"Stop".']),
+        (["a\r", "b", "c\r\r"], [b"a", b"b", b"c"]),
+    ],
+    ids=[
+        *("unclosed", "cut", "inner", "apostrophes", "spaces"),
+        *("spark", "standard", "spark late", "mixed endings"),
+    ],
+)
+def test_quotes_in_csv(read, cells, expected):
+    lines = [f"https://a.example/{n},{cell}" for n, cell in enumerate(cells)]
+    assert outcomes(read({"a.csv": "\n".join(["url,text", *lines]).encode()})) == expected
+
+
+GBK = '<html><p class="a">苹果\\\n'.encode("gbk")
+WRITTEN = {
+    "spark": lambda body: base64.b64encode(body).decode(),
+    "mime": lambda body: base64.encodebytes(body).decode(),
+    "pandas": repr,
+    "duckdb": lambda body: duckdb.execute("select ?::blob::text", [body]).fetchone()[0],
+    "postgres": lambda body: f"\\x{body.hex()}",
+}
+
+
+@pytest.mark.parametrize("writer", WRITTEN)
+@pytest.mark.parametrize("column", ["html", "content"])
+def test_bytes_that_were_written_as_text_come_back(read, writer, column):
+    bodies = [
+        GBK * 9,
+        *(pack(GBK * 9) for pack in (gzip.compress, zlib.compress, zstandard.compress)),
+    ]
+    found = read(
+        {"a.jsonl": as_lines({"url": TEXT["url"], column: WRITTEN[writer](b)} for b in bodies)}
+    )
+    assert [decompress(e.data, e.row["content_encoding"]) for e in found] == [GBK * 9] * 4
+    assert all(e.row["is_html"] and not e.row["transcoded"] for e in found)
+
+
+@pytest.mark.parametrize("html", ["NotFound", r"<script>a = '\x3C'</script>", "b'day <b>mate</b>"])
+def test_a_page_is_not_taken_for_written_bytes(read, html):
+    assert outcomes(read({"a.csv": as_csv([{**PAGES[0], "html": html}])})) == [html.encode()]
+
+
+@pytest.mark.parametrize("form", [as_csv, as_lines, as_parquet])
+def test_each_row_of_a_content_column_is_a_page_or_a_text(read, form):
+    kinds = {
+        ("robots.txt", "User-agent: *"): "response",
+        ("1", "It rained."): "conversion",
+        ("2", "Use the <div> tag with <b>care</b>.\nEnd it with </div>, too."): "conversion",
+        ("3", "<!doctype html><p>It rained."): "response",
+        ("4", "It rained.<br>It stopped.<br>It rained."): "response",
+    }
+    more = {"date": TIME, "summary": "<p>Rain</p>"}
+    rows = [{"url": TEXT["url"] + path, "content": body, **more} for path, body in kinds]
+    found = [entry.row for entry in read({"dump": form(rows)})]
+    assert [row["record_type"] for row in found] == list(kinds.values())
+    assert all((row["fetched_at"] is None) == (row["record_type"] == "conversion") for row in found)
+
+
+def test_an_empty_part_does_not_stop_its_folder(read):
+    parts = {"0.parquet": as_parquet(PAGES), "1.parquet": b"", "2.parquet": as_parquet([])}
+    parts |= {"3.warc.gz": gzip.compress(b""), "4.csv": b"url,html\n"}
+    assert outcomes(read(parts)) == BODIES
+
+
+def test_a_cut_zstandard_file_is_not_taken_for_whole(plan):
+    rows = [{**PAGES[0], "html": f"<p>{n}"} for n in range(30_000)]
+    [split] = plan({"a.jsonl.zst": zstandard.compress(as_lines(rows))[:-20]}).splits
+    with pytest.raises(OSError, match="cut short"):
+        list(split.entries())
 
 
 def test_damage_in_a_wacz_costs_one_record(read):

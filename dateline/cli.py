@@ -9,14 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module, metadata
 
-from jobs.pipeline.arguments import (
-    JOBS,
-    add_job,
-    add_warehouse,
-    exit_status,
-    parse_arguments,
-    run_job,
-)
+from jobs.pipeline.arguments import JOBS, add_options, add_warehouse, exit_status, run_job
 
 # Each module has `add_arguments(parser)` and `run(args)`, and is imported only when it is used.
 COMMANDS = {
@@ -32,6 +25,8 @@ COMMANDS = {
     "serve": ("dateline.web.command", "start the web page: search, stories and replay"),
     "inspect": ("dateline.commands.inspect", "read one page without Spark, and show the evidence"),
 }
+# These write, and so take `add_options`, or need no warehouse.
+_WITH_OWN_OPTIONS = ("repair", "exclude", "inspect")
 
 
 def build_parser(command: str | None) -> ArgumentParser:
@@ -43,13 +38,13 @@ def build_parser(command: str | None) -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, about in JOBS.items():
         job = commands.add_parser(name, help=about, description=about)
-        add_job(job, name)
+        add_options(job, name)
         job.set_defaults(action=partial(run_job, name))
     for name, (module_name, about) in COMMANDS.items():
         other = commands.add_parser(name, help=about, description=about)
         if name == command:
             module = import_module(module_name)
-            if name != "inspect":
+            if name not in _WITH_OWN_OPTIONS:
                 add_warehouse(other)
             module.add_arguments(other)
             other.set_defaults(action=module.run)
@@ -63,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
 
     def act() -> None:
-        args = parse_arguments(build_parser(words[0] if words else None), words)
+        args = build_parser(words[0] if words else None).parse_args(words)
         args.action(args)
 
     return exit_status(act)

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from jobs.engine.session import Spark
-from jobs.pipeline.arguments import add_writing
+from jobs.pipeline.arguments import add_options, given_options
 from jobs.pipeline.exclusion import Covered, exclude
-from jobs.pipeline.pending import chosen_by
 from jobs.pipeline.runner import open_pipeline
 from jobs.warehouse.errors import WrongUse
 from jobs.warehouse.snapshot import Snapshot
@@ -19,17 +18,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--purge", action="store_true", help="delete their bytes too, for good")
     parser.add_argument("--dry-run", action="store_true", help="show what it covers, and stop")
     parser.add_argument("--yes", action="store_true", help="on a terminal, purge without asking")
-    add_writing(parser)
+    add_options(parser, "exclude")
 
 
 def run(args: Namespace) -> None:
+    options = given_options("exclude", args)
     try:
         prefix = exclusion_for(args.prefix)
     except ValueError as error:
         raise WrongUse(str(error)) from error
     Snapshot.open(args.warehouse)  # it must exist
-    spark = Spark(args.master, dict(args.conf))
-    with open_pipeline(args.warehouse, spark, chosen_by(args)) as pipeline:
+    spark = Spark(options.master, options.conf)
+    with open_pipeline(options, spark) as pipeline:
         done = exclude(pipeline, prefix, purging=args.purge, go_ahead=partial(_show_and_ask, args))
     verb = "Purged" if args.purge else "Excluded"
     print(f"{verb} {args.prefix}, in later input too" if done else "Nothing was changed")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from dateline.formats import to_json
 from dateline.inspection import inspect_page, render
-from jobs.pipeline.arguments import add_config
+from jobs.pipeline.arguments import add_config, config_path
+from jobs.pipeline.config import read_config
 from jobs.warehouse.errors import DatelineError, WrongUse
 from udfs.extract.model import PageRefused
 from udfs.extract.rules import host_of
@@ -24,11 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    rules = read_config(path)[1] if (path := config_path(args)) else None
     if args.config and host_of(args.url) is None:
         raise WrongUse("--config needs the page's address, to find its rule. Add --url URL.")
     try:
         html = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
-        report = inspect_page(html, args.url, fetched_at=args.fetched_at, rules=args.rules)
+        report = inspect_page(html, args.url, fetched_at=args.fetched_at, rules=rules)
     except OSError as error:
         raise DatelineError(
             f"Cannot read {args.file}: {error.strerror}. Give the path of a saved HTML page."

@@ -54,7 +54,7 @@ def status_of(snapshot: Snapshot) -> dict[str, Any]:
         "dated_by": value_counts(snapshot, ARTICLES, "published_method"),
         "rejects": value_counts(snapshot, REJECTS, "reason"),
         "pending": [stage.name for stage in waiting],
-        "outdated": {s.name: note for s in stages if (note := outdated(s, manifest, {}))},
+        "outdated": {s.name: note for s in stages if (note := outdated(s, manifest))},
         "exclusions": manifest.exclusions,
         "catalog": manifest.catalog,
         "history_days": manifest.history_days,

@@ -1,12 +1,11 @@
 """Reading and adding to a warehouse, on a caller's Spark."""
 
 import uuid
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from os import PathLike, fspath
-from typing import NoReturn
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,7 +13,7 @@ from pyspark.sql import DataFrame, SparkSession
 
 from jobs.engine.frames import Batches, frame_of_files
 from jobs.engine.offsets import mended
-from jobs.pipeline.arguments import add_job, run_job
+from jobs.pipeline.arguments import options_from
 from jobs.warehouse.errors import WrongUse
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
@@ -41,13 +40,18 @@ def run(
     warehouse: Location,
     *,
     spark: SparkSession | None = None,
+    config: Location | None = None,
     **options: object,
 ) -> None:
     """What `dateline run` does, with `min_overlap=0.8` for `--min-overlap 0.8` and so on.
 
     The work is done in a new session beside the caller's, whose settings thus never change.
     """
-    args = _arguments(fspath(warehouse), options)
+    from jobs.pipeline import main  # the stages take a while to import
+
+    if options.keys() & {"master", "conf"}:
+        raise WrongUse("The run uses your own Spark, so set `master` and `conf` on that.")
+    chosen = options_from("run", {**options, "warehouse": warehouse}, fspath(config or ""))
     if isinstance(inputs, str | PathLike):
         inputs = [inputs]
     spark = spark or (
@@ -56,38 +60,12 @@ def run(
     _require_classic(spark, "run")
     description = spark.sparkContext.getLocalProperty(_JOB_DESCRIPTION)
     try:
-        with _as_paths(inputs, args.warehouse) as args.inputs:
-            run_job("run", args, spark.newSession())
+        with _as_paths(inputs, chosen.warehouse) as paths:
+            main.run("run", replace(chosen, inputs=paths), spark.newSession())
     finally:
         spark.sparkContext.setLocalProperty(_JOB_DESCRIPTION, description)  # type: ignore[arg-type]
         # Making a DataFrame is what makes a session the active one, and the run has made some.
         spark.createDataFrame([], "unused int")
-
-
-class _Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise WrongUse(f"The options are those of `dateline run`: {message}")
-
-
-def _arguments(warehouse: str, options: Mapping[str, object]) -> Namespace:
-    if options.keys() & {"master", "conf"}:
-        raise WrongUse("The run uses your own Spark, so set `master` and `conf` on that.")
-    parser = _Parser(add_help=False, allow_abbrev=False)
-    add_job(parser, "run")
-    words = [f"--warehouse={warehouse}"]
-    for name, value in options.items():
-        flag = name.replace("_", "-")
-        if value is True:
-            words.append(f"--{flag}")
-        elif value is False and parser.get_default(name) is not False:
-            words.append(f"--no-{flag}")
-        elif isinstance(value, Mapping):
-            words += [f"--{flag}={key}={item}" for key, item in value.items()]
-        elif isinstance(value, list | tuple):
-            words += [f"--{flag}={item}" for item in value]
-        elif value is not None and value is not False:
-            words.append(f"--{flag}={value}")
-    return parser.parse_args(words)
 
 
 def _require_classic(spark: SparkSession, function: str) -> None:

@@ -2,9 +2,7 @@
 
 import re
 import tomllib
-from argparse import Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ from zoneinfo import available_timezones
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
+from jobs.pipeline.options import checked_values, name_advice
 from jobs.warehouse.errors import WrongUse
 from udfs.extract.rules import SELECTORS, host_of
 from udfs.urls import site_of
@@ -20,25 +19,24 @@ _HOST = re.compile(r"(?:https?://)?([^\s/?#*:@]+)/?")
 _RULE_KEYS = (*SELECTORS, "zone")
 
 
-@dataclass
-class Config:
-    options: dict[str, Any] = field(default_factory=dict)  # as argparse would give them
-    rules: dict[str, dict[str, str]] = field(default_factory=dict)  # by host
+Rules = dict[str, dict[str, str]]  # by host
 
 
 class _Mistake(ValueError):
     pass
 
 
-def read_config(path: str, run: ArgumentParser) -> Config:
-    """The options are those of `run`, the parser of that command, and are checked by it."""
-    table, config = _read_toml(path), Config()
+def read_config(path: str) -> tuple[dict[str, Any], Rules]:
+    """Values for the fields of `Options`, and the rules."""
+    table = _read_toml(path)
     sites = table.pop("sites", {})
-    mistakes = [*_read_options(table, run, config), *_read_sites(sites, config)]
+    values, mistakes = checked_values(table)
+    rules: Rules = {}
+    mistakes += _read_sites(sites, rules)
     if mistakes:
         count = "a mistake" if len(mistakes) == 1 else f"{len(mistakes)} mistakes"
         raise WrongUse("\n  ".join([f"{path} has {count}:", *mistakes]))
-    return config
+    return values, rules
 
 
 def _read_toml(path: str) -> dict[str, Any]:
@@ -52,64 +50,7 @@ def _read_toml(path: str) -> dict[str, Any]:
         raise WrongUse(f"{path} is not valid TOML: {error}.") from error
 
 
-def _read_options(table: dict[str, Any], run: ArgumentParser, config: Config) -> Iterator[str]:
-    actions = {
-        name.removeprefix("--"): action
-        for action in run._actions
-        for name in action.option_strings or [action.dest]
-        if action.dest not in ("help", "config")
-    }
-    for key, value in table.items():
-        name = key.replace("_", "-")
-        if (action := actions.get(name)) is None:
-            yield f"{key}: no such option. {_advice(name, [*actions, 'sites'])}"
-        elif action.dest in config.options:
-            yield f"{key}: given twice"
-        else:
-            parsed = []
-            for each in _items(value) if _takes_many(action) else [value]:
-                try:
-                    parsed.append(_parsed(action, name, each))
-                except (_Mistake, ArgumentTypeError) as error:
-                    yield f"{key}: {error}"
-            config.options[action.dest] = (
-                parsed if _takes_many(action) else next(iter(parsed), None)
-            )
-
-
-def _takes_many(action: Action) -> bool:
-    return action.nargs == "*" or isinstance(action.default, list)
-
-
-def _items(value: Any, prefix: str = "") -> list[Any]:
-    """A table stands for NAME=VALUE pairs. TOML reads the dots in a bare name as more tables."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    pairs = []
-    for name, each in value.items():
-        if isinstance(each, dict):
-            pairs += _items(each, f"{prefix}{name}.")
-        elif isinstance(each, list):
-            pairs.append(each)  # which is refused in its turn
-        else:
-            pairs.append(f"{prefix}{name}={str(each).lower() if isinstance(each, bool) else each}")
-    return pairs
-
-
-def _parsed(action: Action, name: str, value: Any) -> Any:
-    if action.nargs == 0:
-        if not isinstance(value, bool):
-            raise _Mistake(f"must be true or false, not {value!r}")
-        return value != (isinstance(action, BooleanOptionalAction) and name.startswith("no-"))
-    if isinstance(value, bool | list | dict):
-        raise _Mistake(f"must be one text or number, not {value!r}")
-    parsed = action.type(str(value)) if callable(action.type) else str(value)
-    if action.choices and parsed not in action.choices:
-        raise _Mistake(f"{value!r} is not one of {', '.join(action.choices)}")
-    return parsed
-
-
-def _read_sites(sites: Any, config: Config) -> Iterator[str]:
+def _read_sites(sites: Any, rules: Rules) -> Iterator[str]:
     for name, rule in _tables(sites):
         place = f'sites."{name}"' if name else "sites"
         written = _HOST.fullmatch(name)
@@ -119,9 +60,9 @@ def _read_sites(sites: Any, config: Config) -> Iterator[str]:
             continue
         if host is None or "." not in host:
             yield f"{place}: give a site or a host, such as a.example, with no path or wildcard"
-        elif host in config.rules:
+        elif host in rules:
             yield f"{place}: {host} has a rule already"
-        checked = config.rules[host or name] = {}
+        checked = rules[host or name] = {}
         for key, value in rule.items():
             try:
                 checked[key] = _checked(key, value, host)
@@ -143,7 +84,7 @@ def _tables(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 def _checked(key: str, value: Any, host: str | None) -> str:
     if key not in _RULE_KEYS:
-        raise _Mistake(f"no such rule. {_advice(key, _RULE_KEYS)}")
+        raise _Mistake(f"no such rule. {name_advice(key, _RULE_KEYS)}")
     if key == "zone":
         return _zone(value, host)
     selectors = value if isinstance(value, list) else [value]
@@ -171,9 +112,3 @@ def _zone(value: Any, host: str | None) -> str:
     if host and (site := site_of(f"http://{host}")) != host:
         raise _Mistake(f'a zone is for a whole site, so put it under [sites."{site}"]')
     return value
-
-
-def _advice(name: str, known: Iterable[str]) -> str:
-    if close := get_close_matches(name, known := list(known), 1):
-        return f"Did you mean {close[0]}?"
-    return f"Choose from {', '.join(known)}."

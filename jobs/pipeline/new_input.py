@@ -1,12 +1,12 @@
 """Which of a run's input is new, checked before the warehouse is touched."""
 
-from argparse import Namespace
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
 import pyarrow.compute as pc
 
 from jobs.engine.progress import Progress
+from jobs.pipeline.options import Options
 from jobs.stages.ingest import Delivery
 from jobs.stages.ingest.inputs import InputFile, first_few, list_inputs
 from jobs.stages.ingest.plan import Plan, Reading, keep_columns, plan_splits, refuse_unreadable
@@ -20,20 +20,20 @@ from udfs.ingest.dump_layout import TEXT_NAMES
 from udfs.ingest.file_kinds import READABLE
 
 
-def new_input(args: Namespace) -> Delivery | None:
+def new_input(options: Options) -> Delivery | None:
     """None when all of it is known."""
-    reading = Reading(dict(args.column), dict(args.keep_column), args.base_url)
-    files = list_inputs(args.inputs)
-    exists = latest_sequence(Store.at(args.warehouse)) is not None
-    snapshot = Snapshot.open(args.warehouse) if exists else None
+    reading = Reading(dict(options.column), dict(options.keep_column), options.base_url)
+    files = list_inputs(options.inputs)
+    exists = latest_sequence(Store.at(options.warehouse)) is not None
+    snapshot = Snapshot.open(options.warehouse) if exists else None
     known = _known_stamps(snapshot, files) if snapshot else set()
     new = [file for file in files if (file.name, reading.stamp(file)) not in known]
     plan = plan_splits(new, reading)
-    if not args.skip_unreadable:
+    if not options.skip_unreadable:
         refuse_unreadable(plan.unreadable)
     if len(plan.passed_over) == len(files):
         raise DatelineError(
-            f"Found nothing to read in {', '.join(args.inputs)}. Dateline reads {READABLE}.\n"
+            f"Found nothing to read in {', '.join(options.inputs)}. Dateline reads {READABLE}.\n"
             + first_few(plan.passed_over)
         )
     if plan.files:
@@ -43,8 +43,8 @@ def new_input(args: Namespace) -> Delivery | None:
         Progress().note(note)
     if not plan.files and not plan.unreadable:
         return None
-    batch = args.batch or datetime.now(UTC).strftime("b%Y%m%d-%H%M%S")
-    return Delivery(plan, batch, reading, args.skip_unreadable)
+    batch = options.batch or datetime.now(UTC).strftime("b%Y%m%d-%H%M%S")
+    return Delivery(plan, batch, reading, options.skip_unreadable)
 
 
 def _known_stamps(snapshot: Snapshot, files: list[InputFile]) -> set[tuple[str, str]]:

@@ -1,8 +1,7 @@
 """Which stages have work to do, and with which settings."""
 
-from argparse import Namespace
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields
+from collections.abc import Sequence
+from dataclasses import asdict
 from importlib import import_module
 from itertools import dropwhile
 from typing import Any
@@ -28,18 +27,24 @@ def is_pending(stage: Stage, manifest: Manifest) -> bool:
         or done.inputs != revisions(stage, manifest)
         or done.exclusions != manifest.exclusions
         or done.rules != manifest.rules_with(stage.rules)
+        or not (
+            stage.mixes_methods
+            or done.settings == settings_used(stage, settings_for(stage, manifest))
+        )
         or done.settings.get("analyser", "") != stage.analyser
     )
 
 
-def outdated(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> str | None:
-    """A message, if the stage's rows were made by another version or with other settings."""
+def outdated(stage: Stage, manifest: Manifest) -> str | None:
+    """A message, if some of the stage's rows were made by another version or other settings."""
     done = manifest.stages.get(stage.name)
     if done is None or stage.name in manifest.rebuilds:
         return None
     was = {"version": done.version, **done.settings}
-    now = {"version": stage.version, **settings_used(stage, settings_for(stage, manifest, chosen))}
+    now = {"version": stage.version, **settings_used(stage, settings_for(stage, manifest))}
     changes = [f"{key} {was.get(key)}, now {now[key]}" for key in now if was.get(key) != now[key]]
+    if done.is_mixed and not changes:
+        changes = ["some rows were made with other settings"]
     if not changes:
         return None
     return (
@@ -48,10 +53,10 @@ def outdated(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> str
     )
 
 
-def must_start_anew(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> bool:
-    """Whether a stage that cannot mix methods has work to do, or settings to take, by a new one."""
-    is_due = is_pending(stage, manifest) or not chosen.keys().isdisjoint(stage.settings)
-    return not stage.mixes_methods and is_due and outdated(stage, manifest, chosen) is not None
+def must_start_anew(stage: Stage, manifest: Manifest) -> bool:
+    """Whether a stage that cannot mix methods has work to do by a new one."""
+    is_due = not stage.mixes_methods and is_pending(stage, manifest)
+    return is_due and outdated(stage, manifest) is not None
 
 
 def mark_for_rebuild(manifest: Manifest, first: str) -> None:
@@ -67,24 +72,16 @@ def with_earlier_rebuilds(names: Sequence[str], manifest: Manifest) -> Sequence[
     return (*dropwhile(lambda name: name not in manifest.rebuilds, earlier), *names)
 
 
-def chosen_by(args: Namespace) -> dict[str, Any]:
-    names = ["catalog", "keep_history", "rules", *(field.name for field in fields(Settings))]
-    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
-
-
 def revisions(stage: Stage, manifest: Manifest) -> dict[str, int]:
     return {table.name: manifest.table(table.name).revision for table in stage.reads}
 
 
-def settings_for(stage: Stage, manifest: Manifest, chosen: Mapping[str, Any]) -> Settings:
-    """What the user does not choose stays as the warehouse has it."""
+def settings_for(stage: Stage, manifest: Manifest) -> Settings:
+    """As the user last chose, or else as the stage's rows were made."""
     done = manifest.stages.get(stage.name)
-    kept = (
-        {name: value for name, value in done.settings.items() if name in stage.settings}
-        if done
-        else {}
-    )
-    return Settings(**{**kept, **chosen})
+    used = done.settings.items() if done else ()
+    kept = {name: value for name, value in used if name in stage.settings}
+    return Settings(**kept | manifest.settings)
 
 
 def settings_used(stage: Stage, settings: Settings) -> dict[str, Any]:

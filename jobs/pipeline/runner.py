@@ -4,7 +4,7 @@ import json
 import time
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import metadata
 from typing import Any
@@ -18,6 +18,7 @@ from jobs.engine.settings import Settings
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.pipeline.losses import forget_lost_tables, restore_rejects
+from jobs.pipeline.options import Options
 from jobs.pipeline.pending import (
     derived_stage,
     is_pending,
@@ -42,12 +43,11 @@ _BYTES_PER_NOTED_KEY = 2000
 
 
 class Pipeline:
-    def __init__(self, publisher: Publisher, spark: Spark, chosen: Mapping[str, Any]) -> None:
+    def __init__(self, publisher: Publisher, spark: Spark) -> None:
         self.publisher = publisher
         self.progress = Progress()
         self.counts: dict[str, Counter[str]] = {}  # of each stage that ran
         self.spark = spark
-        self._chosen = chosen
         self._run_id = uuid.uuid4().hex
         self._log_named = False
 
@@ -68,9 +68,9 @@ class Pipeline:
 
     def run_pending(self, names: Sequence[str]) -> None:
         for stage in map(derived_stage, with_earlier_rebuilds(names, self.publisher.draft)):
-            if must_start_anew(stage, self.publisher.draft, self._chosen):
+            if must_start_anew(stage, self.publisher.draft):
                 self.publisher.draft.rebuilds.append(stage.name)
-            if message := outdated(stage, self.publisher.draft, self._chosen):
+            if message := outdated(stage, self.publisher.draft):
                 self.progress.note(message)
             if is_pending(stage, self.publisher.draft):
                 self.run(stage)
@@ -83,7 +83,7 @@ class Pipeline:
 
     def run(self, stage: Stage) -> None:
         draft = self.publisher.draft
-        chosen = settings_for(stage, draft, self._chosen)
+        chosen = settings_for(stage, draft)
         if stage.name in draft.rebuilds:
             draft.stages.pop(stage.name, None)
         work = self.work(stage.name, stage.reads, chosen, stage.input_bytes, is_stage=True)
@@ -96,6 +96,8 @@ class Pipeline:
 
         settings = settings_used(stage, work.settings)
         state = draft.stages.setdefault(stage.name, StageState(stage.version, settings, {}, []))
+        if work.counts["in"]:
+            state.is_mixed |= any(settings[n] != state.settings.get(n) for n in stage.settings)
         state.inputs, state.exclusions = revisions(stage, draft), list(draft.exclusions)
         state.rules, state.follows_journal = draft.rules_with(stage.rules), work.will_follow
         journal.forget_what_all_have_read(self.publisher)
@@ -120,8 +122,9 @@ class Pipeline:
         self.publisher.publish_if_changed()
         return len(before - after), len(after - before)
 
-    def archive_work(self) -> Work:
-        return self.work("ingest", ARCHIVE_TABLES, Settings())
+    def archive_work(self, stage: str = "ingest") -> Work:
+        """For changes outside a stage's run. They may touch the rejects of `stage`."""
+        return self.work(stage, ARCHIVE_TABLES, Settings())
 
     def work(
         self,
@@ -154,23 +157,18 @@ class Pipeline:
 
 
 @contextmanager
-def open_pipeline(
-    location: str, spark: Spark, chosen: Mapping[str, Any] | None = None, *, repairing: bool = False
-) -> Iterator[Pipeline]:
-    """`chosen` has what the user gave of `catalog`, `keep_history`, `rules` and Settings."""
-    chosen = dict(chosen or {})
-    catalog, history_days = chosen.pop("catalog", None), chosen.pop("keep_history", None)
-    rules = chosen.pop("rules", None)
+def open_pipeline(options: Options, spark: Spark, *, repairing: bool = False) -> Iterator[Pipeline]:
     spark.prepare()
-    with explained(spark), writing(location, repairing=repairing) as publisher:
-        pipeline = Pipeline(publisher, spark, chosen)
-        if catalog is not None:
-            publisher.use_catalog(None if catalog == "none" else catalog)
-        if rules is not None:
-            pipeline.take_rules(rules)
-        if history_days is not None:
-            publisher.draft.history_days = history_days
-        if history_days:
+    with explained(spark), writing(options.warehouse, repairing=repairing) as publisher:
+        pipeline = Pipeline(publisher, spark)
+        publisher.draft.settings |= options.settings
+        if options.catalog is not None:
+            publisher.use_catalog(None if options.catalog == "none" else options.catalog)
+        if options.rules is not None:
+            pipeline.take_rules(options.rules)
+        if options.keep_history is not None:
+            publisher.draft.history_days = options.keep_history
+        if history_days := options.keep_history:
             pipeline.progress.note(
                 f"History is kept for {history_days:g} days, so the tables' folders will also hold "
                 "old files. Read the tables through Iceberg or `dateline sql`, not by folder."

@@ -35,6 +35,7 @@ class StageState:
     exclusions: list[str]
     rules: dict[str, dict[str, str]] = field(default_factory=dict)  # those that it has followed
     follows_journal: bool = False  # it has kept the state that working from the journal needs
+    is_mixed: bool = False  # it has also made rows with other settings than `settings`
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Manifest:
     history_days: float = 0
     kept: dict[str, str] = field(default_factory=dict)  # the SQL type of each of the user's columns
     rules: dict[str, dict[str, str]] = field(default_factory=dict)  # from `--config`, by host
+    settings: dict[str, Any] = field(default_factory=dict)  # those that the user has chosen
 
     @property
     def is_migrated(self) -> bool:

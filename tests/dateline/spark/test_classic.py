@@ -53,7 +53,7 @@ def test_a_table_has_its_rows_and_its_partition_column(spark, example_warehouse)
     ("options", "message"),
     [
         ({"min_overlap": 80}, "no share"),
-        ({"help": True}, "unrecognized"),
+        ({"help": True}, "no such option"),
         ({"master": "yarn"}, "your own Spark"),
         ({}, "Found no file"),
     ],

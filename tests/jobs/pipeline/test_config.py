@@ -1,12 +1,13 @@
 import json
 import re
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import pytest
 
 from dateline.cli import build_parser, main
-from jobs.pipeline.arguments import parse_arguments
+from jobs.pipeline.arguments import given_options, options_from
 from tests.archives import http, record
 from tests.udfs.extract.pages import STORY, URL, article, paragraphs
 from tests.warehouses import rows
@@ -33,15 +34,16 @@ def config(tmp_path):
 
 
 def parsed(*words):
-    return parse_arguments(build_parser(words[0]), words)
+    return given_options(words[0], build_parser(words[0]).parse_args(words))
 
 
 def test_the_file_stands_for_the_command_line(config):
     args = parsed("run", "--config", config(EXAMPLE))
     words = ["--warehouse=news", "--min-overlap=0.8", "--conf=spark.driver.memory=8g"]
     typed = parsed("run", "crawls/2024/*.warc.gz", "--skip-unreadable", *words)
-    unset = {"config": None, "rules": None, "action": None}
-    assert vars(args) | unset == vars(typed) | unset
+    assert replace(args, rules=None) == typed
+    named = {"min_overlap": 0.8, "skip_unreadable": True, "conf": {"spark.driver.memory": "8g"}}
+    assert options_from("run", named | {"warehouse": Path("news"), "inputs": typed.inputs}) == typed
     assert args.rules["harbour.example"]["drop"] == ".promo, aside"
     assert parsed("ingest", "--config", config(EXAMPLE)).inputs == args.inputs
 
@@ -53,12 +55,23 @@ def test_the_command_line_wins_wherever_it_names_the_file(config):
     assert dict(args.conf) == {"k": "2", "j": "1"}
 
 
+@pytest.mark.parametrize("stages", [("group", "index"), ("index", "group")])
+def test_rebuild_given_twice_takes_the_earlier_stage(stages):
+    words = (f"--rebuild={stage}" for stage in stages)
+    assert parsed("run", "--warehouse=w", *words).first_rebuilt == "group"
+
+
+def test_a_stage_takes_only_its_own_options_from_the_file(config):
+    options = parsed("extract", "--config", config(f'rebuild = "date"\n{EXAMPLE}'))
+    assert (options.inputs, options.rebuild, options.settings) == ((), (), {})
+
+
 def test_an_untidy_file_says_the_same(config):
     text = "warehouse = 'a'\r\nno_rewrites = true\r\nconf.spark.x = true\r\n"
     text += "[sites.WWW.Harbour.example]\r\nbody = [' p ']\r\n"
     text += "[sites.'https://港.example/']\r\ndrop = 'i'"
     args = parsed("run", "--config", config(text, "utf-8-sig"))
-    assert (args.rewrites, args.conf) == (False, [("spark.x", "true")])
+    assert (args.rewrites, args.conf) == (False, {"spark.x": "true"})
     assert args.rules == {"harbour.example": {"body": "p"}, "xn--j6w.example": {"drop": "i"}}
 
 

@@ -17,8 +17,9 @@ import jobs.stages.date
 from jobs.stages import STAGE_NAMES
 from jobs.warehouse.publisher import writing
 from schemas.catalog import PUBLIC_TABLES
+from tests.archives import article
 from tests.conftest import EXAMPLE_CRAWL
-from tests.warehouses import file_stamps, results, rows
+from tests.warehouses import file_stamps, results, rows, write_dump
 
 
 @pytest.fixture
@@ -137,7 +138,20 @@ def test_a_changed_version_or_setting_is_reported(dateline, warehouse, monkeypat
     assert "senses default, now wca" in said
     dateline("status", "--warehouse", warehouse, "--json")
     status = json.loads(capsys.readouterr().out)
-    assert (list(status["outdated"]), status["pending"]) == (["date"], [])
+    assert (list(status["outdated"]), status["pending"]) == (["date", "context"], [])
+
+
+def test_senses_are_remembered_and_a_mix_is_announced(dateline, warehouse, tmp_path, capsys):
+    at = ("--warehouse", warehouse)
+    dateline("run", "--senses", "wca", "--until", "ingest", *at)
+    dateline("run", "--senses", "neural", "--senses-model", tmp_path, *at, status=1)
+    page = ("https://new.example/quarry", article("quarry"), None)
+    dateline("run", write_dump(tmp_path / "new.parquet", [page]), "--until", "context", *at)
+    last = max(rows(warehouse, "runs"), key=lambda row: row["started_at"])
+    assert (last["rows_in"], json.loads(last["settings"])["senses"]) == (1, "wca")
+    capsys.readouterr()
+    dateline("context", "--senses", "default", *at)
+    assert "some rows were made with other settings" in capsys.readouterr().err
 
 
 def test_a_second_writer_exits_with_75(dateline, warehouse, capsys):

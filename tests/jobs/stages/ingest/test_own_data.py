@@ -56,6 +56,5 @@ def test_kept_columns_outlive_a_purge_and_the_loss_of_the_manifests(
 
 
 def test_a_kept_column_cannot_take_the_name_of_one_of_ours(dateline, capsys):
-    with pytest.raises(SystemExit):
-        dateline("ingest", "a.csv", "--warehouse", "w", "--keep-column", "Source")
+    dateline("ingest", "a.csv", "--warehouse", "w", "--keep-column", "Source", status=2)
     assert "my_column=Source" in capsys.readouterr().err

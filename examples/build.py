@@ -50,12 +50,17 @@ def responses(name: str, sites: dict[str, Settings]) -> Iterator[Response]:
     site = sites[name]
     origin = site["origin"]
     template = _templates().get_template(f"{name}/page.html")
-    posts = [post | {"text": text_of(post, sites)} for post in site["posts"].values()]
+    # A former post is what an address showed for a while. No other page lists it.
+    written = [*site["posts"].values(), *site.get("former_posts", [])]
+    posts = [post | {"text": text_of(post, sites)} for post in written]
+    encoding = site.get("encoding", "utf-8")
+    page_type = HTML if encoding == "utf-8" else "text/html"  # old servers leave it to the page
     for page in [*posts, *site.get("lists", [])]:
         listed = [site["posts"][post] for post in page.get("posts", [])]
-        html = template.render(site=site, page=page, posts=listed).encode()
+        html = template.render(site=site, page=page, posts=listed).encode(encoding)
         for time in page.get("fetched", [CRAWL_TIME]):
-            yield Response(origin + page["path"], time, html, in_dump=site["input"] == "dump")
+            url = origin + page["path"]
+            yield Response(url, time, html, page_type, in_dump=site["input"] == "dump")
     for file in (SOURCES / name).iterdir():
         if file.suffix in (".css", ".svg"):
             body, kind = file.read_text("utf-8").encode(), mimetypes.types_map[file.suffix]

@@ -13,14 +13,21 @@ from udfs.hrefs import is_plain_address
 ROOT = "/web/"
 # Stands for any address that the archive cannot hold. It loads nothing and leads nowhere.
 NOWHERE = "about:invalid"
+# The modifiers that may follow a timestamp.
+AS_STORED, AS_CSS, WITHOUT_BANNER, AS_FRAME = "id_", "cs_", "if_", "fr_"
 
 _WEB_SCHEME = re.compile(r"(https?):/*", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", re.IGNORECASE)
 _IN_AN_ARCHIVE = re.compile(
     r"(?:https?://)?(?P<host>[^/]*)/(?:web|wayback)/"
-    r"(?:[0-9*]+(?:~[0-9a-f]+)?(?:[a-z]{2}_)?/)?(?P<url>.+)"
+    r"(?:[0-9*]+(?:~[0-9a-f]+)?(?:[a-z]{2}_)?(?:,from=[^/]*)?/)?(?P<url>.+)"
 )
 _WRAPPING = ' \t\r\n\u00a0\u3000\u200b\ufeff<>"“”'
+_OPENING, _CLOSING = "([（【《「'‘", ".,;:!?)]'’。，、；：！？）】》」"
+_MAX_CLOSING_MARKS = 3
+# By browsers, by JavaScript's encodeURIComponent, by common servers, and by strict libraries.
+_KEPT_UNESCAPED = (":@!$&'()*+,;=", "!'()*", ":@,", "")
+_ESCAPED_NOT_ASCII = re.compile(r"(?:%[89a-f][0-9a-f])+", re.IGNORECASE)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
 _OLD_ENCODINGS = ("gb18030", "big5hkscs", "cp932", "euc_jp", "cp949", "cp1252")
@@ -36,18 +43,39 @@ def typed_url(text: str) -> str:
 
 def pasted_url(text: str, own_host: str) -> str:
     """Also out of brackets, and out of a replay address of this archive or of another."""
-    text = text.strip(_WRAPPING)
+    text = text.strip(_WRAPPING).lstrip(_OPENING)
     if found := _IN_AN_ARCHIVE.fullmatch(text):
         is_archive = found["host"] in ("", own_host, "web.archive.org")
         text = found["url"] if is_archive or _WEB_SCHEME.match(found["url"]) else text
     return typed_url(text)
 
 
+def readings_of(url: str) -> list[str]:
+    """What a pasted URL may stand for, the likeliest first.
+
+    The sentence around it may have left its punctuation, and programs differ on whether they
+    escape signs such as `:` and `(` in a path.
+    """
+    ends = [url]
+    while len(ends) <= _MAX_CLOSING_MARKS and ends[-1][-1] in _CLOSING:
+        ends.append(ends[-1][:-1].rstrip(_WRAPPING))
+    readings = []
+    for end in ends:
+        page, mark, query = end.partition("?")
+        *site, path = page.split("/", 3)
+        paths = [path]
+        if site[2:]:
+            paths += [quote(unquote_to_bytes(path), f"/{kept}") for kept in _KEPT_UNESCAPED]
+        readings += ["/".join([*site, spelled]) + mark + query for spelled in paths]
+    return list(dict.fromkeys(readings))
+
+
 def readable(url: str) -> str:
-    """Without the scheme, and with escaped Chinese spelled out."""
+    """Without the scheme, and with escaped Chinese spelled out. It still finds the same page."""
     short = url.removeprefix("https://").removeprefix("http://")
-    plain = unquote(short)
-    return plain if plain.isprintable() and "\ufffd" not in plain else short
+    plain = _ESCAPED_NOT_ASCII.sub(lambda escapes: unquote(escapes[0]), short)
+    is_safe = plain.isprintable() and "\ufffd" not in plain and plain == plain.strip(_WRAPPING)
+    return plain if is_safe else short
 
 
 def respellings(url: str) -> Iterator[str]:
@@ -74,7 +102,7 @@ def archive_path(timestamp: str, url: str, modifier: str = "", root: str = ROOT)
 
 @dataclass(frozen=True)
 class Rewriter:
-    """Leads the references of one archived document into the archive, at its own time."""
+    """Leads the references of one archived document into the archive, at one time."""
 
     base: str
     timestamp: str

@@ -9,6 +9,7 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dateline.replay.history import content_type_of
 from dateline.replay.listing import Row
 from dateline.replay.timestamps import timestamp_of
 
@@ -25,11 +26,11 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, row: Row) -> "Line":
-        media_type = (row["content_type"] or "").partition(";")[0].strip().lower()
+        media_type = (content_type_of(row["content_type"], row["is_html"]) or "").partition(";")[0]
         timestamp = timestamp_of(row["fetched_at"])
         values = (
             *(row["url_key"], timestamp, row["url"]),
-            "warc/revisit" if row["record_type"] == "revisit" else media_type,
+            "warc/revisit" if row["record_type"] == "revisit" else media_type.strip().lower(),
             row["status"],
             (row["warc_digest"] or "").removeprefix("sha1:") or row["digest"],
             row["length"],

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from dateline.replay.addresses import archive_path, respellings, typed_url, web_url
 from dateline.replay.timestamps import timestamp_of
 from jobs.warehouse.snapshot import Snapshot
+from schemas.archive import CAPTURES
 from schemas.replay import CAPTURE_INDEX
 from udfs.links.history import redirect_target
 from udfs.urls import url_key
@@ -55,11 +56,21 @@ class Capture:
         return web_url(target) if target else None
 
     @property
+    def is_error(self) -> bool:
+        return 400 <= (self.status or 200) < 600
+
+    @property
     def can_be_replayed(self) -> bool:
         """Not so a revisit whose original is missing, or a redirect from http to https."""
         if target := self.redirects_to:
             return url_key(target) != self.url_key
         return self.digest is not None and (self.status != 304 or self.record_type == "revisit")
+
+
+def content_type_of(declared: str | None, is_html: bool | None) -> str | None:
+    """A dump's pages often come with no type, or with one as vague as `text/plain`."""
+    media_type, sign, rest = (declared or "").partition(";")
+    return f"text/html{sign}{rest}" if is_html and "html" not in media_type.lower() else declared
 
 
 def captures_of(snapshot: Snapshot, url: str) -> list[Capture]:
@@ -76,9 +87,34 @@ def captures_by_key(snapshot: Snapshot, keys: Iterable[str]) -> dict[str, list[C
     rows = snapshot.lookup(CAPTURE_INDEX, wanted, [field.name for field in fields(Capture)])
     captures = map(Capture.of, rows.to_pylist())
     found: dict[str, list[Capture]] = {}
-    for capture in sorted(captures, key=lambda one: (one.fetched_at or _NEVER, one.capture_id)):
+    for capture in sorted(captures, key=_fetch_order):
         found.setdefault(capture.url_key, []).append(capture)
     return found
+
+
+def awaits_index(snapshot: Snapshot) -> bool:
+    """Whether captures have arrived since the index stage last ran."""
+    done = snapshot.manifest.stages.get("index")
+    indexed = done.inputs.get(CAPTURES.name, 0) if done else 0
+    return indexed != snapshot.manifest.table(CAPTURES.name).revision
+
+
+def ingested_captures_of(snapshot: Snapshot, url: str) -> list[Capture]:
+    """As `captures_of`, with those that await the index. It reads a file of every batch."""
+    key = url_key(url)
+    columns = ["headers", *(field.name for field in fields(Capture) if field.name != "location")]
+    rows = snapshot.lookup(CAPTURES, [] if snapshot.is_excluded(key) else [key], columns)
+    captures = (Capture.of(row | {"location": _location(row)}) for row in rows.to_pylist())
+    return sorted(captures, key=_fetch_order)
+
+
+def _location(row: Mapping[str, Any]) -> str | None:
+    headers = row["headers"] or ()
+    return next((one["value"] for one in headers if one["name"].lower() == "location"), None)
+
+
+def _fetch_order(capture: Capture) -> tuple[datetime, str]:
+    return capture.fetched_at or _NEVER, capture.capture_id
 
 
 def exact_path(capture: Capture, captures: Sequence[Capture]) -> str:
@@ -90,14 +126,21 @@ def exact_path(capture: Capture, captures: Sequence[Capture]) -> str:
 
 
 def nearest(captures: Sequence[Capture], url: str, moment: datetime | None) -> Capture | None:
-    """With no `moment`, one that has no fetch time, or else the latest."""
+    """With no `moment`, one that has no fetch time, or else the latest.
+
+    An error page is part of a page's history. In place of a file, such as an image, it is of no
+    use, and is chosen only at its own second.
+    """
 
     def distance(capture: Capture) -> tuple[bool, float, bool, bool]:
         time = capture.fetched_at
         gap = abs((moment or _NEVER) - time.replace(microsecond=0)).total_seconds() if time else 0
         return (time is None) != (moment is None), gap, capture.url != url, capture.status != 200
 
-    return min((c for c in captures if c.can_be_replayed), key=distance, default=None)
+    usable = [capture for capture in captures if capture.can_be_replayed]
+    if any(not (c.is_html or c.is_error or c.redirects_to) for c in usable):
+        usable = [c for c in usable if not c.is_error or c.timestamp == timestamp_of(moment)]
+    return min(usable, key=distance, default=None)
 
 
 def end_of_redirects(snapshot: Snapshot, start: Capture, moment: datetime | None) -> Capture | None:

@@ -1,15 +1,15 @@
 """Rewriting an archived page, so that whatever it loads or links to comes from the archive."""
 
 import re
+from dataclasses import replace
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from dateline.replay.addresses import NOWHERE, Rewriter, web_url
+from dateline.replay.addresses import AS_FRAME, NOWHERE, WITHOUT_BANNER, Rewriter, web_url
 from dateline.replay.styles import rewrite_css
 
-WITHOUT_BANNER = "if_"
-
+_LINKS, _FRAMES = ("a", "area"), ("frame", "iframe")
 _ADDRESSES = ("href", "xlink:href", "src", "poster", "background", "data", "action", "formaction")
 # Each makes a request of its own, holds a page of its own, or would refuse a rewritten file.
 _DROPPED_ATTRIBUTES = ("ping", "srcdoc", "integrity", "crossorigin", "manifest", "attributionsrc")
@@ -24,13 +24,19 @@ _DOCTYPE = re.compile(r"(?:\s|<\?[^>]*>|(?><!--.*?-->))*+(<!doctype[^>]*>)", re.
 
 
 def rewrite_html(
-    html: str, url: str, timestamp: str, banner: str = "", encoding: str = "utf-8"
+    html: str, url: str, timestamp: str, banner: str = "", encoding: str = "utf-8", asked: str = ""
 ) -> str:
-    """`banner` is markup for the top of the page, and is not rewritten."""
+    """What the page loads is of its own `timestamp`. Its links keep the one that was `asked` for.
+
+    `banner` is markup, and is not rewritten. A page without one links to pages without one.
+    """
     tree = LexborHTMLParser(html.encode("utf-8", "replace"))
+    if banner and tree.css_first("html > frameset"):
+        return rewrite_html(_around_frameset(tree, url), url, timestamp, banner, asked=asked)
     base = tree.css_first("base[href]")
     url = (base and web_url(base.attrs.get("href") or "", url)) or url
     rewrite = Rewriter(url, timestamp, encoding)
+    lead = replace(rewrite, timestamp=asked or timestamp)
     _aim_links(tree)
     _show_refresh_as_link(tree)
     for node in reversed(tree.css(_DROPPED_ELEMENTS)):
@@ -38,7 +44,7 @@ def rewrite_html(
     for node in tree.css("*"):
         attributes = node.attributes
         if not _TOUCHED.isdisjoint(attributes):
-            _rewrite_element(node, attributes, rewrite)
+            _rewrite_element(node, attributes, rewrite, lead, bool(banner))
     for style in tree.css("style"):
         for text in list(style.iter(include_text=True)):
             if text.is_text_node:
@@ -50,7 +56,21 @@ def rewrite_html(
     return (doctype[1] if doctype else "") + ((tree.root and tree.root.html) or "")
 
 
-def _rewrite_element(node: LexborNode, old: dict[str, str | None], rewrite: Rewriter) -> None:
+def _around_frameset(tree: LexborHTMLParser, url: str) -> str:
+    """A frameset has no body to put a banner in, so it is shown in a frame of a page that has."""
+    title = tree.css_first("title")
+    size = "width:100%;height:calc(100% - var(--dateline-banner))"
+    frame = f'<iframe src="{escape(url)}" style="position:fixed;inset:0;border:0;{size}"></iframe>'
+    return f"<!doctype html><title>{escape(title.text()) if title else ''}</title>{frame}"
+
+
+def _rewrite_element(
+    node: LexborNode,
+    old: dict[str, str | None],
+    rewrite: Rewriter,
+    lead: Rewriter,
+    has_banner: bool,
+) -> None:
     if node.tag == "link" and not _is_style_or_icon(old.get("rel") or ""):
         old, dropped = {}, list(old)  # hints such as `preconnect` escape the page's policy
     else:
@@ -62,12 +82,14 @@ def _rewrite_element(node: LexborNode, old: dict[str, str | None], rewrite: Rewr
     for name, value in old.items():
         if not value:
             continue
-        if name in _ADDRESSES:
-            address = rewrite(value, WITHOUT_BANNER if node.tag == "iframe" else "")
-            if address == NOWHERE and node.tag in ("a", "area"):
+        if name in _ADDRESSES and node.tag in _LINKS:
+            address = lead(value, "" if has_banner and "target" not in old else WITHOUT_BANNER)
+            if address == NOWHERE:
                 _unlink(node, name, value)
             else:
                 node.attrs[name] = address
+        elif name in _ADDRESSES:
+            node.attrs[name] = lead(value, AS_FRAME) if node.tag in _FRAMES else rewrite(value)
         elif name == "srcset":
             node.attrs[name] = _SRCSET_CANDIDATE.sub(lambda one: rewrite(one[1]) + one[2], value)
         elif name == "style":
@@ -105,7 +127,7 @@ def _show_refresh_as_link(tree: LexborHTMLParser) -> None:
 
 
 def _prepend(tree: LexborHTMLParser, markup: str) -> None:
-    """`markup` is one element. A frameset has no body to put it in."""
+    """`markup` is one element."""
     element = LexborHTMLParser(markup).css_first("body > *")
     if element and tree.body:
         if first := tree.body.first_child:

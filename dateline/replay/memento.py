@@ -29,7 +29,9 @@ def memento_headers(origin: str, capture: Capture) -> dict[str, str]:
     if capture.fetched_at is None:
         return {"Link": ", ".join(links)}
     links.append(_memento(origin, capture, "memento"))
-    return {"Link": ", ".join(links), "Memento-Datetime": _http_date(capture)}
+    # Clients that make WARC records of what they fetch take the record's date from the last.
+    dates = dict.fromkeys(("Memento-Datetime", "X-Archive-Orig-Date"), _http_date(capture))
+    return {"Link": ", ".join(links), **dates}
 
 
 def timegate_headers(origin: str, capture: Capture, captures: Sequence[Capture]) -> dict[str, str]:

@@ -8,9 +8,12 @@ from urllib.parse import urlencode
 from jinja2 import Template
 
 from dateline.neighbours import neighbours
-from dateline.replay.addresses import readable
-from dateline.replay.history import Capture, captures_by_key, nearest
+from dateline.replay.addresses import AS_FRAME, WITHOUT_BANNER, archive_path, readable
+from dateline.replay.asked import Asked
+from dateline.replay.banner import redirect_note
+from dateline.replay.history import Capture, awaits_index, captures_by_key, nearest
 from dateline.replay.listing import Keys, captures_in
+from dateline.replay.refusal import NotArchived
 from dateline.wording import Wording
 from jobs.warehouse.snapshot import Snapshot
 from udfs.urls import url_key
@@ -29,27 +32,48 @@ ul{padding:0;list-style:none}li{margin-block:.5rem}small{display:block;opacity:.
 nav{display:flex;flex-wrap:wrap;gap:.5rem 1.5rem}</style>
 <h1>{{ w.say('not_archived') }}</h1>
 <p>{{ w.say('not_archived_help', url=readable(url)) }}</p>
-<nav><a href="/url?{{ site }}">{{ w.say('site_pages') }}</a>
-<a href="/">{{ w.say('search') }}</a></nav>
+{% for note in notes %}<p role="note">{{ note }}</p>{% endfor %}
+{% if not is_framed %}<nav><a href="/url?{{ site }}">{{ w.say('site_pages') }}</a>
+<a href="/">{{ w.say('search') }}</a></nav>{% endif %}
 {% for name, captures in lists.items() if captures %}
 <h2>{{ w.say(name) }}</h2><ul id="{{ name }}">
-{% for capture in captures %}<li><a href="{{ capture.replay_path }}">{{ readable(capture.url) }}</a>
+{% for capture in captures %}<li><a href="{{ path_of(capture) }}">{{ readable(capture.url) }}</a>
 <small>{{ w.moment(capture.fetched_at) }}</small></li>{% endfor %}</ul>
 {% endfor %}</html>""",
     autoescape=True,
 )
 
 
-def missing_page(snapshot: Snapshot, url: str, moment: datetime | None, wording: Wording) -> str:
+def missing_page(snapshot: Snapshot, missing: NotArchived, asked: Asked, wording: Wording) -> str:
     """An excluded URL gets the same page as one that was never fetched."""
+    url, moment = missing.url, asked.moment
+    is_framed = asked.modifier in (AS_FRAME, WITHOUT_BANNER)  # and so it cannot open our own pages
+
+    def path_of(capture: Capture) -> str:
+        """In the reader's time, unless that would find another capture than the one listed."""
+        own = captures_by_key(snapshot, [capture.url_key])[capture.url_key]
+        is_found = nearest(own, capture.address, moment) == capture
+        timestamp = asked.timestamp if is_found else capture.timestamp
+        return archive_path(timestamp, capture.address, WITHOUT_BANNER * is_framed)
+
     sources = dict.fromkeys(url_key(link.source) for link in neighbours(snapshot, url).links_in)
     linking = captures_by_key(snapshot, islice(sources, _SHOWN)).values()
     lists = {
         "ways_back": list(filter(None, (nearest(some, "", moment) for some in linking))),
         "near_captures": list(islice(_near(snapshot, url_key(url), moment), _SHOWN)),
     }
-    site = urlencode({"url": "/".join(url.split("/")[:3])})
-    return _PAGE.render(w=wording, url=url, site=site, lists=lists, readable=readable)
+    notes = [redirect_note(missing.redirect, wording)] if missing.redirect else []
+    notes += [wording.say("captures_await_index")] if awaits_index(snapshot) else []
+    return _PAGE.render(
+        w=wording,
+        url=url,
+        notes=notes,
+        is_framed=is_framed,
+        site=urlencode({"url": "/".join(url.split("/")[:3])}),
+        lists=lists,
+        path_of=path_of,
+        readable=readable,
+    )
 
 
 def _near(snapshot: Snapshot, key: str, moment: datetime | None) -> Iterator[Capture]:

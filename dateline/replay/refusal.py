@@ -1,5 +1,7 @@
 """A request that the archive cannot answer."""
 
+from dateline.replay.history import Capture
+
 
 class Refusal(Exception):
     """Its message says why, and what to do."""
@@ -10,8 +12,8 @@ class Refusal(Exception):
 
 
 class NotArchived(Refusal):
-    """A browser is shown what the archive has near `url`."""
+    """A browser is shown what the archive has near `url`, and the `redirect` that led there."""
 
-    def __init__(self, url: str, message: str) -> None:
+    def __init__(self, url: str, message: str, redirect: Capture | None = None) -> None:
         super().__init__(404, message)
-        self.url = url
+        self.url, self.redirect = url, redirect

@@ -19,11 +19,11 @@ def origin_of(request: Request) -> str:
     return f"{request.scope['scheme']}://{host}"
 
 
-def sandbox_headers(origin: str) -> dict[str, str]:
+def sandbox_headers(origin: str, allows_downloads: bool) -> dict[str, str]:
     """No scripts, since no policy can stop a script from sending the browser elsewhere."""
     archive = origin + ROOT  # not 'self', which would take in Dateline's own pages
     policy = [
-        "sandbox",
+        "sandbox allow-downloads" if allows_downloads else "sandbox",
         "default-src 'none'",
         f"style-src {archive} 'unsafe-inline'",
         *(f"{kind}-src {archive} data:" for kind in ("img", "font", "media")),
@@ -37,6 +37,11 @@ def sandbox_headers(origin: str) -> dict[str, str]:
         "X-Content-Type-Options": "nosniff",
         "X-DNS-Prefetch-Control": "off",
     }
+
+
+def may_hold_frames(content_type: str) -> bool:
+    """Unless such a document is rewritten, its frames could start downloads that nobody chose."""
+    return content_type.partition(";")[0].endswith(("html", "xml", "xsl"))
 
 
 def safe_content_type(archived: str | None) -> str:

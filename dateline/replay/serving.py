@@ -1,12 +1,15 @@
 """A capture as an HTTP response. Of its archived headers, none is sent as it was."""
 
 from contextlib import suppress
+from html import escape
 
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from w3lib.encoding import html_to_unicode
 
-from dateline.replay.addresses import Rewriter, archive_path
-from dateline.replay.history import Capture
+from dateline.replay.addresses import AS_STORED, WITHOUT_BANNER, Rewriter, archive_path, readable
+from dateline.replay.asked import Asked
+from dateline.replay.choice import Choice
+from dateline.replay.history import Capture, content_type_of, nearest
 from dateline.replay.markup import rewrite_html
 from dateline.replay.refusal import Refusal
 from dateline.replay.sandbox import font_headers, safe_content_type
@@ -15,19 +18,25 @@ from udfs.content import BadEncoding, decompress
 from udfs.extract.limits import check_size
 from udfs.extract.model import PageRefused
 
-AS_STORED, AS_CSS = "id_", "cs_"
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
+# Every browser shows these in a frame. It may download any other type.
+_SHOWN_IN_FRAMES = ("text/plain", "image/gif", "image/jpeg", "image/png", "image/svg", "image/webp")
 
 
-def as_stored(capture: Capture, body: bytes, root: str) -> Response:
-    headers = {"Content-Type": safe_content_type(capture.content_type)}
+def as_stored(choice: Choice, body: bytes, root: str) -> Response:
+    capture = choice.capture
+    content_type = content_type_of(capture.content_type, capture.is_html)
+    headers = {"Content-Type": safe_content_type(content_type)}
     codings = (capture.content_encoding or "").lower().replace(",", " ").split()
     with suppress(BadEncoding):
         # A header that the bytes belie would make clients fail.
         if decompress(body, capture.content_encoding) != body:
             headers["Content-Encoding"] = ", ".join(name for name in codings if name in _CODINGS)
     if target := capture.redirects_to:
-        response = redirect(capture, archive_path(capture.timestamp, target, AS_STORED, root), body)
+        # One that stays on its URL would find itself again at its own time.
+        end = nearest(choice.captures, target, capture.fetched_at)
+        timestamp = end.timestamp if end and not capture.can_be_replayed else capture.timestamp
+        response = redirect(capture, archive_path(timestamp, target, AS_STORED, root), body)
         response.headers.update(headers)
         return response
     return Response(body, _status(capture), headers)
@@ -40,7 +49,16 @@ def redirect(capture: Capture, location: str, body: bytes = b"") -> Response:
     )
 
 
-def rewritten(capture: Capture, body: bytes, banner: str, as_css: bool) -> Response:
+def link_in_frame(capture: Capture) -> Response | None:
+    """In place of a file that a frame would download before the reader has chosen to."""
+    if _is_shown_in_frames(capture):
+        return None
+    path = archive_path(capture.timestamp, capture.address, WITHOUT_BANNER)
+    link = f'<a href="{escape(path)}">{escape(readable(capture.url))}</a>'
+    return HTMLResponse(f"<!doctype html>{link}")
+
+
+def rewritten(capture: Capture, body: bytes, asked: Asked, banner: str, as_css: bool) -> Response:
     """`as_css` is for what a page uses as a style sheet: old browsers took one of any type."""
     content_type = safe_content_type(capture.content_type)
     try:
@@ -54,14 +72,22 @@ def rewritten(capture: Capture, body: bytes, banner: str, as_css: bool) -> Respo
     if is_css or capture.is_html:
         encoding, text = html_to_unicode(capture.content_type, content)
         if capture.is_html and not (as_css and is_css):
-            html = rewrite_html(text, capture.address, capture.timestamp, banner, encoding)
-            return Response(html, _status(capture), media_type="text/html")
+            html = rewrite_html(
+                text, capture.address, capture.timestamp, banner, encoding, asked.timestamp
+            )
+            return HTMLResponse(html, _status(capture))
         css = rewrite_css(text, Rewriter(capture.address, capture.timestamp))
         return Response(css, _status(capture), media_type="text/css")
     headers = {"Content-Type": content_type, **font_headers(content)}
+    if asked.modifier == WITHOUT_BANNER and not _is_shown_in_frames(capture):
+        headers["Content-Disposition"] = "attachment"  # a sandboxed frame gets no viewer for a PDF
     return Response(content, _status(capture), headers)
+
+
+def _is_shown_in_frames(capture: Capture) -> bool:
+    return capture.is_html or safe_content_type(capture.content_type).startswith(_SHOWN_IN_FRAMES)
 
 
 def _status(capture: Capture) -> int:
     """An error page stays one. Other statuses, such as 206 and 304, spoke to the crawler."""
-    return capture.status if capture.status and 400 <= capture.status < 600 else 200
+    return capture.status if capture.status and capture.is_error else 200

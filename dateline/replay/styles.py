@@ -5,16 +5,17 @@ import re
 from dateline.replay.addresses import Rewriter
 
 # Every token may run to the end unclosed, so that no input is scanned twice.
-_STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+_STRING = r""""(?:[^"\\\n]|\\\r?.)*+"?|'(?:[^'\\\n]|\\\r?.)*+'?"""
 _TOKEN = re.compile(
     rf"""/\*.*?(?:\*/|\Z)
     | @namespace[^;]*+
     | (?P<lead>(?:@import|image-set\()\s*+)(?P<string>{_STRING})
     | \burl\(\s*+(?P<url>{_STRING}|(?:[^)\\]|\\.)*+)\s*+\)?
+    | \\.  # an escaped quote, as in a class name, opens no string
     | {_STRING}""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,5})\s?|\n|(.))")
+_ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6})\s?|\r?\n|(.))")
 _UNSAFE = re.compile(r"""["\\<\n\r\f]""")
 
 
@@ -33,4 +34,11 @@ def rewrite_css(css: str, rewrite: Rewriter) -> str:
 def _value(written: str) -> str:
     if written.startswith(("'", '"')):
         written = written[1:].removesuffix(written[0])
-    return _ESCAPE.sub(lambda e: chr(int(e[1], 16)) if e[1] else e[2] or "", written).strip()
+    return _ESCAPE.sub(_unescaped, written).strip()
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if not escape[1]:
+        return escape[2] or ""
+    code = int(escape[1], 16)
+    return chr(code) if 0 < code < 0xD800 or 0xDFFF < code <= 0x10FFFF else "\ufffd"

@@ -31,6 +31,13 @@ LINKS = b"""<meta name=viewport content="width=device-width"><link rel=styleshee
 <p>Links</p><a href="mailto:a@a.example">Mail</a> <a href="javascript:go()">Script</a>
 <a href=/zipped target=other>Window</a> <a href=/unzipped target=inner>Inner</a>
 <a href=never>Never</a><iframe name=inner src=/zipped></iframe><div style="height:3000px"></div>"""
+CSS, ZIP = {"Content-Type": "text/css"}, {"Content-Type": "application/zip"}
+FIXED_MENU = b"""<nav style="position:fixed;top:0;left:0"><a href=#part>Menu</a></nav>
+<a href=/zipped style="position:fixed;bottom:0;left:0">Foot</a>
+<div style="height:2000px"></div><h2 id=part>Part</h2><div style="height:2000px"></div>"""
+DOWNLOADS = (
+    b"<a href=data.zip>Data</a><iframe src=data.zip></iframe><iframe src=paper.pdf></iframe>"
+)
 # Some have a backslash or a letter for their second byte.
 WORDS = {"gbk": "苹果丰收", "big5": "許功蓋", "shift_jis": "表示ソフト"}
 
@@ -80,6 +87,23 @@ RESPONSES = [
     ("/x/links", 1, 200, HTML, LINKS),
     ("/x/plain.css", 1, 200, {"Content-Type": "text/plain"}, PLAIN_CSS),
     ("/x/more.css", 1, 200, {}, b"p{font-style:italic}"),
+    ("/y/late", 12, 200, HTML, b"<link rel=stylesheet href=s.css><p>Late</p><a href=/>Home</a>"),
+    ("/y/s.css", 1, 200, CSS, b"p{color:green}"),
+    ("/y/s.css", 12, 503, HTML, b"<p>Busy"),
+    ("/y/to-late", 1, 301, {"Location": "late"}, b""),
+    ("/y/there", 1, 302, {"Location": "back"}, b""),
+    ("/y/there", 6, 200, HTML, b"<p>There"),
+    ("/y/back", 1, 302, {"Location": "there"}, b""),
+    ("/y/fixed", 1, 200, HTML, FIXED_MENU),
+    ("/y/downloads", 1, 200, HTML, DOWNLOADS),
+    ("/y/data.zip", 1, 200, ZIP, b"PK\x03\x04"),
+    ("/y/paper.pdf", 1, 200, {"Content-Type": "application/pdf"}, b"%PDF-1.4\n"),
+    ("/y/untyped", 1, 200, {}, b"<!doctype html><html><p>Untyped"),
+    ("/y/Tide:Table_%28May%29", 1, 200, HTML, b"<p>Tides"),
+    ("/y/Tide:Table_%28May%29", 2, 503, HTML, b"<p>Busy"),
+    ("/y/Tide:Table_%28May%29", 3, 302, {"Location": "/"}, b"Moved"),
+    ("/y/Tide:Table_%28May%29", 4, 200, HTML, b"<p>Tides"),
+    ("/y/Tide:Table_%28May%29", 5, 200, HTML, b"<p>New tides"),
     *(response for pair in WORDS.items() for response in in_encoding(*pair)),
 ]
 

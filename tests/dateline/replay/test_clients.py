@@ -8,7 +8,7 @@ import pytest
 import requests
 import wayback
 from memento_client import MementoClient
-from waybackpy import WaybackMachineCDXServerAPI
+from waybackpy import WaybackMachineAvailabilityAPI, WaybackMachineCDXServerAPI
 
 from tests.dateline.replay.conftest import RESPONSES
 
@@ -37,6 +37,7 @@ def test_cdx_toolkit(origin, monkeypatch):
     assert list(cdx.iter("never.example/*")) == []
     (june,) = cdx.iter("a.example", from_ts="202002", filter=["=status:200", "mime:text/html"])
     assert (june["timestamp"], june.content) == ("20200601000000", b"<p>June")
+    assert june.fetch_warc_record().rec_headers["WARC-Date"] == "2020-06-01T00:00:00Z"
     (escaped,) = cdx.get("a.example/*", filter="~url:%2F")
     assert escaped.content.decode("gbk") == "<p>苹果"
     (moved,) = cdx.get("a.example/old")
@@ -74,6 +75,9 @@ def test_waybackpy(origin):
     assert paged == requests.get(f"{origin}/cdx?url=a.example/*").text.splitlines()
     june = api("a.example").near(year=2020, month=5, day=20, hour=0, minute=0)
     assert requests.get(f"{origin}/web/{june.timestamp}id_/{june.original}").content == b"<p>June"
+    available = WaybackMachineAvailabilityAPI("a.example")
+    available.endpoint, available.api_call_time_gap = f"{origin}/wayback/available", 0
+    assert available.newest().archive_url == f"{origin}/web/20200901000000/{SITE}/"
 
 
 def test_memento_client(origin):

@@ -9,7 +9,7 @@ from dateline.replay.markup import rewrite_html
 AT = "/web/2024/"
 
 
-def rewritten(html, banner=""):
+def rewritten(html, banner="<hr>"):
     return rewrite_html(html, "https://a.example/news/one", "2024", banner)
 
 
@@ -31,7 +31,7 @@ def rewritten(html, banner=""):
             f"{AT}https://a.example/a,b.png 1x, {AT}https://a.example/c.png, {AT}https",
         ),
         ('<body background="/b.gif">', f'background="{AT}https://a.example/b.gif"'),
-        ('<iframe src="/ad"></iframe>', 'src="/web/2024if_/https://a.example/ad"'),
+        ('<iframe src="/ad"></iframe>', 'src="/web/2024fr_/https://a.example/ad"'),
         ('<svg><a xlink:href="http://b.example/"/></svg>', f'href="{AT}http://b.example/"'),
         ('<noscript><img src="/n.png"></noscript>', f'src="{AT}https://a.example/n.png"'),
         ("<style>p>b{background:url(/b)}</style>", f'p>b{{background:url("{AT}https://a.example/b'),
@@ -65,6 +65,19 @@ def test_a_query_is_written_in_the_encoding_of_its_page_and_a_path_in_utf8():
     assert "/%E6%9E%9C?q=%B9%FB%26%23128512%3B#%E6%9E%9C" in html
 
 
+def test_links_and_frames_keep_the_time_asked_for_and_the_rest_takes_the_pages():
+    html = "<a href=/a></a><img src=/i><iframe name=in src=/f></iframe><a href=/b target=in></a>"
+
+    def starts(banner):
+        page = LexborHTMLParser(rewrite_html(html, "https://a.example/", "2024", banner, asked="3"))
+        return [
+            (n.attrs.get("href") or n.attrs["src"]).split("/")[2] for n in page.css("[href], [src]")
+        ]
+
+    assert starts("<hr>") == ["3", "2024", "3fr_", "3if_"]
+    assert starts("") == ["3if_", "2024", "3fr_", "3if_"]
+
+
 def test_the_doctype_stays_as_written():
     doctype = '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN">'
     assert rewritten(f"<!-- old -->\n{doctype}<p>").startswith(f"{doctype}<html>")
@@ -94,4 +107,4 @@ PIECES = [
 def test_no_markup_keeps_an_address_outside_the_archive(html):
     for node in LexborHTMLParser(rewritten(html, "<div></div>")).css("[href], [src]"):
         for address in filter(None, map(node.attributes.get, ("href", "src"))):
-            assert address.startswith((AT, "about:invalid"))
+            assert address.startswith((AT, "/web/2024fr_/", "about:invalid"))

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 from fastapi.testclient import TestClient
+from selectolax.lexbor import LexborHTMLParser
 from starlette.datastructures import QueryParams
 
 from dateline.replay import cdx, listing
@@ -16,6 +17,7 @@ from udfs.urls import key_prefix
 
 SITE = "http://a.example"
 JANUARY = "/web/20200101000000"
+BROWSER = {"Accept": "text/html,*/*"}
 
 
 @pytest.mark.parametrize(
@@ -53,12 +55,14 @@ def test_id_serves_the_stored_bytes(client):
     assert client.get(f"/web/2020id_/{SITE}/unzipped").content == b"<p>Unzipped"
 
 
-@pytest.mark.parametrize("modifier", ["", "id_"])
-def test_archived_headers_stay_behind_and_the_sandbox_is_on(client, modifier):
+@pytest.mark.parametrize(
+    ("modifier", "sandbox"), [("", "sandbox allow-downloads"), ("id_", "sandbox")]
+)
+def test_archived_headers_stay_behind_and_the_sandbox_is_on(client, modifier, sandbox):
     headers = client.get(f"/web/2020{modifier}/{SITE}/").headers
     assert not {"set-cookie", "refresh", "location", "access-control-allow-origin"} & set(headers)
     assert "preload" not in headers["link"]
-    assert headers["content-security-policy"].startswith("sandbox; default-src 'none'")
+    assert headers["content-security-policy"].startswith(f"{sandbox}; default-src 'none'")
 
 
 def test_a_redirect_keeps_its_status_and_a_star_lists_the_captures(client):
@@ -89,6 +93,8 @@ def test_redirects_end_inside_the_archive(client):
         ("/web/2020/http://[<b>", 404, "not in the archive"),
         (f"/web/2020/{SITE}/away", 404, "live.example"),
         (f"/web/2020/{SITE}/loop", 404, "no archived page"),
+        ("/wayback/available", 400, "Name a URL"),
+        ("/wayback/available?url=a.example&timestamp=May", 400, "YYYYMMDD"),
         ("/cdx", 400, "Name a URL"),
         ("/cdx?url=a.example&from=May", 400, "YYYYMMDD"),
         ("/cdx?url=a.example&limit=many", 400, "whole number"),
@@ -106,6 +112,63 @@ def test_a_refusal_says_why_in_plain_text(client, path, status, said):
 def test_an_archived_error_page_keeps_its_status(client):
     response = client.get(f"/web/2020/{SITE}/missing")
     assert (response.status_code, "No such page" in response.text) == (404, True)
+
+
+def notes(client, path, status=200):
+    response = client.get(path, headers=BROWSER, follow_redirects=True)
+    assert response.status_code == status
+    return [node.text() for node in LexborHTMLParser(response.text).css("[role=note]")]
+
+
+@pytest.mark.parametrize(
+    ("timestamp", "said"),
+    [
+        ("20200301", ["You asked for 1 Mar 2020. The nearest capture is from 9 months later."]),
+        ("2023", ["You asked for 2023. The nearest capture is from 2 years earlier."]),
+        *((near, []) for near in ("2020", "202011", "20201220", "2", "1", "0")),
+    ],
+)
+def test_the_banner_says_when_a_capture_is_far_from_the_time_asked_for(client, timestamp, said):
+    assert notes(client, f"/web/{timestamp}/{SITE}/y/late") == said
+
+
+def test_a_redirect_is_told_of_only_where_the_archive_has_it(client):
+    said = "a.example/{} redirected here (1 Jan 2020 00:00 UTC)."
+    assert notes(client, f"/web/2020/{SITE}/old") == [said.format("old")]
+    assert notes(client, f"/web/2020/{SITE}/away", 404) == [said.format("away")]
+    assert notes(client, f"/web/2020/{SITE}/y/there") == [said.format("y/there")]  # by a loop
+    for source in ("a.example%2Fold", "a.example%2Fzipped", "%3Cb%3E"):
+        assert notes(client, f"/web/2020,from={source}/{SITE}/unzipped") == []
+
+
+def test_a_good_file_beats_a_nearer_error_which_keeps_its_own_second(client):
+    assert client.get(f"/web/20201202/{SITE}/y/s.css").text == "p{color:green}"
+    assert client.get(f"/web/20201201000000/{SITE}/y/s.css").status_code == 503
+
+
+def test_id_at_the_time_of_a_redirect_to_the_same_page_gives_that_redirect(client):
+    response = client.get(f"/web/20200301000000id_/{SITE}/")
+    assert (response.status_code, response.content) == (301, b"")
+    assert "January" in client.get(response.headers["location"]).text
+
+
+def test_a_page_with_no_declared_type_is_html(client):
+    assert "/y/untyped" in client.get("/cdx?url=a.example/*&filter=mimetype:text/html").text
+    assert client.get(f"/web/2id_/{SITE}/y/untyped").headers["content-type"] == "text/html"
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("a.example", f"20200901000000/{SITE}/"),
+        ("a.example&timestamp=202003", f"20200101000000/{SITE}/"),
+        ("a.example/old", f"20200101000000/{SITE}/zipped"),
+        *((f"a.example/{path}", None) for path in ("missing", "away", "never")),
+    ],
+)
+def test_availability_names_the_nearest_good_capture(client, query, found):
+    snapshots = client.get(f"/wayback/available?url={query}").json()["archived_snapshots"]
+    assert snapshots.get("closest", {}).get("url") == (found and f"http://testserver/web/{found}")
 
 
 def test_a_memento_leads_to_its_timegate_and_timemap(client):

@@ -17,7 +17,7 @@ def page(server):
 
 @pytest.fixture
 def visit(page, server):
-    return lambda path: page.goto(f"{server[0]}/web/2020/http://a.example/x/{path}")
+    return lambda path, at="2020": page.goto(f"{server[0]}/web/{at}/http://a.example/x/{path}")
 
 
 def test_a_page_loads_its_styles_and_images_and_its_links_work(page, server):
@@ -51,9 +51,10 @@ def test_a_page_in_an_old_encoding_reads_and_its_links_work(page, visit, encodin
 @pytest.mark.parametrize("link", ["Sibling", "Top"])
 def test_a_link_in_a_frame_opens_in_that_frame(page, visit, link):
     visit("frames")
-    menu = page.frame_locator("[name=menu]")
+    menu = page.frame_locator("iframe").frame_locator("[name=menu]")
     menu.get_by_role("link", name=link).click()
     expect(menu.locator("p")).to_have_text("Unzipped")
+    assert [frame.locator("#dateline-banner").count() for frame in page.frames] == [1, 0, 0, 0]
 
 
 def test_no_link_is_dead_or_blanks_the_page(page, visit):
@@ -86,12 +87,41 @@ def test_earlier_and_later_cross_a_redirect(page, visit):
         expect(page.locator("p")).to_have_text(text)
 
 
-def test_on_a_phone_the_banner_fits_above_the_page_and_scrolls_away(page, visit):
-    page.set_viewport_size({"width": 340, "height": 600})
-    visit("links")
+def test_the_reader_stays_in_their_time_through_a_redirect_and_a_far_capture(page, visit):
+    visit("../y/to-late", at="20200102")
+    expect(page.get_by_role("note")).to_contain_text(["to-late redirected", "11 months later"])
+    expect(page.locator("p")).to_have_css("color", "rgb(0, 128, 0)")  # not the 503 of that second
+    page.get_by_text("Home").click()
+    expect(page.get_by_text("January")).to_be_visible()
+
+
+def test_a_link_downloads_a_file_and_so_does_the_one_in_place_of_a_framed_file(page, visit):
+    visit("../y/downloads")
+    links = {"data.zip": page.get_by_text("Data"), "paper.pdf": page.frames[2].locator("a")}
+    for name, link in links.items():
+        with page.expect_download() as started:
+            link.click()
+        assert started.value.suggested_filename == name
+
+
+@pytest.mark.parametrize("at", ["2020", "2020id_"])
+def test_a_frame_downloads_nothing_by_itself(page, visit, at):
+    downloads = []
+    page.once("download", lambda download: downloads.append(download.url))
+    visit("../y/downloads", at)
+    page.wait_for_load_state("networkidle")
+    assert downloads == []
+
+
+@pytest.mark.parametrize("width", [340, 1200])
+def test_the_banner_hides_no_menu_or_anchor_and_folds_away(page, visit, width):
+    page.set_viewport_size({"width": width, "height": 600})
+    visit("../y/fixed")
     banner = page.locator("#dateline-banner")
-    assert banner.evaluate("strip => strip.scrollWidth") <= 340
-    assert (box := banner.bounding_box())["y"] >= 0
-    assert box["y"] + box["height"] <= page.locator("p").bounding_box()["y"]
-    page.evaluate("scrollTo(0, 200)")
-    expect(banner).not_to_be_in_viewport()
+    assert banner.evaluate("strip => strip.scrollWidth") <= width
+    page.get_by_text("Menu").click()
+    expect(page.locator("h2")).to_be_in_viewport()
+    page.locator("h2").click(trial=True)  # which fails for what is covered
+    banner.locator("summary").click()
+    page.get_by_text("Foot").click()
+    expect(page.locator("p")).to_have_text("Zipped")

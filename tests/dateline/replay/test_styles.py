@@ -16,6 +16,10 @@ SITE = "/web/2024/https://a.example"
         (r"url(\2f i.png)", f'url("{SITE}/i.png")'),
         ('@import "more.css" print;', f'@import "{SITE}/css/more.css" print;'),
         ("@import url(/more.css);", f'@import url("{SITE}/more.css");'),
+        (r".a\'b{c:url(/i)}", rf""".a\'b{{c:url("{SITE}/i")}}"""),
+        (r".a\"b{c:url(/i)}", rf'.a\"b{{c:url("{SITE}/i")}}'),
+        (r"url(\00002fi.png)", f'url("{SITE}/i.png")'),
+        (r"url(/\ffffff)", f'url("{SITE}/%EF%BF%BD")'),
         ("/* it's */ url(/i)", f'/* it\'s */ url("{SITE}/i")'),
     ],
 )

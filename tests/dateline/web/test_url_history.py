@@ -1,6 +1,6 @@
 import pytest
 
-from dateline.replay import routes
+from dateline.replay import choice
 from dateline.replay.addresses import pasted_url
 from dateline.web import url_history
 from tests.dateline.web.site import Site
@@ -19,6 +19,7 @@ def site(example_warehouse):
         " a.example/web/2020/x?y \u3000",
         "<HTTP://a.example/web/2020/x?y>",
         "/web/20200101id_/http:/a.example/web/2020/x?y",
+        "/web/2020,from=http%3A%2F%2Fb.example/http://a.example/web/2020/x?y",
         "localhost:8000/web/2020/a.example/web/2020/x?y",
         "https://other.example/web/2020*/http://a.example/web/2020/x?y",
     ],
@@ -47,7 +48,7 @@ def test_links_then_leaves_out_what_that_capture_had_lost(site):
 
 def test_a_page_that_is_not_archived_leads_back_to_those_that_link_to_it(site, monkeypatch):
     gone = f"{FRONT}news/electric-ferry"
-    monkeypatch.setattr(routes, "captures_of", lambda snapshot, url: [])
+    monkeypatch.setattr(choice, "captures_of", lambda snapshot, url: [])
     page = site.client.get(f"/web/2/{gone}", headers={"Accept": "text/html"})
     assert page.status_code == 404 and page.headers["content-security-policy"].startswith("sandbox")
     assert f'/{FRONT}"' in page.text.partition('id="ways_back"')[2].partition("</ul>")[0]

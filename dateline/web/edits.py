@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dateline.search.copies import Article
-from dateline.search.request import BadValue
 from dateline.web.differences import Comparison
 from jobs.warehouse.snapshot import Snapshot
 from schemas.grouping import VERSIONS
@@ -15,7 +14,7 @@ from schemas.grouping import VERSIONS
 Version = dict[str, Any]
 
 VERSIONS_SHOWN = 50  # a live blog may have thousands
-_NEVER = datetime.max.replace(tzinfo=UTC)
+_NEVER = datetime.min.replace(tzinfo=UTC)  # as in grouping, a fetch with no time is the oldest
 
 
 @dataclass(frozen=True)
@@ -36,19 +35,26 @@ def version_counts(snapshot: Snapshot, articles: Iterable[Article]) -> Counter[s
     return Counter(snapshot.lookup(VERSIONS, ids, ["article_id"])["article_id"].to_pylist())
 
 
-def edits_of(snapshot: Snapshot, article: Article, capture_id: str | None) -> Edits:
-    """It compares the version of `capture_id`, or else the last edit, with the one before it."""
+def versions_of(snapshot: Snapshot, article: Article) -> list[Version]:
+    """Oldest first, each with its `number`, and the number of the earlier one that it `repeats`."""
     versions = snapshot.lookup(VERSIONS, [article["article_id"]]).to_pylist()
     versions.sort(key=lambda version: (version["first_seen"] or _NEVER, version["capture_id"]))
-    pairs, before = {}, None
+    numbers: dict[tuple[str | None, str], int] = {}
     for number, version in enumerate(versions, 1):
-        version["number"] = number
+        first = numbers.setdefault((version["title"], version["text"]), number)
+        version.update(number=number, repeats=first if first < number else None)
+    return versions
+
+
+def edits_of(snapshot: Snapshot, article: Article, capture_id: str | None) -> Edits:
+    """It compares the version of `capture_id`, or else the last edit, with the one before it."""
+    versions = versions_of(snapshot, article)
+    pairs, before = {}, None
+    for version in versions:
         if before:
             pairs[version["capture_id"]] = before, version
-        if not version.get("is_stub"):
+        if not version["is_stub"]:
             before = version
-    if capture_id and capture_id not in pairs:
-        raise BadValue("version", capture_id)
-    real_edits = [pair for pair in pairs.values() if not pair[1].get("is_stub")]
-    pair = pairs[capture_id] if capture_id else real_edits[-1] if real_edits else ()
+    real_edits = [pair for pair in pairs.values() if pair[1]["changed"] and not pair[1]["is_stub"]]
+    pair = pairs.get(capture_id) or (real_edits[-1] if real_edits else ())
     return Edits(article, len(versions), versions[-VERSIONS_SHOWN:], *pair)

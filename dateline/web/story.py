@@ -10,12 +10,13 @@ from dateline.search.copies import Article, copies_with, fill_in
 from dateline.search.index import Story
 from dateline.search.origins import Origin
 from dateline.search.places import place_name
-from dateline.search.request import BadValue
+from dateline.web.dating_captures import path_of_evidence
 from dateline.web.differences import Comparison
-from dateline.web.edits import edits_of, version_counts
+from dateline.web.edits import Version, edits_of, version_counts
 from dateline.web.marks import Piece, marked, paragraphs
 from dateline.web.spread import spread_of
 from dateline.web.state import State
+from dateline.web.story_links import origin_with_text_of, replaced_version, story_path
 from dateline.web.visit import Visit
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES
@@ -29,30 +30,32 @@ _KEYWORDS_SHOWN = 10
 
 
 def story_page(visit: Visit, state: State) -> Response:
-    wanted, snapshot = visit.request.path_params["article_id"], state.snapshot
-    copies = copies_with(state.index, wanted)
+    wanted, _, mark = visit.request.path_params["article_id"].partition("~")
+    copies, snapshot = copies_with(state.index, wanted), state.snapshot
     if not copies:
         return visit.problem(404, "no_story", visit.say("no_story_help"))
     by_id = {copy["article_id"]: copy for copy in copies}
     lead, page = copies[0], visit.page_number()
     if wanted not in by_id:
-        return RedirectResponse(visit.link(f"/story/{lead['article_id']}"), 302)
-
-    def chosen(name: str, default: Article) -> Article:
-        article_id = visit.given.get(name) or str(default["article_id"])
-        if article_id not in by_id:
-            raise BadValue(name, article_id)
-        return by_id[article_id]
+        return RedirectResponse(visit.link(f"/story/{lead['article_id']}", visit.given), 302)
 
     for copy in copies:
         copy["published"] = Published.of(copy)
-    before, after = chosen("a", lead), chosen("b", copies[min(1, len(copies) - 1)])
+    named = {name: found for name in ("a", "b", "edits") if (found := visit.saved_id(name))}
+    chosen = {name: by_id[article_id] for name, article_id in named.items() if article_id in by_id}
+    before = chosen.get("a") or _first_but(copies, chosen.get("b"))
+    after = chosen.get("b") or _first_but(copies, before)
     listed = copies[(page - 1) * COPIES_PER_PAGE : page * COPIES_PER_PAGE]
     shown = list({c["article_id"]: c for c in (lead, *listed, before, after)}.values())
-    fill_in(shown, snapshot)
+    fill_in([*shown, by_id[wanted]], snapshot)
+    if version := replaced_version(snapshot, by_id[wanted], mark):
+        return _story_of_replaced(visit, state, by_id[wanted], version)
+    # Whichever link led here, those that the reader saves from this page stay with the story.
+    visit.path = story_path(lead["article_id"], lead["text"])
+
     versions = version_counts(snapshot, shown)
     eventful = (c for c in shown if versions[c["article_id"]] > 1 or c["gone_by"])
-    edited = chosen("edits", next(eventful, lead))
+    edited = chosen.get("edits") or next(eventful, lead)
     story, context = _story_of(copies, snapshot), _context_of(lead, snapshot)
     origin = Origin.of(story) if story else Origin("unknown", "not_weighed")
     citations = Citations(snapshot, (copy["url"] for copy in (*shown, edited)))
@@ -60,9 +63,11 @@ def story_page(visit: Visit, state: State) -> Response:
         "story",
         lead=lead,
         origin=origin,
-        # The story of an earlier release has no precision or zone of its own.
-        published=Published.of(story if story and story["origin_certainty"] else lead),
+        published=Published.of(story or lead),
+        has_lost_a_copy=chosen.keys() != named.keys(),
         tied=[copy for copy in copies if copy["url"] in origin.tied_urls],
+        more_tied=_unnamed_ties(story) if story and origin.tied_urls else 0,
+        page_of={copy["article_id"]: n // COPIES_PER_PAGE + 1 for n, copy in enumerate(copies)},
         total=len(copies),
         spread=spread_of(copies, origin, visit.wording),
         listed=[(copy, evidence_of(copy, snapshot)) for copy in listed],
@@ -74,22 +79,45 @@ def story_page(visit: Visit, state: State) -> Response:
         after=after,
         comparison=Comparison.of(before, after) if copies[1:] else None,
         versions=versions,
-        edits=edits_of(snapshot, edited, visit.given.get("version")),
+        edits=edits_of(snapshot, edited, visit.saved_id("version")),
         text=paragraphs(_with_mentions(lead["text"] or "", context, visit)),
         keywords=[keyword["word"] for keyword in context.get("keywords") or ()][:_KEYWORDS_SHOWN],
     )
 
 
 def capture_redirect(visit: Visit, state: State) -> Response:
-    """To the capture of an article's text, so that a page of results need not look up twenty."""
-    wanted = visit.request.path_params["article_id"]
-    for copy in copies_with(state.index, wanted):
-        if copy["article_id"] == wanted:
-            cited = Citations(state.snapshot, [copy["url"]]).of_article(copy)
-            return RedirectResponse(
-                cited.path if cited else visit.link("/url", url=copy["url"]), 302
-            )
-    return visit.problem(404, "no_story", visit.say("no_story_help"))
+    """To the capture of an article's text, or of the piece of its `evidence` with that number.
+
+    It is looked up when the link is followed, so that a page need not look up dozens.
+    """
+    wanted, _, mark = visit.request.path_params["article_id"].partition("~")
+    copies, snapshot = copies_with(state.index, wanted), state.snapshot
+    copy = next((copy for copy in copies if copy["article_id"] == wanted), None)
+    if copy is None:
+        return visit.problem(404, "no_story", visit.say("no_story_help"))
+    fill_in([copy], snapshot)
+    pieces = {str(n): steps for n, steps in enumerate(evidence_of(copy, snapshot), 1)}
+    if steps := pieces.get(visit.given.get("evidence", "")):
+        *_, subject, url = (copy["url"], *(step["url"] or copy["url"] for step in steps))
+        path = path_of_evidence(snapshot, steps[-1] | {"url": url}, subject)
+    else:
+        url, text = copy["url"], replaced_version(snapshot, copy, mark) or copy
+        cited = Citations(snapshot, [url]).of_capture(text["capture_id"])
+        path = cited.path if cited else None
+    return RedirectResponse(path or visit.link("/url", url=url), 302)
+
+
+def _first_but(copies: list[Article], other: Article | None) -> Article:
+    return next((copy for copy in copies if copy is not other), copies[0])
+
+
+def _story_of_replaced(visit: Visit, state: State, article: Article, version: Version) -> Response:
+    """The story's other copies, or else the text as it stood."""
+    if origin := origin_with_text_of(state.index, version):
+        path = story_path(origin["article_id"], origin["text"])
+        return RedirectResponse(visit.link(path, visit.given), 302)
+    cited = Citations(state.snapshot, [article["url"]]).of_capture(version["capture_id"])
+    return visit.render("replaced", article=article, version=version, cited=cited)
 
 
 def _story_of(copies: list[Article], snapshot: Snapshot) -> Story | None:
@@ -99,11 +127,13 @@ def _story_of(copies: list[Article], snapshot: Snapshot) -> Story | None:
     return next((row for row in rows if row["origin_id"] == lead["article_id"]), None)
 
 
+def _unnamed_ties(story: Story) -> int:
+    return max(0, int(story["tied_copies"] or 0) - len(story["tied_urls"] or ()))
+
+
 def _context_of(origin: Article, snapshot: Snapshot) -> dict[str, Any]:
     columns = ["article_id", "keywords", "times", "places"]
     rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns, days=[origin["published_date"]])
-    if not len(rows):  # those of an earlier release have no date
-        rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns)
     return next((row for row in rows.to_pylist() if row["article_id"] == origin["article_id"]), {})
 
 

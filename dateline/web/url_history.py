@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time
-from itertools import islice, pairwise
+from itertools import islice
+from typing import NamedTuple
 
 from starlette.responses import Response
 
-from dateline.neighbours import neighbours
-from dateline.replay.addresses import pasted_url
-from dateline.replay.history import Capture, captures_of, nearest
+from dateline.neighbours import Neighbours, neighbours
+from dateline.replay.addresses import pasted_url, readings_of
+from dateline.replay.history import (
+    Capture,
+    awaits_index,
+    captures_of,
+    exact_path,
+    ingested_captures_of,
+    nearest,
+)
 from dateline.replay.listing import captures_in, keys_matching
 from dateline.replay.timestamps import read_timestamp
 from dateline.search.request import BadValue, read_value
@@ -20,6 +28,13 @@ from udfs.urls import article_id, site_of, url_key
 
 ROWS_PER_PAGE = 100
 _TIMESTAMP_DIGITS = 14
+
+
+class Row(NamedTuple):
+    capture: Capture
+    change: str
+    target: str | None  # of a redirect
+    is_indexed: bool
 
 
 def url_page(visit: Visit, state: State) -> Response:
@@ -34,16 +49,16 @@ def _history(visit: Visit, state: State) -> Response:
     if "url" not in visit.given:
         return visit.render("url", url=None, error=None, wrong=None)
     typed = pasted_url(visit.given["url"], visit.request.headers.get("host", ""))
-    url = typed.removesuffix("*")
-    captures, links = captures_of(snapshot, url), neighbours(snapshot, url)
+    url, captures, links = _looked_up(snapshot, typed.removesuffix("*"))
+    is_behind = awaits_index(snapshot)
     is_site = url_key(url).endswith(")/")
-    match = "domain" if is_site else "prefix" if url != typed and site_of(url) else None
+    match = "domain" if is_site else "prefix" if typed.endswith("*") and site_of(url) else None
     pages = _pages(snapshot, url, match, visit.given.get("start", "")) if match else []
     if not (captures or links.links_in or links.links_out or pages):
         error = visit.say("unknown_url", url=url)
-        return visit.render("url", 404, url=None, error=error, wrong="url")
+        return visit.render("url", 404, url=None, error=error, wrong="url", is_behind=is_behind)
     lists: dict[str, Sequence] = {
-        "captures": _with_changes(captures, state),
+        "captures": _rows(snapshot, captures),
         "links_out": [link for link in links.links_out if not at or link.stood_at(at)],
         "links_in": [link for link in links.links_in if not at or link.stood_at(at)],
     }
@@ -55,6 +70,7 @@ def _history(visit: Visit, state: State) -> Response:
         error=None,
         wrong=None,
         at=at,
+        is_behind=is_behind,
         is_known=bool(captures or links.links_in),
         totals={name: len(rows) for name, rows in lists.items()},
         shown={name: rows[shown] for name, rows in lists.items()},
@@ -62,8 +78,22 @@ def _history(visit: Visit, state: State) -> Response:
         pages=-(-max(map(len, lists.values())) // ROWS_PER_PAGE),
         site_pages=pages[:ROWS_PER_PAGE],
         next_start=pages[-1][0].url_key if pages[ROWS_PER_PAGE:] else None,
+        path_of=lambda capture: exact_path(capture, captures),
         article_id=article if state.index.story_with(article) else None,
     )
+
+
+def _looked_up(snapshot: Snapshot, typed: str) -> tuple[str, list[Capture], Neighbours]:
+    """The first reading of an address that was captured, or else that was linked to."""
+    readings = readings_of(typed)
+    for url in readings:
+        captures = ingested_captures_of(snapshot, url) if awaits_index(snapshot) else []
+        if captures := captures or captures_of(snapshot, url):
+            return url, captures, neighbours(snapshot, url)
+    for url in readings:
+        if (links := neighbours(snapshot, url)).links_in:
+            return url, [], links
+    return typed, [], Neighbours([], [])
 
 
 def _end_of(text: str) -> datetime:
@@ -84,20 +114,21 @@ def _pages(snapshot: Snapshot, url: str, match: str, start: str) -> list[tuple[C
     return list(islice(found, ROWS_PER_PAGE + 1))
 
 
-def _with_changes(captures: list[Capture], state: State) -> list[tuple[Capture, str, str | None]]:
-    """Each capture, how it differs from the one before, and where it redirects to."""
-    rows = []
-    for before, capture in pairwise([None, *captures]):
-        assert capture  # only the first `before` is missing
+def _rows(snapshot: Snapshot, captures: list[Capture]) -> list[Row]:
+    """A body is compared with the last one that was served: redirects and errors are no edits."""
+    indexed = set(captures_of(snapshot, captures[0].url)) if captures else set()
+    rows, last_body = [], None
+    for capture in captures:
         target = capture.redirects_to
         if target:
             change = "redirect"
+        elif capture.is_error:
+            change = "error"
         elif not capture.can_be_replayed:
             change = "missing"
-        elif before is None:
-            change = "first"
         else:
-            change = "same" if before.digest == capture.digest else "changed"
-        is_shown = target and not state.snapshot.is_excluded(url_key(target))
-        rows.append((capture, change, target if is_shown else None))
+            change = {None: "first", capture.digest: "same"}.get(last_body, "changed")
+            last_body = capture.digest
+        is_shown = target and not snapshot.is_excluded(url_key(target))
+        rows.append(Row(capture, change, target if is_shown else None, capture in indexed))
     return rows

@@ -1,5 +1,6 @@
 """One request for a page: its language, its links and its rendering."""
 
+import re
 from collections.abc import Hashable, Mapping
 from functools import cache, lru_cache
 from typing import Any
@@ -11,6 +12,7 @@ from starlette.responses import HTMLResponse
 
 from dateline.replay.addresses import readable
 from dateline.search.request import BadValue
+from dateline.web.story_links import story_path
 from dateline.wording import LANGUAGES, Wording
 
 HEADERS = {
@@ -24,6 +26,7 @@ HEADERS = {
     "Vary": "Accept-Language",
 }
 _MAX_PAGE_DIGITS = 6
+_ID = re.compile(r"[0-9a-f]{32}")
 
 
 class Visit:
@@ -53,6 +56,13 @@ class Visit:
         if not (given.isdecimal() and len(given) <= _MAX_PAGE_DIGITS and int(given)):
             raise BadValue("page", given)
         return int(given)
+
+    def saved_id(self, name: str) -> str | None:
+        """An id in a saved link. What it named may have gone since, which is no mistake."""
+        given = self.given.get(name)
+        if given and not _ID.fullmatch(given):
+            raise BadValue(name, given)
+        return given
 
     def explain(self, error: BadValue) -> str:
         field, expected = self.say(f"field_{error.name}"), self.say(f"expect_{error.name}")
@@ -86,4 +96,5 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters["readable"] = readable
+    templates.globals["story_path"] = story_path
     return templates

@@ -52,6 +52,15 @@ def test_an_origin_that_is_not_known_is_never_first(
     assert said in (out := traced(tmp_path, capsys)) and not FIRST.findall(out)
 
 
+def test_a_large_tie_says_how_many_copies_it_does_not_name(tmp_path):
+    urls = [f"https://site{n}.example/" for n in range(28)]
+    tie = {"origin_certainty": "tied", "origin_reason": "same_day"}
+    many = ferry(*urls, **tie, tied_urls=urls[1:21], tied_copies=27)
+    site = Site(publish(tmp_path, [many])).open(page_of(many))
+    assert len(site.texts("#certainty a")) == 21
+    assert site.texts("#certainty")[0].endswith("and 7 more")
+
+
 def test_a_known_origin_is_first_and_says_why(tmp_path):
     sure = ferry(origin_certainty="likely", origin_reason="credited")
     site = Site(publish(tmp_path, [sure, LATER]))
@@ -134,7 +143,7 @@ def test_a_guess_at_the_year_and_its_chain_show_as_such_everywhere(tmp_path, cap
 def test_a_story_shows_its_edits_and_that_it_is_gone(tmp_path):
     gone = story(article("https://a.example/", "Ferry", "", str(DAY), gone_by=LATE))
     versions = [
-        {"article_id": gone["origin_id"], "capture_id": f"c{day}", "title": "Ferry"}
+        {"article_id": gone["origin_id"], "capture_id": f"{day:032}", "title": "Ferry"}
         | {
             "text": f"The ferry has {seats} seats on two decks.",
             "changed": 0.1 if day > 1 else None,

@@ -31,7 +31,4 @@ class Citations:
         return Citation(capture.capture_id, capture.fetched_at, path)
 
     def of_article(self, article: Mapping[str, Any]) -> Citation | None:
-        """A row from an earlier release names only its body, so take that body's first capture."""
-        captures = self._captures.get(url_key(article["url"]), ())
-        same = (c.capture_id for c in captures if c.digest == article["digest"])
-        return self.of_capture(article["capture_id"] or next(same, None))
+        return self.of_capture(article["capture_id"])

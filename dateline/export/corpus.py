@@ -7,13 +7,12 @@ from itertools import accumulate, groupby
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dateline.citations import Citations
 from dateline.export.picking import Picked
 from dateline.export.views import ROOT
 from jobs.warehouse.datafile import read_groups
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES
-from schemas.table import INT, STRING
+from schemas.table import INT
 
 # A record's fields, and the columns of `articles` that fill them.
 _FIELDS = {
@@ -64,16 +63,5 @@ def _records(
                 places = list(in_group)
                 rows = read_groups(parquet, [after - 1], table, files[path], columns)
                 rows = rows.take([place.row - starts[after - 1] for place in places])
-                rows, copies = _with_captures(snapshot, rows), [place.copies for place in places]
+                copies = [place.copies for place in places]
                 yield from pa.table([*rows.columns, copies], schema=schema).to_batches()
-
-
-def _with_captures(snapshot: Snapshot, rows: pa.Table) -> pa.Table:
-    """An earlier release did not note an article's capture, but the index of captures has it."""
-    if not rows["capture_id"].null_count:
-        return rows
-    articles = rows.select(["url", "digest", "capture_id"]).to_pylist()
-    citations = Citations(snapshot, (article["url"] for article in articles))
-    cited = ((citations.of_article(article), article["capture_id"]) for article in articles)
-    ids = pa.array((found.capture_id if found else own for found, own in cited), STRING)
-    return rows.set_column(rows.column_names.index("capture_id"), "capture_id", ids)

@@ -160,5 +160,3 @@ def test_a_warehouse_of_the_first_release_exports_whole(export, tmp_path):
         assert spark_schema(found.schema) == table.spark
     found = documents(export("c.jsonl", "corpus", warehouse=old))
     assert len(found) == len(rows(old, "stories"))
-    digests = {capture["capture_id"]: capture["digest"] for capture in rows(old, "captures")}
-    assert all(digests[d["metadata"]["capture_id"]] == d["metadata"]["digest"] for d in found)

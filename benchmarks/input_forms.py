@@ -23,8 +23,7 @@ from jobs.warehouse.snapshot import Snapshot
 from schemas.archive import CAPTURES, PAYLOADS
 from schemas.articles import ARTICLES
 from schemas.table import Table
-from udfs.content import decompress
-from udfs.extract.read import decode_html
+from udfs.content import as_text, decompress
 
 PEERS = ("datatrove[io]", "wacz", "setuptools<81")
 LOAD = """
@@ -57,7 +56,7 @@ def write_forms(warehouse: Path, folder: Path, peers: Path) -> list[Path]:
     pages = []
     for capture in sorted(captures, key=lambda capture: capture["fetched_at"]):
         body = decompress(bodies[capture["digest"]], capture["content_encoding"])
-        html, time = decode_html(body, capture["content_type"]), capture["fetched_at"].isoformat()
+        html, time = as_text(body, capture["content_type"]), capture["fetched_at"].isoformat()
         pages.append({"url": capture["url"], "fetched_at": time, "html": html})
         url = urlsplit(capture["url"])  # saved as wget saves it
         name = unquote(url.path) + "index.html" * url.path.endswith("/")

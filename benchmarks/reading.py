@@ -20,7 +20,8 @@ from typing import Any
 import pyarrow.parquet as pq
 from selectolax.lexbor import LexborHTMLParser
 
-from udfs.extract.read import decode_html, read_page
+from udfs.content import as_text
+from udfs.extract.read import read_page
 
 Row = dict[str, Any]
 
@@ -54,7 +55,7 @@ def trafilatura(page: Row) -> Row:
 def resiliparse(page: Row) -> Row:
     from resiliparse.extract.html2text import extract_plain_text
 
-    html = decode_html(page["html"], page["content_type"])
+    html = as_text(page["html"], page["content_type"])
     return {"text": extract_plain_text(html, main_content=True, alt_texts=False)}
 
 
@@ -62,7 +63,7 @@ def readability(page: Row) -> Row:
     import lxml.html
     from readability import Document
 
-    document = Document(decode_html(page["html"], page["content_type"]))
+    document = Document(as_text(page["html"], page["content_type"]))
     text = " ".join(lxml.html.fromstring(document.summary()).itertext())
     return {"title": document.short_title(), "text": text}
 
@@ -70,7 +71,7 @@ def readability(page: Row) -> Row:
 def htmldate(page: Row) -> Row:
     from htmldate import find_date
 
-    html = decode_html(page["html"], page["content_type"])
+    html = as_text(page["html"], page["content_type"])
     return {"published_date": find_date(html, url=page["url"], original_date=True)}
 
 

@@ -1,10 +1,12 @@
-"""Undoing a body's Content-Encoding."""
+"""From a stored body to its content, and from that to text."""
 
 import io
 import zlib
 from codecs import BOM_UTF8
 
 import pyarrow as pa
+from resiliparse.parse.encoding import bytes_to_str
+from w3lib.encoding import html_encoding
 
 # Far above any real page, and low enough that a compression bomb cannot take a worker down.
 MAX_CONTENT_BYTES = 128 << 20
@@ -21,6 +23,18 @@ _STEP_BYTES = 4 << 10
 
 class BadEncoding(ValueError):
     pass
+
+
+def as_text(content: bytes, content_type: str | None = None, url: str = "") -> str:
+    """In the charset that a browser would take, or as UTF-8 where only that fits the bytes."""
+    charset = charset_of(content, content_type, url)
+    return str(bytes_to_str(bytes(content), charset, "replace", fallback_encodings=["utf-8"]))
+
+
+def charset_of(content: bytes, content_type: str | None = None, url: str = "") -> str:
+    """The charset that a browser would take. The country of `url` helps where none is declared."""
+    charset = html_encoding(content_type, content, url=url.encode(errors="replace").decode())
+    return "gb18030" if charset == "gbk" else charset  # which is what browsers mean by it
 
 
 def coding_of(body: bytes) -> str | None:

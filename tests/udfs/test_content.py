@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from udfs import content
-from udfs.content import BadEncoding, decompress
+from udfs.content import BadEncoding, as_text, decompress
 
 PAGE = b"<html>" + b"words " * 200
 
@@ -26,6 +26,27 @@ PAGE = b"<html>" + b"words " * 200
 )
 def test_each_encoding_gives_the_page(encoding, body):
     assert decompress(body, encoding) == PAGE
+
+
+CHINESE = "<p>渡轮今日恢复通航。码头上的乘客排起了长队，首班船在早上七点准时开出。</p>"
+
+
+@pytest.mark.parametrize("header", [None, "text/html; charset=gbk"])
+def test_utf8_is_read_though_the_page_still_declares_its_old_charset(header):
+    page = f"<meta charset=gb2312>{CHINESE}"
+    assert as_text(page.encode(), header) == page
+
+
+@pytest.mark.parametrize(
+    ("codec", "header"), [("gbk", None), ("gbk", "charset=gb2312"), ("utf-8", "charset=utf-8")]
+)
+def test_a_cut_character_spoils_only_itself(codec, header):
+    body = "<p>新闻".encode(codec)[:-1] + f"</p>{CHINESE}".encode(codec)
+    assert as_text(body, header, "https://news.example.cn/").endswith(CHINESE)
+
+
+def test_gb2312_means_all_of_gb18030():
+    assert as_text("刘䶮𠮷".encode("gb18030"), "text/html; charset=gb2312") == "刘䶮𠮷"
 
 
 def test_a_brotli_body_may_begin_like_white_space_and_markup():

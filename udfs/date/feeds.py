@@ -10,13 +10,12 @@ from io import BytesIO
 from typing import NamedTuple
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
 from schemas.articles import FEED_ENTRIES
 from schemas.ledger import REJECTS
 from schemas.table import Table
 from udfs.batches import Row, naming
-from udfs.content import GZIP_MAGIC, BadEncoding, decompress
+from udfs.content import GZIP_MAGIC, BadEncoding, as_text, decompress
 from udfs.date.model import NEVER, Kind
 from udfs.hrefs import web_address
 from udfs.urls import site_of, url_key
@@ -71,7 +70,7 @@ def feed_rows(captures: Iterable[tuple[Row, bytes]]) -> Iterator[tuple[Table, li
 
 def read_feed(content: bytes, url: str, content_type: str | None = None) -> list[Entry]:
     """Empty for anything but a feed or a sitemap."""
-    text = html_to_unicode(content_type, content)[1]
+    text = as_text(content, content_type, url)
     root = _ROOT.search(text, 0, _BEFORE_THE_ROOT)
     if root is None:
         return []

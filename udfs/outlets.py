@@ -21,6 +21,12 @@ _AGENCIES = (
     "UPI, United Press International: upi.com",
     "PA Media, Press Association: pa.media",
     "Canadian Press: thecanadianpress.com",
+    "Postmedia, Postmedia News: postmedia.com canada.com",
+    "QMI Agency, Agence QMI: agenceqmi.ca",
+    "HealthDay, HealthDay News: healthday.com",
+    "McClatchy, McClatchy Newspapers: mcclatchydc.com",
+    "CNN Wire, CNN Newsource: cnn.com",
+    "Associated Press of Pakistan: app.com.pk",
     "AAP, Australian Associated Press: aap.com.au",
     "PTI, Press Trust of India: ptinews.com",
     "IANS: ians.in",
@@ -53,6 +59,23 @@ _SITES = {
     for names, sites in (agency.split(":") for agency in _AGENCIES)
     for name in names.split(",")
 }
+_AGENCY_ENDING = re.compile(
+    r"[A-Z].* (?i:wire|newswire|(?:news|wire|press) (?:service|agency))$|.{2}通[讯訊]社$"
+)
+_OUTLET_ENDING = re.compile(
+    r".* (?i:news|newspapers|press|media|network|times|post|tribune|herald|journal|gazette)$"
+    r"|.{2,}(?:[报報网網社]|新[闻聞]|传媒|傳媒)$"
+)
+
+
+def is_agency(name: str) -> bool:
+    """A known one, or one by its name: Coast News Service."""
+    return bool(agency_sites(name) or _AGENCY_ENDING.match(name))
+
+
+def sounds_like_an_outlet(name: str) -> bool:
+    """As opposed to a person. It may be a paper's name for its own staff."""
+    return bool(_OUTLET_ENDING.match(name)) or is_agency(name)
 
 
 def agency_sites(name: str) -> list[str]:

@@ -9,7 +9,7 @@ from udfs.extract.facts.site import Site
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import AFTER_IMAGE, Layout
 from udfs.months import MONTHS
-from udfs.outlets import agency_sites
+from udfs.outlets import agency_sites, is_agency
 from udfs.urls import site_of
 
 _HAN_CREDIT = re.compile(
@@ -31,6 +31,13 @@ _HAN_DATELINE = re.compile(
 )
 # A photographer's credit, or a quotation: 据新华社.
 _NO_DATELINE = re.compile(r"摄|攝|^\W?[据據]")
+# An article that opens with 据新华社报道 passes on that report. 据媒体报道 names nobody.
+_ACCORDING_TO = re.compile(
+    r"(?:[【\[（(][^】\]）)]{1,20}[】\]）)] ?|[\d年月日]+(?:消息|[讯訊])[，,] ?)?根?[据據]"
+    r"(?:[\u3400-\u9fff]{0,5}《(?P<title>[^》]{2,20})》(?:[网網]站|[杂雜][志誌])?"
+    r"|(?P<name>(?!本)[\u3400-\u9fff]{2,8}?[社网網报報]))"
+    r"[^，。]{0,12}?(?:[报報][道導导]|消息|[电電])[，,：:]"
+)
 _AFTER_THE_CLOCK = re.compile(
     r"\d:\d\d[ ·]*《?(?P<name>(?![作来來发發我])[\u3400-\u9fff]{2,8}?"
     r"(?:[报報]|社(?![区會会])|[网網](?![友络絡])|周刊|新[闻聞](?![网網报報社])))(?<!举报)"
@@ -52,20 +59,41 @@ _REPRINTED = re.compile(
     r"(?: (?:on|in) [A-Z][a-z]+\.? (?:\d\d?, )?\d{4},?)? (?:at|on|in|by|from|of)"
     rf" {_NAME}"
 )
+# "This article was reprinted in Tide Tables" makes that the copy.
+_REPRINTED_ELSEWHERE = re.compile(r"(?i:re(?:published|printed|posted)) (?:at|on|in) (?!.* from )")
+_READ_ON = re.compile(
+    r"(?:Read more(?: about .{1,80})? at"
+    r"|(?:Read|See) the (?:rest|(?:full|whole|original|complete) (?:story|article|report))"
+    rf" (?:at|on|in|from)) (?:the )?{_NAME}\W*$"
+)
 _APPEARED_FIRST = re.compile(rf"^The post .* appeared first on {_NAME}")
 _SOURCE_LINE = re.compile(
     rf"[(\[]?(?:(?:Story |Original |Article )?[Ss]ource|SOURCE|Quelle) ?: ?{_NAME}\W*$"
 )
 _MAY_CREDIT = re.compile("publi|appear|post|print| ran |syndic|Repu|Cross|Synd")
 _DATELINE = re.compile(
-    r"(?P<place>[^()]{0,60}?) ?[(/](?P<name>[^\W\d][\w &./-]{1,30}?)[)/](?P<dash> ?[-–—―:])?"
+    r"(?P<place>[^()]{0,60}?) ?(?:(?P<bracket>\()|/)(?P<name>[^\W\d][\w &./-]{1,30}?)"
+    r"(?(bracket)\)|/)(?P<dash> ?[-–—―:])?"
 )
 _PLACE_IN_CAPITALS = re.compile(r"$|[A-Z]{3}[A-Z .'-]*(?:,[\w .,]*)?$")
 _SIGN_OFF = re.compile(
     r"(?:[(\[]|[.”\"] ?[-–—] ?|^[-–—]? ?)(?P<name>[A-Za-z][\w ,/-]{1,30})[)\]]?\.?$"
-    r"|^\W*(?:Copyright|©)[ ©(c)]*\d{4},? (?P<holder>[\w -]+)"
+    r"|^\W*(?:Copyright|©)(?:Copyright|\(c\)|[ ©])*(?:\d{4},? )?(?P<holder>[\w -]+)"
 )
-_SEPARATORS = re.compile(r" ?[,/|·•] ?| [-–—] |^(?:By|BY|Von) ")
+_SEPARATORS = re.compile(r" ?[,/|·•] ?| [-–—] ")
+_BYLINE = re.compile(r"^(?:By|BY|Von) |(?:From|Source|Agency) ?:|\b(?:19|20)\d\d\b|Writer")
+_BETWEEN_FIELDS = re.compile(
+    r"[,/|·•():]| [-–—] |^(?:By|BY|Von) |\b(?:Source|\d.*?\b"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*(?=\.? \d))"
+)
+# A picture's credit, or a caption: it has words in lower case.
+_NO_BYLINE = re.compile(
+    r"(?i:photo|foto|picture|image|getty|credit|copyright)|©|Bild|(?: [a-z]{2,}\b.*?){3}"
+)
+_STAFF_OF = re.compile(
+    r"\b(AP|Associated Press)(?: [A-Z]\w+){0,2} (?:Writer|Reporter|Correspondent)"
+)
+_WEEKDAYS = ("mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "sat")
 _SOURCE_METAS = ("source", "contentsource", "mediaid", "syndication-source", "original-source")
 _LONGEST_NOTE, _LONGEST_LINE, _LONGEST_NAME = 400, 120, 60
 
@@ -77,15 +105,16 @@ def read_source(layout: Layout, lines: Lines, site: Site, authors: list[str]) ->
         _han_credits(lines) if in_han else _notes(lines),
         _stated(layout, in_han),
         chain(_after_the_clock(lines), _han_datelines(lines)) if in_han else _datelines(lines),
-        (name for name in authors if agency_sites(name)),
-        () if in_han else _agency_lines(lines),
+        filter(is_agency, authors),
+        _according_to(lines) if in_han else chain(_bylines(lines, authors), _sign_offs(lines)),
     )
     name = next((each for each in credits if 1 < len(each) <= _LONGEST_NAME or "//" in each), None)
     if name is None or _NOBODY.fullmatch(name):
         return None
     if "//" in name:
         name = site_of(name.rstrip(".,)"))
-    if not name or site.domain in agency_sites(name) or site_of(f"http://{name}") == site.domain:
+    agency = agency_sites(name) or agency_sites(name.partition(" ")[0])  # "Reuters Health"
+    if not name or site.domain in agency or site_of(f"http://{name}") == site.domain:
         return None
     return None if site.answers_to(name) else name
 
@@ -135,6 +164,11 @@ def _han_datelines(lines: Lines) -> Iterator[str]:
             yield dateline["name"]
 
 
+def _according_to(lines: Lines) -> Iterator[str]:
+    if lines.first is not None and (credit := _ACCORDING_TO.match(lines.texts[lines.first])):
+        yield credit["title"] or credit["name"]
+
+
 def _notes(lines: Lines) -> Iterator[str]:
     """A note that the article was "originally published at" a site, or a closing "Source:"."""
     for index in chain(lines.top, lines.bottom):
@@ -144,15 +178,17 @@ def _notes(lines: Lines) -> Iterator[str]:
         note = _SOURCE_LINE.match(text)
         if note and _is_a_caption(lines, index):
             continue
-        if note is None and _MAY_CREDIT.search(text):
+        if note is None and _MAY_CREDIT.search(text) and not _REPRINTED_ELSEWHERE.search(text):
             note = _REPRINTED.search(text) or _APPEARED_FIRST.match(text)
+        if note is None and index in lines.bottom[1:4]:
+            note = _READ_ON.match(text)
         if note and not _is_a_date(note["name"]) and "in_comments" not in lines.describe(index):
             yield note["name"]
 
 
 def _is_a_date(name: str) -> bool:
     word = name.split()[0].lower()
-    return word in MONTHS or word.endswith("day")
+    return word in MONTHS or word in _WEEKDAYS or word.endswith("day")
 
 
 def _datelines(lines: Lines) -> Iterator[str]:
@@ -163,23 +199,41 @@ def _datelines(lines: Lines) -> Iterator[str]:
         if "(" not in text[:62] and "/" not in text[:62]:
             continue
         if dateline := _DATELINE.match(text):
-            place, name, dash = dateline.groups()
+            place, name, dash = dateline.group("place", "name", "dash")
             is_whole = dash and name[0].isupper() and name[-1] != "."
-            is_known = agency_sites(re.split("[/-]", name)[0]) or agency_sites(name)
-            if (is_known and (dash or not place)) or (is_whole and _PLACE_IN_CAPITALS.match(place)):
+            # "(CBS/AP)" is the site's own version of the agency's text.
+            agency = _agency_among([name, *re.split("[/-]", name)])
+            if agency and (dash or not place):
+                yield agency
+            elif is_whole and _PLACE_IN_CAPITALS.match(place):
                 yield name
 
 
-def _agency_lines(lines: Lines) -> Iterator[str]:
-    """An agency in the byline, or at the end: "(dpa)", "Copyright 2021 The Associated Press"."""
+def _bylines(lines: Lines, authors: list[str]) -> Iterator[str]:
+    """An agency beside the author or the date: "By Mara Quill, AP", "Reuters | 3 March 2021"."""
     for index in lines.top:
         text = lines.texts[index]
-        if len(text) <= _LONGEST_LINE and text.startswith(("By ", "BY ", "Von ")):
-            yield from filter(agency_sites, _SEPARATORS.split(text))
+        if len(text) > _LONGEST_LINE:
+            continue
+        is_under_the_author = authors and index and lines.texts[index - 1].endswith(authors[-1])
+        if not (is_under_the_author or _BYLINE.search(text)) or _NO_BYLINE.search(text):
+            continue
+        staff = _STAFF_OF.search(text)
+        name = staff[1] if staff else _agency_among(_BETWEEN_FIELDS.split(text))
+        if name and (text.startswith(("By ", "BY ", "Von ")) or lines.is_the_articles(index)):
+            yield name
+
+
+def _sign_offs(lines: Lines) -> Iterator[str]:
+    """An agency at the end: "(dpa)", "Copyright 2021 The Associated Press"."""
     for index in lines.bottom[2:5]:
         text = lines.texts[index]
         sign_off = _SIGN_OFF.match(text) or _SIGN_OFF.search(text, max(0, len(text) - 36))
         if sign_off and not lines.blocks[index].marks & AFTER_IMAGE:
-            names = _SEPARATORS.split(sign_off["name"] or sign_off["holder"])
-            if (name := next(filter(agency_sites, names), None)) and lines.is_the_articles(index):
+            name = _agency_among(_SEPARATORS.split(sign_off["name"] or sign_off["holder"]))
+            if name and lines.is_the_articles(index):
                 yield name
+
+
+def _agency_among(names: list[str]) -> str | None:
+    return next(filter(is_agency, map(str.strip, names)), None)

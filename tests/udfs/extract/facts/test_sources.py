@@ -3,6 +3,7 @@ import pytest
 from tests.udfs.extract.pages import (
     CHINESE_HEADLINE,
     CHINESE_STORY,
+    HEADLINE,
     STORY,
     URL,
     article,
@@ -24,6 +25,9 @@ def source(opening="", closing="", url=URL):
         ("OSTEND (AP) — ", "AP"),
         ("OSTEND, March 3 (Reuters) - ", "Reuters"),
         ("OSTEND (Coast Wire) - ", "Coast Wire"),
+        ("(HPN/AP) ", "AP"),
+        ("OSTEND (AP/Reuters) - ", "AP"),
+        ("OSTEND, March 3 /PRNewswire/ -- ", "PRNewswire"),
         ("The Harbour Board (HB) agreed. ", None),
     ],
 )
@@ -39,6 +43,12 @@ def test_a_dateline_credits_its_agency(opening, name):
         ("This story is republished from Tide Tables under a licence.", "Tide Tables"),
         ("Source: Island Times", "Island Times"),
         ("Copyright 2021 The Associated Press", "The Associated Press"),
+        ("© Copyright (c) Coast News Service", "Coast News Service"),
+        ("Read more about the ferry at the Island Times.", "Island Times"),
+        ("Read the full story on Tide Tables", "Tide Tables"),
+        ("Read more on Ferries", None),
+        ("This article was reprinted on Tides.com.", None),
+        ("First published on Tue 2 Mar 2021 07.46 EST", None),
         ("This article was originally published in March 2019.", None),
         ("The post Ferry returns appeared first on Harbour Post.", None),
         ("Her novel was first published by Gull Books, and sold well.", None),
@@ -48,8 +58,42 @@ def test_a_closing_note_credits_another_site(closing, name):
     assert source(closing=closing) == name
 
 
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("By Mara Quill, Postmedia News March 3, 2021 10:13 AM", "Postmedia News"),
+        ("By Mara Quill, Coast News Service", "Coast News Service"),
+        ("By MARA QUILL AP Science Writer", "AP"),
+        ("PTI Mar 3, 2021, 04.21AM IST", "PTI"),
+        ("Place: Ostend | Agency: ANI", "ANI"),
+        ("Photo: Tom Reed, AP, 2021", None),
+        ("Tom Reed/AP", None),
+        ("The ferry leaves the harbour on March 2, 2021. (AP)", None),
+    ],
+)
+def test_an_agencys_byline_is_a_credit(line, name):
+    content = f"<h1>{HEADLINE}</h1><div>{line}</div>{paragraphs(STORY)}"
+    assert read_page(site_page(content), URL).credited_source == name
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [
+        ("據中央社報導，", "中央社"),
+        ("据英国《海岛邮报》3月2日报道，", "海岛邮报"),
+        ("【综合消息】据海岛晚报报道，", "海岛晚报"),
+        ("据国外媒体报道，", None),
+        ("据本报记者报道，", None),
+    ],
+)
+def test_a_report_that_opens_by_naming_another_credits_it(opening, name):
+    body = paragraphs([opening + CHINESE_STORY[0], *CHINESE_STORY[1:]])
+    assert read_page(site_page(f"<h1>{CHINESE_HEADLINE}</h1>{body}"), URL).credited_source == name
+
+
 def test_an_agency_does_not_credit_itself():
     assert source("OSTEND (Reuters) - ", url="https://www.reuters.com/ferry") is None
+    assert source("OSTEND (Reuters Health) - ", url="https://www.reuters.com/ferry") is None
     assert "apnews.com" in agency_sites("The Associated Press")
 
 

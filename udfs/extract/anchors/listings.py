@@ -26,6 +26,9 @@ _NOT_A_POST = re.compile(
     r"|(?:19|20)\d\d(?:/\d\d?){0,2}/?$)"
 )
 _NOT_A_POST_QUERY = re.compile(r"[?&](?:cat|tag|author|share)=")
+# The date beside a link to a part of a page, such as `#comment-7` or `#forum`, is that part's.
+# Other fragments are "#more", an application's route, or a tracker's.
+_TO_A_PART = re.compile(r"#(?!more|top$|main|content)\w[^=/]*$")
 _DAY_HEADINGS = HEADINGS | {"dt"}
 
 
@@ -33,6 +36,7 @@ class _Title(Struct, gc=False):
     block: int
     url: str
     weight: int  # how like a headline its text is
+    href: str
 
 
 class _BestLinks(dict[int, _Title | None]):
@@ -68,7 +72,11 @@ def shown_dates(layout: Layout, addresses: Addresses, stamps: dict[int, date]) -
     """The date printed beside each address; the first, if there are several."""
     if not stamps:
         return {}
-    entries = list(_Listing(layout, addresses, stamps).entries())
+    entries = [
+        entry
+        for entry in _Listing(layout, addresses, stamps).entries()
+        if not _TO_A_PART.search(entry[0].href)
+    ]
     # One date beside one plain link is a byline or a remark, not a list.
     is_list = len({title.url for title, _, _ in entries}) > 1
     entries.sort(key=lambda entry: not entry[2])
@@ -197,5 +205,5 @@ def _best_link(index: int, block: Block, addresses: Addresses) -> _Title | None:
             # A Chinese character says as much as a few letters, and takes three bytes.
             weight = len(anchor.text.encode()) * (3 if addresses.is_on_site(anchor.href) else 1)
             if best is None or weight > best.weight:
-                best = _Title(index, url, weight)
+                best = _Title(index, url, weight, anchor.href)
     return best

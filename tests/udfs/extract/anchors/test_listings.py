@@ -71,6 +71,15 @@ def test_a_list_with_no_year_runs_back_from_the_fetch():
     assert shown(body, fetched_at=None) == {}
 
 
+@pytest.mark.parametrize(
+    ("fragment", "dates"), [("forum", {}), ("comment-7", {}), ("more", DATES), ("via=rss", DATES)]
+)
+def test_the_date_of_a_part_of_a_page_is_not_the_pages(fragment, dates):
+    assert (
+        shown(listed(f'<li><a href="{{url}}#{fragment}">{{title}}</a> 2021-03-0{{day}}')) == dates
+    )
+
+
 def test_a_day_heading_dates_every_post_under_it():
     body = (
         '<h2>March 9, 2021</h2><ul><li><a href="/a">Tides</a><li><a href="/b">Buoys</a></ul>'

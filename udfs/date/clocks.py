@@ -8,6 +8,7 @@ from udfs.date.zones import offset_at
 
 WESTERNMOST, EASTERNMOST = -10 * 60, 14 * 60
 MINUTE = timedelta(minutes=1)
+_NO_CLOCK = dict.fromkeys(("published_at", "published_offset", "published_local"))
 
 
 def feed_day(entry: Row, zone: str | None) -> date:
@@ -19,9 +20,14 @@ def feed_day(entry: Row, zone: str | None) -> date:
 
 
 def with_clock(article: Row) -> Row:
-    """Adds `inferred_offset`, and the time in the site's feed where the page has none."""
+    """Adds `inferred_offset`, and the time in the site's feed where the page has none.
+
+    A clock time is kept only on a day that is sure, and only if it can fall on that day.
+    """
     if not has_firm_day(article):
-        return article | {"inferred_offset": None}
+        return article | _NO_CLOCK | {"inferred_offset": None}
+    if _misses_its_day(article):
+        article = article | _NO_CLOCK | {"published_precision": "day"}
     if article["published_at"] is None and (timed := _time_from_feed(article)):
         article = _citing_feed(article) | timed
     is_stated = article["published_offset"] is not None
@@ -42,6 +48,14 @@ def site_offset(article: Row) -> int | None:
         return offset_at(zone, local)
     offset = offset_at(zone, instant or datetime.combine(day, time(12)))
     return offset if instant is None or _day_at(instant, offset) == day else None
+
+
+def _misses_its_day(article: Row) -> bool:
+    """As when a story of the 14th is put up again on the 15th, and prints the later time."""
+    instant = article["published_at"]
+    if instant is None or article["published_offset"] is not None or article["zone"] is None:
+        return False
+    return site_offset(article) is None and _day_at(instant, 0) != article["published_date"]
 
 
 def _time_from_feed(article: Row) -> Row | None:

@@ -1,13 +1,14 @@
-"""Which of a story's sites a copy credits, by name or by its canonical link."""
+"""Which of a story's sites a copy credits, by name, by its byline or by its canonical link."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from udfs.batches import Row
 from udfs.language.han import simplifier
-from udfs.outlets import agency_sites, name_stem
+from udfs.outlets import agency_sites, name_stem, sounds_like_an_outlet
 from udfs.urls import site_of
 
 # "新华网-新华社", "AP/Reuters"
@@ -25,22 +26,47 @@ class Credit(NamedTuple):
 class Outlets:
     """The sites of one story, by the names that they answer to."""
 
-    def __init__(self, articles: Iterable[Row]) -> None:
-        self._sites: dict[str, set[str]] = defaultdict(set)
-        for site, name in {(article["site"], article["site_name"]) for article in articles}:
-            for key in _keys(site, site.partition(".")[0], name) | {site}:
-                self._sites[key].add(site)
+    def __init__(self, articles: Sequence[Row]) -> None:
+        self._articles = articles
 
     def credit_of(self, article: Row) -> Credit:
-        own, name = article["site"], article["credited_source"]
-        named = self._called(name) if name else set()
+        own, name = article["site"], article["credited_source"] or self._signer(article)
         canonical = _canonical_site(article)
+        if not (name or canonical):
+            return Credit()
+        named = self._called(name) if name else set()
         sites = (named | ({canonical} & self._sites.get(canonical or "", set()))) - {own}
         if sites:
             return Credit(frozenset(filter(None, sites)))
         if name and not named:
             return Credit(outsider=name)
         return Credit(outsider=None if _is_a_mirror(article, canonical) else canonical)
+
+    @cached_property
+    def _sites(self) -> dict[str, set[str]]:
+        sites = defaultdict(set)
+        for site, name in {(article["site"], article["site_name"]) for article in self._articles}:
+            for key in _keys(site, site.partition(".")[0], name) | {site}:
+                sites[key].add(site)
+        return sites
+
+    @cached_property
+    def _signed(self) -> dict[str, set[str]]:
+        """The sites on which each outlet has the byline."""
+        sites = defaultdict(set)
+        for article in self._articles:
+            for name in _outlets_in_byline(article):
+                sites[name_stem(name)].add(article["site"])
+        return sites
+
+    def _signer(self, article: Row) -> str | None:
+        """An outlet in the byline that is a site of the story, or signs it on several."""
+        for name in _outlets_in_byline(article) if len(self._articles) > 1 else ():
+            # A site that gives no name of its own may be that outlet.
+            is_shared = len(self._signed[name_stem(name)]) > 1 and article["site_name"]
+            if is_shared or self._called(name):
+                return name
+        return None
 
     def _called(self, name: str) -> set[str]:
         agencies = (*_parts(name), name.partition(" ")[0])  # "Reuters Health"
@@ -49,14 +75,19 @@ class Outlets:
         return {site for key in keys for site in self._sites.get(key, ())}
 
 
+def _outlets_in_byline(article: Row) -> list[str]:
+    return list(filter(sounds_like_an_outlet, article["authors"] or ()))
+
+
 def _parts(name: str) -> list[str]:
     return [name, *_BETWEEN_NAMES.split(name)]
 
 
-def _keys(*names: str | None) -> set[str]:
+@lru_cache(maxsize=1 << 14)
+def _keys(*names: str | None) -> frozenset[str]:
     parts = (part for name in filter(None, names) for part in _parts(name))
     plain = (part if part.isascii() else simplifier().convert(part) for part in parts)
-    return {key for key in map(name_stem, plain) if len(key) > 1}
+    return frozenset(key for key in map(name_stem, plain) if len(key) > 1)
 
 
 def _canonical_site(article: Row) -> str | None:

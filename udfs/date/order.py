@@ -94,8 +94,7 @@ def lead(first: Timing, other: Timing) -> Finding | None:
         gap = _surely_not_before(other) - _surely_out_by(first)
         # A date far from all others is as often misread as early.
         if 0 <= gap <= SAME_WAVE.days * DAY:
-            is_by_clock = first.has_clock and other.has_clock and gap < DAY
-            return Finding("certain", "earlier_time" if is_by_clock else "earlier_day")
+            return Finding("certain", _why_surely_first(first, other, gap))
     if other.is_firm and first.fetched <= _surely_not_before(other):
         return Finding("certain", "fetched_first")
     reason = _likely_lead(first, other)
@@ -123,6 +122,14 @@ def lag_hours(origin: Timing, copy: Timing) -> float | None:
     return lag / HOUR if lag >= 0 else None
 
 
+def _why_surely_first(first: Timing, other: Timing, gap: float) -> str:
+    if first.start // DAY < other.start // DAY and not (
+        first.has_clock and other.has_clock and gap < DAY
+    ):
+        return "earlier_day"
+    return "earlier_time" if first.is_stated and other.is_stated else "any_zone"
+
+
 def _likely_lead(first: Timing, other: Timing) -> str | None:
     not_before = other.start - (EASTERNMOST if other.offset is None else other.offset)
     if not (first.is_firm and other.is_firm):
@@ -135,13 +142,13 @@ def _likely_lead(first: Timing, other: Timing) -> str | None:
         elif _gap(first, other) + first.offset - other.offset > (
             HALF_A_DAY if first.has_clock or other.has_clock else NEARLY_A_DAY
         ):
-            return "earlier_day"
+            return "earlier_day" if first.start // DAY < other.start // DAY else "inferred_zone"
     elif first.start // DAY < other.start // DAY and _gap(first, other) > NEARLY_A_DAY:
         return "earlier_day"
     if first.fetched <= not_before:
         return "fetched_first"
     if first.changed + MIN_LEAD <= not_before:
-        return "earlier_time"
+        return "sitemap_first"
     return "earlier_day" if first.end + DAY <= other.start else None
 
 

@@ -15,7 +15,7 @@ from udfs.overlap.likeness import likeness
 # The values of `origin_reason`. A story takes the last that holds against any of its copies.
 REASONS = (
     *("only_copy", "one_site", "credited", "fetched_first", "earlier_day", "earlier_time"),
-    *("inferred_zone", "earliest_dated", "earliest_credible"),
+    *("any_zone", "sitemap_first", "inferred_zone", "earliest_dated", "earliest_credible"),
     *("undated_copy", "rough_date", "same_day", "no_zone", "same_time", "conflict"),
     *("undated", "uncrawled_source"),
 )
@@ -44,9 +44,15 @@ class Origin(NamedTuple):
     tied_urls: Sequence[str] = ()
     credited_source: str | None = None
 
+    @property
+    def is_known(self) -> bool:
+        return self.certainty in ("certain", "likely")
+
 
 def find_origin(articles: Sequence[Row]) -> tuple[Origin, Row]:
     """The origin, and the copy that dates the story. `articles` are in order of their days."""
+    if len(articles) == 1:
+        return _alone(articles[0]), articles[0]
     copies = _in_order(articles)
     pairs = {(copy.site, site) for copy in copies for site in copy.credit.sites}
     credited = Counter(site for _, site in pairs)
@@ -57,6 +63,15 @@ def find_origin(articles: Sequence[Row]) -> tuple[Origin, Row]:
     dates = (first, *(copy for copy in copies if not copy.is_doubted))
     dated = next((copy for copy in dates if copy.article["published_date"]), first)
     return _judged(first, copies, credited), dated.article
+
+
+def _alone(article: Row) -> Origin:
+    """Most stories have one copy, whose time need not be worked out."""
+    if source := Outlets([article]).credit_of(article).outsider:
+        return Origin(article, "unknown", "uncrawled_source", credited_source=source)
+    if article["published_date"] is None:
+        return Origin(article, "unknown", "undated")
+    return Origin(article, "likely", "only_copy")
 
 
 def _in_order(articles: Sequence[Row]) -> list[Copy]:
@@ -99,7 +114,7 @@ def _judged(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Orig
         return Origin(first.article, "unknown", "undated")
     rivals = [copy for copy in copies if copy.site != first.site]
     if not rivals:
-        return Origin(first.article, "likely", "one_site" if copies[1:] else "only_copy")
+        return Origin(first.article, "likely", "one_site")
 
     undated = sum(copy.timing.is_undated and not copy.credit.sites for copy in copies)
     are_few_undated = len(copies) - undated >= DATED_PER_UNDATED * undated

@@ -31,26 +31,28 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
     earliest = list(islice(rest, MAX_CANDIDATES))
     with naming(earliest[0]["url"]):
         origin, dated = find_origin(earliest)
-    first = origin.article
     if (more := next(rest, None)) is not None:
         rest = chain([more], rest)
         if origin.certainty == "certain":
             origin = origin._replace(certainty="likely")
-    of_the_story = {"origin_certainty": origin.certainty}
-    compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
+    first, story = origin.article, _story(origin, dated)
     copies, sites = 1, {first["site"]}
-    for article in chain(sorted(earliest, key=_out_by), rest):
-        if article is first:
-            continue
-        with naming(article["url"]):
-            is_reprint = article["site"] not in sites and origin.certainty in ("certain", "likely")
-            reprint = _reprint(first, dated, article) if is_reprint else None
-            kind = compare(article["text"] or "")._asdict()
-        yield article | kind | of_the_story | {"is_origin": False, "reprint": reprint}
-        copies += 1
-        sites.add(article["site"])
-    story = _story(origin, dated) | {"copies": copies, "sites": len(sites)}
-    yield first | of_the_story | {"is_origin": True, "story": story}
+    if others := [article for article in earliest if article is not first]:
+        compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
+        for article in chain(sorted(others, key=_out_by), rest):
+            with naming(article["url"]):
+                is_reprint = article["site"] not in sites and origin.is_known
+                reprint = _reprint(first, dated, article) if is_reprint else None
+                kind = compare(article["text"] or "")._asdict()
+            yield article | kind | _standing(origin, article) | {"reprint": reprint}
+            copies += 1
+            sites.add(article["site"])
+    story |= {"copies": copies, "sites": len(sites)}
+    yield first | _standing(origin, first) | {"story": story}
+
+
+def _standing(origin: Origin, article: Row) -> Row:
+    return {"is_origin": article is origin.article, "origin_certainty": origin.certainty}
 
 
 def _timed(article: Row) -> Row:

@@ -10,8 +10,11 @@ MAX_EVIDENCE = 8
 # Typical days between two posts of a blog, and between a post and the nearest one it cites.
 NEIGHBOUR_GAP = 7
 LINK_GAP = 45
+# How far an estimate may lie from its bounds, in days, for each precision.
+DOUBTS = {"day": 1, "month": 62, "year": 366}
 
 NEIGHBOURS = (Kind.OLDER_POST, Kind.NEWER_POST)
+_BODY_LINKS = (Kind.LINKS_TO, Kind.LINKED_FROM)
 _OWN = (Kind.PAGE, Kind.URL)
 _LISTS = (Kind.LISTED, Kind.FEED)
 
@@ -27,6 +30,9 @@ def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
     ceiling = min((vote for vote in upheld if _is_link_ceiling(vote)), key=_high, default=None)
 
     day, method, grounds = _estimate(case, outcome, upheld, floor, ceiling)
+    if day is None and floor and any(_is_cited_before(vote, floor) for vote in votes):
+        # It links to pages that are newer than one that links to it. Either may have been edited.
+        return judge(case, [clue for clue in clues if clue.kind not in _BODY_LINKS])
     if method in _OWN and case.own_precision not in ("month", "year"):
         outcome = outcome._replace(earliest=outcome.low, latest=outcome.high)
     earliest = None if outcome.earliest == BEGINNING else date.fromordinal(outcome.earliest)
@@ -38,10 +44,13 @@ def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
         day=None if day is None else date.fromordinal(day),
         earliest=earliest,
         latest=latest,
-        precision=case.own_precision if method in (*_OWN, "header") else _precision(day, outcome),
+        precision=case.own_precision if method in _OWN else _precision(day, outcome),
         method=method,
         evidence=_pieces(evidence),
     )
+    # A page that may have been edited for years got its links at any time, so it bounds nothing.
+    if not _was_written_once(verdict, clues):
+        return verdict
     # A bound that the vote left in doubt goes no further.
     sure_floor = floor if floor and floor.low == outcome.earliest else None
     sure_ceiling = ceiling if ceiling and ceiling.high == outcome.latest else None
@@ -50,6 +59,12 @@ def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
         floor=_passed_on(verdict, earliest, sure_floor, anchor, Kind.OLDER_POST),
         ceiling=_passed_on(verdict, latest, sure_ceiling, anchor, Kind.NEWER_POST),
     )
+
+
+def _was_written_once(verdict: Verdict, clues: Sequence[Clue]) -> bool:
+    """A post was, and so was a page whose date has a bound on both sides."""
+    is_a_post = any(clue.kind in NEIGHBOURS for clue in clues)
+    return is_a_post or (verdict.day is not None and verdict.earliest is not None)
 
 
 def _pieces(clues: Sequence[Clue]) -> tuple[Clue, ...]:
@@ -78,6 +93,10 @@ def _high(vote: Vote) -> int:
 
 def _is_link_ceiling(vote: Vote) -> bool:
     return vote.clue.kind in (Kind.LINKED_FROM, Kind.NEWER_POST)
+
+
+def _is_cited_before(vote: Vote, floor: Vote) -> bool:
+    return vote.clue.kind == Kind.LINKED_FROM and vote.high < floor.low
 
 
 def _first_sighting(case: Case, clues: Sequence[Clue]) -> Clue | None:
@@ -120,9 +139,13 @@ def _estimate(
     changed = [vote for vote in upheld if vote.clue.kind == Kind.SITEMAP and vote.high == high]
     if changed and not (floor and floor.clue.kind in NEIGHBOURS):
         return high, "links", changed  # most articles are never changed
-    if not grounds:
-        return None, "unknown", []
-    return _between(low, high, floor, ceiling), "links", grounds
+    if grounds:
+        day = _between(low, high, floor, ceiling)
+        # A bound is no date. But the next post is near, and so are two bounds close together.
+        is_enclosed = bool(own or (floor and ceiling)) and _doubt(day, outcome) <= DOUBTS["year"]
+        if is_enclosed or any(vote.clue.kind in NEIGHBOURS for vote in grounds):
+            return day, "links", grounds
+    return None, "unknown", []
 
 
 def _between(low: int, high: int, floor: Vote | None, ceiling: Vote | None) -> int:
@@ -150,8 +173,12 @@ def _usual_gap(bound: Vote | None) -> int:
 def _precision(day: int | None, outcome: Outcome) -> str | None:
     if day is None:
         return None
-    doubt = max(day - outcome.earliest, outcome.latest - day)
-    return "day" if doubt <= 1 else "month" if doubt <= 62 else "year"
+    doubt = _doubt(day, outcome)
+    return next((precision for precision, most in DOUBTS.items() if doubt <= most), "year")
+
+
+def _doubt(day: int, outcome: Outcome) -> int:
+    return max(day - outcome.earliest, outcome.latest - day)
 
 
 def _passed_on(

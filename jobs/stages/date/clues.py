@@ -18,6 +18,8 @@ LINK_COLUMNS = (
     *("source", "source_key", "target", "target_key"),
     *("in_body", "rel", "shown_date", "first_seen"),
 )
+# A page that says it was changed this much later than it appeared may have gained its links then.
+_LATE_EDIT_DAYS = 30
 _DAY_IN_URL = r"/((?:199|20\d)\d)[/-](\d\d)[/-](\d\d)(?:/|$)"
 
 
@@ -169,10 +171,12 @@ def with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
             F.col("day").isNull().alias(f"{name}_open"),
             F.coalesce("day", listed, F.col("feed")["day"]).alias(f"{name}_guess"),
             F.col("first_fetched_at").alias(f"{name}_fetched"),
+            F.datediff(utc_day(F.col("modified_at")), "day").alias(f"{name}_edited_after"),
         )
 
     # A body link that the first version lacks was added later, so its target may be newer.
-    added = F.coalesce(F.col("first_seen") > F.col("source_fetched"), F.lit(False))
+    is_new = F.col("first_seen") > F.col("source_fetched")
+    added = F.coalesce(is_new | (F.col("source_edited_after") > _LATE_EDIT_DAYS), F.lit(False))
     is_moved = F.col("via").isNotNull()
     uncrawled = F.col("target_open").isNull() & F.col("source_open")
     in_url = F.when(uncrawled, day_from(F.col("target"), _DAY_IN_URL, "$1-$2-$3"))

@@ -13,7 +13,7 @@ def copy(site, /, published=None, fetched="2024-06-01 12:00", **more):
     fetch = datetime.fromisoformat(fetched).replace(tzinfo=UTC)
     nothing = ("zone", "feed", "feed_offset", "sitemap", "site_name", "credited_source")
     return {
-        **dict.fromkeys((*nothing, "canonical_url")),
+        **dict.fromkeys((*nothing, "canonical_url", "authors")),
         "story_id": "story",
         "article_id": site,
         "url": f"https://{site}.example/{site}/{day}",

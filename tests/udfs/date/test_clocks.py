@@ -43,3 +43,18 @@ def test_a_feeds_time_is_taken_where_it_fits_the_page(page, feed, more, expected
 def test_no_zone_is_inferred_beside_a_stated_one_or_without_a_day():
     assert with_clock(copy("a", f"{DAY} 15:00-05:00", zone=CHINA))["inferred_offset"] is None
     assert with_clock(copy("a", zone=CHINA))["inferred_offset"] is None
+
+
+@pytest.mark.parametrize(
+    ("zone", "is_kept"), [("Europe/London", False), ("America/Los_Angeles", True), (None, True)]
+)
+def test_a_time_that_cannot_fall_on_the_pages_day_is_dropped(zone, is_kept):
+    next_morning = {"published_at": datetime(2021, 3, 2, 7, 40, tzinfo=UTC)}
+    row = with_clock(copy("a", DAY, zone=zone, published_precision="minute", **next_morning))
+    assert str(row["published_date"]) == DAY
+    assert bool(row["published_at"]) == (row["published_precision"] == "minute") == is_kept
+
+
+def test_an_estimate_has_no_clock():
+    row = with_clock(copy("a", f"{DAY} 15:00Z", published_method="header", published_earliest=None))
+    assert (row["published_at"], row["published_offset"], row["published_local"]) == (None,) * 3

@@ -24,6 +24,8 @@ def found(*copies):
         ("2021-03-02 01:00+08:00", f"{DAY} 15:00-05:00", "certain earlier_time"),
         (f"{DAY} 09:00Z", f"{DAY} 09:30Z", "likely earlier_time"),
         (f"{DAY} 09:00Z", f"{DAY} 09:01Z", "tied same_time"),
+        (f"{DAY} 23:35", "2021-03-03 01:24", "certain any_zone"),
+        (f"{DAY} 01:00+08:00", f"{DAY} 20:00", "certain any_zone"),
         (DAY, "2021-03-03", "certain earlier_day"),
         (DAY, "2021-03-02", "likely earlier_day"),
         (DAY, "2021-09-02", "likely earlier_day"),
@@ -59,7 +61,7 @@ def test_a_fetch_before_the_others_time_is_proof_unless_it_is_a_bare_day():
 def test_a_sitemaps_time_shows_that_a_copy_was_out_by_then():
     sitemap = {"at": datetime(2021, 3, 1, 8, tzinfo=UTC)}
     copies = copy("z", DAY, sitemap=sitemap), copy("a", f"{DAY} 15:00Z")
-    assert found(*copies) == "z likely earlier_time"
+    assert found(*copies) == "z likely sitemap_first"
 
 
 def test_a_tie_names_those_that_are_tied():
@@ -103,6 +105,7 @@ def test_a_few_undated_or_doubted_copies_leave_the_origin_likely():
         ({"site": "apnews.com"}, {"credited_source": "AP"}),
         ({"site": "reuters.com"}, {"credited_source": "Reuters Health"}),
         ({"site": "xinhuanet.com"}, {"credited_source": "新华社"}),
+        ({"site_name": "Harbour Post"}, {"authors": ["Mara Quill", "The Harbour Post"]}),
         ({}, {"canonical_url": "https://www.z.example/any/story"}),
     ],
 )
@@ -148,6 +151,16 @@ def test_a_story_says_when_its_source_is_none_of_its_copies(first, second, sourc
     story = story_of(copy("a", DAY, **first), copy("b", "2021-03-05", **second))
     assert (story["origin_certainty"], story["origin_reason"]) == ("unknown", "uncrawled_source")
     assert (story["origin_id"], story["credited_source"]) == ("a", source)
+
+
+@pytest.mark.parametrize(
+    ("author", "expected"),
+    [("Coastland News", "a unknown uncrawled_source"), ("Mara Quill", "a certain earlier_day")],
+)
+def test_an_outlet_that_signs_a_story_on_two_sites_is_its_source(author, expected):
+    first = copy("a", DAY, authors=[author], site_name="Herald")
+    assert found(first, copy("b", "2021-03-05", authors=[author], site_name="Star")) == expected
+    assert found(first, copy("b", "2021-03-05")) == "a certain earlier_day"
 
 
 def test_what_a_later_rewrite_credits_says_nothing_of_the_first_copy():
@@ -198,5 +211,7 @@ def test_any_copies_in_any_order_give_one_story(copies, random):
     assert story["origin_reason"] in REASONS
     assert bool(story["tied_urls"]) == (story["origin_certainty"] == "tied")
     origin = next(each for each in copies if each["url"] == story["origin_url"])
+    if story["origin_reason"] == "earlier_time":
+        assert origin["published_offset"] is not None
     if story["origin_certainty"] in ("certain", "likely"):
         assert origin["credited_source"] in (None, origin["site"])

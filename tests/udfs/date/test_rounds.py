@@ -1,3 +1,5 @@
+import pytest
+
 from tests.udfs.date.cases import case, clue, day, link
 from udfs.date.rounds import settle
 
@@ -15,22 +17,24 @@ def test_a_run_of_undated_posts_is_spread_between_its_dated_ends():
 
 
 def test_a_bound_travels_along_body_links_and_is_stored_as_a_chain():
-    source = clue("links_to", "2021-03-01")
-    chain = [case(link("links_to", str(n - 1)), key=str(n)) for n in range(1, 5)]
-    last = settle([case(source, key="0"), *chain])["4"]
+    source, cited = clue("links_to", "2021-03-01"), clue("linked_from", "2021-04-01")
+    chain = [case(link("links_to", str(n - 1)), cited, key=str(n)) for n in range(1, 5)]
+    last = settle([case(source, cited, key="0"), *chain])["4"]
     assert last.earliest == source.day
     assert last.evidence[0][:3] == ("links_to", "https://a.example/3", source.day)
     between = [("links_to", f"https://a.example/{n}", None, None) for n in (3, 2, 1, 0)]
     assert list(last.evidence[0].chain) == [*between, source.step]
 
 
+@pytest.mark.parametrize("kind", ["linked_from", "links_to"])
+def test_a_page_that_may_have_been_edited_for_years_bounds_nothing(kind):
+    verdicts = settle([case(clue(kind, "2015-02-09"), key="about"), case(link(kind, "about"))])
+    assert verdicts["post"][:3] == (None, None, day("2024-06-01"))
+
+
 def test_each_step_of_a_chain_keeps_the_kind_of_its_own_link():
-    verdicts = settle(
-        [
-            case(clue("linked_from", "2021-03-01"), key="newer"),
-            case(link("newer_post", "newer"), key="post"),
-        ]
-    )
+    bounds = clue("links_to", "2021-01-01"), clue("linked_from", "2021-03-01")
+    verdicts = settle([case(*bounds, key="newer"), case(link("newer_post", "newer"))])
     piece = verdicts["post"].evidence[0]
     assert (piece.kind, piece.url) == ("newer_post", "https://a.example/newer")
     assert [step.kind for step in piece.chain] == ["newer_post", "linked_from"]
@@ -71,4 +75,4 @@ def test_a_month_stays_a_month_in_the_evidence_of_the_article_and_of_its_neighbo
     verdicts = settle([case(key="march", **march), case(link("older_post", "march"), key="next")])
     printed = ("url", "https://a.example/march", day("2021-03-01"), "month")
     assert verdicts["march"].evidence[0].step == printed
-    assert verdicts["next"].evidence[0].chain[-1] == printed
+    assert verdicts["next"].evidence[-1].chain[-1] == printed

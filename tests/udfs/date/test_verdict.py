@@ -32,7 +32,7 @@ def test_a_crawl_time_is_a_bound_and_no_date():
 def test_last_modified_alone_is_a_bound_unless_the_page_was_dated_by_it():
     header = clue("header", "2020-02-02")
     assert dates(header) == (None, None, "2020-02-02")
-    assert verdict(header, **own("2020-02-02", method="header")).method == "header"
+    assert verdict(header, **own("2020-02-02", "second", "header"))[3:5] == ("year", "header")
     listed = clue("listed", "2019-05-05")
     assert dates(header, listed, **own("2020-02-02", method="header"))[1] == "2019-05-05"
 
@@ -65,6 +65,19 @@ def test_a_sidebar_without_years_does_not_outvote_the_archive():
 def test_body_links_bound_both_sides():
     links = clue("links_to", "2021-03-01"), clue("linked_from", "2021-03-11")
     assert dates(*links) == ("2021-03-01", "2021-03-06", "2021-03-11")
+
+
+def test_a_bound_is_no_date():
+    assert dates(clue("linked_from", "2015-02-09")) == (None, None, "2015-02-09")
+    assert dates(clue("links_to", "2024-05-31")) == ("2024-05-31", None, "2024-06-01")
+    far_apart = clue("links_to", "2015-01-01"), clue("linked_from", "2023-01-01")
+    assert dates(*far_apart) == ("2015-01-01", None, "2023-01-01")
+    assert [each.kind for each in verdict(*far_apart).evidence] == ["links_to", "linked_from"]
+
+
+def test_a_page_that_was_cited_before_the_pages_that_it_cites_has_no_bound():
+    news = clue("links_to", "2023-01-01"), clue("links_to", "2024-01-01")
+    assert dates(clue("linked_from", "2015-02-09"), *news) == (None, None, "2024-06-01")
 
 
 def test_a_link_added_later_is_outvoted():

@@ -117,6 +117,10 @@ def crawl():
     crawl.link("reply", "news.example/2021/11/20/item", in_body=True, first_seen=at("2022-01-01"))
     crawl.link("reply", "news.example/2021/12/30/added-later", in_body=True)
 
+    crawl.article("added")
+    crawl.article("reworked", "2015-02-09", modified_at=at("2023-09-09"))
+    crawl.link("reworked", "added", in_body=True)
+
     for site, published in {
         "a": "2001-01-01",
         "b": "2021-05-01",
@@ -131,6 +135,7 @@ def crawl():
     crawl.capture("cited-once", 301, headers={"Location": "/cited"})
     crawl.link("citing", "cited-once", in_body=True)
     crawl.link("citing-that", "citing", in_body=True)
+    crawl.link("citing", "news.example/2022/07/07/item", in_body=True)
     crawl.link("home", "citing-that", shown_date=day("2022-08-08"))
 
     crawl.article("last-day", fetched=at("9999-12-31T23:59:59"))
@@ -173,7 +178,8 @@ def articles(dated):
         ("updated", "links 2020-04-04 2020-04-04 2020-04-04"),
         ("third", "links 2021-03-01 2021-03-04 2021-03-10"),
         ("fourth", "links 2021-03-01 2021-03-07 2021-03-10"),
-        ("reply", "links 2021-11-20 2021-12-11 2022-01-01"),
+        ("reply", "unknown 2021-11-20 None 2022-01-01"),
+        ("added", "unknown None None 2024-06-01"),
         ("d.example/wire", "copies 2021-04-01 2021-05-01 2021-06-01"),
         ("last-day", "unknown None None None"),
         ("yesterday", "unknown None None None"),
@@ -260,5 +266,6 @@ def test_a_new_list_redates_an_old_article_and_leaves_other_files_alone(
     after = {row["url"]: row for row in rows(warehouse, "articles")}
     assert (after[url]["published_date"], after[url]["published_method"]) == (listed, "links")
     assert len(rows(warehouse, "articles")) == len(before)
-    assert {key for key in before if before[key] != after[key]} == {url}
+    changed = {row["story_id"] for key, row in before.items() if row != after[key]}
+    assert changed == {after[url]["story_id"]}
     assert len(files - set(Snapshot.open(str(warehouse)).files(ARTICLES))) == 1

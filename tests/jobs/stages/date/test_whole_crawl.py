@@ -36,8 +36,8 @@ def warehouse(dateline, tmp_path_factory):
     credited = post("lens", line="March 4, 2024").replace("</title>", "</title>" + canonical)
     pages = {
         f"{BLOG}/one": post("one"),
-        f"{BLOG}/two": post("two", "one"),
-        f"{BLOG}/three": post("three", "older-two"),
+        f"{BLOG}/two": post("two", "one", "2021/01/05/note"),
+        f"{BLOG}/three": post("three", "older-two", "2021/02/05/note"),
         f"{BLOG}/four": post("four", "three", line="Published March 4, 2021"),
         f"{BLOG}/listed": post("listed", "five"),
         f"{BLOG}/five": post("five"),

@@ -4,7 +4,6 @@ from contextlib import suppress
 from html import escape
 
 from starlette.responses import HTMLResponse, Response
-from w3lib.encoding import html_to_unicode
 
 from dateline.replay.addresses import AS_STORED, WITHOUT_BANNER, Rewriter, archive_path, readable
 from dateline.replay.asked import Asked
@@ -14,7 +13,7 @@ from dateline.replay.markup import rewrite_html
 from dateline.replay.refusal import Refusal
 from dateline.replay.sandbox import font_headers, safe_content_type
 from dateline.replay.styles import rewrite_css
-from udfs.content import BadEncoding, decompress
+from udfs.content import BadEncoding, as_text, charset_of, decompress
 from udfs.extract.limits import check_size
 from udfs.extract.model import PageRefused
 
@@ -70,8 +69,9 @@ def rewritten(capture: Capture, body: bytes, asked: Asked, banner: str, as_css: 
         raise Refusal(502, f"This capture cannot be shown: {error}\nIts bytes: {stored}") from error
     is_css = content_type.startswith("text/css") or (as_css and content.lstrip()[:1] != b"<")
     if is_css or capture.is_html:
-        encoding, text = html_to_unicode(capture.content_type, content)
+        text = as_text(content, capture.content_type, capture.address)
         if capture.is_html and not (as_css and is_css):
+            encoding = charset_of(content, capture.content_type, capture.address)
             html = rewrite_html(
                 text, capture.address, capture.timestamp, banner, encoding, asked.timestamp
             )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from dateline.neighbours import Neighbours, neighbours
-from dateline.replay.addresses import pasted_url, readings_of
+from dateline.replay.addresses import pasted_url, readings_of, typed_url
 from dateline.replay.history import (
     Capture,
     awaits_index,
@@ -49,7 +49,7 @@ def _history(visit: Visit, state: State) -> Response:
     if "url" not in visit.given:
         return visit.render("url", url=None, error=None, wrong=None)
     typed = pasted_url(visit.given["url"], visit.request.headers.get("host", ""))
-    url, captures, links = _looked_up(snapshot, typed.removesuffix("*"))
+    url, captures, links = _looked_up(snapshot, visit.given["url"], typed.removesuffix("*"))
     is_behind = awaits_index(snapshot)
     is_site = url_key(url).endswith(")/")
     match = "domain" if is_site else "prefix" if typed.endswith("*") and site_of(url) else None
@@ -83,9 +83,10 @@ def _history(visit: Visit, state: State) -> Response:
     )
 
 
-def _looked_up(snapshot: Snapshot, typed: str) -> tuple[str, list[Capture], Neighbours]:
+def _looked_up(snapshot: Snapshot, given: str, typed: str) -> tuple[str, list[Capture], Neighbours]:
     """The first reading of an address that was captured, or else that was linked to."""
-    readings = readings_of(typed)
+    # What looks like a replay address may itself have been crawled, from another archive.
+    readings = dict.fromkeys([typed_url(given), *readings_of(typed)])
     for url in readings:
         captures = ingested_captures_of(snapshot, url) if awaits_index(snapshot) else []
         if captures := captures or captures_of(snapshot, url):

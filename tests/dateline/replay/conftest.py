@@ -98,6 +98,7 @@ RESPONSES = [
     ("/y/downloads", 1, 200, HTML, DOWNLOADS),
     ("/y/data.zip", 1, 200, ZIP, b"PK\x03\x04"),
     ("/y/paper.pdf", 1, 200, {"Content-Type": "application/pdf"}, b"%PDF-1.4\n"),
+    ("/web/2019/http://a.example/", 1, 200, HTML, b"<p>From another archive"),
     ("/y/untyped", 1, 200, {}, b"<!doctype html><html><p>Untyped"),
     ("/y/Tide:Table_%28May%29", 1, 200, HTML, b"<p>Tides"),
     ("/y/Tide:Table_%28May%29", 2, 503, HTML, b"<p>Busy"),

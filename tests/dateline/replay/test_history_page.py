@@ -29,6 +29,12 @@ def test_a_pasted_address_has_its_history_in_which_only_a_new_body_is_a_change(s
     assert changes == ["First seen", "Error page", "Redirect", "Unchanged", "Changed"]
 
 
+def test_a_crawled_page_of_another_archive_has_its_own_history(site):
+    for year, captures in ((2019, 1), (2018, 4)):
+        site.open("/url", url=f"a.example/web/{year}/http://a.example/")
+        assert len(site.texts(".captures .tag")) == captures
+
+
 ESCAPES = ["%3A", "%28", "%2F", "%3F", "%23", "%25", "%20", "%3E", "%E6%9E%9C", "%B9", "%E2%80%9D"]
 
 

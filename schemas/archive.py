@@ -1,5 +1,7 @@
 """The tables that ingest fills. Every other table can be rebuilt from these."""
 
+import hashlib
+
 from schemas.table import (
     BATCH,
     BOOL,
@@ -83,9 +85,14 @@ SOURCES = Table(
     "sources",
     "input file that has been ingested",
     (
-        SOURCE,
+        Column("source", STRING, "Its `source_id`."),
         Column("stamp", STRING, "Its size and modification time, and the columns read."),
         BATCH,
     ),
     public=False,
 )
+
+
+def source_id(name: str) -> str:
+    """A hash, because a saved page's path is its address, which must not outlast a purge."""
+    return hashlib.sha256(name.encode(errors="surrogateescape")).hexdigest()[:32]

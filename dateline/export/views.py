@@ -15,6 +15,7 @@ from pyarrow import fs
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES
 from schemas.table import Table, sql_type
+from udfs.covered_records import covers_record
 from udfs.urls import url_key
 
 _URL_COLUMNS = {"links": ("source", "target"), "stories": ("origin_url",)}
@@ -50,6 +51,12 @@ def exporting(snapshot: Snapshot, sql: str) -> Iterator[duckdb.DuckDBPyConnectio
         connection.create_function(
             "is_excluded", lambda url: snapshot.is_excluded(url_key(url)), ["varchar"], "boolean"
         )
+        connection.create_function(
+            "is_excluded_reject",
+            lambda key, raw: covers_record(snapshot.manifest.exclusions, key, raw),
+            ["varchar", "blob"],
+            "boolean",
+        )
         for name, table in PUBLIC_TABLES.items():
             # Copied in, since DuckDB 1.5 pushes filters into Arrow's tables that they cannot take.
             connection.from_arrow(snapshot.widened(table).arrow.empty_table()).create(f"_no_{name}")
@@ -75,6 +82,9 @@ def rows_sql(snapshot: Snapshot, table: Table, *, placed: bool = False) -> str:
         return rows
     urls = _URL_COLUMNS.get(table.name, ("url",) if "url" in table.names else ())
     conditions = ["true", *(f"is_excluded({column}) is not true" for column in urls)]
+    if table.name == "records":  # a rejected one may have its address only in its bytes
+        rejected = "case when record_type = 'rejected' then raw end"
+        conditions += [f"is_excluded_reject(coalesce(url_key, ''), {rejected}) is not true"]
     if table.name in _OWNERS:
         key, owner = _OWNERS[table.name]
         conditions += [f"{key} in (select {key} from ({rows_sql(snapshot, PUBLIC_TABLES[owner])}))"]

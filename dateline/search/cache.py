@@ -42,7 +42,7 @@ class Cache:
 
     def __init__(self, snapshot: Snapshot) -> None:
         root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        self.home = root / "dateline" / "index" / short_hash(snapshot.store.root.encode())
+        self.home = root / "dateline" / "index" / short_hash(snapshot.store.uri.encode())
         self._snapshot = snapshot
         self._files: dict[str, dict[str, list[Piece]]] = {}
 

@@ -1,78 +1,94 @@
-"""Taking the pages under a URL prefix out of the results, or out of the archive too."""
+"""Taking pages out of the results, or out of the archive too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.columns import under_any
 from jobs.engine.work import Work
-from jobs.pipeline.pending import DERIVED_STAGES, mark_for_rebuild
+from jobs.pipeline.pending import DERIVED_STAGES
+from jobs.pipeline.purge import covered_rows, covers_url, purge
 from jobs.pipeline.runner import Pipeline
 from jobs.stages.index.heirs import name_heirs
-from schemas.archive import CAPTURES, PAYLOADS, RECORDS
-from schemas.context import TERM_COUNTS
-from schemas.ledger import REJECTS
+from schemas.articles import FEED_ENTRIES
+from schemas.pages import PAGES
 
 _URLS_SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Covered:
-    """What lies under a prefix."""
+class Addresses:
+    count: int
+    first: list[str]
 
+    @classmethod
+    def of(cls, rows: DataFrame) -> "Addresses":
+        urls = rows.select("url").distinct()
+        return cls(urls.count(), [row.url for row in urls.orderBy("url").take(_URLS_SHOWN)])
+
+
+@dataclass(frozen=True)
+class Covered:
+    """What an exclusion covers, and where the same words may stay all the same."""
+
+    urls: Addresses
     captures: int
     bodies: int  # that no other capture shares
     records: int
-    some_urls: list[str]
-
-
-class CoveredRows(NamedTuple):
-    captures: DataFrame
-    bodies: DataFrame
-    records: DataFrame
+    sharing: Addresses  # others with the same body
+    linking: Addresses  # other pages and feeds, which may quote them
 
 
 def exclude(
-    pipeline: Pipeline, prefix: str, *, purging: bool, go_ahead: Callable[[Covered], bool]
-) -> bool:
-    """`prefix` is a prefix of `url_key`. Nothing changes unless `go_ahead` agrees."""
+    pipeline: Pipeline, exclusion: str, *, purging: bool, go_ahead: Callable[[Covered], bool]
+) -> Covered | None:
+    """Nothing changes, and None is returned, unless `go_ahead` agrees."""
     work = pipeline.archive_work()
-    captures, bodies, records = rows = covered_rows(work, [prefix])
-    urls = captures.select("url").distinct().orderBy("url").limit(_URLS_SHOWN).collect()
-    covered = Covered(captures.count(), bodies.count(), records.count(), [row.url for row in urls])
+    rows = covered_rows(work, [exclusion])
+    linking = work.checkpoint(pages_linking_to(work, exclusion))
+    covered = Covered(
+        urls=Addresses.of(rows.captures),
+        captures=rows.captures.count(),
+        bodies=rows.bodies.count(),
+        records=rows.records.count(),
+        sharing=Addresses.of(rows.sharing),
+        linking=Addresses.of(linking.select("url").union(feeds_listing(work, exclusion))),
+    )
     if not go_ahead(covered):
-        return False
+        return None
 
-    name_heirs(work, prefix)
+    name_heirs(work, exclusion)
     draft = pipeline.publisher.draft
-    draft.exclusions = sorted({*draft.exclusions, prefix})
+    draft.exclusions = sorted({*draft.exclusions, exclusion})
+    if covered.linking.count:
+        work.remove(PAGES, linking.select("capture_id"))
+        work.append(PAGES, without_links_to(linking, exclusion))
     if purging:
-        draft.purged = sorted({*draft.purged, prefix})
-        purge(work, rows)
+        draft.purged = sorted({*draft.purged, exclusion})
+        purge(pipeline, rows)
     pipeline.publisher.publish()
     pipeline.run_pending([name for name in DERIVED_STAGES if name in draft.stages])
-    return True
+    return covered
 
 
-def covered_rows(work: Work, prefixes: Sequence[str]) -> CoveredRows:
-    is_covered = under_any(F.col("url_key"), prefixes)
-    every_capture = work.read(CAPTURES, ["capture_id", "url", "url_key", "digest"])
-    captures = every_capture.where(is_covered)
-    digests = captures.select("digest").where("digest is not null").distinct()
-    bodies = digests.join(every_capture.where(~is_covered), "digest", "left_anti")
-    records = work.read(RECORDS, ["record_id", "url_key"]).where(is_covered).select("record_id")
-    return CoveredRows(captures, bodies, records)
+def pages_linking_to(work: Work, exclusion: str) -> DataFrame:
+    links_to_it = F.exists("links", lambda link: under_any(link["target_key"], [exclusion]))
+    return work.read(PAGES).where(
+        ~under_any(F.col("url_key"), [exclusion])
+        & (links_to_it | covers_url("canonical_url", [exclusion]))
+    )
 
 
-def purge(work: Work, rows: CoveredRows) -> None:
-    work.remove(CAPTURES, rows.captures.select("capture_id"))
-    work.remove(PAYLOADS, rows.bodies)
-    work.remove(RECORDS, rows.records)
-    work.remove(REJECTS, rows.records)
-    work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))  # it has the pages' words
-    work.publisher.draft.purging = True
-    # The search index only masks a story that has gone; its words must go too.
-    mark_for_rebuild(work.publisher.draft, "index")
+def without_links_to(pages: DataFrame, exclusion: str) -> DataFrame:
+    """As the extract stage will read pages from now on."""
+    links = F.filter("links", lambda link: ~under_any(link["target_key"], [exclusion]))
+    canonical = F.when(~covers_url("canonical_url", [exclusion]), F.col("canonical_url"))
+    return pages.withColumns({"links": links, "canonical_url": canonical})
+
+
+def feeds_listing(work: Work, exclusion: str) -> DataFrame:
+    entries = work.read(FEED_ENTRIES, ["source", "source_key", "target_key"])
+    listed, own = (under_any(F.col(key), [exclusion]) for key in ("target_key", "source_key"))
+    return entries.where(listed & ~own).select(F.col("source").alias("url"))

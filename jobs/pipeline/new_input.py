@@ -15,7 +15,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import latest_sequence
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
-from schemas.archive import SOURCES
+from schemas.archive import SOURCES, source_id
 from udfs.ingest.dump_layout import TEXT_NAMES
 from udfs.ingest.file_kinds import READABLE
 
@@ -48,12 +48,14 @@ def new_input(options: Options) -> Delivery | None:
 
 
 def _known_stamps(snapshot: Snapshot, files: list[InputFile]) -> set[tuple[str, str]]:
-    wanted = pc.field("source").isin([file.name for file in files])
+    # Earlier releases noted a file by its name.
+    names = {noted: file.name for file in files for noted in (source_id(file.name), file.name)}
+    wanted = pc.field("source").isin(list(names))
     try:
         rows = snapshot.dataset(SOURCES).to_table(filter=wanted).to_pylist()
     except FileNotFoundError:  # restored without `_state`: ingest knows each record all the same
         return set()
-    return {(row["source"], row["stamp"]) for row in rows}
+    return {(names[row["source"]], row["stamp"]) for row in rows}
 
 
 def _notes(plan: Plan, reading: Reading, skipped: int) -> Iterator[str]:

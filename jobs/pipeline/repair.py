@@ -10,9 +10,9 @@ from pyspark.sql import functions as F
 
 from jobs.engine.frames import FILE, ROW
 from jobs.engine.work import Work
-from jobs.pipeline.exclusion import covered_rows, purge
 from jobs.pipeline.losses import restore_rejects
 from jobs.pipeline.pending import DERIVED_STAGES
+from jobs.pipeline.purge import covered_rows, purge
 from jobs.pipeline.runner import Pipeline
 from jobs.stages.ingest.revisits import resolve_revisits
 from jobs.warehouse.damage import damaged_files
@@ -52,7 +52,7 @@ def repair(pipeline: Pipeline) -> None:
         # So that input which is given again is read again, and fills any gap.
         publisher.drop(SOURCES, work.own_files(SOURCES))
         if purged := publisher.draft.purged:  # a backup may be older than the purge
-            purge(work, covered_rows(work, purged))
+            purge(pipeline, covered_rows(work, purged))
     publisher.publish_if_changed()
     pipeline.run_pending(DERIVED_STAGES)
 

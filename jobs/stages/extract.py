@@ -45,7 +45,7 @@ def extract(work: Work) -> None:
     work.counts["in"] = total = pending.count()
     if total:
         by_place = with_payload_places(work, pending, work.tasks(total, PAGES_PER_TASK))
-        work.produce(by_place, partial(parse_pages, work.store, rules), total)
+        work.produce(by_place, partial(parse_pages, work.store, rules, manifest.exclusions), total)
 
 
 def forget_sites(work: Work, hosts: list[str]) -> DataFrame | None:
@@ -117,9 +117,9 @@ def without_stand_ins(versions: DataFrame) -> DataFrame:
 
 
 def parse_pages(
-    store: Store, rules: Rules, batches: Iterator[pa.RecordBatch]
+    store: Store, rules: Rules, exclusions: list[str], batches: Iterator[pa.RecordBatch]
 ) -> Iterator[tuple[Table, Rows]]:
-    return page_rows(with_bodies(store, rows_of(batches)), rules)
+    return page_rows(with_bodies(store, rows_of(batches)), rules, exclusions)
 
 
 STAGE = Stage(

@@ -1,7 +1,8 @@
 """From a capture and its body to a row of `pages`, or of `rejects`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from schemas.exclusions import coverage
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from schemas.table import Table
@@ -22,13 +23,16 @@ _ROWS_AT_A_TIME = 200
 
 
 def page_rows(
-    captures: Iterable[tuple[Row, bytes]], rules: Rules | None = None
+    captures: Iterable[tuple[Row, bytes]],
+    rules: Rules | None = None,
+    exclusions: Sequence[str] = (),
 ) -> Iterator[tuple[Table, list[Row]]]:
     pages: list[Row] = []
     for capture, body in captures:
         try:
             with collecting_seldom():
-                pages.append(_read(capture, body, rules or {}))
+                page = _read(capture, body, rules or {})
+            pages.append(_without_links_to(page, exclusions) if exclusions else page)
         except Exception as error:  # one page must never stop a crawl
             yield REJECTS, [_reject_row(capture, error)]
         if len(pages) >= _ROWS_AT_A_TIME:
@@ -59,6 +63,14 @@ def _page_row(capture: Row, layout: Layout) -> Row:
         "links": links,
         **find_part(capture["url_key"] or "", (link[1:3] for link in links))._asdict(),
         **(capture.get("given") or {}),
+    }
+
+
+def _without_links_to(page: Row, exclusions: Sequence[str]) -> Row:
+    covers, canonical = coverage(exclusions), page["canonical_url"]
+    return page | {
+        "links": [link for link in page["links"] if not covers(link[1])],
+        "canonical_url": None if canonical and covers(url_key(canonical)) else canonical,
     }
 
 

@@ -16,7 +16,7 @@ from jobs.stages.ingest.plan import Plan, Reading, refuse_unreadable
 from jobs.stages.ingest.revisits import resolve_revisits
 from jobs.stages.ingest.survey import survey, survey_table, unreadable_entry
 from jobs.warehouse.datafile import DataFile
-from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
+from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES, source_id
 from schemas.ledger import REJECTS
 from schemas.table import Table
 
@@ -137,7 +137,7 @@ def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -
     """An unreadable file is a reject, and stays unknown, so that the next run tries it again."""
     batch = {"batch": delivery.batch}
     known = [
-        {"source": file.name, "stamp": delivery.reading.stamp(file), **batch}
+        {"source": source_id(file.name), "stamp": delivery.reading.stamp(file), **batch}
         for file in delivery.plan.files
         if file.name not in unreadable
     ]

@@ -16,8 +16,8 @@ from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.kept import KEPT_TYPES
 from schemas.table import BATCH, STRING, Column, Table, struct
 from udfs.batches import Row, naming
+from udfs.covered_records import covers_record
 from udfs.ingest.entries import Entry, reject_entry
-from udfs.purged_records import is_purged
 
 SURVEY = Table(
     "scratch/survey",
@@ -46,7 +46,7 @@ def survey(
     for split in splits:
         for entry in _entries_until_unreadable(split):
             unread = entry.data if entry.kind == "reject" else None
-            if purged and is_purged(purged, entry.row["url_key"], unread):
+            if purged and covers_record(purged, entry.row["url_key"], unread):
                 entry = Entry("purged", {}, None)
             row = {"source": split.source, **entry.row, "kind": entry.kind, "batch": batch}
             rows[described].append(row)

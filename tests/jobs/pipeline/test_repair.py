@@ -27,7 +27,7 @@ def days(dateline, tmp_path_factory):
     dateline("run", write_first(folder / "first.warc.gz"), "--until", "extract", *at)
     shutil.copytree(folder / "today", folder / "yesterday")
     dateline("ingest", write_second(folder / "second.parquet"), "--batch", "second", *at)
-    dateline("exclude", PRIVATE, "--purge", "--keep-history", 7, *at)
+    dateline("exclude", PRIVATE, "--purge", "--yes", "--keep-history", 7, *at)
     return folder / "yesterday", folder / "today"
 
 

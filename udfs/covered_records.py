@@ -1,4 +1,4 @@
-"""Whether an input record belongs to a purged page, even one that is too damaged to say so."""
+"""Whether an input record belongs to an excluded page, even one that is too damaged to say so."""
 
 import re
 import zlib
@@ -28,12 +28,14 @@ _DECOMPRESSORS = {
 _STEP_BYTES = 64
 
 
-def is_purged(purged: Sequence[str], key: str | None, rejected: bytes | None = None) -> bool:
+def covers_record(
+    exclusions: Sequence[str], key: str | None, rejected: bytes | None = None
+) -> bool:
     """`rejected` is the bytes of a record that ingest turned down.
 
     If no web address could be read from it, it belongs to any that it has outside a link.
     """
-    covers = coverage(purged)
+    covers = coverage(exclusions)
     if key and covers(key):
         return True
     if rejected is None or (key and _WEB_KEY.match(key)):

@@ -5,7 +5,7 @@ import pytest
 
 from schemas.exclusions import exclusion_for
 from tests.archives import article, http, record
-from udfs.purged_records import is_purged
+from udfs.covered_records import covers_record
 from udfs.urls import url_key
 
 PURGED = [exclusion_for("a.example/private"), exclusion_for("a.example/私密")]
@@ -25,7 +25,7 @@ PACKED = gzip.compress(record("response", "https://a.example/private/1", http(ar
     ],
 )
 def test_a_rejected_record_belongs_to_the_address_in_it(raw):
-    assert is_purged(PURGED, None, raw)
+    assert covers_record(PURGED, None, raw)
 
 
 @pytest.mark.parametrize(
@@ -38,8 +38,8 @@ def test_a_rejected_record_belongs_to_the_address_in_it(raw):
     ],
 )
 def test_the_rejected_records_of_other_pages_stay(url, raw):
-    assert not is_purged(PURGED, url and url_key(url), raw)
+    assert not covers_record(PURGED, url and url_key(url), raw)
 
 
-def test_a_row_whose_url_lacks_its_scheme_is_purged():
-    assert is_purged(PURGED, url_key("www.a.example/private/1"), b"<p>Text")
+def test_a_row_whose_url_lacks_its_scheme_covers_record():
+    assert covers_record(PURGED, url_key("www.a.example/private/1"), b"<p>Text")

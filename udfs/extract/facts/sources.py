@@ -113,10 +113,12 @@ def read_source(layout: Layout, lines: Lines, site: Site, authors: list[str]) ->
         return None
     if "//" in name:
         name = site_of(name.rstrip(".,)"))
+    return name if name and not _is_own(name, site) else None
+
+
+def _is_own(name: str, site: Site) -> bool:
     agency = agency_sites(name) or agency_sites(name.partition(" ")[0])  # "Reuters Health"
-    if not name or site.domain in agency or site_of(f"http://{name}") == site.domain:
-        return None
-    return None if site.answers_to(name) else name
+    return site.domain in (*agency, site_of(f"http://{name}")) or site.answers_to(name)
 
 
 def _stated(layout: Layout, in_han: bool) -> Iterator[str]:

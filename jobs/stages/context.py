@@ -136,7 +136,7 @@ def document_frequencies(snapshot: Snapshot) -> dict[str, Frequencies]:
 
 STAGE = Stage(
     "context",
-    version=2,
+    version=3,
     reads=(ARTICLES,),
     writes=(CONTEXT, STORIES_READ, SYNSETS, TERM_COUNTS),
     run=context,

@@ -132,3 +132,18 @@ def test_with_no_publish_time_a_relative_time_stays_unresolved(text, value):
 def test_a_year_named_for_comparison_does_not_date_the_rest_of_its_sentence():
     text = "It is the largest crop since 2015, after a mild spring and August brought rain."
     assert [time.value for time in find_times(text, "en", date(2024, 9, 23))] == ["2015", "2024-08"]
+
+
+@pytest.mark.parametrize(
+    ("text", "published", "value"),
+    [
+        ("They met on 5/6/2020 and on 25/6/2020.", date(2020, 5, 7), "2020-06-05"),
+        ("They met on 5/6/2020 and on 6/25/2020.", date(2020, 6, 7), "2020-05-06"),
+        ("They met on 5/6/2020.", date(2020, 6, 7), "2020-06-05"),
+        ("They met on 5/6/2020.", date(2020, 5, 7), "2020-05-06"),
+        ("They met on 5/6/2020.", date(2022, 6, 7), "2020-05-06"),
+        ("They met on 5/6/2020.", None, "2020-05-06"),
+    ],
+)
+def test_the_order_of_day_and_month_follows_the_text(text, published, value):
+    assert read(text, published)[0] == ("5/6/2020", value)

@@ -100,9 +100,10 @@ def _year_last(match: Match[str], story: Story) -> Time | None:
     month, day, year = int(match[1]), int(match[3]), int(match[4])
     if year < 100 and match[2] == ".":  # A version number.
         return None
-    if month > 12 or match[2] == ".":
+    year = year if year > 99 else values.full_year(year, story.today)
+    if month > 12 or match[2] == "." or (day <= 12 and story.reads_day_first(month, day, year)):
         month, day = day, month
-    return calendar_date(year if year > 99 else values.full_year(year, story.today), month, day)
+    return calendar_date(year, month, day)
 
 
 @ENGLISH.rule(rf"(?:the year |fiscal (?:year )?|fy\s?)?(?P<year>{YEAR})")

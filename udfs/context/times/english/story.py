@@ -32,6 +32,9 @@ _HISTORY_MONTHS_AHEAD = 7
 _ASIDE_YEARS = 3
 # A quoted "last year" or "tomorrow" must not move a history to the present.
 _MAX_YEARS_UNSAID = 15
+_IN_NUMBERS = re.compile(r"(?<![\d/-])(\d\d?)([-/])(\d\d?)\2(?:(?:19|20)\d\d|\d\d)(?![-/]?\d)")
+# News is mostly of the days around its own.
+_NEAR_DAYS = 14
 _MONTHS_AHEAD = {"past": 1, "future": 10, "": 4}
 
 
@@ -68,6 +71,24 @@ class Story:
                 self.quarter = time.earliest
             if time.unit != "year":
                 self.latest_month = time
+
+    def reads_day_first(self, first: int, second: int, year: int) -> bool:
+        """For 5/6/2020. The text's other dates settle it, or else the reading near its own day."""
+        if len(self._day_first) == 1:
+            return True in self._day_first
+        if not (self.today and first and second):
+            return False
+        day_first, month_first = (
+            abs((date(year, month, day) - self.today).days)
+            for month, day in ((second, first), (first, second))
+        )
+        return day_first <= min(_NEAR_DAYS, month_first)
+
+    @cached_property
+    def _day_first(self) -> set[bool]:
+        """Of the text's dates in numbers that have only one reading."""
+        pairs = ((int(match[1]), int(match[3])) for match in _IN_NUMBERS.finditer(self.text))
+        return {a > b for a, b in pairs if 1 <= min(a, b) <= 12 < max(a, b) <= 31}
 
     @cached_property
     def is_history(self) -> bool:

@@ -14,7 +14,7 @@ from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.store import REQUESTS_AT_ONCE, open_location
-from udfs.ingest.file_kinds import CRAWL_KINDS, kind_by_name, kind_of
+from udfs.ingest.file_kinds import CRAWL_KINDS, PAGE, kind_by_name, kind_of
 
 _PATH_LIST = re.compile(r".*\.(txt|paths|list|lst)(\.gz)?", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?\[]")
@@ -126,7 +126,9 @@ def _files_at(location: str, filesystem: fs.FileSystem, path: str) -> Iterator[I
     found = []
     for info in [top] if top.is_file else filesystem.get_file_info(selector):
         parts = [] if top.is_file else info.path[len(path) + 1 :].split("/")
-        hidden = any(part.startswith(("_", ".")) and "=" not in part for part in parts)
+        # Spark and its kin hide their own files behind `_`, but a site's paths may begin with it.
+        marks = "." if kind_by_name(info.path) == PAGE else ("_", ".")
+        hidden = any(part.startswith(marks) and "=" not in part for part in parts)
         if info.is_file and not hidden and _matches(parts, pattern):
             found.append((info, parts))
     has_crawl = any(parts and kind_by_name(info.path) in CRAWL_KINDS for info, parts in found)

@@ -30,6 +30,13 @@ def names(*arguments):
     return [Path(file.name).name for file in list_inputs([str(each) for each in arguments])]
 
 
+def test_a_saved_page_whose_path_begins_with_an_underscore_is_read(tmp_path):
+    (tmp_path / "_posts").mkdir()
+    for name in ("_posts/ferry.html", "_posts/._ferry.html", "_about.html", "_SUCCESS"):
+        (tmp_path / name).write_text("<p>")
+    assert names(tmp_path) == ["_about.html", "ferry.html"]
+
+
 def test_folders_globs_and_uris(folder):
     assert (
         names(folder) == names(folder / "**/*.parquet") == ["a.parquet", "b.parquet", "c.parquet"]

@@ -2,8 +2,9 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 from urllib.parse import quote
 
 import zstandard
@@ -20,7 +21,7 @@ _JSON_ESCAPE = re.compile(rb"\\/|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})")
 _CELL_END = re.compile(r"[,;|']")
 _ASCII = bytes(range(128))
 _WEB_KEY = re.compile(r"[^/]+\)/")
-_DECOMPRESSORS = {
+_DECOMPRESSORS: dict[bytes, Callable[[], Any]] = {
     b"\x1f\x8b\x08": lambda: zlib.decompressobj(zlib.MAX_WBITS | 16),
     b"\x28\xb5\x2f\xfd": lambda: zstandard.ZstdDecompressor().decompressobj(),
 }

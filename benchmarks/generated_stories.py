@@ -85,10 +85,16 @@ def _story(
     title, text = gap.join(words[:TITLE_WORDS]), gap.join(words[TITLE_WORDS:])
     shared = {"title": title, "language": language, "published_date": day}
     shared |= {"published_precision": "day", "published_method": "page" if day else "unknown"}
+    with_senses = entries[TITLE_WORDS : TITLE_WORDS + WORDS_WITH_SENSES]
     members = []
-    for site in sites[: len(sites) if chance[1] < 0.1 else 1]:
+    for delay, site in enumerate(sites[: len(sites) if chance[1] < 0.1 else 1]):
         key = f"example,site{site})/{number}"
-        own = {"article_id": article_id(key), "url_key": key, "site": f"site{site}.example"}
+        own: dict[str, Any] = {
+            "article_id": article_id(key),
+            "url_key": key,
+            "site": f"site{site}.example",
+        }
+        own["published_date"] = day and day + timedelta(delay)
         members.append(shared | own | {"authors": None, "aliases": None})
     return shared | {
         "story_id": min(member["article_id"] for member in members),
@@ -96,6 +102,8 @@ def _story(
         "origin_id": members[0]["article_id"],
         "origin_url": f"https://{members[0]['site']}/{number}",
         "published_at": None,
+        "origin_certainty": "certain" if members[1:] else "likely",
+        "origin_reason": "earlier_day" if members[1:] else "only_copy",
         "published_year": day.year if day else 0,
         "copies": len(members),
         "sites": len(members),
@@ -103,8 +111,11 @@ def _story(
         "text": text,
         "fullest": text,
         "sense_terms": sense_terms(
-            (word, synsets[number % len(synsets)], False)
-            for word, synsets in entries[:WORDS_WITH_SENSES]
+            (word, synsets[number % len(synsets)], False) for word, synsets in with_senses
+        ),
+        "sense_spans": "\n".join(
+            f"{synsets[number % len(synsets)]} {text.find(word)} {text.find(word) + len(word)}"
+            for word, synsets in with_senses
         ),
         "times": [{"earliest": day, "latest": day}],
     }

@@ -95,7 +95,7 @@ def measure(address: str, clients: int, requests: int) -> int:
 
 def time_cold_readers(warehouse: Path, scratch: str) -> None:
     """Each is a new process with an empty cache, and its time includes starting Python."""
-    for words in (["year"], ["year", "--from", "2020", "--to", "2020"], ['--query="last year"']):
+    for words in (["year"], ["year", "--from", "2020", "--to", "2020"], ['"last year"']):
         with TemporaryDirectory(dir=scratch) as cache:
             command = [sys.executable, "-m", "dateline", "trace", *words, "--warehouse", warehouse]
             started, environment = time.monotonic(), os.environ | {"XDG_CACHE_HOME": cache}

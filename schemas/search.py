@@ -21,6 +21,8 @@ INDEX_SHARDS = Table(
         _SHARD,
         Column("first_day", DATE, "The earliest `published_date` in it; null if none has one."),
         Column("last_day", DATE, "The latest."),
+        Column("first_copy_day", DATE, "The earliest of its stories' copies."),
+        Column("last_copy_day", DATE, "The latest."),
         Column("analyser", STRING, "The layout and the libraries that made its terms."),
     ),
     public=False,

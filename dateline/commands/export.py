@@ -12,7 +12,7 @@ from dateline.export.files import Output
 from dateline.export.views import exporting
 from dateline.export.warc import write_warc
 from dateline.queries import batches, on_latest
-from dateline.search.command import FILTERS, add_search_arguments
+from dateline.search.command import FILTERS, add_search_arguments, given_in
 from jobs.warehouse.errors import DatelineError, WrongUse
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES
@@ -94,7 +94,7 @@ def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
         from dateline.search.report import checked_index
         from dateline.search.request import Search
 
-        search = Search.parse(vars(args) | {"q": " ".join(args.words)})
+        search = Search.parse(given_in(args))
         stories = checked_index(snapshot, args.warehouse, search).find(search).every()
 
     def counted(found: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
@@ -117,7 +117,7 @@ def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
 
 
 def _is_a_search(args: Namespace) -> bool:
-    return any(getattr(args, name) for name in ("words", "query", *FILTERS))
+    return any(getattr(args, name) for name in ("words", *FILTERS))
 
 
 def _size(output: Output) -> str:

@@ -1,5 +1,6 @@
 """`dateline trace`: find stories, the earliest first."""
 
+import re
 from argparse import ArgumentParser, Namespace
 
 from jobs.warehouse.errors import WrongUse
@@ -9,22 +10,34 @@ _DEFAULT_LIMIT = 50
 FILTERS = {
     "from": ("DATE", "published in or after this year, month or day (2021, 2021-03, 9 Mar 2021)"),
     "to": ("DATE", "published in or before this year, month or day"),
-    "site": ("DOMAIN", "with a copy on this site"),
-    "language": ("CODE", "in this language, such as en or zh"),
+    "site": ("DOMAIN", "with a copy on this domain or host, of the given days and language"),
+    "language": ("LANGUAGE", "in this language, such as English or zh"),
     "place": ("NAME", "whose text names this place; a country includes the places in it"),
-    "mentions": ("DATE", "whose text names a time within this year, month or day"),
+    "mentions": ("DATE", "whose text names a time within this period, or range (2008..2010)"),
     "sense": ("SENSE", "with a word in this sense: 07739125-n, apple:07739125-n or apple:name"),
 }
 
 
 def add_search_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="WORDS", help="plain words that must all occur")
     parser.add_argument(
-        "--query",
-        help='words with "phrases", OR, NOT or -word, brackets, title:, site: and author:',
+        "words",
+        nargs="*",
+        metavar="WORDS",
+        help='words that must all occur, with "exact phrases", OR, NOT or -word, brackets, '
+        "start*, title:, site: and author:",
     )
     for name, (metavar, meaning) in FILTERS.items():
         parser.add_argument(f"--{name}", metavar=metavar, help=f"only stories {meaning}")
+
+
+def with_barred_words_kept(argv: list[str]) -> list[str]:
+    """argparse would take `-laptop` for a flag, but not with a space before it."""
+    return [f" {word}" if re.match(r"-[^-]", word) and word != "-h" else word for word in argv]
+
+
+def given_in(args: Namespace) -> dict[str, str | None]:
+    """As `Search.parse` takes it."""
+    return vars(args) | {"query": " ".join(args.words)}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +62,7 @@ def run(args: Namespace) -> None:
 
     if args.limit is not None and args.limit < 0:
         raise WrongUse(f"--limit is {args.limit}. Give a number of stories, or 0 for all.")
-    search = Search.parse(vars(args) | {"q": " ".join(args.words)})
+    search = Search.parse(given_in(args))
     if search == Search(sort=search.sort):
         raise WrongUse("Give words to search for, or a filter such as --from 2021.")
     limit = _DEFAULT_LIMIT if args.limit is None and not args.json else args.limit

@@ -8,10 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dateline.search.index import Story, StoryIndex
+from dateline.search.request import Search
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES
 from schemas.search import HEIRS
+from udfs.index.periods import Period
 from udfs.index.published import Published
+from udfs.index.summary import copies_by_date
 
 Article = dict[str, Any]
 
@@ -44,6 +47,26 @@ def copies_with(index: StoryIndex, article_id: str) -> list[Article]:
         heirs = snapshot.lookup(HEIRS, [article_id])["heir_id"].to_pylist()
         article_id = min(heirs, default=article_id)
     return []
+
+
+def copy_asked_for(story: Story, search: Search) -> tuple[str, Published] | None:
+    """The host and date of the copy that passed the search's filters, if that date is another."""
+    if not search.hosts and search.language in (None, story["language"]):
+        return None
+    for copy in copies_by_date(story):
+        period = Period.parse(copy.period) if copy.period else None
+        if (
+            (not search.hosts or not set(search.hosts[0]).isdisjoint(copy.hosts))
+            and search.language in (None, copy.language)
+            and (
+                not search.days or (period and search.days.shared_with(period.days) == period.days)
+            )
+        ):
+            day, unit = (period.first, period.unit) if period else (None, None)
+            published = Published(day, unit, is_estimate=copy.is_estimate)
+            is_another = copy.hosts and copy.period != Published.of(story).period
+            return (copy.hosts[0], published) if is_another else None
+    return None
 
 
 def fill_in(copies: Sequence[Article], snapshot: Snapshot) -> None:

@@ -1,19 +1,20 @@
 """Searching the index of one published state."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from tantivy import DocAddress, Order, Query, Searcher
 
 from dateline.search.places import PlaceFilter
-from dateline.search.queries import WordQuery, all_of, filters_of, in_place, term, within_days
+from dateline.search.queries import SearchQuery, all_of, in_place, term, with_copies
 from dateline.search.request import Search
 from dateline.search.shards import Shards
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES, STORIES
+from schemas.exclusions import common_start
 from udfs.index.document import schema
 from udfs.index.terms import analyser_version
 
@@ -99,10 +100,13 @@ class StoryIndex:
     def find(self, search: Search) -> Matches:
         if not self.is_usable:
             raise IndexNotReady(self.shards.other_analyser)
-        words = WordQuery(search)
-        shards = self.shards.with_stories_of(search.days)
-        searcher = self.shards.searcher(shards, words.needs_positions)
-        needed = [words.query, *filters_of(search)]
+        if search.days and (years := self.shards.years):  # an open end would be 8,000 terms
+            search = replace(search, since=search.since or years[0], until=search.until or years[1])
+        asked = SearchQuery(search)
+        by_copies = bool(search.hosts or search.language)
+        shards = self.shards.with_stories_of(search.days, by_copies=by_copies)
+        searcher = self.shards.searcher(shards, asked.needs_positions)
+        needed = [asked.query]
         place = _place_meant(search, searcher)
         needed += [in_place(place)] if place else []
         query = all_of(needed, self._excluded(searcher))
@@ -118,7 +122,7 @@ class StoryIndex:
 
     def _excluded_in(self, searcher: Searcher) -> list[Query]:
         """An exclusion holds at once. After the next run it matches nothing, and costs nothing."""
-        starts = (prefix.removesuffix("/") for prefix in self.snapshot.manifest.exclusions)
+        starts = map(common_start, self.snapshot.manifest.exclusions)
         near = (key for start in starts for key, _ in searcher.terms_with_prefix("url_key", start))
         keys = [key for key in near if self.snapshot.is_excluded(key)]
         return [Query.term_set_query(schema(), "url_key", keys)] if keys else []
@@ -128,7 +132,7 @@ def _place_meant(search: Search, searcher: Searcher) -> PlaceFilter | None:
     """Of the places that share a name, the most prominent that a story of those days mentions."""
     if len(search.places) < 2:
         return next(iter(search.places), None)
-    days = within_days(search)
+    days = with_copies(Search(), search.days)
     mentioned = (p for p in search.places if _count(searcher, all_of([in_place(p), *days])))
     return next(mentioned, search.places[0])
 

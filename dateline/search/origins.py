@@ -16,9 +16,7 @@ class Origin:
 
     @classmethod
     def of(cls, story: Mapping[str, Any]) -> "Origin":
-        """From a row of `stories`. One that an earlier release wrote was never weighed."""
-        if not story["origin_certainty"]:
-            return cls("unknown", "only_copy" if story["copies"] == 1 else "not_weighed")
+        """From a row of `stories`."""
         is_tied = story["origin_certainty"] == "tied"
         tied = [story["origin_url"], *(story["tied_urls"] or ())] if is_tied else []
         return cls(

@@ -1,31 +1,49 @@
 """A search's words and filters as a tantivy query."""
 
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from tantivy import FieldType, Occur, Query
+from tantivy import Occur, Query
 
 from dateline.search.places import PlaceFilter
-from dateline.search.request import Search, site_named
+from dateline.search.request import Search
 from dateline.search.syntax import Group, Node, Not, Words
-from udfs.index.document import headline_term, schema
-from udfs.index.terms import Phrase, phrase_of, phrases_of, telling_terms
+from udfs.index.copies import ANY, copy_prefix, host_named
+from udfs.index.document import exact_field, headline_term, schema
+from udfs.index.periods import Days, period_term, periods_covering
+from udfs.index.terms import (
+    Form,
+    Phrase,
+    exact_runs,
+    phrase_of,
+    stems_of,
+    telling_terms,
+    without_spaces_in_chinese,
+)
+from udfs.urls import url_key
 
 # By relevance, a word in a headline counts for this much more.
 _TITLE_WEIGHT = 2.0
+_ADDRESS = re.compile(
+    r"(?i:https?://)?[\w-]+(?:\.[\w-]+)+(?::[0-9]+)?(?:[/?#].*)?|(?i:https?://).+"
+)
 
 
-class WordQuery:
-    """The query for a search's words."""
+class SearchQuery:
+    """The query for a search's words and filters, but for the place, which the index chooses."""
 
     def __init__(self, search: Search) -> None:
         self.needs_positions = False
         self._is_ranked = search.sort == "relevance"
-        query = self._of(search.tree)
-        if query is None:
-            query = Query.empty_query() if search.text else Query.all_query()
-        elif headline := headline_term(search.query):
-            query = any_of([query, term("headline", headline)])
-        self.query = query
+        words = self._of(search.tree)
+        if words is None and search.query:
+            words = Query.empty_query()
+        self.query = all_of([*filter(None, [words]), *_filters_of(search)])
+        if headline := headline_term(search.query):
+            pasted = all_of([term("headline", headline), *_filters_of(replace(search, query=""))])
+            self.query = any_of([self.query, pasted])
 
     def _of(self, node: Node) -> Query | None:
         """None for what has no term, such as a dash."""
@@ -41,28 +59,35 @@ class WordQuery:
         return all_of(needed, barred) if needed or barred else None
 
     def _words(self, words: Words) -> Query | None:
-        site = Query.empty_query()
-        with suppress(ValueError):
-            site = term("site", site_named(words.text))
         if words.field == "site":
-            return site
+            return any_of(_on_host(words.text))
         phrases = phrases_in(words)
         if not phrases:
             return None
-        query = all_of([self._phrase(words.field or "words", phrase) for phrase in phrases])
+        query = any_of([self._phrase(words.field or "words", phrase) for phrase in phrases])
         if words.field:
             return query
         if self._is_ranked:
-            title = Query.boost_query(
-                all_of([self._phrase("title", p) for p in phrases]), _TITLE_WEIGHT
-            )
+            in_title = any_of([self._phrase("title", phrase) for phrase in phrases])
+            title = Query.boost_query(in_title, _TITLE_WEIGHT)
             query = Query.boolean_query([(Occur.Must, query), (Occur.Should, title)])
-        # A domain among the words also means the stories on that site.
-        is_domain = "." in words.text.strip(".") and not words.is_phrase
-        return any_of([query, site]) if is_domain else query
+        if not words.is_quoted and _ADDRESS.fullmatch(words.text):
+            return any_of([query, *(_on_host(words.text) or _at_address(words.text))])
+        return query
 
     def _phrase(self, field: str, phrase: Phrase) -> Query:
-        terms = telling_terms(phrase)
+        if phrase.form == Form.PREFIX:
+            return Query.regex_query(schema(), exact_field(field), f"{phrase.terms[0]}.*")
+        if phrase.form == Form.STEM:
+            return self._side_by_side(field, phrase.terms)
+        # Chinese has one form, so only the field of stems holds it.
+        runs = exact_runs(phrase)
+        exact = [self._side_by_side(exact_field(field), run) for run in runs]
+        chinese = [] if runs == [phrase.terms] else [self._side_by_side(field, stems_of(phrase))]
+        return all_of(exact + chinese)
+
+    def _side_by_side(self, field: str, every: Sequence[str]) -> Query:
+        terms = telling_terms(every)
         if len(terms) == 1:
             option = "freq" if self._is_ranked else "basic"
             return Query.term_query(schema(), field, terms[0][1], index_option=option)
@@ -71,27 +96,63 @@ class WordQuery:
 
 
 def phrases_in(words: Words) -> list[Phrase]:
-    return (
-        list(filter(None, [phrase_of(words.text)])) if words.is_phrase else phrases_of(words.text)
-    )
+    """A match has any one of them."""
+    if words.prefix:
+        phrases = [phrase_of(words.prefix, Form.PREFIX)]
+    elif words.is_quoted:
+        spellings = dict.fromkeys([words.text, without_spaces_in_chinese(words.text)])
+        phrases = [phrase_of(text, Form.EXACT) for text in spellings]
+    else:
+        phrases = [phrase_of(words.text)]
+    return [phrase for phrase in phrases if phrase.terms]
 
 
-def filters_of(search: Search) -> list[Query]:
-    """All but the place, which the index chooses among namesakes."""
-    exact = {
-        "site": search.site,
-        "language": search.language,
-        "mentions": search.mentions and search.mentions.name,
-        "sense": search.sense and search.sense.term,
-    }
-    return [term(field, value) for field, value in exact.items() if value] + within_days(search)
+def _on_host(text: str) -> list[Query]:
+    with suppress(ValueError):
+        return [term("copy", copy_prefix(host_named(text), ANY))]
+    return []
 
 
-def within_days(search: Search) -> list[Query]:
-    if not search.days:
+def _at_address(text: str) -> list[Query]:
+    """As it is, and without the punctuation of a sentence that it was copied from."""
+    url = text if "://" in text else f"http://{text}"
+    keys = {url_key(url), url_key(url.rstrip(".,;:!?"))}
+    return [term(field, key) for field in ("url_key", "alias") for key in keys]
+
+
+def _filters_of(search: Search) -> list[Query]:
+    filters = with_copies(search, search.days)
+    if search.mentions:
+        filters.append(_within("mentions", "", search.mentions.days))
+    if search.sense:
+        filters.append(term("sense", search.sense.term))
+    return filters
+
+
+def with_copies(search: Search, days: Days | None) -> list[Query]:
+    """The search's sites and language, each tested on one copy together with `days`."""
+    if not (search.hosts or search.language or days):
         return []
-    first, last = (day.toordinal() for day in search.days)  # the undated come after any day
-    return [Query.range_query(schema(), "day", FieldType.Unsigned, first, last)]
+    return [
+        any_of([_within("copy", prefix, days) if days else term("copy", prefix) for prefix in one])
+        for one in copy_prefixes(search)
+    ]
+
+
+def copy_prefixes(search: Search) -> list[list[str]]:
+    """A match has a term that begins with one prefix of each list."""
+    return [
+        [copy_prefix(host, search.language or ANY) for host in hosts]
+        for hosts in search.hosts or [[ANY]]
+    ]
+
+
+def _within(field: str, prefix: str, days: Days) -> Query:
+    """A day is filed under its month and year too, so a few terms stand for any run of days."""
+    terms = [prefix + period_term(name) for name in periods_covering(days)]
+    if len(terms) == 1:
+        return term(field, terms[0])
+    return Query.boost_query(Query.term_set_query(schema(), field, terms), 0)
 
 
 def in_place(place: PlaceFilter) -> Query:
@@ -105,13 +166,12 @@ def term(field: str, value: str | int) -> Query:
 
 
 def any_of(queries: list[Query]) -> Query:
+    if len(queries) == 1:
+        return queries[0]
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def all_of(needed: list[Query], barred: list[Query] | None = None) -> Query:
-    if len(needed) == 1 and not barred:
-        return needed[0]
-    return Query.boolean_query(
-        [(Occur.Must, query) for query in needed or [Query.all_query()]]
-        + [(Occur.MustNot, query) for query in barred or ()]
-    )
+def all_of(needed: list[Query], barred: Iterable[Query] = ()) -> Query:
+    clauses = [(Occur.Must, query) for query in needed or [Query.all_query()]]
+    clauses += [(Occur.MustNot, query) for query in barred]
+    return Query.boolean_query(clauses) if clauses[1:] else clauses[0][1]

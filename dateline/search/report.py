@@ -4,17 +4,19 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
+from datetime import date
 from itertools import tee
 
 from dateline.evidence import Step
 from dateline.formats import write_json_array
+from dateline.search.copies import copy_asked_for
 from dateline.search.facets import senses_of
 from dateline.search.index import Story, StoryIndex
+from dateline.search.notes import notes_on
 from dateline.search.origins import Origin
 from dateline.search.request import Search
 from dateline.search.rows import Row, story_rows
 from dateline.search.senses import sense_name
-from dateline.search.syntax import looks_like_a_query
 from dateline.wording import Wording
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
@@ -38,8 +40,8 @@ def checked_index(snapshot: Snapshot, warehouse: str, search: Search) -> StoryIn
         )
     if index.is_behind and index.is_usable:
         _note("The index is behind the stories. `dateline run` brings it up to date.")
-    if looks_like_a_query(search.words):
-        _note(f"These are plain words. For operators, give --query={shlex.quote(search.words)}")
+    for note in notes_on(search, _ENGLISH):
+        _note(note)
     return index
 
 
@@ -65,7 +67,7 @@ def _print(index: StoryIndex, search: Search, limit: int | None, as_json: bool) 
     stories, again = tee(matches.every(limit))
     shown = 0
     for story, row in zip(stories, story_rows(index, again), strict=True):
-        lines = (_CONTROL.sub(" ", line) for line in _described(story, row))
+        lines = (_CONTROL.sub(" ", line) for line in _described(story, row, search))
         print(f"{_day(Published.of(story)):14}" + f"\n{'':14}".join(lines), end="\n\n")
         shown += 1
     sys.stdout.flush()
@@ -75,17 +77,19 @@ def _print(index: StoryIndex, search: Search, limit: int | None, as_json: bool) 
 
 
 def _day(published: Published) -> str:
-    day = (published.isoformat() or "undated")[:10]
+    day = published.period or "undated"
     return f"about {day}" if published.is_estimate else day
 
 
-def _described(story: Story, row: Row) -> Iterator[str]:
+def _described(story: Story, row: Row, search: Search) -> Iterator[str]:
     yield story["title"] or "(no title)"
     yield story["origin_url"]
     published, origin = Published.of(story), Origin.of(story)
     method = _ENGLISH.name("method", story["published_method"])
     clock = f" ({published.day} {_ENGLISH.time_of(published)})" if published.clock else ""
     yield f"{method[:1].lower()}{method[1:]}{clock}; {_spread(story)}"
+    if asked := copy_asked_for(story, search):
+        yield f"on {asked[0]}: {_day(asked[1])}"
     if story["published_method"] not in OWN_METHODS:
         yield from map(_piece, row["evidence"][:_PIECES_SHOWN])
     own: Row = next(iter(row["articles"]), {})
@@ -109,7 +113,9 @@ def _piece(steps: list[Step]) -> str:
     names = [_ENGLISH.name("step", step["kind"]) for step in steps[:-1]]
     names.append(_ENGLISH.name("kind", steps[-1]["kind"]))
     said = (f"{name} {step['url'] or ''}".strip() for name, step in zip(names, steps, strict=True))
-    return f"{steps[-1]['date']}: {' -> '.join(said)}"
+    day = steps[-1]["date"] and date.fromisoformat(steps[-1]["date"])
+    period = _day(Published(day, steps[-1]["precision"]))
+    return f"{period}: {' -> '.join(said)}"
 
 
 def _spread(story: Story) -> str:

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 from typing import TypeVar
 
 from dateline.search import syntax
+from dateline.search.languages import language_named
 from dateline.search.places import PlaceFilter, places_meant
-from dateline.search.typed_dates import AmbiguousDate, typed_period
+from dateline.search.typed_dates import AmbiguousDate, Span, typed_period, typed_span
 from jobs.warehouse.errors import WrongUse
+from udfs.index.copies import host_named
 from udfs.index.document import NAME, sense_term
-from udfs.index.periods import Period
+from udfs.index.periods import Days, Period
 from udfs.index.terms import cut_into_words
-from udfs.urls import site_of
 
 Value = TypeVar("Value")
 
@@ -23,14 +24,13 @@ SORTS = ("earliest", "relevance", "copies")
 MAX_CHARACTERS = 500
 _PERIOD = "a year, month or day, such as 2021, 2021-03, 9 March 2021 or 2021年3月"
 _EXPECTED = {
-    "q": f"at most {MAX_CHARACTERS} characters",
     "query": f"at most {MAX_CHARACTERS} characters",
     "sort": f"one of {', '.join(SORTS)}",
     "from": _PERIOD,
     "to": f"{_PERIOD}, and none before the start",
-    "mentions": _PERIOD,
-    "site": "a domain, such as news.example",
-    "language": "an ISO 639-1 code, such as en or zh",
+    "mentions": f"{_PERIOD}, or a range such as 2008..2010-06",
+    "site": "a domain or host with no path, such as news.example",
+    "language": "one language's name or ISO 639-1 code, such as English or zh",
     "place": "the name of a country, region or town, or its GeoNames id",
     "sense": "a WordNet 3.0 synset, such as 07739125-n, or apple:07739125-n, or apple:name",
 }
@@ -46,7 +46,7 @@ class BadValue(WrongUse):
         self.readings = readings  # of an ambiguous date
 
     def __str__(self) -> str:
-        label = "the words" if self.name == "q" else f"--{self.name}"
+        label = "the words" if self.name == "query" else f"--{self.name}"
         if self.readings:
             either = " or ".join(period.name for period in self.readings)
             return f"{self.value!r} for {label} is ambiguous. Give {either}."
@@ -59,26 +59,29 @@ class Sense:
     meaning: str  # a synset, or NAME
 
     @property
+    def is_a_name(self) -> bool:
+        return self.meaning == NAME
+
+    @property
     def term(self) -> str:
         return sense_term(self.word, self.meaning) if self.word else self.meaning
 
 
 @dataclass(frozen=True)
 class Search:
-    words: str = ""  # plain: nothing in them is an operator
+    query: str = ""
     since: Period | None = None
     until: Period | None = None
-    site: str | None = None
+    site: str | None = None  # a host, which takes in those below it
     language: str | None = None
     places: tuple[PlaceFilter, ...] = ()  # the namesakes among which the index chooses
-    mentions: Period | None = None
+    mentions: Span | None = None
     sense: Sense | None = None
-    query: str = ""
     sort: str = SORTS[0]
 
     @classmethod
     def parse(cls, given: Mapping[str, str | None]) -> "Search":
-        """From `q`, `query`, `sort` and the FILTERS."""
+        """From `query`, `sort` and the FILTERS."""
         since, until = (
             read_value(given, "from", typed_period),
             read_value(given, "to", typed_period),
@@ -86,25 +89,26 @@ class Search:
         if since and until and until.last < since.first:
             raise BadValue("to", until.name)
         return cls(
-            words=read_value(given, "q", str) or "",
+            query=read_value(given, "query", str) or "",
             since=since,
             until=until,
-            site=read_value(given, "site", site_named),
-            language=read_value(given, "language", _language),
+            site=read_value(given, "site", host_named),
+            language=read_value(given, "language", language_named),
             places=read_value(given, "place", places_meant) or (),
-            mentions=read_value(given, "mentions", typed_period),
+            mentions=read_value(given, "mentions", typed_span),
             sense=read_value(given, "sense", _sense),
-            query=read_value(given, "query", str) or "",
             sort=read_value(given, "sort", lambda name: SORTS[SORTS.index(name)]) or SORTS[0],
         )
 
-    @property
-    def text(self) -> str:
-        return f"{self.words} {self.query}".strip()
-
     @cached_property
     def tree(self) -> syntax.Group:
-        return syntax.Group(syntax.plain_words(self.words).parts + syntax.parse(self.query).parts)
+        return syntax.parse(self.query)
+
+    @cached_property
+    def hosts(self) -> list[list[str]]:
+        """Every match has a copy on one host of each list, in the language and of the days."""
+        typed = [_hosts_among(sites) for sites in syntax.needed_sites(self.tree)]
+        return [[self.site], *typed] if self.site else typed
 
     @property
     def wanted(self) -> list[syntax.Words]:
@@ -114,16 +118,12 @@ class Search:
     @property
     def cut_into_words(self) -> str | None:
         """Its text with spaces between Chinese words, where that is another search."""
-        cut = cut_into_words(self.text)
-        is_plain = not syntax.looks_like_a_query(self.text)
-        return cut if is_plain and cut.split() != self.text.split() else None
+        cut = cut_into_words(self.query)
+        return cut if syntax.is_plain(self.tree) and cut.split() != self.query.split() else None
 
     @property
-    def days(self) -> tuple[date, date] | None:
-        if not (self.since or self.until):
-            return None
-        first = self.since.first if self.since else date.min
-        return first, self.until.last if self.until else date.max
+    def days(self) -> Days | None:
+        return Span(self.since, self.until).days if self.since or self.until else None
 
 
 def read_value(
@@ -142,17 +142,12 @@ def read_value(
         raise BadValue(name, value) from None
 
 
-def site_named(text: str) -> str:
-    site = site_of(text if "://" in text else f"http://{text}")
-    if site is None:
-        raise ValueError(text)
-    return site
-
-
-def _language(text: str) -> str:
-    if not re.fullmatch("[a-zA-Z]{2,3}", text):
-        raise ValueError(text)
-    return text.lower()
+def _hosts_among(texts: list[str]) -> list[str]:
+    hosts = []
+    for text in texts:
+        with suppress(ValueError):
+            hosts.append(host_named(text))
+    return hosts
 
 
 def _sense(text: str) -> Sense:

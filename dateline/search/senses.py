@@ -13,8 +13,25 @@ _AS_A_NAME = {
     "en": ("a name", "of a person, company, product or place"),
     "zh": ("名称", "人名、公司名、产品名或地名"),
 }
-# How far up the hypernyms to look for one that has a Chinese word.
-_MAX_CLIMB = 3
+# WordNet's 45 classes of meaning, in its order. Most of its synsets have no Chinese word.
+_CHINESE_CLASSES = (
+    *("形容词", "形容词", "副词", "泛指", "行为", "动物或微生物", "人造物", "属性", "身体", "认知"),
+    *("信息", "事件", "情感", "食物", "组织或群体", "地点", "动机", "自然物", "人", "现象", "植物"),
+    *("财物", "过程", "数量", "关系", "形状", "状态", "物质", "时间", "身体活动", "变化", "思考"),
+    *(
+        "表达",
+        "竞争",
+        "饮食或消耗",
+        "接触",
+        "创造",
+        "感受",
+        "移动",
+        "感知",
+        "占有或转让",
+        "社会活动",
+    ),
+    *("存在或状态", "天气", "形容词"),
+)
 
 
 class SenseName(NamedTuple):
@@ -31,24 +48,27 @@ def sense_name(word: str, meaning: str, language: str) -> SenseName:
         described = describe(meaning)
     except KeyError:
         return SenseName(meaning, "")
-    chinese = _chinese_label(simplified(word), meaning) if language == "zh" else None
-    return SenseName(chinese or described.label, described.gloss)
+    if language == "zh":
+        return SenseName(_chinese_label(simplified(word), meaning), described.gloss)
+    return SenseName(described.label, described.gloss)
 
 
-def _chinese_label(word: str, synset_id: str) -> str | None:
-    synset = wordnet().find_synset(synset_id)
-    for _ in range(_MAX_CLIMB):
-        synset = wordnet().hypernym[synset]
-        if others := [lemma for lemma in _chinese_lemmas().get(synset, ()) if lemma != word]:
-            return others[0]
-    return None
+def _chinese_label(word: str, synset_id: str) -> str:
+    """Its class, with a synonym or what it is a kind of, where Chinese has a clear word for one."""
+    synset, lemmas = wordnet().find_synset(synset_id), _unambiguous_lemmas()
+    label = _CHINESE_CLASSES[wordnet().lexfile[synset]]
+    for near, relation in ((synset, ""), (wordnet().hypernym[synset], "一种")):
+        if others := [lemma for lemma in lemmas.get(near, ()) if lemma != word]:
+            return f"{label}（{relation}{others[0]}）"
+    return label
 
 
 @lru_cache(maxsize=1)
-def _chinese_lemmas() -> dict[int, list[str]]:
+def _unambiguous_lemmas() -> dict[int, list[str]]:
+    """A word with other senses would be read in one of those: 建立 is also an "institution"."""
     lexicon = chinese_wordnet()
     lemmas: dict[int, list[str]] = {}
     for lemma, entry in lexicon.entries.items():
-        for synset in lexicon.synsets(entry).tolist():
-            lemmas.setdefault(synset, []).append(lemma)
+        if lexicon.sense_total[entry] == 1:
+            lemmas.setdefault(int(lexicon.synsets(entry)[0]), []).append(lemma)
     return lemmas

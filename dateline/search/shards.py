@@ -6,8 +6,8 @@ import shutil
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
@@ -21,6 +21,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.search import INDEX_DELETIONS, INDEX_SHARDS
 from udfs.index.document import schema
+from udfs.index.periods import Days, Period
 from udfs.index.summary import SUMMARIES, Place, read_summary
 from udfs.index.terms import analyser_version
 
@@ -38,14 +39,21 @@ class Shards:
         self._opening = threading.Lock()  # so that twenty visitors cause one fetch
         self.searcher = lru_cache(_SEARCHERS_KEPT)(self._searcher)
 
-    def with_stories_of(self, days: tuple[date, date] | None) -> tuple[str, ...]:
-        """The shards that may have a story from the first day to the last, or all of them."""
+    def with_stories_of(self, days: Days | None, *, by_copies: bool = False) -> tuple[str, ...]:
+        """The shards that may have a story, or a copy, of those days. With no days, all of them."""
+        ends = ("first_copy_day", "last_copy_day") if by_copies else ("first_day", "last_day")
         return tuple(
-            row["shard"]
-            for row in self._rows
-            if days is None
-            or (row["first_day"] and row["first_day"] <= days[1] and days[0] <= row["last_day"])
+            shard
+            for shard, first, last in map(itemgetter("shard", *ends), self._rows)
+            if days is None or (first and days.shared_with(Days(first, last)))
         )
+
+    @cached_property
+    def years(self) -> tuple[Period, Period] | None:
+        """The first and the last in which any copy is dated."""
+        ends = [row[end] for row in self._rows for end in ("first_copy_day", "last_copy_day")]
+        years = [Period.parse(f"{day.year:04}") for day in sorted(filter(None, ends))]
+        return (years[0], years[-1]) if years else None
 
     @cached_property
     def other_analyser(self) -> str | None:

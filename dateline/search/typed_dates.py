@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
 
-from udfs.index.periods import Period
+from udfs.index.periods import Days, Period
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
@@ -15,6 +17,19 @@ _ORDINAL = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b(?: of\b)?")
 _SEPARATORS = re.compile(r"[-/.,\s年月日号號]+|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])")
 _CHINESE_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _CHINESE_TEN = re.compile("([1-3])?十([1-9])?")
+_UNTIL = re.compile(r"\.\.+|\sto\s|\s-\s|[至到~～–—]+|(?<=^[0-9]{4})-(?=[0-9]{4}$)")
+
+
+class Span(NamedTuple):
+    """From the start of one period to the end of another. Either end may be open."""
+
+    since: Period | None
+    until: Period | None
+
+    @property
+    def days(self) -> Days:
+        first = self.since.first if self.since else date.min
+        return Days(first, self.until.last if self.until else date.max)
 
 
 class AmbiguousDate(ValueError):
@@ -35,6 +50,15 @@ def typed_period(text: str) -> Period:
     if readings[1:]:
         raise AmbiguousDate(readings)
     return readings[0]
+
+
+def typed_span(text: str) -> Span:
+    """One period, or a range: 2008..2010-06, 2008-2010, May 2008 to 2010, 2008.. or ..2010."""
+    ends = [typed_period(end) if end.strip() else None for end in _UNTIL.split(text, 1)]
+    span = Span(ends[0], ends[-1])
+    if not any(span) or span.days.last < span.days.first:
+        raise ValueError(text)
+    return span
 
 
 def _parts(text: str) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """The links that narrow a search, and those that lift its filters."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from dateline.search.facets import Facets
-from dateline.search.places import PlaceFilter, place_name
+from dateline.search.languages import language_name
+from dateline.search.places import PlaceFilter, place_label
 from dateline.search.request import FILTERS, Search
 from dateline.search.senses import sense_name
 from dateline.web.visit import Visit
@@ -35,11 +35,10 @@ def sense_choices(visit: Visit, search: Search, word: str, counts: dict[str, int
 def facet_choices(
     visit: Visit, search: Search, facets: Facets, place: PlaceFilter | None
 ) -> dict[str, list[Choice]]:
-    language_name = partial(visit.wording.name, "language")
-    place_id = place.geonames_id if place and not place.area else None
+    place_id, ui = place and place.geonames_id, visit.language
     return {
         "place": [
-            Choice(place_name(key, visit.language), count, visit.here(place=key), key == place_id)
+            Choice(place_label(key, ui), count, visit.here(place=key), key == place_id)
             for key, count in facets.places.items()
         ],
         "site": [
@@ -47,7 +46,9 @@ def facet_choices(
             for site, count in facets.sites.items()
         ],
         "language": [
-            Choice(language_name(code), count, visit.here(language=code), code == search.language)
+            Choice(
+                language_name(code, ui), count, visit.here(language=code), code == search.language
+            )
             for code, count in facets.languages.items()
         ],
     }
@@ -66,14 +67,18 @@ def applied_filters(
 ) -> list[tuple[str, str, str]]:
     """For each filter in force: its name, its value in words, and the link that lifts it."""
     wording = visit.wording
-    periods = {"from": search.since, "to": search.until, "mentions": search.mentions}
+    periods = {"from": search.since, "to": search.until}
     values = {name: wording.period(period.name) for name, period in periods.items() if period}
+    if span := search.mentions:
+        ends = (wording.period(end.name) if end else "" for end in dict.fromkeys(span))
+        values["mentions"] = " – ".join(ends).strip()
     if search.site:
         values["site"] = search.site
     if search.language:
-        values["language"] = wording.name("language", search.language)
+        values["language"] = language_name(search.language, visit.language)
     if place:
-        values["place"] = place_name(place.geonames_id, visit.language, place.label)
+        key = place.geonames_id
+        values["place"] = place_label(key, visit.language) if key else place.label
     if sense := search.sense:
         label = sense_name(sense.word or "", sense.meaning, visit.language).label
         values["sense"] = f"{sense.word} · {label}" if sense.word else label

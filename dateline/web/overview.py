@@ -3,12 +3,13 @@
 import threading
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import pyarrow as pa
 from starlette.responses import Response
 
 from dateline.search.facets import Facets, facets_of
+from dateline.search.languages import language_name
 from dateline.search.request import Search
 from dateline.web.charts import columns
 from dateline.web.state import State
@@ -35,7 +36,7 @@ def overview_page(visit: Visit, state: State) -> Response:
     with _counting:
         counts = _count(snapshot)
     # What links to a search is counted by that search.
-    facets = Facets(0, 0, [], {}, {}, {})
+    facets = Facets()
     if state.index.is_usable:
         facets = facets_of(state.index, Search(), state.index.find(Search()))
     totals = {t.name: snapshot.count(t) for t in (CAPTURES, PAGES, ARTICLES, STORIES, LINKS)}
@@ -46,9 +47,12 @@ def overview_page(visit: Visit, state: State) -> Response:
             facets.timeline, visit.wording, lambda at: visit.link("/", {"from": at, "to": at})
         ),
         undated=facets.undated,
+        too_rough=facets.too_rough,
+        has_search=state.index.is_usable,
         sites=list(facets.sites.items()),
         methods=_commonest(counts.methods),
         languages=list(facets.languages.items()),
+        language_name=partial(language_name, interface=visit.language),
         rejects=_commonest(counts.rejects),
     )
 

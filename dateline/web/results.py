@@ -11,17 +11,18 @@ from itertools import accumulate, islice
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from dateline.csv_text import safe_cell
+from dateline.search.copies import copy_asked_for
 from dateline.search.facets import facets_of, senses_of, words_with_senses
 from dateline.search.index import Story
+from dateline.search.notes import notes_on
 from dateline.search.origins import Origin
 from dateline.search.queries import phrases_in
 from dateline.search.request import SORTS, BadValue, Search
 from dateline.search.rows import ROW_KEYS, Row, story_rows
-from dateline.search.syntax import looks_like_a_query
 from dateline.web.charts import columns
 from dateline.web.choices import applied_filters, facet_choices, period_link, sense_choices
 from dateline.web.marks import Piece
-from dateline.web.snippets import lit, snippet
+from dateline.web.snippets import title_and_snippet
 from dateline.web.state import State
 from dateline.web.visit import HEADERS, Visit
 from udfs.index.published import Published
@@ -39,16 +40,18 @@ class Result:
     origin: Origin
     title: list[Piece]
     snippet: list[Piece]
+    copy: tuple[str, Published] | None  # the one that passed the filters, if its date is another
 
     @classmethod
-    def of(cls, story: Story, phrases: Sequence[Phrase]) -> "Result":
-        shown = lit(story["title"], phrases), snippet(story["texts"], story["title"], phrases)
-        return cls(story, Published.of(story), Origin.of(story), *shown)
+    def of(cls, story: Story, search: Search, phrases: Sequence[Phrase]) -> "Result":
+        shown = title_and_snippet(story, phrases, search.sense)
+        copy = copy_asked_for(story, search)
+        return cls(story, Published.of(story), Origin.of(story), *shown, copy)
 
 
 def search_page(visit: Visit, state: State) -> Response:
     try:
-        search, page = Search.parse(visit.given), visit.page_number()
+        search, page = _search_of(visit), visit.page_number()
     except BadValue as error:
         return visit.render("search", 400, error=visit.explain(error), wrong=error.name)
     has_its_word = _sense_has_its_word(search)
@@ -63,7 +66,7 @@ def search_page(visit: Visit, state: State) -> Response:
     pages = -(-facets.total // PAGE_SIZE)
     stories = matches.page((page - 1) * PAGE_SIZE, PAGE_SIZE) if page <= pages else []
     phrases = [phrase for words in search.wanted for phrase in phrases_in(words)]
-    results = [Result.of(story, phrases) for story in stories]
+    results = [Result.of(story, search, phrases) for story in stories]
     senses = senses_of(index, search) if facets.total else {}
     return visit.render(
         "search",
@@ -81,10 +84,16 @@ def search_page(visit: Visit, state: State) -> Response:
         senses={word: sense_choices(visit, search, word, found) for word, found in senses.items()},
         choices=facet_choices(visit, search, facets, matches.place),
         picked=visit.given["sense"] if has_its_word else None,
-        words_look_like_a_query=looks_like_a_query(search.words),
+        notes=notes_on(search, visit.wording),
         has_index=bool(index.shards.with_stories_of(None)),
         is_behind=index.is_behind,
     )
+
+
+def _search_of(visit: Visit) -> Search:
+    if "q" in visit.given:  # passed over, it would give every story
+        raise BadValue("q", visit.given["q"])
+    return Search.parse(visit.given)
 
 
 def _sense_has_its_word(search: Search) -> bool:
@@ -101,7 +110,7 @@ def _first_is_earliest(results: list[Result]) -> bool:
 
 
 def csv_download(visit: Visit, state: State) -> Response:
-    stories = state.index.find(Search.parse(visit.given)).every()
+    stories = state.index.find(_search_of(visit)).every()
     rows = story_rows(state.index, stories, str(visit.request.base_url).rstrip("/"))
     headers = HEADERS | {"Content-Disposition": 'attachment; filename="stories.csv"'}
     return StreamingResponse(_csv(rows), media_type="text/csv", headers=headers)

@@ -3,37 +3,57 @@
 import re
 from collections.abc import Sequence
 
+from dateline.search.index import Story
+from dateline.search.request import Sense
 from dateline.web.marks import Piece, marked
-from udfs.index.terms import HAN, Phrase, matches_in
+from udfs.index.summary import uses_of_sense
+from udfs.index.terms import HAN, Match, Phrase, matches_in, phrase_of
 
 # Two lines under a result's title. Chinese characters are twice as wide.
 _CHARACTERS = 200
 _SHARE_BEFORE = 0.2  # so that the first match is on the first line, even on a phone
 _MATCHES_WEIGHED = 50
 _CUT_WORD = re.compile(r"\S{0,20}\s+")
+_SPACE = re.compile(r"\s+")
 
 
-def lit(text: str | None, phrases: Sequence[Phrase]) -> list[Piece]:
-    return marked(text or "", matches_in(text or "", phrases))
-
-
-def snippet(texts: Sequence[str], title: str | None, phrases: Sequence[Phrase]) -> list[Piece]:
-    """From the first text, the origin's, unless only another has words that the title lacks."""
-    text, found = texts[0], matches_in(texts[0], phrases)
-    missing = set(phrases).difference(m[2] for m in (*found, *matches_in(title or "", phrases)))
-    for other in texts[1:] if missing else ():
+def title_and_snippet(
+    story: Story, phrases: Sequence[Phrase], sense: Sense | None
+) -> tuple[list[Piece], list[Piece]]:
+    """With a sense, its word is marked only where it has that sense."""
+    title, (text, *others) = story["title"] or "", story["texts"]
+    uses = _uses(story, sense) if sense else []
+    of_the_sense = {found[2] for at, end, _ in uses for found in matches_in(text[at:end], phrases)}
+    phrases = [phrase for phrase in phrases if phrase not in of_the_sense]
+    in_title, found = matches_in(title, phrases), sorted([*uses, *matches_in(text, phrases)])
+    # The origin's text, unless only another has words that the title lacks.
+    missing = set(phrases).difference(match[2] for match in (*found, *in_title))
+    for other in others if missing and not uses else ():
         if elsewhere := matches_in(other, missing):
-            text, found = other, elsewhere
-            break
+            return marked(title, in_title), _around(other, elsewhere, matches_in(other, phrases))
+    return marked(title, in_title), _around(text, found, found)
+
+
+def _uses(story: Story, sense: Sense) -> list[Match]:
+    """Of the sense's own word, if the text spells it so, and otherwise of any word."""
+    text, word = story["texts"][0], phrase_of(sense.word or "")
+    uses = [(start, end, word) for start, end in uses_of_sense(story, sense.meaning)]
+    own = [use for use in uses if word.terms and matches_in(text[use[0] : use[1]], [word])]
+    return own if own or sense.is_a_name else uses
+
+
+def _around(text: str, wanted: list[Match], every: list[Match]) -> list[Piece]:
     width = _CHARACTERS // 2 if HAN.search(text, 0, 20) else _CHARACTERS
-    start = _best_start(found[:_MATCHES_WEIGHED], width)
+    start = _best_start(wanted[:_MATCHES_WEIGHED], width)
     if start and (cut := _CUT_WORD.match(text, start, start + int(width * _SHARE_BEFORE))):
         start = cut.end()
-    shown = " ".join(text[start : start + width].split())
-    return lit("…" * (start > 0) + shown + "…" * (start + width < len(text)), phrases)
+    spans = ((at - start, min(end - start, width), phrase) for at, end, phrase in every)
+    pieces = marked(text[start : start + width], spans)
+    pieces = [Piece(_SPACE.sub(" ", piece.text), piece.mark) for piece in pieces]
+    return [Piece("…")] * (start > 0) + pieces + [Piece("…")] * (start + width < len(text))
 
 
-def _best_start(found: list[tuple[int, int, Phrase]], width: int) -> int:
+def _best_start(found: list[Match], width: int) -> int:
     """A little before the first place where most of the phrases stand together."""
     before = int(width * _SHARE_BEFORE)
 

@@ -12,15 +12,16 @@ import pyarrow.compute as pc
 from tantivy import Document, Index, Schema, SchemaBuilder
 
 from schemas.context import MIN_CONFIDENCE
-from udfs.index.periods import periods_mentioned
+from udfs.index.copies import Copy, copy_terms
+from udfs.index.periods import period_term, periods_mentioned
 from udfs.index.published import Published
 from udfs.index.summary import texts_of
-from udfs.index.terms import analyzer, plain, spaced_for_index, word_key
-from udfs.urls import short_hash
+from udfs.index.terms import Form, analyzer, plain, spaced_for_index, word_key
+from udfs.urls import short_hash, url_key
 
 NAME = "name"  # in place of a synset, for a word that is used as a name
 UNDATED_MONTH = 0
-_ANALYZER = "words"
+_TEXT_FIELDS = ("words", "title", "author")
 # `order` packs the day, the second within it, and the start of the story's id to break ties.
 _SECOND_BITS, _TIE_BITS = 18, 23
 # `reach` packs the number of copies, inverted, before the day and second.
@@ -34,53 +35,61 @@ _NARROWING = re.compile(r"(?<![^\W_])-\S|NOT|(?i:title|site|author):")
 @cache
 def schema() -> Schema:
     builder = SchemaBuilder()
-    builder.add_text_field("words", tokenizer_name=_ANALYZER)
-    for name in ("story_id", "article_id", "url_key", "sense", "area", "mentions"):
+    for name in _TEXT_FIELDS:
+        builder.add_text_field(name, tokenizer_name=Form.STEM)
+        builder.add_text_field(exact_field(name), tokenizer_name=Form.EXACT)
+    for name in ("story_id", "article_id", "url_key", "alias", "headline"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in ("copy", "sense", "area", "mentions"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in ("site", "language"):
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     builder.add_unsigned_field("place", indexed=True, fast=True)
-    for name in ("order", "day", "month"):
+    for name in ("order", "reach", "month"):
         builder.add_unsigned_field(name, fast=True)
     builder.add_bytes_field("summary", stored=True)
-    for name in ("title", "author"):
-        builder.add_text_field(name, tokenizer_name=_ANALYZER)
-    builder.add_text_field("headline", tokenizer_name="raw", index_option="basic")
-    builder.add_unsigned_field("reach", fast=True)
     return builder.build()
+
+
+def exact_field(name: str) -> str:
+    return f"exact_{name}"
 
 
 def new_index(folder: str) -> Index:
     index = Index(schema(), folder)
     index.config_reader("manual")
-    index.register_tokenizer(_ANALYZER, analyzer())
+    for form in (Form.STEM, Form.EXACT):
+        index.register_tokenizer(form, analyzer(form))
     return index
 
 
 def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     """From a row of `stories` with more columns.
 
-    They are `members`, the origin's `text`, the `fullest` text, `sense_terms`, `times`, `places`.
+    They are `members`, the origin's `text`, the `fullest` text, `times`, `places`, and those of
+    `with_sense_terms`.
     """
     members, places = story["members"], believed_places(story)
     titles = list(dict.fromkeys(member["title"] for member in members if member["title"]))
     authors = dict.fromkeys(name for member in members for name in member["authors"] or ())
-    day = story["published_date"]
     document = Document()
     # A phrase cannot run from one value of a field into the next.
-    for name, texts in (("words", texts_of(story)), ("title", titles), ("author", authors)):
-        for text in texts:
-            document.add_text(name, spaced_for_index(text))
+    for name, texts in zip(_TEXT_FIELDS, (texts_of(story), titles, authors), strict=True):
+        for for_stems, for_exact_words in map(spaced_for_index, texts):
+            document.add_text(name, for_stems)
+            document.add_text(exact_field(name), for_exact_words)
     document.add_text("story_id", story["story_id"])
     terms: dict[str, Iterable[str | None]] = {
         name: [member[name] for member in members]
         for name in ("article_id", "url_key", "site", "language")
     }
+    terms["alias"] = (url_key(url) for member in members for url in member["aliases"] or ())
+    terms["copy"] = copy_terms(story, list(map(Copy.of, members)))
     terms["headline"] = map(headline_term, titles)
     terms["area"] = (term for place in places for term in _area_terms(place))
     terms["sense"] = (story["sense_terms"] or "").split("\n")
     terms["mentions"] = (
-        period
+        period_term(period)
         for mention in story["times"] or ()
         if mention["earliest"] and mention["latest"]
         for period in periods_mentioned(mention["earliest"], mention["latest"])
@@ -93,8 +102,7 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     order, fewer = order_of(story), max(0, (1 << _COPIES_BITS) - 1 - story["copies"])
     document.add_unsigned("order", order)
     document.add_unsigned("reach", fewer << (64 - _COPIES_BITS) | order >> _TIE_BITS)
-    document.add_unsigned("day", day.toordinal() if day else _UNDATED_DAY)
-    document.add_unsigned("month", month_number(day) if day else UNDATED_MONTH)
+    document.add_unsigned("month", _month_number(Published.day_of(story)))
     document.add_bytes("summary", summary_place)
     return document
 
@@ -125,12 +133,17 @@ def headline_term(text: str) -> str | None:
     return short_hash(text.encode())[:16] if _NARROWING.search(text) else None
 
 
-def month_number(day: date) -> int:
-    return day.year * 12 + day.month - 1
+def _month_number(published: Published) -> int:
+    """Each year has thirteen, of which the first is for a date that has no month."""
+    if published.day is None:
+        return UNDATED_MONTH
+    return published.day.year * 13 + (0 if published.precision == "year" else published.day.month)
 
 
-def month_start(number: int) -> date:
-    return date(number // 12, number % 12 + 1, 1)
+def periods_of_month(number: int) -> list[str]:
+    """The names of the year and month, if it has one, that a value of `month` stands for."""
+    year, month = divmod(number, 13)
+    return [f"{year:04}", f"{year:04}-{month:02}"] if month else [f"{year:04}"]
 
 
 def sense_term(word: str, meaning: str) -> str:
@@ -149,15 +162,29 @@ def sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> str:
 
 
 def with_sense_terms(context: pa.Table) -> pa.Table:
-    """Rows of `context` with one short value in place of their hundreds of `senses`."""
+    """Rows of `context` with two strings in place of their hundreds of `senses`.
+
+    `sense_terms` are searched. `sense_spans` has a line for each use: its meaning, start and end.
+    """
     every = pc.list_flatten(context["senses"])
-    names = ("lemma", "synset_id", "is_name", "confidence")
-    senses = zip(*(pc.struct_field(every, name).to_pylist() for name in names), strict=True)
-    terms = [
-        sense_terms(sense[:3] for sense in islice(senses, count or 0) if _is_believed(sense[3]))
-        for count in pc.list_value_length(context["senses"]).to_pylist()
-    ]
-    return context.drop_columns("senses").append_column("sense_terms", pa.array(terms, pa.string()))
+    lemma, synset, is_name, start, end, confidence = (
+        pc.struct_field(every, name)
+        for name in ("lemma", "synset_id", "is_name", "start", "end", "confidence")
+    )
+    meaning = pc.coalesce(synset, pc.if_else(is_name, NAME, None))
+    span = pc.binary_join_element_wise(meaning, start.cast("string"), end.cast("string"), " ")
+    columns = (lemma, synset, is_name, span, confidence)
+    senses = zip(*(column.to_pylist() for column in columns), strict=True)
+    terms, spans = [], []
+    for count in pc.list_value_length(context["senses"]).to_pylist():
+        believed = [sense for sense in islice(senses, count or 0) if _is_believed(sense[4])]
+        terms.append(sense_terms(sense[:3] for sense in believed))
+        spans.append("\n".join([sense[3] for sense in believed if sense[3]]))
+    return (
+        context.drop_columns("senses")
+        .append_column("sense_terms", pa.array(terms, pa.string()))
+        .append_column("sense_spans", pa.array(spans, pa.string()))
+    )
 
 
 def _sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> Iterator[str]:

@@ -25,13 +25,11 @@ class Published:
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Published":
-        """From a row of `articles` or `stories`, which may lack the newer columns."""
-        day, precision = row["published_date"], row.get("published_precision")
+        """From a row of `articles` or `stories`. Its day is always the row's `published_date`."""
+        published = cls.day_of(row)
+        if published.day is None or published.is_coarse:
+            return published
         stated, inferred = row.get("published_offset"), row.get("inferred_offset")
-        if day is None:
-            return cls(None)
-        if precision in _ISO_LENGTHS:
-            return cls(day, precision, is_estimate=row["published_method"] not in OWN_METHODS)
         if moment := row["published_at"]:
             clock = moment.astimezone(_zone(stated if stated is not None else inferred or 0))
             is_inferred = False  # the moment is sure, in whatever zone it is shown
@@ -39,9 +37,27 @@ class Published:
             is_inferred = inferred is not None
             clock = local.replace(tzinfo=None if inferred is None else _zone(inferred))
         else:
-            return cls(day, "day")
+            return published
+        if clock.date() != published.day:  # the page's day is in a zone that nothing tells
+            return published
+        precision = row["published_precision"]
         precision = precision if precision in ("hour", "second") else "minute"
-        return cls(clock.date(), precision, clock, is_inferred)
+        return cls(published.day, precision, clock, is_inferred)
+
+    @classmethod
+    def day_of(cls, row: Mapping[str, Any]) -> "Published":
+        """The day, month or year alone."""
+        day, precision = row["published_date"], row["published_precision"]
+        if day is None:
+            return cls(None)
+        if precision in _ISO_LENGTHS:
+            return cls(day, precision, is_estimate=row["published_method"] not in OWN_METHODS)
+        return cls(day, "day")
+
+    @property
+    def period(self) -> str | None:
+        """2021, 2021-03 or 2021-03-09."""
+        return self.day.isoformat()[: _ISO_LENGTHS.get(self.precision or "")] if self.day else None
 
     @property
     def is_coarse(self) -> bool:
@@ -87,7 +103,7 @@ class Published:
         """2021, 2021-03, 2021-03-09, 2021-03-09T14:05 or 2021-03-09T14:05+08:00."""
         if self.clock:
             return self.clock.isoformat(timespec=f"{self.precision}s")
-        return self.day.isoformat()[: _ISO_LENGTHS.get(self.precision or "")] if self.day else None
+        return self.period
 
 
 def _zone(minutes_east: int) -> timezone:

@@ -1,5 +1,7 @@
 """What a result shows of a story. Summaries lie in a file beside the shard's index."""
 
+import re
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -7,6 +9,8 @@ import msgspec
 import pyarrow as pa
 
 from schemas.articles import STORIES
+from udfs.index.copies import Copy
+from udfs.index.published import Published
 
 SUMMARIES = "summaries"
 _SITES_KEPT = 12
@@ -51,7 +55,11 @@ def summary_bytes(story: dict[str, Any]) -> bytes:
     summary["authors"] = members[0]["authors"]
     summary["carried_by"] = list(dict.fromkeys(m["site"] for m in members))[:_SITES_KEPT]
     summary["days"] = list({member["published_date"] for member in members})
-    summary["texts"] = texts_of(story)
+    summary["texts"] = texts = texts_of(story)
+    summary["sense_spans"] = story["sense_spans"] or ""
+    summary["text_start"] = len(story["text"] or "") - len(texts[0])
+    copies, own = dict.fromkeys(map(Copy.of, members)), Published.day_of(story).period
+    summary["copy_dates"] = list(copies) if any(copy.period != own for copy in copies) else []
     return msgspec.json.encode(summary)
 
 
@@ -62,3 +70,15 @@ def read_summary(stored: bytes) -> dict[str, Any]:
     return summary | {
         name: kind.fromisoformat(summary[name]) for name, kind in _READ_AS.items() if summary[name]
     }
+
+
+def copies_by_date(summary: dict[str, Any]) -> Sequence[Copy]:
+    """The origin is first. Empty where every copy has the story's own date."""
+    return [Copy(*copy) for copy in summary["copy_dates"]]
+
+
+def uses_of_sense(summary: dict[str, Any], meaning: str) -> list[tuple[int, int]]:
+    """Where words have a synset, or are names, in the first of the summary's `texts`."""
+    lines = re.findall(rf"^{meaning} ([0-9]+) ([0-9]+)$", summary["sense_spans"], re.MULTILINE)
+    shift = summary["text_start"]
+    return [(int(start) - shift, int(end) - shift) for start, end in lines if int(start) >= shift]

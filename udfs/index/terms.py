@@ -2,19 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from functools import cache, lru_cache
 from importlib.metadata import version
+from itertools import groupby
+from typing import NamedTuple
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from udfs.language.han import simplifier, tag_words
 
-Phrase = tuple[str, ...]  # terms that must stand side by side
-
-_HAN_RANGES = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-HAN = re.compile(f"[{_HAN_RANGES}]+")
-_LETTER = rf"[^\W_{_HAN_RANGES}]"
+HAN_RANGES = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HAN = re.compile(f"[{HAN_RANGES}]+")
+_LETTER = rf"[^\W_{HAN_RANGES}]"
+_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN_RANGES}])\s+(?=[{HAN_RANGES}])")
 _POSSESSIVE = re.compile(r"['’][sS]\b")
 # C++, C# and F#, which would otherwise all be a bare letter.
 _SIGNED_LETTER = re.compile(r"(?<![A-Za-z0-9])([A-Za-z])(\+\+|#)(?![A-Za-z])")
@@ -26,7 +28,21 @@ _VARIANTS = dict(
 # Anything longer is encoded data, which nobody types.
 _MAX_TERM_BYTES = 80
 # Raise it when the same story would give other fields, terms or another summary.
-_LAYOUT = 3
+_LAYOUT = 4
+
+
+class Form(StrEnum):
+    STEM = "stem"
+    EXACT = "exact"  # but for case and accents
+    PREFIX = "prefix"  # the exact start of one word
+
+
+class Phrase(NamedTuple):
+    terms: tuple[str, ...]  # which must stand side by side
+    form: Form = Form.STEM
+
+
+Match = tuple[int, int, Phrase]  # its start and end in a text
 
 
 @cache
@@ -36,41 +52,48 @@ def analyser_version() -> str:
 
 
 @cache
-def analyzer() -> TextAnalyzer:
+def analyzer(form: Form = Form.STEM) -> TextAnalyzer:
     builder = TextAnalyzerBuilder(Tokenizer.simple())
-    for step in (
-        Filter.remove_long(_MAX_TERM_BYTES),
-        Filter.lowercase(),
-        Filter.ascii_fold(),
-        Filter.stemmer("english"),
-    ):
+    for step in (Filter.remove_long(_MAX_TERM_BYTES), Filter.lowercase(), Filter.ascii_fold()):
         builder = builder.filter(step)
-    return builder.build()
+    return (builder.filter(Filter.stemmer("english")) if form == Form.STEM else builder).build()
 
 
-def spaced_for_index(text: str) -> str:
-    """`text` with each Chinese character, and each pair of neighbours, as a word: 大 大桥 桥.
+def spaced_for_index(text: str) -> tuple[str, str]:
+    """`text` for the field of stems, and for that of exact words.
 
-    So any run of characters is a phrase, wherever a dictionary would have cut the text.
+    The first has each Chinese character, and each pair of neighbours, as a word: 大 大桥 桥. So any
+    run of characters is a phrase, wherever a dictionary would have cut the text. The second has
+    one character in place of each run, to keep the words on its two sides apart.
     """
     text = _with_signs_spelled(plain(text))
-    return text if text.isascii() else HAN.sub(lambda run: _with_pairs(folded(run[0])), text)
+    if text.isascii():
+        return text, text
+    return HAN.sub(lambda run: _with_pairs(folded(run[0])), text), HAN.sub(" 中 ", text)
 
 
-def phrase_of(text: str) -> Phrase:
-    return tuple(analyzer().analyze(spaced_for_index(text)))
+def phrase_of(text: str, form: Form = Form.STEM) -> Phrase:
+    return Phrase(tuple(analyzer(form).analyze(spaced_for_index(text)[0])), form)
 
 
-def phrases_of(words: str) -> list[Phrase]:
-    """One for each word or run of Chinese. Punctuation only separates them."""
-    runs = re.findall(r"[^\W_]+", _with_signs_spelled(plain(words)))
-    return list(filter(None, dict.fromkeys(map(phrase_of, runs))))
+def stems_of(phrase: Phrase) -> list[str]:
+    return analyzer().analyze(" ".join(phrase.terms))
 
 
-def telling_terms(phrase: Phrase) -> list[tuple[int, str]]:
+def exact_runs(phrase: Phrase) -> list[tuple[str, ...]]:
+    """The stretches of a phrase that are not Chinese."""
+    runs = groupby(phrase.terms, lambda term: bool(HAN.match(term)))
+    return [tuple(terms) for is_chinese, terms in runs if not is_chinese]
+
+
+def telling_terms(terms: Sequence[str]) -> list[tuple[int, str]]:
     """Terms with their positions, but for the characters that a pair beside them implies."""
-    pairs = {at for at, term in enumerate(phrase) if _is_pair(term)}
-    return [(at, term) for at, term in enumerate(phrase) if not {at - 1, at + 1} & pairs]
+    pairs = {at for at, term in enumerate(terms) if _is_pair(term)}
+    return [(at, term) for at, term in enumerate(terms) if not {at - 1, at + 1} & pairs]
+
+
+def without_spaces_in_chinese(text: str) -> str:
+    return _SPACE_IN_CHINESE.sub("", text)
 
 
 def cut_into_words(words: str) -> str:
@@ -89,7 +112,7 @@ def query_words(words: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def word_key(word: str) -> str:
     """What the forms and scripts of one word, or of one compound, have in common."""
-    return " ".join(analyzer().analyze(simplified(plain(word))))
+    return " ".join(analyzer().analyze(_with_signs_spelled(simplified(plain(word)))))
 
 
 def plain(text: str) -> str:
@@ -105,7 +128,7 @@ def folded(text: str) -> str:
     return text if text.isascii() else text.translate(_FOLDED)
 
 
-def matches_in(text: str, phrases: Iterable[Phrase]) -> list[tuple[int, int, Phrase]]:
+def matches_in(text: str, phrases: Iterable[Phrase]) -> list[Match]:
     """Where phrases stand in a text, in order."""
     text = folded(text)
     return sorted(
@@ -116,28 +139,32 @@ def matches_in(text: str, phrases: Iterable[Phrase]) -> list[tuple[int, int, Phr
 def _occurrences(text: str, phrase: Phrase) -> Iterable[re.Match[str]]:
     pattern, at = _candidates(phrase), 0
     while found := pattern.search(text, at):
-        if is_match := _phrase_of_candidate(found[0]) == phrase:
+        if is_match := _is_match(found[0], phrase):
             yield found
         at = found.end() if is_match else found.start() + 1
 
 
-_phrase_of_candidate = lru_cache(maxsize=1 << 16)(phrase_of)
+@lru_cache(maxsize=1 << 16)
+def _is_match(candidate: str, phrase: Phrase) -> bool:
+    found = phrase_of(candidate, phrase.form)
+    if phrase.form == Form.PREFIX:
+        return "".join(found.terms).startswith(phrase.terms[0])
+    return found == phrase
 
 
 @lru_cache(maxsize=256)
 def _candidates(phrase: Phrase) -> re.Pattern[str]:
     """A stem keeps its word's first letter, but for the accent. Other words need no stemming."""
-    parts = (
-        term if HAN.match(term) else _word_beginning(term[0])
-        for term in phrase
-        if not _is_pair(term)
-    )
+    parts = (_candidate(term) for term in phrase.terms if not _is_pair(term))
     return re.compile(r"(?:['’][sS]\b)?[\W_]*".join(parts))
 
 
-def _word_beginning(letter: str) -> str:
-    first = re.escape(letter + letter.upper())
-    return rf"[{first}À-ÖØ-öø-ɏ](?<!{_LETTER}.)(?:(?:\+\+|#)(?![A-Za-z])|{_LETTER}*+)"
+def _candidate(term: str) -> str:
+    if HAN.match(term):
+        return term
+    first = re.escape(term[0] + term[0].upper())
+    word = rf"[{first}À-ÖØ-öø-ɏ](?<!{_LETTER}.)(?:(?:\+\+|#)(?![A-Za-z])|{_LETTER}*+)"
+    return f"(?:&|{word})" if term == "and" else word
 
 
 def _is_pair(term: str) -> bool:
@@ -150,6 +177,7 @@ def _with_pairs(run: str) -> str:
 
 
 def _with_signs_spelled(text: str) -> str:
+    text = text.replace("&", " and ")  # or AT&T would find "at T-Mobile"
     if "#" not in text and "++" not in text:
         return text
     return _SIGNED_LETTER.sub(lambda found: f"{found[1]}{_SIGN_NAMES[found[2]]} ", text)

@@ -4,6 +4,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -80,7 +81,7 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
     first = list(islice(stories, 1))
     if not first:
         return
-    shard, listed, days = uuid.uuid4().hex, [], set()
+    shard, listed, days, copy_days = uuid.uuid4().hex, [], set(), set[date | None]()
     with TemporaryDirectory(prefix="dateline-shard-") as folder:
         with (
             new_index(folder).writer(_WRITER_BYTES, num_threads=1) as writer,
@@ -92,15 +93,20 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
                     writer.add_document(document_of(story, place.encode()))
                 listed.append({"shard": shard} | {k: story[k] for k in ("story_id", "fingerprint")})
                 days.add(story["published_date"])
-        dated = sorted(filter(None, days)) or [None]
-        row = {"shard": shard, "first_day": dated[0], "last_day": dated[-1]}
-        yield INDEX_SHARDS, [row | {"analyser": analyser_version()}]
+                copy_days.update(member["published_date"] for member in story["members"])
+        row = {"shard": shard, "analyser": analyser_version()}
+        yield INDEX_SHARDS, [row | _ends("day", days) | _ends("copy_day", days | copy_days)]
         yield INDEXED, listed
         for path in sorted(Path(folder).glob("[!.]*")):
             with path.open("rb") as file:
                 for offset in range(0, path.stat().st_size, PIECE_BYTES):
                     piece = {"shard": shard, "name": path.name, "offset": offset}
                     yield INDEX_FILES, [piece | {"bytes": file.read(PIECE_BYTES)}]
+
+
+def _ends(name: str, days: set[date | None]) -> dict[str, Any]:
+    dated = list(filter(None, days))
+    return {f"first_{name}": min(dated, default=None), f"last_{name}": max(dated, default=None)}
 
 
 def _tier(stories: int) -> int:

@@ -65,7 +65,7 @@ def test_or_its_origin(export):
     ("words", "sites"),
     [
         (["apple", "harvest"], ["gazette.example"]),
-        (["--query", "pruning OR 大桥", "--from", "2020"], ["ribao.example"]),
+        (["pruning OR 大桥", "--from", "2020"], ["ribao.example"]),
         (["--where", "copies > 2 and site <> 'gazette.example' -- a note"], ["herald.example"]),
         (["apple", "--where", "published_date is null"], ["garden.example", "mirror.example"]),
         (

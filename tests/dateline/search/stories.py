@@ -2,13 +2,15 @@
 
 from datetime import UTC, date, datetime
 
+import pyarrow as pa
+
 from jobs.stages.index.shards import shard_rows
 from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
 from schemas.search import INDEX_DELETIONS, INDEXED
-from udfs.index.document import sense_terms
+from udfs.index.document import with_sense_terms
 from udfs.urls import article_id, site_of, url_key
 
 FRUIT, TREE = "07739125-n", "12633994-n"
@@ -41,11 +43,18 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
 
 
 def story(origin, *copies, senses=(), times=(), places=(), **more):
-    """As the index takes it. `senses` are pairs of a lemma and a synset, or None for a name."""
+    """As the index takes it. A sense is a lemma, a synset (None for a name), and perhaps a span."""
     story_id = min(member["article_id"] for member in (origin, *copies))
     members = [m | {"story_id": story_id, "is_origin": m is origin} for m in (origin, *copies)]
+    senses = [
+        {"lemma": word, "synset_id": synset, "is_name": synset is None}
+        | dict(zip(("start", "end"), place, strict=False))
+        for word, synset, *place in senses
+    ]
+    context = pa.Table.from_pylist([{"senses": senses}], CONTEXT.arrow).select(["senses"])
     return (
         dict.fromkeys(STORIES.names)
+        | with_sense_terms(context).to_pylist()[0]
         | origin
         | {
             "story_id": story_id,
@@ -56,8 +65,7 @@ def story(origin, *copies, senses=(), times=(), places=(), **more):
             "members": members,
             "fullest": max((member["text"] for member in members), key=len),
             "fingerprint": 0,
-            "senses": [{"lemma": w, "synset_id": s, "is_name": s is None} for w, s in senses],
-            "sense_terms": sense_terms((w, s, s is None) for w, s in senses),
+            "senses": senses,
             "times": list(times),
             "places": list(places),
             "origin_certainty": "certain" if copies else "likely",

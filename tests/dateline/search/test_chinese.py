@@ -33,11 +33,11 @@ def runs(draw):
     return text[start : start + draw(st.integers(1, 7))]
 
 
-@given(runs() | st.text(CHARACTERS, min_size=1, max_size=4), st.sampled_from(["q", "query"]))
-def test_a_search_equals_a_substring_scan(index, run, name):
+@given(runs() | st.text(CHARACTERS, min_size=1, max_size=4), st.sampled_from(["{}", '"{}"']))
+def test_a_search_equals_a_substring_scan(index, run, form):
     scanned = {
         f"https://a.example/{n}"
         for n, texts in enumerate(TEXTS)
         if any(run.translate(ONE_SCRIPT) in text.translate(ONE_SCRIPT) for text in texts)
     }
-    assert {s["origin_url"] for s in index.find(Search.parse({name: run})).every()} == scanned
+    assert {s["origin_url"] for s in index.find(Search(form.format(run))).every()} == scanned

@@ -64,11 +64,15 @@ def test_a_story_shows_its_origin_copies_and_dating(trace):
         (["--place", "Beijing"], []),
         (["--mentions", "2008"], ["A record harvest"]),
         (["--mentions", "2008-05-12"], []),
+        (["--mentions", "2007-11..2008-05"], ["A record harvest"]),
+        (["--mentions", "2008-06.."], []),
+        (["--place", "1814991"], ["A record harvest"]),
+        (["--language", "Chinese"], ["大桥通车"]),
         (["--sense", TREE], ["Pruning"]),
         (["--sense", "apples:name"], ["A new phone"]),
         (["apple", "--limit", "1"], ["Pruning"]),
-        (["apple", "OR", "phone"], []),
-        (["apple -phone"], ["A new phone"]),
+        (["pie", "OR", "phone"], ["A new phone", "Pie"]),
+        (["apple", "-harvest", "-winter"], ["A new phone", "Pie"]),
         (["*"], []),
         ([HOSTILE], [HOSTILE]),
     ],
@@ -98,17 +102,16 @@ def test_what_a_search_finds(titles, words, expected):
     ],
 )
 def test_what_a_query_finds(titles, query, expected):
-    assert titles(f"--query={query}") == expected
+    assert titles(query) == expected
 
 
-def test_plain_words_that_look_like_a_query_point_to_the_flag(trace):
-    assert "--query='apple OR phone'" in trace("apple", "OR", "phone").err
-    assert "--query" not in trace("apple", "well-known").err
+def test_a_word_that_looks_like_an_operator_is_explained(trace):
+    assert "write OR" in trace("apple", "or", "phone").err
 
 
 def test_other_orders(titles):
     assert titles("apple", "--sort", "copies")[:2] == ["A record harvest", "Pruning"]
-    assert titles("--query", "apple OR pie", "--sort", "relevance")[0] == "Pie"
+    assert titles("apple OR pie", "--sort", "relevance")[0] == "Pie"
 
 
 def test_a_title_cannot_drive_the_terminal(trace):
@@ -126,6 +129,8 @@ def test_a_title_cannot_drive_the_terminal(trace):
         (["a", "--place", "Xyzzyville"], "GeoNames id"),
         (["a", "--sense", "fruit"], "apple:name"),
         (["a", "--from", "1/5/2012"], "Give 2012-05-01 or 2012-01-05"),
+        (["--site", "https://a.example/1"], "no path"),
+        (["--mentions", "2010..2008"], "range"),
         (["a", "--sort", "best"], "relevance"),
         (["a", "--limit", "-1"], "0 for all"),
     ],

@@ -72,7 +72,7 @@ def test_a_reader_fetches_only_the_shards_of_the_days_that_it_searches(tmp_path,
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     index = opened(publish(tmp_path / "w", ALL, shards=[[PHONE], [PRUNING], [RECIPE]]))
     assert fetched() == 0
-    assert index.find(Search.parse({"q": "apple", "from": "2021"})).count() == 1
+    assert index.find(Search.parse({"query": "apple", "from": "2021"})).count() == 1
     assert fetched() == 1
     assert len(found(index, "apple")) == fetched() == 3
 

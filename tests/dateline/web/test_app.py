@@ -5,6 +5,7 @@ from string import Formatter
 import pytest
 from starlette.testclient import TestClient
 
+from dateline.search.senses import sense_name
 from dateline.web import results
 from dateline.web import state as states
 from dateline.web.app import create_app
@@ -15,11 +16,13 @@ from schemas.articles import STORIES
 from schemas.ledger import REJECTS
 from tests.dateline.search.stories import (
     ALL,
+    FRUIT,
     HARVEST,
     HOSTILE,
     ODD,
     PHONE,
     RECIPE,
+    TREE,
     article,
     exclude,
     publish,
@@ -36,7 +39,12 @@ def site(tmp_path_factory):
 
 
 def test_the_timeline_narrows_to_a_month_then_a_day_and_its_chip_lifts_it(site):
-    assert site.open("/", q="apple").titles == ["Pruning", "A new phone", "A record harvest", "Pie"]
+    assert site.open("/", query="apple").titles == [
+        "Pruning",
+        "A new phone",
+        "A record harvest",
+        "Pie",
+    ]
     assert site.texts(".undated .when") == ["Undated"]
     assert site.follow(".timeline svg a", "Mar 2021: 2").titles == [
         "A new phone",
@@ -47,10 +55,14 @@ def test_the_timeline_narrows_to_a_month_then_a_day_and_its_chip_lifts_it(site):
 
 
 def test_facets_tell_the_senses_of_a_word_and_the_places(site):
-    senses = site.open("/", q="apples").texts(".facets section:first-of-type a > span:first-child")
+    senses = site.open("/", query="apples").texts(
+        ".facets section:first-of-type a > span:first-child"
+    )
     assert len(senses) == 3
     assert site.follow(".facets a", "a name").titles == ["A new phone"]
-    assert site.open("/", q="apple").follow(".facets a", "Chengdu").titles == ["A record harvest"]
+    assert site.open("/", query="apple").follow(".facets a", "Chengdu").titles == [
+        "A record harvest"
+    ]
 
 
 def test_a_sense_filter_goes_when_its_word_does(site):
@@ -60,22 +72,57 @@ def test_a_sense_filter_goes_when_its_word_does(site):
     assert site.open("/", **form | {"query": "winter"}).titles == ["Pruning"]
 
 
-def test_plain_words_that_look_like_a_query_link_to_it(site):
-    assert site.open("/", q="phone OR pie").titles == []
-    assert site.follow(".note a").titles == ["A new phone", "Pie"]
+def test_a_word_that_looks_like_an_operator_is_explained(site):
+    assert site.open("/", query="phone or pie").titles == []
+    assert "write OR" in site.texts(".note")[0]
+
+
+def test_a_place_means_the_same_typed_and_clicked(tmp_path):
+    china = {"name": "China", "geonames_id": 1814991, "country": "CN", "admin1": None}
+    site = Site(publish(tmp_path, [HARVEST, story(PHONE["members"][0], places=[china])]))
+    typed = site.open("/", place="中国").titles, site.texts(".chips a")
+    assert "China 2" in site.open("/").texts(".facets a")
+    assert (site.follow(".facets a", "China").titles, site.texts(".chips a")) == typed
+
+
+def test_languages_have_names_and_the_form_takes_its_own_hints(tmp_path):
+    site = Site(publish(tmp_path, [story(article("https://a.example/", "A", "", language="de"))]))
+    for ui, name in (("en", "German"), ("zh", "德语")):
+        assert f"{name} 1" in site.open("/", ui=ui).texts(".facets a")
+        for field in site.page.css(".fields input"):
+            site.open("/", **{field.attrs["name"]: field.attrs["placeholder"]})
+        assert site.open("/", language=name).titles == ["A"]
+
+
+def test_a_snippet_shows_the_sense_that_was_chosen(tmp_path):
+    text = "Apple\nApple sells phones. " + "Filler words go here. " * 40 + "An apple fell."
+    senses = [("Apple", None, 6, 11), ("apple", FRUIT, len(text) - 11, len(text) - 6)]
+    site = Site(
+        publish(tmp_path, [story(article("https://a.example/", "Apple", text), senses=senses)])
+    )
+    for sense, marked in (("apple:name", "Apple"), (f"apple:{FRUIT}", "apple"), (FRUIT, "apple")):
+        assert site.open("/", query="apples", sense=sense).texts("mark") == [marked]
+
+
+def test_a_chinese_label_of_a_sense_is_no_word_with_other_senses():
+    senses = {"银行": "08420278-n", "病毒": "14007864-n", "苹果": TREE}
+    labels = [sense_name(word, synset, "zh").label for word, synset in senses.items()]
+    assert labels == ["组织或群体（存放款金融机构）", "状态", "植物（一种苹果树）"]
 
 
 def test_a_snippet_shows_the_words_that_matched(tmp_path):
     text = "Filler words go here. " * 40 + "The Keepers' lenses were found. 燈塔透鏡找到了。"
     site = Site(publish(tmp_path, [story(article("https://a.example/", "News", text))]))
-    assert site.open("/", query='"keeper lenses" -zebra').texts(".lead mark") == ["Keepers' lenses"]
+    assert site.open("/", query='"keepers lenses" -zebra').texts(".lead mark") == [
+        "Keepers' lenses"
+    ]
     assert site.open("/", query="塔透镜").texts(".lead mark") == ["塔透鏡"]
 
 
 def test_pages_of_results_follow_on(site, monkeypatch):
     monkeypatch.setattr(results, "PAGE_SIZE", 3)
-    assert site.open("/", q="apple").follow("[rel=next]").titles == ["Pie"]
-    assert "end before" in site.open("/", q="apple", page=999999).texts(".note")[0]
+    assert site.open("/", query="apple").follow("[rel=next]").titles == ["Pie"]
+    assert "end before" in site.open("/", query="apple", page=999999).texts(".note")[0]
 
 
 def test_a_story_shows_its_spread_evidence_differences_and_mentions(site):
@@ -99,11 +146,13 @@ def test_a_story_page_opens_only_the_files_of_its_days(tmp_path, monkeypatch):
 
 
 def test_markup_and_operators_stay_text_in_the_page_and_the_query(site):
-    for path, parameters in [("/", {"q": HOSTILE}), (page_of(ODD), {})]:
+    for path, parameters in [("/", {"query": HOSTILE}), (page_of(ODD), {})]:
         site.open(path, **parameters)
         assert site.texts(".results h3, .story h1") == [HOSTILE]
         assert not site.page.css("script, i, .changes ins b")
-    assert site.open("/", q=HOSTILE).page.css_first("[name=query]").attributes["value"] == HOSTILE
+    assert (
+        site.open("/", query=HOSTILE).page.css_first("[name=query]").attributes["value"] == HOSTILE
+    )
     for path, status, name in [("/", 400, "from"), ("/url", 404, "url")]:
         assert "<script>" in site.open(path, status, **{name: HOSTILE}).texts(".error")[0]
 
@@ -113,7 +162,7 @@ def test_the_csv_has_every_match_and_no_formula(site):
         content = site.client.get("/stories.csv", params=parameters).content.decode("utf-8-sig")
         return list(csv.DictReader(io.StringIO(content, newline="")))
 
-    (row,) = download(q="=SUM(")
+    (row,) = download(query="=SUM(")
     assert (list(row)[: len(STORIES.names)], row["title"]) == (STORIES.names, f"'{HOSTILE}")
     assert len(download()) == len(ALL)
 
@@ -123,6 +172,7 @@ def test_the_csv_has_every_match_and_no_formula(site):
     [
         ("/?from=2021-13", 400, "such as 2021"),
         ("/?from=1/5/2012", 400, "1 May 2012 or 5 Jan 2012"),
+        ("/stories.csv?q=apple", 400, "query"),
         ("/?page=0", 400, "a number from 1"),
         ("/?place=Xyzzyville", 400, "name of a country"),
         ("/stories.csv?to=soon", 400, "such as 2021"),
@@ -132,7 +182,7 @@ def test_the_csv_has_every_match_and_no_formula(site):
         (f"{page_of(HARVEST)}?b=other", 400, "copy of this story"),
         ("/story/nothing", 404, "Search for its words"),
         ("/docs", 404, "No such page"),
-        ("/?q=zebra", 200, "Try fewer words"),
+        ("/?query=zebra", 200, "Try fewer words"),
         ("/?from=soon&ui=zh", 400, "无法使用"),
     ],
 )
@@ -141,8 +191,8 @@ def test_a_page_with_nothing_to_show_says_what_to_do(site, path, status, advice)
 
 
 def test_the_language_follows_the_browser_until_one_is_chosen(site):
-    assert "追溯" in site.client.get("/", headers={"Accept-Language": "zh-CN,zh;q=0.9"}).text
-    site.open("/", q="harvest").follow("a.language").follow(".results h3 a")
+    assert "追溯" in site.client.get("/", headers={"Accept-Language": "zh-CN,zh;query=0.9"}).text
+    site.open("/", query="harvest").follow("a.language").follow(".results h3 a")
     assert site.texts(".lanes .delay") == ["首发", "3 小时后", "日期不详"]
 
 

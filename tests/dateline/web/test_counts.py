@@ -17,10 +17,16 @@ PLACES = [
     {"name": "Paris", "geonames_id": 2988507, "country": "FR", "admin1": "Île-de-France"},
 ]
 FILTERS = {
-    "query": ["apple", "apples OR pear", "apple -plum", "苹果"],
+    "query": [
+        "apple",
+        "apples OR pear",
+        "apple -plum",
+        "苹果",
+        "site:s0.example OR site:s2.example",
+    ],
     "from": ["2020", "2021-02-10"],
     "to": ["2021-03", "2021-03-20"],
-    "site": ["s0.example", "s1.example"],
+    "site": ["s0.example", "s1.example", "a.s0.example"],
     "language": ["en", "zh"],
     "place": ["China", "Paris", "1815286"],
     "sense": [f"apple:{FRUIT}", TREE],
@@ -32,10 +38,11 @@ def made_up(number, chance):
     words = chance.sample(["apple", "pear", "plum", "苹果"], 2)
     copies = [
         article(
-            f"https://s{int(chance.expovariate(0.4))}.example/{number}/{copy}",
+            f"https://{chance.choice('ab')}.s{int(chance.expovariate(0.4))}.example/{number}/{copy}",
             f"Story {number}",
             " ".join(words),
-            day.isoformat() if number % 9 else None,
+            (day + timedelta(copy * chance.choice([0, 3, 40]))).isoformat() if number % 9 else None,
+            published_precision=chance.choice(["day"] * 8 + ["month", "year"]),
             language=chance.choice(["en", "zh"]),
         )
         for copy in range(chance.randint(1, 3))
@@ -70,7 +77,7 @@ def total(site, link):
     return int(site.open(link).texts(".findings .heading h2")[0].split()[0])
 
 
-@settings(max_examples=30)
+@settings(max_examples=40)
 @given(
     st.fixed_dictionaries({}, optional={k: st.sampled_from(v) for k, v in FILTERS.items()}),
     st.randoms(use_true_random=True),

@@ -36,7 +36,6 @@ def traced(warehouse, capsys, *flags):
     [
         ("tied", "same_day", {"tied_urls": ["https://b.example/2"]}, "same day"),
         ("unknown", "uncrawled_source", {"credited_source": "新华社"}, "credited to 新华社"),
-        (None, None, {}, "--rebuild date"),
     ],
 )
 def test_an_origin_that_is_not_known_is_never_first(
@@ -91,7 +90,7 @@ ON_THE_PAGE = datetime(2021, 3, 2, 1, 30)
         ({"published_precision": "year", "published_method": "links"}, "about 2021", "2021"),
         ({"published_precision": "month"}, "Mar 2021", "2021-03"),
         ({}, "2 Mar 2021", "2021-03-02"),
-        ({"published_at": LATE}, "1 Mar 2021 17:30 UTC", "2021-03-01T17:30+00:00"),
+        ({"published_at": LATE}, "2 Mar 2021", "2021-03-02"),
         (
             {"published_at": LATE, "published_offset": 480},
             "2 Mar 2021 01:30 UTC+08:00",

@@ -73,9 +73,14 @@ def test_a_urls_links_are_those_of_the_chosen_date(page, address):
 @pytest.mark.parametrize(("language", "words"), [("en", "lighthouse"), ("zh", "果農")])
 def test_every_view_fits_a_phone(page, address, language, words):
     page.set_viewport_size({"width": 340, "height": 700})
-    page.goto(f"{address}?q={words}")
+    page.goto(f"{address}?query={words}")
     story = page.locator(".results h3 a").first.get_attribute("href")[1:]
-    for view in (f"?q={words}&", f"{story}?", "url?url=www.harbour-herald.example&", "overview?"):
+    for view in (
+        f"?query={words}&",
+        f"{story}?",
+        "url?url=www.harbour-herald.example&",
+        "overview?",
+    ):
         assert page.goto(f"{address}{view}ui={language}").status == 200
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, view
 

@@ -2,13 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.index.terms import matches_in, phrase_of, phrases_of
+from udfs.index.terms import Form, matches_in, phrase_of
+
+
+def phrases_of(words):
+    return [phrase for phrase in map(phrase_of, words.split()) if phrase.terms]
 
 
 def finds(words, text):
-    terms = phrase_of(text)
+    terms = phrase_of(text).terms
     return all(
-        any(terms[at : at + len(phrase)] == phrase for at in range(len(terms)))
+        any(terms[at : at + len(phrase.terms)] == phrase.terms for at in range(len(terms)))
         for phrase in phrases_of(words)
     )
 
@@ -36,7 +40,8 @@ def test_a_query_finds_other_forms_and_scripts(words, text):
 
 
 @pytest.mark.parametrize(
-    ("words", "text"), [("翟霖珂", "翟，霖珂"), ("C++", "C# and C"), ("C#", "C++")]
+    ("words", "text"),
+    [("翟霖珂", "翟，霖珂"), ("C++", "C# and C"), ("C#", "C++"), ("AT&T", "at T-Mobile")],
 )
 def test_what_only_has_the_same_letters_is_not_found(words, text):
     assert not finds(words, text)
@@ -51,3 +56,17 @@ def test_matches_are_placed_in_the_text_as_written():
     text = "😀 Apples, pineapples 和蘋果Émile"
     found = matches_in(text, phrases_of("apple 苹果 emile"))
     assert [text[a:b] for a, b, _ in found] == ["Apples", "蘋果", "Émile"]
+
+
+@pytest.mark.parametrize(
+    ("words", "form", "marked"),
+    [
+        ("ferry", Form.STEM, ["Ferris", "ferry"]),
+        ("ferry", Form.EXACT, ["ferry"]),
+        ("fer", Form.PREFIX, ["Ferris", "ferry", "fern"]),
+        ("AT&T", Form.STEM, ["AT&T"]),
+    ],
+)
+def test_each_form_marks_its_own_words(words, form, marked):
+    text = "Ferris took a ferry, a fern and an AT&T phone at T-Mobile."
+    assert [text[a:b] for a, b, _ in matches_in(text, [phrase_of(words, form)])] == marked

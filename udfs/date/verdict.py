@@ -14,7 +14,6 @@ LINK_GAP = 45
 DOUBTS = {"day": 1, "month": 62, "year": 366}
 
 NEIGHBOURS = (Kind.OLDER_POST, Kind.NEWER_POST)
-_BODY_LINKS = (Kind.LINKS_TO, Kind.LINKED_FROM)
 _OWN = (Kind.PAGE, Kind.URL)
 _LISTS = (Kind.LISTED, Kind.FEED)
 
@@ -30,9 +29,8 @@ def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
     ceiling = min((vote for vote in upheld if _is_link_ceiling(vote)), key=_high, default=None)
 
     day, method, grounds = _estimate(case, outcome, upheld, floor, ceiling)
-    if day is None and floor and any(_is_cited_before(vote, floor) for vote in votes):
-        # It links to pages that are newer than one that links to it. Either may have been edited.
-        return judge(case, [clue for clue in clues if clue.kind not in _BODY_LINKS])
+    if day is None and len(kept := _without_own_links(clues)) < len(clues):
+        return judge(case, kept)
     if method in _OWN and case.own_precision not in ("month", "year"):
         outcome = outcome._replace(earliest=outcome.low, latest=outcome.high)
     earliest = None if outcome.earliest == BEGINNING else date.fromordinal(outcome.earliest)
@@ -95,8 +93,18 @@ def _is_link_ceiling(vote: Vote) -> bool:
     return vote.clue.kind in (Kind.LINKED_FROM, Kind.NEWER_POST)
 
 
-def _is_cited_before(vote: Vote, floor: Vote) -> bool:
-    return vote.clue.kind == Kind.LINKED_FROM and vote.high < floor.low
+def _without_own_links(clues: Sequence[Clue]) -> list[Clue]:
+    """Most pages that nothing dates are kept up to date, and link to things newer than they are.
+
+    If this one was written once, a link to it from before those things is what was added later.
+    """
+    newest = max((c.day for c in clues if c.kind == Kind.LINKS_TO and c.day), default=date.min)
+    return [
+        clue
+        for clue in clues
+        if clue.kind != Kind.LINKS_TO
+        and not (clue.kind == Kind.LINKED_FROM and clue.day and clue.day < newest)
+    ]
 
 
 def _first_sighting(case: Case, clues: Sequence[Clue]) -> Clue | None:

@@ -211,6 +211,8 @@ def test_any_copies_in_any_order_give_one_story(copies, random):
     assert story["origin_reason"] in REASONS
     assert bool(story["tied_urls"]) == (story["origin_certainty"] == "tied")
     origin = next(each for each in copies if each["url"] == story["origin_url"])
+    if story["published_local"]:
+        assert story["published_local"].date() == story["published_date"]
     if story["origin_reason"] == "earlier_time":
         assert origin["published_offset"] is not None
     if story["origin_certainty"] in ("certain", "likely"):

@@ -3,6 +3,8 @@ import pytest
 from tests.udfs.date.cases import case, clue, day, link
 from udfs.date.rounds import settle
 
+CITED = clue("linked_from", "2021-05-01")
+
 
 def test_a_run_of_undated_posts_is_spread_between_its_dated_ends():
     verdicts = settle(
@@ -17,9 +19,9 @@ def test_a_run_of_undated_posts_is_spread_between_its_dated_ends():
 
 
 def test_a_bound_travels_along_body_links_and_is_stored_as_a_chain():
-    source, cited = clue("links_to", "2021-03-01"), clue("linked_from", "2021-04-01")
-    chain = [case(link("links_to", str(n - 1)), cited, key=str(n)) for n in range(1, 5)]
-    last = settle([case(source, cited, key="0"), *chain])["4"]
+    source = clue("links_to", "2021-03-01")
+    chain = [case(link("links_to", str(n - 1)), CITED, key=str(n)) for n in range(1, 5)]
+    last = settle([case(source, CITED, key="0"), *chain])["4"]
     assert last.earliest == source.day
     assert last.evidence[0][:3] == ("links_to", "https://a.example/3", source.day)
     between = [("links_to", f"https://a.example/{n}", None, None) for n in (3, 2, 1, 0)]
@@ -46,7 +48,7 @@ def test_a_listed_post_dates_its_neighbours_and_copies():
             case(clue("listed", "2021-03-04"), key="listed"),
             case(link("older_post", "listed"), key="next"),
             case(link("copy", "listed"), key="copy"),
-            case(link("links_to", "copy"), key="reply"),
+            case(link("links_to", "copy"), CITED, key="reply"),
         ]
     )
     assert verdicts["next"].earliest == verdicts["copy"].day == day("2021-03-04")
@@ -58,7 +60,7 @@ def test_an_outvoted_link_does_not_spread():
     verdicts = settle(
         [
             case(*neighbours, clue("links_to", "2023-01-01"), key="edited"),
-            case(link("links_to", "edited"), key="reply"),
+            case(link("links_to", "edited"), CITED, key="reply"),
         ]
     )
     assert verdicts["reply"].earliest == day("2021-03-01")
@@ -72,7 +74,8 @@ def test_undated_pages_that_link_to_each_other_stay_undated():
 
 def test_a_month_stays_a_month_in_the_evidence_of_the_article_and_of_its_neighbours():
     march = {"own_day": day("2021-03-01"), "own_precision": "month", "own_method": "url"}
-    verdicts = settle([case(key="march", **march), case(link("older_post", "march"), key="next")])
+    following = case(link("older_post", "march"), clue("newer_post", "2021-04-09"), key="next")
+    verdicts = settle([case(key="march", **march), following])
     printed = ("url", "https://a.example/march", day("2021-03-01"), "month")
     assert verdicts["march"].evidence[0].step == printed
-    assert verdicts["next"].evidence[-1].chain[-1] == printed
+    assert verdicts["next"].evidence[0].chain[-1] == printed

@@ -69,10 +69,10 @@ def test_body_links_bound_both_sides():
 
 def test_a_bound_is_no_date():
     assert dates(clue("linked_from", "2015-02-09")) == (None, None, "2015-02-09")
-    assert dates(clue("links_to", "2024-05-31")) == ("2024-05-31", None, "2024-06-01")
+    assert dates(clue("links_to", "2024-05-31")) == (None, None, "2024-06-01")
     far_apart = clue("links_to", "2015-01-01"), clue("linked_from", "2023-01-01")
-    assert dates(*far_apart) == ("2015-01-01", None, "2023-01-01")
-    assert [each.kind for each in verdict(*far_apart).evidence] == ["links_to", "linked_from"]
+    assert dates(*far_apart) == (None, None, "2023-01-01")
+    assert [each.kind for each in verdict(*far_apart).evidence] == ["linked_from"]
 
 
 def test_a_page_that_was_cited_before_the_pages_that_it_cites_has_no_bound():

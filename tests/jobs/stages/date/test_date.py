@@ -117,6 +117,9 @@ def crawl():
     crawl.link("reply", "news.example/2021/11/20/item", in_body=True, first_seen=at("2022-01-01"))
     crawl.link("reply", "news.example/2021/12/30/added-later", in_body=True)
 
+    crawl.article("answer", "2021-12-31")
+    crawl.link("answer", "reply", in_body=True)
+
     crawl.article("added")
     crawl.article("reworked", "2015-02-09", modified_at=at("2023-09-09"))
     crawl.link("reworked", "added", in_body=True)
@@ -178,7 +181,7 @@ def articles(dated):
         ("updated", "links 2020-04-04 2020-04-04 2020-04-04"),
         ("third", "links 2021-03-01 2021-03-04 2021-03-10"),
         ("fourth", "links 2021-03-01 2021-03-07 2021-03-10"),
-        ("reply", "unknown 2021-11-20 None 2022-01-01"),
+        ("reply", "links 2021-11-20 2021-12-10 2021-12-31"),
         ("added", "unknown None None 2024-06-01"),
         ("d.example/wire", "copies 2021-04-01 2021-05-01 2021-06-01"),
         ("last-day", "unknown None None None"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from jobs.warehouse.snapshot import Snapshot
-from schemas.links import LINK_BLOCKS, LINK_DELETIONS, LINK_NODES
+from schemas.links import LINK_BLOCKS, LINK_NODES, LINK_SOURCES
 from udfs.links.blocks import block_name
 from udfs.links.decode import Block, LinkSpan, Shard
 from udfs.links.encode import key_hash
@@ -28,7 +28,8 @@ def neighbours(snapshot: Snapshot, url: str, at: date | None = None) -> Neighbou
     around = {name for shard, node in nodes for name in shard.blocks_around(node)}
     blocks.update(_read_blocks(snapshot, around - blocks.keys()))
 
-    masked = snapshot.lookup(LINK_DELETIONS, {shard.name for shard, _ in nodes}).to_pylist()
+    sources = snapshot.lookup(LINK_SOURCES, {shard.name for shard, _ in nodes})
+    masked = sources.filter(sources["is_deleted"]).to_pylist()
     outdated = {(row["shard"], row["url_key"]) for row in masked}
 
     def shown(read: Callable[[Shard, int], Iterable[LinkSpan]]) -> list[LinkSpan]:

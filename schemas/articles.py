@@ -85,6 +85,14 @@ ARTICLES = Table(
         Column("gone_by", TIME, "Its first fetch that gave 404 or 410; null while it stands."),
         PUBLISHED_LOCAL,
         Column("origin_certainty", STRING, "Its story's: `certain`, `likely`, `tied`, `unknown`."),
+        Column(
+            "origin_site",
+            STRING,
+            "For a copy that counts in `reprints`, the origin's site. That is another site's first "
+            "copy of a story whose origin is certain or likely.",
+        ),
+        Column("origin_month", DATE, "For such a copy, its `month` in `reprints`."),
+        Column("lag_hours", DOUBLE, "For such a copy, the time since the origin, if known."),
     ),
     partition="published_year",
     order=("published_date", "story_id", "article_id"),
@@ -161,6 +169,5 @@ FEED_ENTRIES = Table(
         Column("at", TIME, "Null without a clock time and zone."),
         Column("offset", INT, "The zone as written, in minutes east of UTC."),
     ),
-    tracked=("target_key",),
     public=False,
 )

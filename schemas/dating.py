@@ -7,6 +7,7 @@ from schemas.table import (
     DOUBLE,
     INT,
     LOCAL_TIME,
+    LONG,
     STRING,
     TIME,
     Column,
@@ -21,11 +22,20 @@ CLUE = struct(
 )
 _ENTRY = struct(by=TIME, day=DATE, at=TIME, offset=INT, url=STRING, via=STRING)
 _BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT, chain=list_of(EVIDENCE))
-_KEY = Column("url_key", STRING, "As in `articles`.")
-_MOVE = (
-    Column("target_key", STRING, "The `url_key` of an address."),
-    Column("moved_to", STRING, "That of the address that it leads to."),
+# A `udfs.date.model.Verdict`, and the article that it is on.
+VERDICT = struct(
+    url_key=STRING,
+    day=DATE,
+    earliest=DATE,
+    latest=DATE,
+    precision=STRING,
+    method=STRING,
+    evidence=list_of(EVIDENCE),
+    chains=list_of(list_of(EVIDENCE)),
+    floor=_BOUND,
+    ceiling=_BOUND,
 )
+_KEY = Column("url_key", STRING, "As in `articles`.")
 _FOR_A_CASE = (
     _KEY,
     Column("url", STRING, "As in `articles`."),
@@ -42,18 +52,11 @@ _FOR_A_CASE = (
 MOVES = Table(
     "moves",
     "address that always leads to the same other one",
-    _MOVE,
-    tracked=("target_key", "moved_to"),
-    is_for_following=True,
-    public=False,
-)
-
-OLD_ADDRESSES = Table(
-    "old_addresses",
-    "address that is no article, with where one or two moves take it",
-    _MOVE,
-    tracked=("target_key", "moved_to"),
-    is_for_following=True,
+    (
+        Column("target_key", STRING, "Its `url_key`."),
+        Column("moved_to", STRING, "That of the address that it leads to."),
+        Column("article_key", STRING, "If it is an old address of an article, that one's key."),
+    ),
     public=False,
 )
 
@@ -76,12 +79,16 @@ OWN_DATES = Table(
         Column("day", DATE, "Where the page settles it; null where the crawl must."),
         Column("is_listed", BOOL, "Whether some page prints a date beside a link to it."),
         Column("listings", list_of(CLUE), "The commonest such dates, if it is unsettled."),
+        Column("offset", INT, "The zone that it or its feed states."),
+        Column("ahead", LONG, "The minutes by which its clock is ahead of its first fetch."),
+        Column("month", DATE, "In which it showed either of those."),
+        Column("hour", INT, "On its clock."),
+        Column("host", STRING, "Its host, if it links to a previous or next post."),
+        Column("direction", DOUBLE, "1 if its next post is the newer, -1 if it is the older."),
     ),
     order=("first_fetched_at",),
     ranged=True,
     row_group_bytes=1 << 20,
-    tracked=("url_key", "story_id", "site"),
-    is_for_following=True,
     public=False,
 )
 
@@ -92,22 +99,8 @@ SITE_CLOCKS = Table(
         Column("site", STRING, "Registrable domain."),
         Column("zone", STRING, "Its zone, as learnt or given."),
         Column("is_clock_wrong", BOOL, "Whether its stated times often follow their fetch."),
+        Column("backward_hosts", list_of(STRING), "Those that call the newer post the previous."),
     ),
-    tracked=("site",),
-    is_for_following=True,
-    public=False,
-)
-
-DIRECTIONS = Table(
-    "directions",
-    "article that links to a previous or next post",
-    (
-        Column("source_key", STRING, "Its `url_key`."),
-        Column("host", STRING, "That key's host."),
-        Column("direction", DOUBLE, "1 if its next post is the newer, -1 if it is the older."),
-    ),
-    tracked=("host",),
-    is_for_following=True,
     public=False,
 )
 
@@ -118,44 +111,8 @@ CASES = Table(
         *_FOR_A_CASE,
         Column("zone", STRING, "Its site's."),
         Column("clues", list_of(CLUE), "What other pages say of it."),
+        Column("waits_on", list_of(STRING), "The unsettled articles that its clues name."),
+        Column("verdict", VERDICT, "What the clues come to."),
     ),
-    tracked=("url_key",),
-    is_for_following=True,
-    public=False,
-)
-
-JUDGEMENTS = Table(
-    "judgements",
-    "case, as `udfs.date.model.Verdict` has it",
-    (
-        _KEY,
-        Column("day", DATE, "The best estimate."),
-        Column("earliest", DATE, "Not before."),
-        Column("latest", DATE, "Not after."),
-        Column("precision", STRING, "Of `day`."),
-        Column("method", STRING, "As `published_method`."),
-        Column("evidence", list_of(EVIDENCE), "As `date_evidence`."),
-        Column("chains", list_of(list_of(EVIDENCE)), "As `date_chains`."),
-        Column("floor", _BOUND, "The lower bound that it passes on to newer articles."),
-        Column("ceiling", _BOUND, "The upper bound that it passes on to older ones."),
-    ),
-    tracked=("url_key",),
-    is_for_following=True,
-    public=False,
-)
-
-LAGS = Table(
-    "lags",
-    "story, and another site than its origin's that counts in `reprints`",
-    (
-        Column("story_id", STRING, "As in `stories`."),
-        Column("pair", STRING, "Its row of `reprints`, as one key."),
-        Column("origin_site", STRING, "As in `reprints`."),
-        Column("site", STRING, "As in `reprints`."),
-        Column("month", DATE, "As in `reprints`."),
-        Column("lag_hours", DOUBLE, "From the origin to the site's first copy."),
-    ),
-    tracked=("pair",),
-    is_for_following=True,
     public=False,
 )

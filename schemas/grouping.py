@@ -39,6 +39,7 @@ ARRIVALS = Table(
     "`url_key` that has been an article",
     (
         Column("url_key", STRING, "As in `captures`."),
+        Column("article_id", STRING, "Hash of `url_key`."),
         Column("site", STRING, "Registrable domain."),
         Column("whole", STRING, "The key that an article's numbered pages share, or its own."),
         Column("arrived", LONG, "The first fetch of any of them, in microseconds."),
@@ -46,7 +47,6 @@ ARRIVALS = Table(
     ),
     order=("arrived",),
     ranged=True,
-    is_for_following=True,
     public=False,
 )
 
@@ -87,7 +87,6 @@ SIGNATURES = Table(
         Column("bands", list_of(LONG), "Its MinHash values."),
     ),
     row_group_bytes=1 << 20,
-    tracked=("text_id",),
     public=False,
 )
 

@@ -35,6 +35,8 @@ RUNS = Table(
         Column("settings", STRING, "The settings that affect results, as JSON."),
         Column("version", STRING, "Dateline's version."),
         Column("algorithm", LONG, "The version of the stage's method."),
+        Column("mode", STRING, "`following` if it started from what changed, or else `whole`."),
+        Column("spark_jobs", LONG, "How many Spark jobs it ran."),
     ),
 )
 

@@ -58,20 +58,15 @@ LINK_NODES = Table(
 
 LINK_SOURCES = Table(
     "link_sources",
-    "`url_key` whose links are up to date",
+    "`url_key` whose links are in a shard",
     (
         Column("url_key", STRING, "As in `captures`."),
+        Column("site", STRING, "As in `captures`."),
         Column("fingerprint", LONG, "Hash of the captures and pages that its links came from."),
         SHARD,
+        Column("is_deleted", BOOL, "Whether those links are out of date."),
     ),
-    public=False,
-)
-
-LINK_DELETIONS = Table(
-    "link_deletions",
-    "source whose links in a shard are out of date",
-    (SHARD, Column("url_key", STRING, "As in `captures`.")),
     order=("shard",),
-    row_group_bytes=256 << 10,
+    row_group_bytes=1 << 20,
     public=False,
 )

@@ -7,7 +7,6 @@ _COPIED = (
     *("capture_id", "url", "url_key", "fetched_at", "status", "content_type", "content_encoding"),
     *("is_html", "digest", "warc_digest", "record_type"),
 )
-_FILE = Column("file", STRING, "Path of a file of `payloads`.")
 
 CAPTURE_INDEX = Table(
     "capture_index",
@@ -28,15 +27,11 @@ BODY_PLACES = Table(
     "body in `payloads`",
     (
         Column("digest", STRING, "As in `payloads`."),
-        _FILE,
+        Column("file", STRING, "Path of a file of `payloads`."),
         Column("row_group", INT, "The row group that holds it."),
     ),
     order=("digest",),
     ranged=True,
     row_group_bytes=256 << 10,
     public=False,
-)
-
-PLACED_FILES = Table(
-    "placed_files", "file whose bodies are in `body_places`", (_FILE,), public=False
 )

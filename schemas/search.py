@@ -1,16 +1,23 @@
 """The search index. A shard is a tantivy index that never changes once it is written."""
 
-from schemas.table import BYTES, DATE, LONG, STRING, Column, Table
+from schemas.table import BOOL, BYTES, DATE, LONG, STRING, Column, Table
 
 PIECE_BYTES = 1 << 20
 
 _SHARD = Column("shard", STRING, "The shard's name, which is never used again.")
-_STORY = Column("story_id", STRING, "As in `stories`, when the shard was written.")
 
 INDEXED = Table(
     "indexed",
     "story in a shard",
-    (_SHARD, _STORY, Column("fingerprint", LONG, "Hash of all that was indexed of it.")),
+    (
+        _SHARD,
+        Column("story_id", STRING, "As in `stories`, when the shard was written."),
+        Column("fingerprint", LONG, "Hash of all that was indexed of it."),
+        Column("is_deleted", BOOL, "Whether it has since changed or gone."),
+    ),
+    # A reader wants only the deleted ones, and finds them in a few row groups.
+    order=("is_deleted",),
+    row_group_bytes=1 << 20,
     public=False,
 )
 
@@ -40,13 +47,6 @@ INDEX_FILES = Table(
     order=("shard",),
     # A reader fetches a piece when it first needs it.
     row_group_bytes=PIECE_BYTES,
-    public=False,
-)
-
-INDEX_DELETIONS = Table(
-    "index_deletions",
-    "story in a shard that has since changed or gone",
-    (_SHARD, _STORY),
     public=False,
 )
 

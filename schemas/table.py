@@ -16,7 +16,7 @@ DATE = pa.date32()
 TIME = pa.timestamp("us", tz="UTC")
 LOCAL_TIME = pa.timestamp("us")  # what a clock on the wall shows, in no zone
 
-_SQL_NAMES = {
+SQL_NAMES = {
     STRING: "string",
     BYTES: "binary",
     BOOL: "boolean",
@@ -53,7 +53,7 @@ def sql_type(kind: pa.DataType, quote: str = "`") -> str:
     if pa.types.is_struct(kind):
         fields = (f"{quote}{field.name}{quote}: {sql_type(field.type, quote)}" for field in kind)
         return f"struct<{', '.join(fields)}>"
-    return _SQL_NAMES[kind]
+    return SQL_NAMES[kind]
 
 
 def spark_schema(schema: pa.Schema) -> str:
@@ -84,8 +84,6 @@ class Table:
     row_group_bytes: int = 8 << 20
     # The journal notes these columns of each row that comes or goes, for whoever reads the table.
     tracked: tuple[str, ...] = ()
-    # Only following the journal needs it, so a small warehouse does not store it.
-    is_for_following: bool = False
     # The other tables are the stages' working state, and may change with any release.
     public: bool = True
     # The user's columns, which one warehouse has and another lacks: see `schemas.kept`.

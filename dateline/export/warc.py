@@ -34,9 +34,7 @@ def _warc_records(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> 
         return rows_of(batches(connection.sql(query)))
 
     files = snapshot.files(PAYLOADS)
-    found = (
-        b for file in files for part in places_in(snapshot.store, file) for b in part.to_batches()
-    )
+    found = (batch for file in files for batch in places_in(snapshot.store, file).to_batches())
     connection.register("places", pa.RecordBatchReader.from_batches(PLACES, found))
 
     for row in rows("from records where record_type = 'warcinfo'"):

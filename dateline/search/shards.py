@@ -19,7 +19,7 @@ from tantivy import DocAddress, Index, Query, Searcher
 from dateline.search.cache import Cache, Piece
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
-from schemas.search import INDEX_DELETIONS, INDEX_SHARDS
+from schemas.search import INDEX_SHARDS, INDEXED
 from udfs.index.document import schema
 from udfs.index.periods import Days, Period
 from udfs.index.summary import SUMMARIES, Place, read_summary
@@ -73,7 +73,7 @@ class Shards:
 
     @cached_property
     def _deletions(self) -> pa.Table:
-        return self._snapshot.dataset(INDEX_DELETIONS).to_table()
+        return self._snapshot.lookup(INDEXED, [True], ["shard", "story_id"])
 
     def _searcher(self, shards: tuple[str, ...], with_positions: bool) -> Searcher:
         """One index over hard links to the shards' files. It maps them, and needs no names."""

@@ -8,10 +8,11 @@ from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from dateline.spark.columns import ERROR, Input
+from jobs.engine.joins import broadcast_if_few
 from jobs.stages.group.articles import by_share
 from jobs.stages.group.copies import PAIRS_PER_TASK, candidates_of, pairs_among, to_compare, to_sign
 from jobs.stages.group.shares import in_shares
-from jobs.stages.group.stories import named_by_least_article, stories_of_texts
+from jobs.stages.group.stories import stories_of_texts, story_names
 from schemas.grouping import SIGNATURES, VERDICTS
 from schemas.table import DOUBLE, STRING, spark_schema
 from udfs.batches import Batches, Row, batches_of, rows_of
@@ -67,7 +68,8 @@ def group_copies(
     cleaned = work.checkpoint(_cleaned(work, texts, count))
     articles = cleaned.where("is_current")
     stories = _stories(work, articles, count, Strictness(min_overlap, rewrites))
-    members = named_by_least_article(work, articles, count, stories)
+    names = work.checkpoint(story_names(articles.select("article_id", "text_id"), stories))
+    members = articles.join(broadcast_if_few(names, count), "article_id", "inner")
     members = work.checkpoint(members.select("capture_id", "story_id", "text"))
     dated = rows.select("capture_id", *order).dropDuplicates(["capture_id"])
     found = (
@@ -91,7 +93,8 @@ class _Session:
         return max(min(self._cores, rows // _MIN_ROWS_PER_TASK), rows // per_task + 1)
 
     def checkpoint(self, rows: DataFrame) -> DataFrame:
-        return rows.checkpoint() if self._has_folder else rows.localCheckpoint()
+        saved = rows.checkpoint() if self._has_folder else rows.localCheckpoint()
+        return saved.toDF(*saved.columns)  # fresh columns, so that any two can be joined
 
 
 def _key(read: dict[str, Column], order: list[str]) -> Column:
@@ -130,9 +133,11 @@ def _as_pages(batches: Batches) -> Iterator[pa.RecordBatch]:
 
 def _stories(work: _Session, articles: DataFrame, count: int, strictness: Strictness) -> DataFrame:
     signatures = work.checkpoint(to_sign(work, articles, count).mapInArrow(sign, SIGNATURES.spark))
-    pairs = pairs_among(candidates_of(work, signatures, count))
+    pairs = work.checkpoint(pairs_among(candidates_of(work, signatures, count)))
     compared = pairs.count()
-    verdicts = to_compare(work, pairs, compared, articles).mapInArrow(compare, VERDICTS.spark)
+    sides = pairs.select(F.explode(F.array(*pairs.columns)).alias("text_id"))
+    texts = articles.join(broadcast_if_few(sides, 2 * compared), "text_id", "left_semi")
+    verdicts = to_compare(work, pairs, compared, texts).mapInArrow(compare, VERDICTS.spark)
     verdicts = work.checkpoint(verdicts)
     return stories_of_texts(work, verdicts, compared, signatures, articles, strictness)
 

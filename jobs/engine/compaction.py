@@ -40,10 +40,10 @@ _DRIVER_BYTES, _DRIVER_ROWS = 4 << 20, 100_000
 _REPORT = pa.schema([("report", BYTES)])
 
 
-def tidy_new_files(work: Work) -> None:
+def tidy_new_files(work: Work, tables: Iterable[Table]) -> None:
     """After a stage, before it is published."""
     publisher, merges = work.publisher, []
-    changed = [table for table in TABLES.values() if publisher.draft.table(table.name).files]
+    changed = [table for table in tables if publisher.draft.table(table.name).files]
     for table in map(work.snapshot.widened, changed):
         published = set(publisher.earlier_files(table))
         old = [file for file in work.snapshot.files(table) if file in published]

@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.types import ArrayType, DataType, StructType
 
 from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
-from schemas.table import LONG, STRING, Table, spark_schema, sql_type
+from schemas.table import LONG, SQL_NAMES, STRING, Table, list_of, spark_schema, sql_type, struct
 
 Item = TypeVar("Item")
 Batches = Iterable[pa.RecordBatch]
@@ -68,7 +69,7 @@ def stored_among(table: Table, columns: Sequence[str]) -> list[str]:
 
 def with_places(data: pa.Table, file: DataFile, numbers: NDArray, schema: pa.Schema) -> pa.Table:
     """Rows of a file, with FILE and ROW if `schema` asks for them."""
-    places = {FILE: pa.repeat(file.name, len(data)), ROW: numbers}
+    places = {FILE: pa.repeat(file.name, len(numbers)), ROW: numbers}
     columns = places | dict(zip(data.column_names, data.columns, strict=True))
     return pa.table([columns[name] for name in schema.names], schema=schema)
 
@@ -76,6 +77,15 @@ def with_places(data: pa.Table, file: DataFile, numbers: NDArray, schema: pa.Sch
 def _computed(table: Table) -> dict[str, tuple[pa.DataType, str]]:
     """A checkpoint may have stored such a column, which then tells of other files."""
     return {name: kind for name, kind in _COMPUTED.items() if name not in table.names}
+
+
+def arrow_type(kind: DataType) -> pa.DataType:
+    """The inverse of `schemas.table.sql_type`."""
+    if isinstance(kind, ArrayType):
+        return list_of(arrow_type(kind.elementType))
+    if isinstance(kind, StructType):
+        return struct(**{field.name: arrow_type(field.dataType) for field in kind})
+    return next(arrow for arrow, name in SQL_NAMES.items() if name == kind.simpleString())
 
 
 def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:

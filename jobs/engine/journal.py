@@ -3,12 +3,13 @@
 It is the one way in which a stage learns what has changed since it last ran.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from jobs.engine.writing import END_OF_FILE, Output
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.manifest import Manifest
 from jobs.warehouse.snapshot import Snapshot
@@ -33,13 +34,20 @@ def entries(table: Table, rows: Rows, revision: int) -> Iterator[tuple[Table, pa
         yield JOURNAL, pa.table(columns | {"key": keys})
 
 
+def with_entries(revision: int, outputs: Iterable[Output]) -> Iterator[Output]:
+    for table, rows in outputs:
+        yield table, rows
+        if rows is not END_OF_FILE:
+            yield from entries(table, rows, revision)
+
+
 def can_follow(manifest: Manifest, stage: str) -> bool:
     """Whether the journal has all that has happened to a stage's input since it last ran.
 
     It lacks a repair, a rebuild or an earlier release's runs, and an exclusion may reach any row.
     """
     done = manifest.stages.get(stage)
-    if not done or not done.follows_journal or stage in manifest.rebuilds:
+    if not done or stage in manifest.rebuilds:
         return False
     return done.exclusions == manifest.exclusions and all(
         table.revision == seen or (table.noted_from is not None and table.noted_from <= seen)

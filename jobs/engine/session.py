@@ -8,9 +8,12 @@ import time
 import warnings
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from subprocess import Popen, TimeoutExpired
 
 import pyspark
+from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
 from pyspark.find_spark_home import _find_spark_home
 from pyspark.java_gateway import launch_gateway
@@ -50,6 +53,7 @@ _LOCAL_DEFAULTS = {
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "100000",
 }
 _LOCAL_HEAP = "2g"
+_ENDING_SECONDS = 2
 # The heavy work is in Python. On a few cores, the JVM's optimising compiler and concurrent
 # collector take more time from that work than they give back. Nor need it verify Spark's own
 # classes, which is a tenth of a short run.
@@ -60,10 +64,10 @@ _SMALL_MACHINE_JVM = (
 )
 # The JVM looks for each class in hundreds of jars in turn, and most are in these.
 _BUSIEST_JARS = ("spark-catalyst*", "spark-sql*", "spark-core*", "scala-*")
-# Shuffled, a stage's input is several times as large.
-_BYTES_PER_PARTITION = 16 << 20
+# Of a stage's largest input, as stored. Shuffled with the others, it is several times as large.
+_BYTES_PER_PARTITION = 8 << 20
 # Below this, compiling, refining and dividing a query takes longer than it saves.
-SMALL_INPUT_BYTES = 2 << 20
+SMALL_INPUT_BYTES = 32 << 20
 _FOR_SMALL_INPUT = {
     "spark.sql.shuffle.partitions": "1",
     "spark.sql.adaptive.enabled": "false",
@@ -87,6 +91,7 @@ class Spark:
         self._session: SparkSession | None = None
         self._started_here = False
         self._starting: Future[SparkSession] | None = None
+        self._jvm: Popen[bytes] | None = None
         self.log: Path | None = None
 
     def prepare(self) -> None:
@@ -114,27 +119,29 @@ class Spark:
                 self._session.conf.set(key, value)
         return self._session
 
-    def size_for(self, input_bytes: int, shuffled_bytes: int) -> bool:
-        """Suit Spark to the next stage's compressed input, wherever the user has not chosen.
+    @property
+    def has_died(self) -> bool:
+        """Whether the JVM has stopped answering."""
+        try:
+            return self._session is not None and not self._session.version
+        except (Py4JError, ConnectionError):
+            return True
 
-        Returns whether the input is best read as one partition, whose joins need no shuffle.
-        """
+    @property
+    def exit_status(self) -> int | None:
+        """Of a JVM that was launched here and has ended."""
+        with suppress(TimeoutExpired):
+            return self._jvm.wait(_ENDING_SECONDS) if self._jvm else None
+        return None
+
+    def job_ids(self) -> set[int]:
+        """Of the jobs that this thread's job group has lately started."""
         context = self.session.sparkContext
-        is_small = input_bytes < SMALL_INPUT_BYTES and str(context.master).startswith("local")
-        partitions = max(context.defaultParallelism, shuffled_bytes // _BYTES_PER_PARTITION)
-        suited = _FOR_SMALL_INPUT if is_small else {"spark.sql.shuffle.partitions": str(partitions)}
-        chosen = context.getConf()
-        for key in _FOR_SMALL_INPUT:
-            if chosen.contains(key):
-                continue
-            if key in suited:
-                self.session.conf.set(key, suited[key])
-            else:
-                self.session.conf.unset(key)
-        return is_small
+        group = context.getLocalProperty("spark.jobGroup.id")
+        return set(context.statusTracker().getJobIdsForGroup(group))
 
     def stop(self) -> None:
-        if self._session is not None and self._started_here:
+        if self._session is not None and self._started_here and not self.has_died:
             # Ctrl-C breaks the line to the JVM, which then ends with this process all the same.
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
                 self._session.stop()
@@ -176,7 +183,27 @@ class Spark:
             self.log = Path(log.name)
             conf = SparkConf(loadDefaults=False).setAll(list({**launch, **self._conf}.items()))
             gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
+        self._jvm = gateway.proc
         SparkContext._ensure_initialized(gateway=gateway)
+
+
+def suit_to_size(session: SparkSession, stored_bytes: int) -> bool:
+    """Suit Spark to the input of its next jobs, wherever the user has not chosen.
+
+    Returns whether the input is best read as one partition, whose joins need no shuffle.
+    """
+    context, is_small = session.sparkContext, stored_bytes < SMALL_INPUT_BYTES
+    partitions = max(context.defaultParallelism, stored_bytes // _BYTES_PER_PARTITION)
+    suited = _FOR_SMALL_INPUT if is_small else {"spark.sql.shuffle.partitions": str(partitions)}
+    chosen = context.getConf()
+    for key in _FOR_SMALL_INPUT:
+        if chosen.contains(key):
+            continue
+        if key in suited:
+            session.conf.set(key, suited[key])
+        else:
+            session.conf.unset(key)
+    return is_small
 
 
 def _busiest_jars_first() -> dict[str, str]:

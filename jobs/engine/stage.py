@@ -16,7 +16,6 @@ class Stage:
     run: Callable[[Work], None]
     settings: tuple[str, ...] = ()  # the fields of Settings that it uses
     rules: tuple[str, ...] = ()  # the keys of sites' rules that it follows, in earlier rows too
-    input_bytes: int = 0  # what it reads from outside the warehouse, to size its shuffles
     # Whether rows made by another version or other settings can stay until a rebuild.
     mixes_methods: bool = True
     analyser: str = ""  # what turns its text into terms here; under another, it is pending

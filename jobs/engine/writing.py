@@ -17,25 +17,31 @@ from jobs.warehouse.store import Store
 from jobs.warehouse.writer import Rows, TableWriter
 from schemas.table import Table, sql_type
 
-Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[tuple[Table, Rows | None]]]
+Output = tuple[Table, Rows | None]
+Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[Output]]
+Written = defaultdict[Table, list[DataFile]]
 # A producer yields this in place of rows when those that follow are not in order with the last.
 END_OF_FILE = None
 
 
-def write_files(store: Store, rows: DataFrame, producer: Producer) -> dict[Table, list[DataFile]]:
+def write_all(store: Store, outputs: Iterable[Output]) -> Written:
+    writers: dict[Table, TableWriter] = {}
+    for table, part in outputs:
+        if table not in writers:
+            writers[table] = TableWriter(store, table)
+        if part is END_OF_FILE:
+            writers[table].close()
+        else:
+            writers[table].write(part)
+    return defaultdict(list, {table: writer.close() for table, writer in writers.items()})
+
+
+def write_files(store: Store, rows: DataFrame, producer: Producer) -> Written:
     def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        writers: dict[Table, TableWriter] = {}
-        for table, part in producer(map(mended, batches)):
-            if table not in writers:
-                writers[table] = TableWriter(store, table)
-            if part is END_OF_FILE:
-                writers[table].close()
-            else:
-                writers[table].write(part)
-        report = {table: writer.close() for table, writer in writers.items()}
+        report = write_all(store, producer(map(mended, batches)))
         yield pa.record_batch({"report": [pickle.dumps(report)]})
 
-    written: dict[Table, list[DataFile]] = defaultdict(list)
+    written: Written = defaultdict(list)
     for row in rows.mapInArrow(write, "report binary").collect():
         for table, files in pickle.loads(row.report).items():
             written[table] += files
@@ -50,6 +56,14 @@ def conformed(table: Table, rows: DataFrame) -> DataFrame:
     """`rows` with just the table's columns, in their types."""
     cast = (f"cast(`{c.name}` as {sql_type(c.type)}) as `{c.name}`" for c in table.arrow)
     return rows.selectExpr(*cast)
+
+
+def in_order(table: Table, parts: Iterable[pa.Table]) -> Iterable[pa.Table]:
+    """Sorted as the table's files are, in memory."""
+    if not table.sort_key or not (parts := list(parts)):
+        return parts
+    order = [(name, "ascending") for name in table.sort_key]
+    return [pa.concat_tables(parts).sort_by(order)]
 
 
 def arranged(table: Table, rows: DataFrame, is_small: bool) -> DataFrame:

@@ -1,5 +1,7 @@
 """Making up for derived tables that have lost files, as after a restore of the archive alone."""
 
+from dataclasses import replace
+
 from pyspark.sql import functions as F
 
 from jobs.engine.joins import not_matching
@@ -21,8 +23,8 @@ def forget_lost_tables(publisher: Publisher) -> list[Table]:
     for table in lost:
         publisher.reset(table, publisher.found.surviving(table))
     if JOURNAL in lost:
-        for done in publisher.draft.stages.values():
-            done.follows_journal = False
+        tables = publisher.draft.tables
+        tables |= {name: replace(state, noted_from=None) for name, state in tables.items()}
     for stage in map(derived_stage, DERIVED_STAGES if lost else ()):
         if any(table in lost for table in (*stage.writes, REJECTS)):
             mark_for_rebuild(publisher.draft, stage.name)

@@ -108,7 +108,7 @@ def count_terms_anew(work: Work) -> None:
     stories = staying.join(counted, "article_id", "left_semi")
     spread = stories.repartition(work.spark.sparkContext.defaultParallelism, "article_id")
     work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))
-    count_terms(work, spread.mapInArrow(_story_terms, spark_schema(_TERMS)))
+    count_terms(work, work.save(spread.mapInArrow(_story_terms, spark_schema(_TERMS))))
 
 
 def _story_terms(stories: Batches) -> Iterator[pa.RecordBatch]:

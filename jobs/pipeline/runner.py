@@ -31,15 +31,9 @@ from jobs.pipeline.pending import (
 )
 from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import Publisher, writing
-from schemas.catalog import ARCHIVE_TABLES, TABLES
-from schemas.ledger import JOURNAL, REJECTS, RUNS
-from schemas.table import Table
+from schemas.catalog import TABLES
+from schemas.ledger import REJECTS, RUNS
 from udfs.extract.rules import changed_hosts
-
-# A stage looks at this much input whole in less time than it takes to follow changes through it.
-_FOLLOWED_BYTES = 8 << 20
-# About as much as a stage reads for each key in the journal.
-_BYTES_PER_NOTED_KEY = 2000
 
 
 class Pipeline:
@@ -86,8 +80,8 @@ class Pipeline:
         chosen = settings_for(stage, draft)
         if stage.name in draft.rebuilds:
             draft.stages.pop(stage.name, None)
-        work = self.work(stage.name, stage.reads, chosen, stage.input_bytes, is_stage=True)
-        started = time.monotonic()
+        work = self.work(stage.name, chosen, is_stage=True)
+        started, jobs_before = time.monotonic(), self.spark.job_ids()
         if stage.name in draft.rebuilds:
             draft.rebuilds.remove(stage.name)
             for table in (*stage.writes, REJECTS):
@@ -99,13 +93,15 @@ class Pipeline:
         if work.counts["in"]:
             state.is_mixed |= any(settings[n] != state.settings.get(n) for n in stage.settings)
         state.inputs, state.exclusions = revisions(stage, draft), list(draft.exclusions)
-        state.rules, state.follows_journal = draft.rules_with(stage.rules), work.will_follow
+        state.rules = draft.rules_with(stage.rules)
         journal.forget_what_all_have_read(self.publisher)
         settings = settings | {"rules": state.rules} if state.rules else settings
+        tidy_new_files(work, [table for table in TABLES.values() if table != RUNS])
         row = _runs_row(stage, work, time.monotonic() - started)
         row["settings"] = json.dumps(settings)
+        row["spark_jobs"] = len(self.spark.job_ids() - jobs_before)
         self.publisher.write(RUNS, [row])
-        tidy_new_files(work)
+        tidy_new_files(work, [RUNS])
         self.publisher.publish()
         self.counts[stage.name] = work.counts
         self.progress.note(f"{stage.name:8} done in {row['seconds']:.1f} s")
@@ -113,7 +109,7 @@ class Pipeline:
     def compact(self) -> tuple[int, int]:
         """Returns how many files were rewritten, and into how many."""
         before = self._files()
-        compact(self.work("compact", list(TABLES.values()), Settings()))
+        compact(self.work("compact", Settings()))
         after = self._files()
         # Moved bodies are published together with the index that finds them.
         index = derived_stage("index")
@@ -124,32 +120,17 @@ class Pipeline:
 
     def archive_work(self, stage: str = "ingest") -> Work:
         """For changes outside a stage's run. They may touch the rejects of `stage`."""
-        return self.work(stage, ARCHIVE_TABLES, Settings())
+        return self.work(stage, Settings())
 
-    def work(
-        self,
-        stage: str,
-        reads: Sequence[Table],
-        settings: Settings,
-        other_bytes: int = 0,
-        *,
-        is_stage: bool = False,
-    ) -> Work:
+    def work(self, stage: str, settings: Settings, *, is_stage: bool = False) -> Work:
         session, snapshot = self.spark.session, self.publisher.snapshot
         if self.spark.log and not self._log_named:
             self.progress.note(f"Spark's log is {self.spark.log}")
             self._log_named = True
-        stored = sum(file.bytes for table in reads for file in snapshot.files(table))
-        is_large = is_stage and stored + other_bytes >= _FOLLOWED_BYTES
-        is_whole = not (is_large and journal.can_follow(snapshot.manifest, stage))
-        noted = snapshot.count(JOURNAL) * _BYTES_PER_NOTED_KEY
-        reached = stored if is_whole else min(stored, noted)
-        is_small = self.spark.size_for(other_bytes + stored, other_bytes + reached)
+        is_whole = not (is_stage and journal.can_follow(snapshot.manifest, stage))
         session.sparkContext.setJobDescription(f"dateline {stage}")
-        given = (session, self.publisher, stage, settings, self.progress, is_small)
-        return Work(
-            *given, run_id=self._run_id if is_stage else "", is_whole=is_whole, will_follow=is_large
-        )
+        given = (session, self.publisher, stage, settings, self.progress)
+        return Work(*given, run_id=self._run_id if is_stage else "", is_whole=is_whole)
 
     def _files(self) -> set[str]:
         snapshot = self.publisher.snapshot
@@ -197,4 +178,5 @@ def _runs_row(stage: Stage, work: Work, seconds: float) -> dict[str, Any]:
         "counts": sorted((name, count) for name, count in work.counts.items() if name != "in"),
         "version": metadata.version("dateline"),
         "algorithm": stage.version,
+        "mode": "whole" if work.is_whole else "following",
     }

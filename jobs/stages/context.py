@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import Changes
 from jobs.engine.frames import numbered
-from jobs.engine.joins import matching
-from jobs.engine.scope import Scope
+from jobs.engine.keys import Keys
+from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
+from jobs.engine.writing import copy_to
 from jobs.warehouse.datafile import read_file
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
@@ -24,7 +25,7 @@ from schemas.ledger import REJECTS
 from schemas.table import Table
 from udfs.batches import Batches
 from udfs.context.keywords import Frequencies
-from udfs.context.rows import finish_stories, read_stories
+from udfs.context.rows import READINGS, finish_stories, read_stories
 from udfs.context.senses.encoder import EncoderUnavailable
 from udfs.context.senses.english import load_scorer
 from udfs.context.senses.synsets import synset_rows
@@ -36,17 +37,18 @@ MAX_VOCABULARY = 200_000
 # No term is empty, so this one can stand in every story and count them.
 EVERY_STORY = ""
 _READ_FROM = ("text", "language", "published_date", "published_at", "published_offset")
-_KEY = ["article_id", "fingerprint"]
+_SAME_TEXT = ("article_id", "fingerprint")
+_READINGS = scratch_table(READINGS)
 
 
 def context(work: Work) -> None:
     if not work.snapshot.files(SYNSETS):
         work.publisher.write(SYNSETS, synset_rows())
-    scope = work.scope(work.changed(ARTICLES))
-    origins = origin_articles(work, scope)
-    if work.snapshot.files(STORIES_READ):
-        origins = work.checkpoint(matching(origins, forget_changed(work, origins, scope)))
-    work.counts["in"] = total = origins.count()
+    stories = work.changed(ARTICLES, "story_id")
+    articles = work.table(ARTICLES).having("story_id", stories)
+    if (read := work.table(STORIES_READ).having("story_id", stories)).count:
+        articles = articles.having("article_id", forget_changed(work, read, articles))
+    work.counts["in"] = total = articles.where(is_origin=True).count
     if not total:
         return
     method, model = work.settings.senses, work.settings.senses_model
@@ -54,71 +56,85 @@ def context(work: Work) -> None:
         load_scorer(method, model)
     except (ValueError, EncoderUnavailable) as error:
         raise DatelineError(str(error)) from error
-    in_order = work.in_ranges(CONTEXT, origins, work.tasks(total, STORIES_PER_TASK))
-    readings, files = work.set_aside(
-        in_order, partial(read_stories, method, model), total, "stories"
+    # Each task makes a stretch of the table of its own.
+    ranges = origins(articles).repartitionByRange(
+        work.tasks(total, STORIES_PER_TASK), *CONTEXT.sort_key
     )
-    assert readings  # there are stories
-    count_terms(work, work.read(readings, ["language", "terms"], files))
+    [readings] = work.compute(
+        ranges.sortWithinPartitions(*CONTEXT.sort_key),
+        lambda task: ((_READINGS, batch) for batch in read_stories(method, model, task)),
+        _READINGS,
+        total=total,
+        unit="stories",
+    )
+    count_terms(work, readings)
     crawl = work.spark.sparkContext.broadcast(document_frequencies(work.snapshot))
-    numbers, files_of = numbered(work.spark, files, tasks=len(files))
+    numbers, files_of = numbered(work.spark, readings.files, tasks=len(readings.files))
     store = work.store
 
     def finish(batches: Batches) -> Iterator[tuple[Table, Rows]]:
         for file in files_of(batches):
-            for data in read_file(store, readings, file):
+            for data in read_file(store, _READINGS, file):
                 yield from finish_stories(crawl.value, data.to_batches())
 
     work.produce(numbers, finish)
 
 
-def origin_articles(work: Work, scope: Scope) -> DataFrame:
+def origins(articles: Slice) -> DataFrame:
     columns = ["article_id", "story_id", "url", "published_year", "title", *_READ_FROM]
-    # Version 1 did not read titles, and its rows stay until a rebuild.
-    state = work.snapshot.manifest.stages.get(work.stage)
-    hashed = _READ_FROM if state and state.version == 1 else (*_READ_FROM, "title")
     return (
-        work.read_in(ARTICLES, scope, "story_id", [*columns, "is_origin"])
+        articles.frame(*columns, "is_origin")
         .where("is_origin")
-        .select(*columns, F.xxhash64(*hashed).alias("fingerprint"))
+        .select(*columns, F.xxhash64(*_READ_FROM, "title").alias("fingerprint"))
     )
 
 
-def forget_changed(work: Work, origins: DataFrame, scope: Scope) -> DataFrame:
+def forget_changed(work: Work, read: Slice, articles: Slice) -> Keys:
     """Forget the stories that changed or are gone. Returns the `article_id`s that need reading.
 
     A story that only has a new id, because a copy joined it, keeps its context.
     """
-    named = [*_KEY, "story_id"]
-    stored = scope.of(work.read(STORIES_READ, named), "story_id")
-    stories = Changes(work.checkpoint(stored), work.checkpoint(origins.select(named)), named)
-    stale = work.checkpoint(stories.gone)
-    texts = Changes(stale, stories.new, _KEY)
-    if not stale.isEmpty():
-        renamed = matching(stories.wanted, texts.kept.select(_KEY)).select("article_id", "story_id")
-        for table in (CONTEXT, STORIES_READ):
-            rows = work.pick(table, renamed.select("article_id")).drop("story_id")
-            work.remove(table, stale.select("article_id"))
-            work.append(table, rows.join(renamed, "article_id", "inner"))
-        work.remove(REJECTS, texts.gone.select(F.col("article_id").alias("record_id")))
-    return texts.new.select("article_id")
+    wanted = work.save(origins(articles).select(STORIES_READ.names))
+    changes = work.outstanding(read, wanted, tuple(STORIES_READ.names))
+    renamed = changes.new.having(_SAME_TEXT, changes.gone.values(_SAME_TEXT))
+    stale = work.table(CONTEXT).having("article_id", changes.gone.values("article_id"))
+    work.delete(stale)
+    for names in work.append(STORIES_READ, renamed).read():
+        kept = stale.having("article_id", Keys.union(names["article_id"].chunks))
+        work.append(CONTEXT, kept.map(partial(with_story_ids, names)))
+    forgotten = changes.gone.without(renamed, "article_id").values("article_id")
+    work.delete(work.table(REJECTS).having("record_id", forgotten))
+    return changes.new.without(renamed, "article_id").values("article_id")
 
 
-def count_terms(work: Work, stories: DataFrame) -> None:
+def with_story_ids(names: pa.Table, rows: pa.Table) -> pa.Table:
+    ids = names["story_id"].take(pc.index_in(rows["article_id"], names["article_id"]))
+    return rows.drop_columns("story_id").append_column("story_id", ids)
+
+
+def count_terms(work: Work, stories: Slice) -> None:
     """Add each story's distinct `terms` to the counts, and keep the commonest."""
-    terms = stories.select(
-        "language", F.explode(F.array_append("terms", EVERY_STORY)).alias("term")
-    )
     commonest = (
-        terms.withColumn("stories", F.lit(1))
-        .union(work.read(TERM_COUNTS))
+        stories.map(_term_counts, "language", "terms")
+        .plus(work.table(TERM_COUNTS))
+        .frame()
         .groupBy("language", "term")
         .agg(F.sum("stories").alias("stories"))
         .orderBy(F.col("term") != EVERY_STORY, F.desc("stories"), "language", "term")
         .limit(MAX_VOCABULARY)
     )
     work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))
-    work.append_as_divided(TERM_COUNTS, commonest)
+    work.produce(commonest, copy_to(TERM_COUNTS))
+
+
+def _term_counts(stories: pa.Table) -> pa.Table:
+    stories = stories.filter(stories["terms"].is_valid())  # the others could not be read
+    terms, languages = stories["terms"].combine_chunks(), stories["language"]
+    each = {"language": languages.take(pc.list_parent_indices(terms)), "term": terms.flatten()}
+    every = {"language": languages, "term": pa.repeat(EVERY_STORY, len(stories))}
+    both = pa.concat_tables([pa.table(each), pa.table(every)])
+    counts = both.group_by(["language", "term"], use_threads=False).aggregate([([], "count_all")])
+    return counts.rename_columns({"count_all": "stories"})
 
 
 def document_frequencies(snapshot: Snapshot) -> dict[str, Frequencies]:

@@ -8,8 +8,8 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from jobs.engine.bodies import not_rejected, with_payload_places
-from jobs.engine.changes import reconcile
 from jobs.engine.columns import header
+from jobs.engine.keys import Keys
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.warehouse.bodies import with_bodies
@@ -37,26 +37,26 @@ def extract(work: Work) -> None:
     manifest = work.snapshot.manifest
     rules = manifest.rules_with(SELECTORS)
     ruled = forget_sites(work, changed_hosts(manifest.rules_followed("extract"), rules))
-    fetched = work.scope(work.changed(CAPTURES), ruled)
-    captures = html_captures(work, work.read_in(CAPTURES, fetched, "url_key", CAPTURES.names))
-    wanted = work.checkpoint(without_stand_ins(earliest_captures(without_truncated(captures))))
-    unread = reconcile(work, PAGES, wanted, ["capture_id", "digest"], fetched, "url_key")
+    fetched = work.changed(CAPTURES, "url_key") | ruled
+    captures = work.table(CAPTURES).having("url_key", fetched).frame(*CAPTURES.names)
+    versions = earliest_captures(without_truncated(html_captures(work, captures)))
+    wanted = work.save(without_stand_ins(versions))
+    stored = work.table(PAGES).having("url_key", fetched)
+    unread = work.outstanding(stored, wanted, ("capture_id", "digest")).new
     pending = not_rejected(work, unread, fetched)
-    work.counts["in"] = total = pending.count()
+    work.counts["in"] = total = pending.count
     if total:
         by_place = with_payload_places(work, pending, work.tasks(total, PAGES_PER_TASK))
         work.produce(by_place, partial(parse_pages, work.store, rules, manifest.exclusions), total)
 
 
-def forget_sites(work: Work, hosts: list[str]) -> DataFrame | None:
+def forget_sites(work: Work, hosts: list[str]) -> Keys:
     """Remove what was read of these hosts' sites, so that it is read again. Returns the keys."""
-    if not hosts:
-        return None
-    sites = [site_of(f"http://{host}") for host in hosts]
-    stale = work.read(CAPTURES, ["site", "url_key", "capture_id"]).where(F.col("site").isin(sites))
-    work.remove(PAGES, stale.select("capture_id"))
-    work.remove(REJECTS, stale.select(F.col("capture_id").alias("record_id")))
-    return stale.select("url_key")
+    sites = Keys.of(site_of(f"http://{host}") for host in hosts)
+    stale = work.table(CAPTURES).having("site", sites)
+    work.delete(work.table(PAGES).having("site", sites))
+    work.delete(work.table(REJECTS).having("record_id", stale.values("capture_id")))
+    return stale.keys("url_key")
 
 
 def html_captures(work: Work, captures: DataFrame) -> DataFrame:

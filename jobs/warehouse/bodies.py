@@ -13,18 +13,16 @@ from jobs.warehouse.store import Store
 from schemas.table import INT, STRING
 
 PLACES = pa.schema([("digest", STRING), ("file", STRING), ("row_group", INT)])
-_ROWS_AT_ONCE = 50_000
 
 
-def places_in(store: Store, file: DataFile) -> Iterator[pa.Table]:
+def places_in(store: Store, file: DataFile) -> pa.Table:
     """Where each body of a payload file lies. Reads the digests alone."""
     with store.open(file.path) as source:
         parquet = pq.ParquetFile(source, pre_buffer=False)
         digests = parquet.read(["digest"], use_threads=False)["digest"]
     sizes = [parquet.metadata.row_group(i).num_rows for i in range(parquet.num_row_groups)]
     groups = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    for batch in pa.table([digests, groups], ["digest", "row_group"]).to_batches(_ROWS_AT_ONCE):
-        yield pa.table([batch[0], pa.repeat(file.path, len(batch)), batch[1]], schema=PLACES)
+    return pa.table([digests, pa.repeat(file.path, len(groups)), groups], schema=PLACES)
 
 
 def with_bodies(

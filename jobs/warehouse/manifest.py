@@ -34,7 +34,6 @@ class StageState:
     inputs: dict[str, int]  # revision of each table that the stage has worked through
     exclusions: list[str]
     rules: dict[str, dict[str, str]] = field(default_factory=dict)  # those that it has followed
-    follows_journal: bool = False  # it has kept the state that working from the journal needs
     is_mixed: bool = False  # it has also made rows with other settings than `settings`
 
 

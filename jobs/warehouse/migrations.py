@@ -24,7 +24,7 @@ _KEPT_BY_3 = (
     # Reading every story again would cost more than all the other stages.
     *("stories_read", "term_counts"),
     # Replay goes on with these until the index stage replaces them.
-    *("capture_index", "body_places", "placed_files"),
+    *("capture_index", "body_places"),
 )
 _REBUILT_BY_3 = ("links", "group", "date", "index")
 

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from schemas.articles import ARTICLES, STORIES
-from schemas.dating import JUDGEMENTS, SITE_CLOCKS
+from schemas.dating import SITE_CLOCKS, VERDICT
 from schemas.table import DATE, DOUBLE, STRING, struct
 from udfs.batches import Batches, Row, batches_of, naming, rows_of
 from udfs.date.clocks import feed_day
@@ -17,6 +17,7 @@ from udfs.date.rounds import next_verdict, settle
 from udfs.date.stories import placed
 from udfs.date.zones import Reading, site_clock
 
+VERDICTS = pa.schema(VERDICT)
 PLACED = pa.schema(
     [
         *ARTICLES.arrow,
@@ -41,7 +42,7 @@ def site_clocks(batches: Batches) -> Iterator[pa.RecordBatch]:
 
 def all_rounds(batches: Batches) -> Iterator[pa.RecordBatch]:
     verdicts = settle(map(_case, rows_of(batches)))
-    return batches_of((_row(key, verdict) for key, verdict in verdicts.items()), JUDGEMENTS.arrow)
+    return batches_of((_row(key, verdict) for key, verdict in verdicts.items()), VERDICTS)
 
 
 def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -51,13 +52,23 @@ def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
         known = {other["url_key"]: _verdict(other) for other in row.get("heard") or ()}
         return _row(row["url_key"], next_verdict(_case(row), known))
 
-    return batches_of(map(judged, rows_of(batches)), JUDGEMENTS.arrow)
+    return batches_of(map(judged, rows_of(batches)), VERDICTS)
 
 
 def placed_rows(batches: Batches) -> Iterator[pa.RecordBatch]:
     """Takes articles sorted by story, and within it as `placed` wants them."""
     stories = groupby(rows_of(batches), itemgetter("story_id"))
     return batches_of((row for _, articles in stories for row in placed(articles)), PLACED)
+
+
+def articles_and_stories(batches: Batches) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
+    """The result of `placed_rows`, as rows of `articles` and of `stories`."""
+    names = {"origin_site": "origin_site", "month": "origin_month", "lag_hours": "lag_hours"}
+    for rows in placed_rows(batches):
+        articles = rows.drop_columns(list(names.values()))
+        for name, values in zip(names.values(), rows["reprint"].flatten(), strict=True):
+            articles = articles.append_column(name, values)
+        yield articles, pa.RecordBatch.from_struct_array(rows["story"].drop_null())
 
 
 def _case(row: Row) -> Case:

@@ -23,7 +23,7 @@ def link_rows(
     exclusions: Sequence[str],
     shard_links: int = SHARD_LINKS,
 ) -> Iterator[tuple[Table, pa.Table]]:
-    """`sightings` are sorted by `url_key`, with parcels and their source's `fingerprint`."""
+    """`sightings` are sorted by `url_key`, with parcels, `site` and `fingerprint`."""
     nodes = [LINK_NODES.arrow.empty_table()]
     for number, rows in enumerate(_whole_sources(sightings, shard_links)):
         shard = f"{prefix}-{number:04}"
@@ -31,11 +31,13 @@ def link_rows(
             links = _without_targets(link_spans(with_links(rows)), exclusions)
             blocks, shard_nodes = encode_shard(shard, links)
         nodes.append(shard_nodes)
-        sources = rows.select(["url_key", "fingerprint"])
+        sources = rows.select(["url_key", "site", "fingerprint"])
         sources = sources.group_by(sources.column_names, use_threads=False).aggregate([])
         yield LINKS, links
         yield LINK_BLOCKS, blocks
-        yield LINK_SOURCES, sources.append_column("shard", pa.repeat(shard, len(sources)))
+        for name, value in (("shard", shard), ("is_deleted", False)):
+            sources = sources.append_column(name, pa.repeat(value, len(sources)))
+        yield LINK_SOURCES, sources
     yield LINK_NODES, pa.concat_tables(nodes).sort_by("key_hash")
 
 

@@ -1,40 +1,195 @@
 """The date stage: each article's publish time from all the evidence, and each story's origin.
 
-Each step keeps a table of `schemas.dating` up to date, starting from what the steps before it have
-changed.
+Each step gives the rows that `reach` has found to a function of the method, and replaces their
+part of one table with the result.
 """
 
+from collections.abc import Iterator, Sequence
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from jobs.engine.keys import Keys
+from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
-from jobs.engine.work import Work
-from jobs.stages.date import cases, feeds, own, redirects, rounds, stories, zones
-from schemas import dating
+from jobs.engine.work import Changes, Work
+from jobs.engine.writing import Output
+from jobs.stages.date import clues, feeds, history, own, reach, redirects, rounds, stories, zones
+from jobs.stages.date.cases import unjudged_cases
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, FEED_ENTRIES, REPRINTS, STORIES
+from schemas.dating import CASES, MOVES, OWN_DATES, SITE_CLOCKS
 from schemas.grouping import MEMBERS
+from schemas.ledger import CHANGES
 from schemas.links import LINKS
 from schemas.pages import PAGES
+from udfs.batches import Batches
+from udfs.date.batches import articles_and_stories
+from udfs.extract.rules import changed_hosts
+
+ARTICLES_PER_TASK = 50_000
+_UNJUDGED = [name for name in CASES.names if name != "verdict"]
+_REPRINT = ("origin_site", "site", "origin_month")
+_PLACED = scratch_table(ARTICLES.arrow), scratch_table(STORIES.arrow)
 
 
 def date(work: Work) -> None:
-    fetched = work.scope(*(work.changed(table, "url_key") for table in (CAPTURES, PAGES, MEMBERS)))
-    feeds.read_new_feeds(work, fetched)
-    redirects.follow_moves(work, fetched)
-    own.gather_own_dates(work, fetched)
-    zones.learn_zones(work)
-    cases.gather_cases(work)
-    rounds.judge_cases(work)
-    stories.place_in_stories(work, fetched)
+    fetched = reach.fetched(work)
+    entries = feeds.read_new_feeds(work, fetched)
+    moved = follow_moves(work, fetched)
+    dated = date_alone(work, reach.articles_to_redate(work, fetched, entries, moved))
+    sites = learn_sites(work, dated.keys("site"))
+    gathered = gather_cases(work, reach.cases_to_gather(work, dated, sites, moved))
+    judged = judge_cases(work, *reach.cases_to_judge(work, gathered.keys("url_key")))
+    changed = reach.stories_to_place(work, fetched | judged.keys("url_key"), dated, sites)
+    if changed:
+        count_reprints(work, place_in_stories(work, changed))
+
+
+def follow_moves(work: Work, fetched: Keys) -> Changes:
+    captures = work.table(CAPTURES).having("url_key", fetched).frame(*redirects.OF_CAPTURES)
+    pages = work.table(PAGES).having("url_key", fetched).frame(*redirects.OF_PAGES)
+    found = redirects.moved_keys(captures.where(~work.is_excluded(F.col("url_key"))), pages)
+    steps = work.replace(MOVES, found, "target_key", fetched, on=("target_key", "moved_to"))
+    affected = reach.near_by_moves(work, fetched | steps.keys("moved_to"))
+    if not work.table(MOVES).having("target_key", affected).count:
+        return steps
+    around = reach.near_by_moves(work, affected)
+    moves = work.table(MOVES).having("target_key", around).frame()
+    articles = work.table(MEMBERS).having("url_key", around).frame("url_key")
+    rows = work.save(redirects.followed(moves, articles)).having("target_key", affected)
+    ends = work.replace(MOVES, rows, "target_key", affected)
+    return Changes(steps.gone.saved().plus(ends.gone), ends.new)
+
+
+def date_alone(work: Work, articles: Keys) -> Changes:
+    """What an article's own pages, feeds and listings say, and which way it is paged."""
+    links = work.table(LINKS)
+    paging = reach.paging(links.having("source_key", articles))
+    keys = articles | reach.with_articles(work, paging.keys("target_key"))
+    lists = reach.links_into(work, links, keys).where_not(shown_date=None)
+    rows = own.own_dates(
+        work.table(MEMBERS).having("url_key", keys).frame(*own.OF_MEMBERS),
+        work.table(PAGES).having("url_key", keys).frame(*own.OF_PAGES),
+        work.table(CAPTURES).having("url_key", keys).frame(*own.OF_CAPTURES),
+        redirected(
+            work, reach.links_into(work, work.table(FEED_ENTRIES), keys), FEED_ENTRIES.names
+        ),
+        redirected(work, lists, own.OF_LISTS),
+    )
+    if paging.count:
+        dated = work.save(rows)
+        ends = clues.with_both_ends(dated.frame(), redirected(work, paging, clues.LINK_COLUMNS))
+        directions = clues.directions(ends).withColumnRenamed("source_key", "url_key")
+        rows = dated.having("url_key", articles).frame().join(directions, "url_key", "left")
+    else:
+        rows = rows.withColumns({"host": F.lit(None), "direction": F.lit(None)})
+    return work.replace(OWN_DATES, rows, "url_key", articles)
+
+
+def learn_sites(work: Work, sites: Keys) -> Changes:
+    manifest = work.snapshot.manifest
+    rules = manifest.rules_with(["zone"])
+    sites |= Keys.of(changed_hosts(manifest.rules_followed(work.stage), rules))
+    tallies = work.table(OWN_DATES).having("site", sites).tallied(*zones.TALLIED)
+    given = {site: rule["zone"] for site, rule in rules.items()}
+    return work.replace(SITE_CLOCKS, zones.learnt_sites(tallies.frame(), given), "site", sites)
+
+
+def gather_cases(work: Work, articles: Keys) -> Changes:
+    """The clues of those that are unsettled. A case that has not changed keeps its verdict."""
+    dated, links = work.table(OWN_DATES), work.table(LINKS)
+    unsettled = dated.having("url_key", articles).where(day=None).saved()
+    keys = unsettled.values("url_key")
+    into = reach.links_into(work, links, keys)
+    outward = reach.telling(links.having("source_key", keys)).saved(*clues.LINK_COLUMNS)
+    near = outward.plus(reach.telling(into).lacking("source_key", keys))
+    ends = reach.with_articles(work, near.values("source_key") | near.values("target_key"))
+    linked = dated.having("url_key", ends).saved()
+    sites = unsettled.keys("site") | linked.keys("site")
+    rows = unjudged_cases(
+        unsettled.frame(),
+        work.table(SITE_CLOCKS).having("site", sites).broadcast(),
+        redirected(work, near, clues.LINK_COLUMNS),
+        redirected(work, into, clues.LINK_COLUMNS),
+        linked.frame(),
+        dated.having("story_id", unsettled.values("story_id")).frame(),
+    )
+    return work.replace(CASES, rows, "url_key", articles, on=_UNJUDGED)
+
+
+def judge_cases(work: Work, affected: Keys, evidence: Keys) -> Changes:
+    cases = work.table(CASES).having("url_key", evidence)
+    work.counts["judged"] = cases.count
+    verdicts = rounds.verdicts(cases.frame(*_UNJUDGED), cases.count, work.checkpoint)
+    rows = cases.having("url_key", affected).frame(*_UNJUDGED).join(verdicts, "url_key", "inner")
+    return work.replace(CASES, rows, "url_key", affected)
+
+
+def place_in_stories(work: Work, changed: Keys) -> Changes:
+    dated = work.table(OWN_DATES).having("story_id", changed)
+    keys, work.counts["in"] = dated.keys("url_key"), dated.count
+    pages = work.table(PAGES).having("url_key", keys).frame("url_key", *stories.OF_THE_PAGE)
+    dates = stories.dates(
+        dated.frame(),
+        work.table(SITE_CLOCKS).having("site", dated.keys("site")).broadcast(),
+        work.table(CASES).having("url_key", keys).frame("url_key", "verdict"),
+    )
+    members = work.table(MEMBERS).having("story_id", changed).frame(*stories.OF_MEMBERS)
+    tasks = work.tasks(dated.count, ARTICLES_PER_TASK)
+
+    def placed(batches: Batches) -> Iterator[Output]:
+        for both in articles_and_stories(batches):
+            yield from zip(_PLACED, both, strict=True)
+
+    articles, origins = work.compute(
+        stories.by_story(members, pages.drop("url_key"), dates, tasks), placed, *_PLACED
+    )
+    record_changes(work, articles, pages, changed)
+    work.replace(STORIES, origins, "story_id", changed)
+    return work.replace(ARTICLES, with_kept(work, articles, keys), "story_id", changed)
+
+
+def record_changes(work: Work, articles: Slice, pages: DataFrame, stories: Keys) -> None:
+    """Against what was last published, which a rebuild has dropped from the draft."""
+    before = work.table(ARTICLES, work.publisher.earlier_files(ARTICLES)).having(
+        "story_id", stories
+    )
+    found = history.changes(
+        before.frame(*history.COMPARED), articles.frame(*history.COMPARED), pages
+    )
+    run = {"run_id": F.lit(work.run_id), "changed_at": F.lit(work.started_at)}
+    work.counts["changes"] = work.append(CHANGES, found.withColumns(run)).count
+
+
+def with_kept(work: Work, articles: Slice, keys: Keys) -> DataFrame | Slice:
+    """The user's own columns come from the capture that has the article's text."""
+    if not (kept := list(work.snapshot.manifest.kept)):
+        return articles
+    captures = work.table(CAPTURES).having("url_key", keys).frame("capture_id", *kept)
+    return articles.frame().join(captures, "capture_id", "left")
+
+
+def count_reprints(work: Work, placed: Changes) -> None:
+    def counting(articles: Slice) -> Slice:
+        return articles.where_not(origin_site=None)
+
+    pairs = Changes(counting(placed.gone), counting(placed.new)).keys(_REPRINT)
+    copies = counting(work.table(ARTICLES)).having(_REPRINT, pairs).frame(*_REPRINT, "lag_hours")
+    work.replace(REPRINTS, stories.reprints(copies), REPRINTS.order, pairs)
+
+
+def redirected(work: Work, links: Slice, columns: Sequence[str]) -> DataFrame:
+    old = work.table(MOVES).where_not(article_key=None)
+    old = old.having("target_key", links.keys("target_key")) if old.files else old
+    return redirects.redirected(links.frame(*columns), old.broadcast("target_key", "article_key"))
 
 
 STAGE = Stage(
     "date",
     version=5,
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
-    writes=(
-        *(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, dating.MOVES, dating.OLD_ADDRESSES),
-        *(dating.OWN_DATES, dating.SITE_CLOCKS, dating.DIRECTIONS, dating.CASES),
-        *(dating.JUDGEMENTS, dating.LAGS),
-    ),
+    writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, MOVES, OWN_DATES, SITE_CLOCKS, CASES),
     run=date,
     rules=("zone",),
 )

@@ -8,9 +8,8 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.bodies import not_rejected, with_payload_places
-from jobs.engine.changes import reconcile
-from jobs.engine.scope import Scope
-from jobs.engine.work import Work
+from jobs.engine.keys import Keys
+from jobs.engine.work import Changes, Work
 from jobs.warehouse.bodies import with_bodies
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import Rows
@@ -26,16 +25,21 @@ _FEED_TYPE = r"(?i)^[^;]*(rss|atom|rdf|[/-]xml)"
 # Servers and dumps often give a feed no type, or that of a page.
 _FEED_ADDRESS = r"(?i)\.(xml(\.gz)?|rss|atom|rdf)(\?|$)|[/?](feeds?|rss2?|atom)(\.\w+)?(=\w+)?$"
 _CARRIED = ("content_type", "content_encoding", "source", "offset", "batch")
+_OF_CAPTURES = ("capture_id", "url", "url_key", "site", "digest", "status", "fetched_at", *_CARRIED)
 
 
-def read_new_feeds(work: Work, fetched: Scope) -> None:
-    feeds = _feed_captures(work, fetched)
-    unread = reconcile(work, FEED_ENTRIES, feeds, ["capture_id"], fetched, "source_key")
-    pending = not_rejected(work, unread, fetched)
-    work.counts["feeds"] = total = pending.count()
+def read_new_feeds(work: Work, fetched: Keys) -> Keys:
+    """Returns the targets of the entries that came or went."""
+    captures = work.table(CAPTURES).having("url_key", fetched).frame(*_OF_CAPTURES)
+    feeds = work.save(_feed_captures(captures.where(~work.is_excluded(F.col("url_key")))))
+    stored = work.table(FEED_ENTRIES).having("source_key", fetched)
+    changes = work.outstanding(stored, feeds, "capture_id")
+    pending, added = not_rejected(work, changes.new, fetched), []
+    work.counts["feeds"] = total = pending.count
     if total:
         by_place = with_payload_places(work, pending, -(-total // FEEDS_PER_TASK))
-        work.produce(by_place, partial(_read_feeds, work.store))
+        added = work.produce(by_place, partial(_read_feeds, work.store))[FEED_ENTRIES]
+    return Changes(changes.gone, work.table(FEED_ENTRIES, added)).keys("target_key")
 
 
 def own_entries(entries: DataFrame) -> DataFrame:
@@ -59,15 +63,12 @@ def as_links(entries: DataFrame) -> DataFrame:
     return cited.select("source", no_key, "target_key", "via", F.col("day").alias("shown_date"))
 
 
-def _feed_captures(work: Work, fetched: Scope) -> DataFrame:
-    columns = ["capture_id", "url", "url_key", "site", "digest", "status", "fetched_at", *_CARRIED]
+def _feed_captures(captures: DataFrame) -> DataFrame:
     is_feed = F.col("content_type").rlike(_FEED_TYPE) | F.col("url_key").rlike(_FEED_ADDRESS)
     first = F.struct(F.col("fetched_at").isNull(), "fetched_at", "capture_id", *_CARRIED)
     return (
-        work.read_in(CAPTURES, fetched, "url_key", columns)
-        .where(is_feed & F.col("digest").isNotNull() & F.col("site").isNotNull())
+        captures.where(is_feed & F.col("digest").isNotNull() & F.col("site").isNotNull())
         .where(F.coalesce("status", F.lit(200)).isin(200, 203))
-        .where(~work.is_excluded(F.col("url_key")))
         .groupBy("url", "digest")
         .agg(F.min(first).alias("first"))
         .select("url", "digest", *(f"first.{name}" for name in ("capture_id", *_CARRIED)))

@@ -3,7 +3,7 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import fingerprint
+from jobs.engine.columns import fingerprint
 
 COMPARED = (
     *("article_id", "story_id", "url_key", "digest"),

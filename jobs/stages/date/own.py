@@ -3,20 +3,11 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import refresh
 from jobs.engine.columns import header
-from jobs.engine.scope import Scope
-from jobs.engine.work import Work
-from jobs.stages.date import feeds, redirects
+from jobs.stages.date import feeds
 from jobs.stages.date.clues import with_listings
 from jobs.stages.date.columns import day_from, if_real, states_a_day, utc_day
-from jobs.stages.date.zones import with_feed_offset
-from schemas.archive import CAPTURES
-from schemas.articles import FEED_ENTRIES
-from schemas.dating import OLD_ADDRESSES, OWN_DATES
-from schemas.grouping import MEMBERS
-from schemas.links import LINKS
-from schemas.pages import PAGES
+from jobs.stages.date.zones import with_clock_readings
 from udfs.date.clocks import EASTERNMOST
 from udfs.date.zones import CLOCK_SLACK_MINUTES
 
@@ -24,33 +15,23 @@ OWN_DATE = (
     *("published_date", "published_at", "published_offset", "published_local"),
     *("published_precision", "published_method"),
 )
-_OF_MEMBERS = ("url_key", "url", "site", "story_id", "language")
-_OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", *OWN_DATE)
-_OF_CAPTURES = ("url_key", "status", "fetched_at", "headers")
-_OF_LISTS = ("source", "source_key", "target", "target_key", "shown_date")
+OF_MEMBERS = ("url_key", "url", "site", "story_id", "language")
+OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", *OWN_DATE)
+OF_CAPTURES = ("url_key", "status", "fetched_at", "headers")
+OF_LISTS = ("source", "source_key", "target", "target_key", "shown_date")
 
 # Servers with no clock, and builds made to be reproducible, send 1970 or 1980.
 _FIRST_CREDIBLE_HEADER = "1995-01-01"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 
-def gather_own_dates(work: Work, fetched: Scope) -> None:
-    linked = work.scope(work.changed(LINKS, "target_key"), work.changed(FEED_ENTRIES))
-    scope = work.scope(
-        fetched, redirects.with_new_addresses(work, linked), work.changed(OLD_ADDRESSES)
-    )
-    if scope.is_empty:
-        return
-    entries = redirects.links_into(work, FEED_ENTRIES, scope, FEED_ENTRIES.names)
-    articles = with_own_dates(
-        work.read_in(MEMBERS, scope, "url_key", _OF_MEMBERS),
-        work.read_in(PAGES, scope, "url_key", _OF_PAGES),
-        work.read_in(CAPTURES, scope, "url_key", _OF_CAPTURES),
-        feeds.own_entries(entries),
-    )
-    lists = redirects.links_into(work, LINKS, scope, _OF_LISTS)
+def own_dates(
+    members: DataFrame, pages: DataFrame, captures: DataFrame, entries: DataFrame, lists: DataFrame
+) -> DataFrame:
+    """The rows of the table `own_dates`, but for their `host` and `direction`."""
+    articles = with_own_dates(members, pages, captures, feeds.own_entries(entries))
     lists = lists.unionByName(feeds.as_links(entries), allowMissingColumns=True)
-    refresh(work, OWN_DATES, with_listings(with_feed_offset(articles), lists), scope, "url_key")
+    return with_clock_readings(with_listings(articles, lists))
 
 
 def with_own_dates(

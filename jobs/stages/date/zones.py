@@ -1,57 +1,24 @@
-"""Learning each site's zone from its articles."""
+"""Learning from a site's articles which zone it keeps, and which way its posts are paged."""
+
+from collections.abc import Mapping
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import refresh
-from jobs.engine.joins import broadcast_if_few, with_site_values
-from jobs.engine.work import Work
-from schemas.dating import OWN_DATES, SITE_CLOCKS
+from jobs.engine.joins import with_site_values
+from schemas.dating import SITE_CLOCKS
 from udfs.date.batches import site_clocks
 from udfs.date.clocks import EASTERNMOST, WESTERNMOST
-from udfs.extract.rules import changed_hosts
+from udfs.date.zones import Reading
 
 # Fetches are compared with clocks in steps of this, so that a site of any size makes few rows.
 _STEP_MINUTES = 5
-_READ = (
-    *("site", "language", "is_after_fetch", "feed", "feed_offset", "first_fetched_at"),
-    *("published_date", "published_offset", "published_local"),
-)
+# A site's articles are counted by these, so that one of any size makes few rows.
+TALLIED = ("site", *Reading._fields[1:], "host", "direction")
 
 
-def learn_zones(work: Work) -> None:
-    """A zone that the user has given for a site is taken for the one that would be learnt."""
-    manifest = work.snapshot.manifest
-    rules = manifest.rules_with(["zone"])
-    ruled = [(site,) for site in changed_hosts(manifest.rules_followed(work.stage), rules)]
-    sites = work.scope(
-        work.changed(OWN_DATES, "site"),
-        work.spark.createDataFrame(ruled, "site string") if ruled else None,
-    )
-    # A scan that sums as it goes: a site of any size leaves few rows.
-    readings = _readings(sites.of(work.read(OWN_DATES, _READ), "site"))
-    clocks = readings.mapInArrow(site_clocks, SITE_CLOCKS.spark)
-    clocks = with_site_values(clocks, "given", {site: rule["zone"] for site, rule in rules.items()})
-    refresh(
-        work, SITE_CLOCKS, clocks.withColumn("zone", F.coalesce("given", "zone")), sites, "site"
-    )
-
-
-def with_zones(work: Work, articles: DataFrame) -> DataFrame:
-    """Adds the site's `zone` and `is_clock_wrong`."""
-    sites = work.scope(articles.select("site"))
-    count = sites.count or work.snapshot.count(SITE_CLOCKS)
-    return articles.join(
-        broadcast_if_few(work.read_in(SITE_CLOCKS, sites, "site"), count), "site", "left"
-    )
-
-
-def with_feed_offset(articles: DataFrame) -> DataFrame:
-    return articles.withColumn("feed_offset", _zone_between_page_and_feed())
-
-
-def _readings(articles: DataFrame) -> DataFrame:
-    """Rows of `udfs.date.zones.Reading`, sorted by site."""
+def with_clock_readings(articles: DataFrame) -> DataFrame:
+    """Adds `feed_offset`, and what `udfs.date.zones.Reading` takes from an article."""
     feed, fetch = F.col("feed"), F.col("first_fetched_at")
     # `F.nullif` fails on Spark 3.5.0.
     unless_utc = F.when(feed["offset"] != 0, feed["offset"])
@@ -60,15 +27,37 @@ def _readings(articles: DataFrame) -> DataFrame:
     ahead = F.when(F.unix_seconds(fetch) % 86_400 != 0, _minutes_ahead_of(fetch))
     ahead = F.when(ahead >= WESTERNMOST - 60, F.floor(ahead / _STEP_MINUTES) * _STEP_MINUTES)
     month = F.trunc(F.coalesce("published_date", feed["day"]), "month")
+    return articles.withColumn("feed_offset", _zone_between_page_and_feed()).withColumns(
+        {
+            "offset": offset,
+            "ahead": ahead,
+            "month": F.when(offset.isNotNull() | ahead.isNotNull(), month),
+            "hour": F.hour("published_local"),
+        }
+    )
+
+
+def learnt_sites(tallies: DataFrame, given_zones: Mapping[str, str]) -> DataFrame:
+    """The rows of `site_clocks`. A zone that the user has given stands for the learnt one."""
+    readings = tallies.groupBy("site", *Reading._fields[1:]).agg(F.sum("rows").alias("articles"))
+    in_order = readings.repartition("site").sortWithinPartitions("site", *Reading._fields[1:])
     return (
-        articles.groupBy(
-            *("site", "language", "is_after_fetch", offset.alias("offset"), ahead.alias("ahead")),
-            F.when(offset.isNotNull() | ahead.isNotNull(), month).alias("month"),
-            F.hour("published_local").alias("hour"),
-        )
-        .agg(F.count("*").alias("articles"))
-        .repartition("site")
-        .sortWithinPartitions("site")
+        in_order.mapInArrow(site_clocks, SITE_CLOCKS.spark)
+        .drop("backward_hosts")
+        .join(_backward_hosts(tallies), "site", "left")
+        .transform(with_site_values, "given", given_zones)
+        .withColumn("zone", F.coalesce("given", "zone"))
+    )
+
+
+def _backward_hosts(tallies: DataFrame) -> DataFrame:
+    """Many themes call the newer post "previous". The host's dated posts show whether it does."""
+    return (
+        tallies.groupBy("site", "host")
+        .agg(F.sum(F.col("direction") * F.col("rows")).alias("direction"))
+        .where("direction < 0")
+        .groupBy("site")
+        .agg(F.sort_array(F.collect_list("host")).alias("backward_hosts"))
     )
 
 

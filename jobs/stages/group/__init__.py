@@ -1,104 +1,125 @@
 """The group stage: take site templates out of articles, and gather copies into stories.
 
-The steps in `copies`, `components` and `stories` need no warehouse. Here their signatures and
-verdicts are kept, so that no text is signed, and no pair compared, twice. A change is followed from
-its shares to its texts, to their buckets, and to the components that those touch.
+The method, in `articles`, `copies` and `stories`, needs no warehouse. Here its signatures and
+verdicts are kept, so that no text is signed, and no pair compared, twice. `reach` follows a change
+from its shares to its texts, to their buckets, and to the components that those touch.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
-from jobs.engine.changes import Changes, reconcile, refresh
-from jobs.engine.scope import Scope
+from jobs.engine.keys import NOTHING, Keys
+from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
-from jobs.engine.work import Work
-from jobs.engine.writing import Producer
-from jobs.stages.group.articles import article_versions, as_articles, as_history, as_rejects
-from jobs.stages.group.copies import PAIR, pairs_among, to_compare, to_sign
-from jobs.stages.group.members import UNGROUPED, Members
-from jobs.stages.group.nearby import candidates_for, unsettled_by
-from jobs.stages.group.shares import shares_to_clean
-from jobs.stages.group.stories import named_by_least_article, stories_of_texts
+from jobs.engine.work import Changes, Work
+from jobs.engine.writing import Output, Producer
+from jobs.stages.group import reach
+from jobs.stages.group.articles import OF_CAPTURES, OF_PAGES, by_share, pages_in_shares
+from jobs.stages.group.copies import PAIR, to_compare, to_sign
+from jobs.stages.group.stories import stories_of_texts, story_names
 from schemas.archive import CAPTURES
 from schemas.grouping import ARRIVALS, MEMBERS, SIGNATURES, VERDICTS, VERSIONS
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.batches import Batches
-from udfs.group.batches import compare, sign
+from udfs.group.batches import clean, compare, sign
 from udfs.group.buckets import DROPS
+from udfs.group.cleaned import UNGROUPED, as_articles, as_rejects, as_versions
 from udfs.group.stories import Strictness
+
+_SAME_ARTICLE = ("article_id", "fingerprint")
+_CLEANED = {
+    scratch_table(UNGROUPED): as_articles,
+    scratch_table(VERSIONS.arrow): as_versions,
+    scratch_table(REJECTS.arrow): as_rejects,
+}
 
 
 def group(work: Work) -> None:
-    members = cleaned_articles(work)
-    if members.edited.is_empty:
+    edits = clean_articles(work)
+    if not (edited := edits.keys("text_id")):
         return
-    earlier = work.snapshot.files(SIGNATURES)
-    sign_new_texts(work, members)
-    unsettled = unsettled_by(work, work.scope(work.changed(SIGNATURES)), earlier)
-    before = _copies(work, unsettled)
-    compare_new_pairs(work, members, unsettled)
-    matched = Changes(before, _copies(work, unsettled), PAIR).either
-    regroup(work, members, members.connected_with(work.scope(members.edited, matched)))
+    members = work.table(MEMBERS).plus(edits.new).without(edits.gone, _SAME_ARTICLE)
+    signed = sign_new_texts(work, members, edited)
+    compared = compare_new_pairs(work, members, reach.texts_to_pair(work, signed))
+    regroup(work, members, reach.connected_texts(work, edited, compared))
 
 
-def cleaned_articles(work: Work) -> Members:
-    shares, scope = shares_to_clean(work)
-    versions = work.checkpoint(article_versions(work, shares, scope))
-    [(count, notices)] = versions.agg(F.count_if("is_current"), F.count_if("is_notice")).collect()
-    work.counts["in"] = count
-    refused = reconcile(work, REJECTS, as_rejects(versions), ["record_id"], scope)
-    if notices:
-        work.append(REJECTS, refused)
-    members = Members(work, as_articles(versions), scope)
-    history = members.edited.of(as_history(versions), "article_id")
-    refresh(work, VERSIONS, history, members.edited, "article_id")
-    return members
-
-
-def sign_new_texts(work: Work, members: Members) -> None:
-    texts = members.having(members.edited, ["text_id", "text"])
-    new = reconcile(work, SIGNATURES, texts, ["text_id"], members.edited)
-    count = members.edited.count or work.counts["in"]
-    added = work.produce(to_sign(work, new, count), _into(SIGNATURES, sign))
-    work.counts["signed"] = added[SIGNATURES.name]
-
-
-def compare_new_pairs(work: Work, members: Members, texts: Scope) -> None:
-    if texts.is_empty:
-        return
-    candidates = candidates_for(work, texts)
-    pairs = texts.of(pairs_among(candidates), "right")
-    new = reconcile(work, VERDICTS, pairs, PAIR, texts, "right")
-    counts = candidates.select(*DROPS).unionByName(
-        new.select(F.lit(1).alias("compared")), allowMissingColumns=True
+def clean_articles(work: Work) -> Changes:
+    """Returns the members that are out of date, and the articles that take their place."""
+    shares, keys = reach.shares_to_clean(work)
+    pages = pages_in_shares(
+        work.table(PAGES).having("url_key", keys).frame(*OF_PAGES),
+        work.table(CAPTURES).having("url_key", keys).frame(*OF_CAPTURES),
+        shares.frame("url_key", "site", "share"),
+        shares.count,
     )
-    [sums] = counts.agg(*(F.sum(name).alias(name) for name in counts.columns)).collect()
-    work.counts.update({name: count or 0 for name, count in sums.asDict().items()})
-    if total := work.counts["compared"]:
-        both = to_compare(work, new, total, members.having(work.scope(new), ["text_id", "text"]))
-        work.produce(both, _into(VERDICTS, compare), total, unit="pairs")
+
+    def cleaned(batches: Batches) -> Iterator[Output]:
+        for batch in clean(batches):
+            yield from ((table, rows_for(batch)) for table, rows_for in _CLEANED.items())
+
+    articles, versions, rejects = work.compute(
+        by_share(work, pages, shares.count), cleaned, *_CLEANED
+    )
+    work.counts["in"] = articles.count
+    work.replace(REJECTS, rejects, "record_id", keys)
+    # Most articles of a share come out as they did before.
+    stored = work.table(MEMBERS).having("url_key", keys)
+    edits = Changes(
+        stored.without(articles, _SAME_ARTICLE), articles.without(stored, _SAME_ARTICLE)
+    )
+    edited = edits.keys("article_id")
+    work.replace(VERSIONS, versions.having("article_id", edited), "article_id", edited)
+    return edits
 
 
-def regroup(work: Work, members: Members, texts: Scope) -> None:
+def sign_new_texts(work: Work, members: Slice, texts: Keys) -> Changes:
+    stored, wanted = (rows.having("text_id", texts) for rows in (work.table(SIGNATURES), members))
+    changes = work.outstanding(stored, wanted, "text_id")
+    unsigned = to_sign(work, changes.new.frame("text_id", "text"), changes.new.count)
+    added = work.table(SIGNATURES, work.produce(unsigned, _into(SIGNATURES, sign))[SIGNATURES])
+    work.counts["signed"] = added.count
+    return Changes(changes.gone, added)
+
+
+def compare_new_pairs(work: Work, members: Slice, texts: Keys) -> Changes:
+    """`texts` speak for the pairs in which they are the `right` one."""
+    stored = work.table(VERDICTS).having("right", texts)
+    candidates = reach.candidates(work, texts)
+    for drops in candidates.where(right=None).read(*DROPS):
+        work.counts.update({name: sum(drops[name].to_pylist()) for name in DROPS})
+    pairs = candidates.where_not(right=None).having("right", texts)
+    changes = work.outstanding(stored, pairs, tuple(PAIR))
+    work.counts["compared"] = total = changes.new.count
+    if not total:
+        return Changes(changes.gone, stored.having("right", NOTHING))
+    sides = members.having("text_id", changes.new.values("left") | changes.new.values("right"))
+    both = to_compare(work, changes.new.frame(*PAIR), total, sides.frame("text_id", "text"))
+    added = work.produce(both, _into(VERDICTS, compare), total, unit="pairs")
+    return Changes(changes.gone, work.table(VERDICTS, added[VERDICTS]))
+
+
+def regroup(work: Work, members: Slice, texts: Keys) -> None:
     """`texts` are whole components."""
-    articles, count = members.having(texts, UNGROUPED), work.counts["in"]
-    verdicts, pairs = work.read_in(VERDICTS, texts, "right"), work.snapshot.count(VERDICTS)
-    if not work.is_whole:
-        articles, verdicts = work.checkpoint(articles), work.checkpoint(verdicts.where("is_copy"))
-        count, pairs = articles.count(), verdicts.count()
-    work.counts["regrouped"] = count
-    signatures = work.read_in(SIGNATURES, texts, "text_id")
-    strictness = Strictness(work.settings.min_overlap, work.settings.rewrites)
-    stories = stories_of_texts(work, verdicts, pairs, signatures, articles, strictness)
-    members.store(named_by_least_article(work, articles, count, stories), texts)
-
-
-def _copies(work: Work, texts: Scope) -> DataFrame:
-    return texts.of(work.read(VERDICTS, [*PAIR, "is_copy"]), "right").where("is_copy")
+    articles = members.having("text_id", texts)
+    copies = work.table(VERDICTS).having("right", texts).where(is_copy=True).saved()
+    copied = copies.values("left") | copies.values("right")
+    stories = stories_of_texts(
+        work,
+        copies.frame(),
+        copies.count,
+        work.table(SIGNATURES).having("text_id", copied).frame(),
+        articles.having("text_id", copied).frame("text_id", "site", "title", "text"),
+        Strictness(work.settings.min_overlap, work.settings.rewrites),
+    )
+    names = work.save(story_names(articles.frame(*_SAME_ARTICLE, "text_id"), stories))
+    work.counts["regrouped"] = names.count
+    stored = work.table(MEMBERS).having("text_id", texts)
+    new = work.outstanding(stored, names, (*_SAME_ARTICLE, "story_id", "component")).new
+    rows = articles.having("article_id", new.keys("article_id")).frame(*UNGROUPED.names)
+    named = new.broadcast("article_id", "story_id", "component")
+    work.append(MEMBERS, rows.join(named, "article_id", "inner"))
 
 
 def _into(table: Table, step: Callable[[Batches], Batches]) -> Producer:

@@ -5,7 +5,6 @@ from functools import partial
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.joins import broadcast_if_few
 from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
 from udfs.group.buckets import (
@@ -35,7 +34,7 @@ def to_sign(work: Workspace, articles: DataFrame, count: int) -> DataFrame:
 
 
 def candidates_of(work: Workspace, signatures: DataFrame, texts: int) -> DataFrame:
-    """The rows of CANDIDATES, computed."""
+    """The rows of CANDIDATES."""
     step = partial(bucket_members, parts_for(texts), texts // TEXTS_PER_SLICE + 1)
     members = signatures.mapInArrow(step, spark_schema(PARCELS))
     return candidates_among(work, members, texts, Focus.RIGHT)
@@ -52,7 +51,7 @@ def candidates_among(work: Workspace, members: DataFrame, texts: int, focus: Foc
         rows = rows.repartition(work.tasks(texts, TEXTS_PER_TASK), "part")
         rows = rows.sortWithinPartitions("part", "slice")
         rows = rows.mapInArrow(partial(step, focus=focus), spark_schema(schema))
-    return work.checkpoint(rows)
+    return rows
 
 
 def pairs_among(candidates: DataFrame) -> DataFrame:
@@ -61,12 +60,7 @@ def pairs_among(candidates: DataFrame) -> DataFrame:
 
 def to_compare(work: Workspace, pairs: DataFrame, count: int, articles: DataFrame) -> DataFrame:
     """The input of `compare`: the pairs with their texts."""
-    wanted = pairs.select(F.explode(F.array(*PAIR)).alias("text_id"))
-    texts = (
-        articles.select("text_id", "text")
-        .join(broadcast_if_few(wanted, 2 * count), "text_id", "left_semi")
-        .dropDuplicates(["text_id"])
-    )
+    texts = articles.select("text_id", "text").dropDuplicates(["text_id"])
     for side in PAIR:
         named = texts.select(F.col("text_id").alias(side), F.col("text").alias(f"{side}_text"))
         pairs = pairs.join(named, side, "inner")

@@ -4,51 +4,25 @@ The newest are in a small share, and older ones in shares that double in size. S
 little more than the newest share of each of its sites.
 """
 
+from collections.abc import Sequence
+
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import Changes, refresh
-from jobs.engine.columns import article_id
-from jobs.engine.scope import EVERYTHING, Scope
-from jobs.engine.work import Work
-from schemas.archive import CAPTURES
-from schemas.grouping import ARRIVALS
-from schemas.pages import PAGES
+from jobs.engine.columns import article_id, under_any
+from jobs.engine.joins import broadcast_if_few
 from udfs.group.templates import LEAST_SHARE, MOST_DOUBLINGS
 
-_ORDER = ("arrived", "whole")
-_UNPLACED = ("url_key", "site", *_ORDER)
+OF_PAGES = ("url_key", "site", "is_article", "parts_key", "fetched_at")
+ORDER = ("arrived", "whole")
 _BEFORE_ANY_FETCH = -(1 << 62)
 
 
-def in_shares(articles: DataFrame, *order: str) -> DataFrame:
-    """Add the `share` of its `site` in which each is judged. Rows that tie are never divided."""
-    return _with_share(_placed(articles, F.lit(0), *order))
-
-
-def shares_to_clean(work: Work) -> tuple[DataFrame, Scope]:
-    """`url_key`, `site` and `share` of the shares that have changed.
-
-    The scope has their keys and ids, and those of what is no longer an article.
-    """
-    if work.is_whole:
-        placed = _placed(_arrivals(work, EVERYTHING), F.lit(0), *_ORDER)
-        refresh(work, ARRIVALS, placed, EVERYTHING, "url_key")
-        return _with_share(work.read(ARRIVALS)).select("url_key", "site", "share"), EVERYTHING
-    touched = _with_other_parts(work, work.scope(work.changed(CAPTURES), work.changed(PAGES)))
-    was = work.checkpoint(touched.of(work.read(ARRIVALS), "url_key"))
-    sites = _place_anew(work, touched, was)
-    shares = work.checkpoint(_changed_shares(work.read(ARRIVALS), sites, touched))
-    keys = shares.select("url_key").union(was.select("url_key"))
-    return shares, work.scope(keys.select("url_key", article_id(F.col("url_key")).alias("id")))
-
-
-def _arrivals(work: Work, scope: Scope) -> DataFrame:
-    columns = ["url_key", "site", "is_article", "parts_key", "fetched_at"]
+def arrivals(pages: DataFrame, exclusions: Sequence[str]) -> DataFrame:
+    """The rows of the table `arrivals`, but for their `place`."""
     fetch = F.coalesce(F.unix_micros("fetched_at"), F.lit(_BEFORE_ANY_FETCH))
     return (
-        work.read_in(PAGES, scope, "url_key", columns)
-        .where(~work.is_excluded(F.col("url_key")))
+        pages.where(~under_any(F.col("url_key"), exclusions))
         .groupBy("url_key")
         .agg(
             F.min(F.when(F.col("is_article"), F.col("site"))).alias("site"),
@@ -58,84 +32,79 @@ def _arrivals(work: Work, scope: Scope) -> DataFrame:
         .where(F.col("site").isNotNull())
         # An article's numbered pages must meet in one share.
         .withColumn("arrived", F.min("arrived").over(Window.partitionBy("site", "whole")))
+        .withColumn("article_id", article_id(F.col("url_key")))
     )
 
 
-def _with_other_parts(work: Work, fetched: Scope) -> Scope:
-    stored = work.read(ARRIVALS, ["url_key", "whole"])
-    named = work.read_in(PAGES, fetched, "url_key", ["parts_key"])
-    wholes = work.scope(fetched, named, fetched.of(stored, "url_key"))
-    return work.scope(fetched, wholes.of(stored, "whole").select("url_key"))
+def in_shares(articles: DataFrame, *order: str) -> DataFrame:
+    """Add each one's `place` in its `site`, and its `share`. Rows that tie are never divided."""
+    rank = F.dense_rank().over(Window.partitionBy("site").orderBy(*order))
+    count = F.max("place").over(Window.partitionBy("site")) + 1
+    placed = articles.withColumn("place", (rank - 1).cast("long")).withColumn("count", count)
+    return placed.withColumn("share", _share(F.col("place"), F.col("count"))).drop("count")
 
 
-def _place_anew(work: Work, touched: Scope, was: DataFrame) -> DataFrame:
-    """Number each site's articles from the earliest that came, went or moved.
+def changed_shares(stored: DataFrame, was: DataFrame, now: DataFrame, count: int) -> DataFrame:
+    """What `in_shares` would give once `now` replaces `was` in `stored`, but only where it may
+    differ: for whole shares that have one of those `count` articles, or that are cut anew.
 
-    Returns each touched `site`, with the `count` that it had, and that article's place as `first`.
+    `stored` is scanned, and only those shares are shuffled.
     """
-    stored, now, order = work.read(ARRIVALS), work.checkpoint(_arrivals(work, touched)), _order()
-    moved = Changes(was, now, _UNPLACED).either.select("site", order.alias("since"))
-    sites = moved.unionByName(was.select("site"), allowMissingColumns=True)
-    sites = work.checkpoint(sites.groupBy("site").agg(F.min("since").alias("since")))
-    is_later = F.coalesce(order >= F.col("since"), F.lit(False))
+    both = was.withColumn("step", F.lit(-1)).unionByName(
+        now.withColumn("step", F.lit(1)), allowMissingColumns=True
+    )
+    # 1 for a place that is new, -1 for one that has gone, and 0 for one that stays.
+    step = F.signum(F.min("step") + F.max("step")).cast("long")
+    places = both.groupBy("site", *ORDER).agg(step.alias("step"), F.max("place").alias("place"))
+    sites = broadcast_if_few(_reached_shares(stored, places, count), count)
+    share = _share(F.col("place"), F.col("count"))
+    others = (
+        stored.join(sites, "site", "inner")
+        .where((share >= F.col("first_share")) | F.array_contains("shares", share))
+        .join(was.select("url_key"), "url_key", "left_anti")
+    )
+    own = now.join(places.drop("step"), ["site", *ORDER], "inner").join(sites, "site", "inner")
+    rank = F.dense_rank().over(Window.partitionBy("site", _is_moved()).orderBy(*ORDER))
+    place = F.when(_is_moved(), F.col("first_place") + rank - 1).otherwise(F.col("place"))
+    placed = others.unionByName(own).withColumn("place", place)
+    return placed.select(*stored.columns, share.alias("share"))
+
+
+def _reached_shares(stored: DataFrame, places: DataFrame, count: int) -> DataFrame:
+    """For each site that has one of these `places`: its new `count` of them, and their `shares`.
+
+    Articles are numbered anew `since` the first that came or went, from `first_place`. That changes
+    every share from `first_share` on.
+    """
+    sites = places.groupBy("site").agg(
+        F.min(F.when(F.col("step") != 0, F.struct(*ORDER))).alias("since"),
+        F.sum("step").alias("added"),
+        F.collect_set("place").alias("places"),
+    )
     counted = (
-        stored.join(touched.beside(sites), "site", "inner")
+        stored.join(broadcast_if_few(sites, count), "site", "inner")
         .groupBy("site")
-        .agg(_count().alias("count"), _count(~is_later).alias("first"))
-    )
-    sites = work.checkpoint(sites.join(counted, "site", "left").fillna(0))
-
-    every = touched.outside(stored, "url_key").unionByName(now, allowMissingColumns=True)
-    later = every.join(touched.beside(sites), "site", "inner").where(is_later)
-    staying = was.join(touched.beside(sites), "site", "inner").where(~is_later)
-    rows = work.checkpoint(_placed(later, F.col("first"), *_ORDER).unionByName(staying))
-    refresh(work, ARRIVALS, rows, work.scope(touched, rows.select("url_key")), "url_key")
-    return sites.select(
-        "site", "count", F.when(F.col("since").isNotNull(), F.col("first")).alias("first")
-    )
-
-
-def _changed_shares(arrivals: DataFrame, sites: DataFrame, touched: Scope) -> DataFrame:
-    """Each share from a site's `first` new place on, and each that has a touched article."""
-    old, new, place = F.col("count"), F.col("now"), F.col("place")
-    counts = arrivals.join(touched.beside(sites), "site", "left_semi").groupBy("site")
-    places = touched.of(arrivals, "url_key").groupBy("site").agg(F.collect_set(place).alias("at"))
-    first = F.least("first", _newest(old) * LEAST_SHARE, _newest(new) * LEAST_SHARE)
-    start = F.when(F.col("first").isNotNull(), F.least(_share(first, old), _share(first, new)))
-    reached = (
-        sites.join(counts.agg(_count().alias("now")), "site", "inner")
-        .join(places, "site", "left")
-        .select(
-            *("site", "now", start.alias("start")),
-            F.array_distinct(F.transform("at", lambda at: _share(at, new))).alias("shares"),
+        .agg(
+            (F.max("place") + 1).alias("before"),
+            (F.max(F.when(~_is_moved(), F.col("place"))) + 1).alias("first_place"),
         )
     )
+    old, new = F.col("before"), F.col("before") + F.col("added")
+    first = F.least("first_place", _newest(old) * LEAST_SHARE, _newest(new) * LEAST_SHARE)
+    first_share = F.least(_share(first, old), _share(first, new))
     return (
-        arrivals.join(touched.beside(reached), "site", "inner")
-        .withColumn("share", _share(place, new))
-        .where((F.col("share") >= F.col("start")) | F.expr("array_contains(shares, share)"))
-        .select("url_key", "site", "share")
+        sites.join(counted, "site", "left")
+        .fillna({"before": 0, "first_place": 0})
+        .select(
+            *("site", "since", "first_place", new.alias("count")),
+            F.when(F.col("since").isNotNull(), first_share).alias("first_share"),
+            F.array_distinct(F.transform("places", lambda at: _share(at, new))).alias("shares"),
+        )
     )
 
 
-def _order() -> Column:
-    return F.struct(*_ORDER)
-
-
-def _count(among: Column | None = None) -> Column:
-    return F.max("place" if among is None else F.when(among, F.col("place"))) + 1
-
-
-def _placed(articles: DataFrame, first: Column, *order: str) -> DataFrame:
-    rank = F.dense_rank().over(Window.partitionBy("site").orderBy(*order))
-    return articles.withColumn("place", (first + rank - 1).cast("long"))
-
-
-def _with_share(placed: DataFrame) -> DataFrame:
-    count = F.max("place").over(Window.partitionBy("site")) + 1
-    return placed.withColumn("count", count).withColumn(
-        "share", _share(F.col("place"), F.col("count"))
-    )
+def _is_moved() -> Column:
+    return F.coalesce(F.struct(*ORDER) >= F.col("since"), F.lit(False))
 
 
 def _newest(count: Column) -> Column:

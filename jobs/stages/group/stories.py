@@ -5,7 +5,6 @@ from functools import partial
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.engine.joins import broadcast_if_few
 from jobs.stages.group.components import connected_components
 from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
@@ -62,22 +61,14 @@ def stories_of_texts(
     return components.join(stories, "text_id", "left")
 
 
-def named_by_least_article(
-    work: Workspace, articles: DataFrame, count: int, stories: DataFrame
-) -> DataFrame:
+def story_names(articles: DataFrame, stories: DataFrame) -> DataFrame:
+    """Adds `component`, and the `story_id`, which is that of the story's least article."""
     story = Window.partitionBy(F.coalesce("story", "text_id"))
-    names = (
-        articles.select("article_id", "text_id")
-        .join(stories, "text_id", "left")
-        .select(
-            "article_id",
-            F.min("article_id").over(story).alias("story_id"),
-            F.coalesce("component", "text_id").alias("component"),
-        )
+    return articles.join(stories, "text_id", "left").select(
+        *articles.columns,
+        F.min("article_id").over(story).alias("story_id"),
+        F.coalesce("component", "text_id").alias("component"),
     )
-    # Renamed to themselves: early Spark 3.5 cannot join two checkpoints that share a column.
-    names = work.checkpoint(names).toDF(*names.columns)
-    return articles.join(broadcast_if_few(names, count), "article_id", "inner")
 
 
 def _matches_and_posts(copies: DataFrame, articles: DataFrame) -> DataFrame:

@@ -3,7 +3,6 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from jobs.engine.shards import Tally
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.writer import Rows
 from schemas.search import INDEX_FILES, INDEX_SHARDS, INDEXED, PIECE_BYTES
@@ -34,16 +34,10 @@ _MAX_DELETED_SHARE = 0.3
 _WRITER_BYTES = 256_000_000
 
 
-@dataclass
-class Tally:
-    live: int = 0
-    deleted: int = 0
-
-
 def shards_to_redo(shards: Mapping[str, Tally], new_stories: int, *, purge: bool) -> set[str]:
     """The shards whose live stories join the new ones. `purge` leaves no deleted text behind."""
     allowed = 0 if purge else _MAX_DELETED_SHARE
-    redone = {name for name, s in shards.items() if s.deleted > allowed * (s.live + s.deleted)}
+    redone = {name for name, tally in shards.items() if tally.is_worn(allowed)}
     tiers = defaultdict(set)
     for name in shards.keys() - redone:
         tiers[_tier(shards[name].live)].add(name)
@@ -91,7 +85,8 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
                 with naming(story["origin_url"]):
                     place = Place(shard, summaries.tell(), summaries.write(summary_bytes(story)))
                     writer.add_document(document_of(story, place.encode()))
-                listed.append({"shard": shard} | {k: story[k] for k in ("story_id", "fingerprint")})
+                entry = {name: story[name] for name in ("story_id", "fingerprint")}
+                listed.append(entry | {"shard": shard, "is_deleted": False})
                 days.add(story["published_date"])
                 copy_days.update(member["published_date"] for member in story["members"])
         row = {"shard": shard, "analyser": analyser_version()}

@@ -1,10 +1,13 @@
 """What the index takes from `stories`, `articles` and `context`."""
 
+from functools import reduce
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.changes import fingerprint
-from jobs.engine.scope import Scope
+from jobs.engine.columns import fingerprint
+from jobs.engine.keys import EVERYTHING, Keys
+from jobs.engine.slices import Slice
 from jobs.engine.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
@@ -16,32 +19,30 @@ _OF_MEMBERS = (
 )
 
 
-def fingerprints(work: Work, scope: Scope) -> DataFrame:
+def fingerprints(work: Work, keys: Keys) -> DataFrame:
     """`story_id` and a hash of all that is indexed of it. Only hashes are shuffled."""
 
     def hashed(rows: DataFrame) -> DataFrame:
         return rows.select("story_id", fingerprint(*rows.columns))
 
+    stories, articles, context = _rows_of(work, keys)
+    texts = articles.frame("story_id", "text", *_OF_MEMBERS).withColumn("text", F.xxhash64("text"))
     # A story's context follows from its origin's text and date, so it need not be read.
-    articles = work.read_in(ARTICLES, scope, "story_id", ["story_id", "text", *_OF_MEMBERS])
-    parts = (
-        hashed(work.read_in(STORIES, scope, "story_id"))
-        .union(hashed(articles.withColumn("text", F.xxhash64("text"))))
-        .union(hashed(scope.of(work.read(CONTEXT, ["story_id", "article_id"]), "story_id")))
-    )
+    parts = (stories.frame(), texts, context.frame("story_id", "article_id"))
     return (
-        parts.groupBy("story_id")
+        reduce(lambda some, more: some.union(more), map(hashed, parts))
+        .groupBy("story_id")
         .agg(F.bit_xor("fingerprint").alias("fingerprint"))
-        .join(work.read_in(STORIES, scope, "story_id", ["story_id"]), "story_id", "left_semi")
+        .join(parts[0].select("story_id"), "story_id", "left_semi")
     )
 
 
-def with_contents(work: Work, wanted: DataFrame) -> DataFrame:
+def with_contents(work: Work, wanted: Slice) -> DataFrame:
     """The wanted stories, as `udfs.index.document.document_of` takes them."""
-    scope = work.scope(wanted.select("story_id"))
+    is_all = wanted.count == work.snapshot.count(STORIES)
+    stories, articles, context = _rows_of(work, EVERYTHING if is_all else wanted.values("story_id"))
     members = (
-        work.read_in(ARTICLES, scope, "story_id", ["story_id", "text", "is_origin", *_OF_MEMBERS])
-        .join(wanted, "story_id", "left_semi")
+        articles.frame("story_id", "text", "is_origin", *_OF_MEMBERS)
         .groupBy("story_id")
         .agg(
             F.sort_array(F.collect_list(F.struct(*_OF_MEMBERS))).alias("members"),
@@ -50,10 +51,14 @@ def with_contents(work: Work, wanted: DataFrame) -> DataFrame:
             F.max(F.when(F.col("is_origin"), F.col("text"))).alias("text"),
         )
     )
-    columns = ["story_id", "senses", "times", "places"]
-    context = work.pick(CONTEXT, wanted.select("story_id"), columns, with_sense_terms)
+    terms = context.map(with_sense_terms, "story_id", "senses", "times", "places")
     return (
-        wanted.join(work.read_in(STORIES, scope, "story_id"), "story_id", "inner")
+        wanted.frame()
+        .join(stories.frame(), "story_id", "inner")
         .join(members, "story_id", "inner")
-        .join(context, "story_id", "left")
+        .join(terms.frame(), "story_id", "left")
     )
+
+
+def _rows_of(work: Work, stories: Keys) -> list[Slice]:
+    return [work.table(table).having("story_id", stories) for table in (STORIES, ARTICLES, CONTEXT)]

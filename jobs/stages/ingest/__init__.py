@@ -1,13 +1,17 @@
 """The ingest stage: every input record becomes a capture, a repeat, another record or a reject."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from jobs.engine.frames import FILE, ROW, numbered
+from jobs.engine.frames import numbered
+from jobs.engine.keys import Keys
+from jobs.engine.repeats import PLACE, first_of_each
+from jobs.engine.slices import Slice
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.engine.writing import write_files
@@ -19,13 +23,13 @@ from jobs.warehouse.datafile import DataFile
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES, source_id
 from schemas.ledger import REJECTS
 from schemas.table import Table
+from udfs.batches import Row
 
 # More than one to a core evens out files of different sizes.
 TASKS_PER_CORE = 2
 # Each task writes files of its own.
 LEAST_TASK_BYTES = 4 << 20
-# Only the captures are shuffled, and a compressed body is at least this many times as large.
-BODY_TO_CAPTURE_BYTES = 10
+_IN_INPUT = ("source", "offset")
 
 
 @dataclass(frozen=True)
@@ -47,31 +51,26 @@ def ingest(delivery: Delivery, work: Work) -> None:
     work.publisher.draft.kept |= kept
     described = survey_table(kept)
     written = read_input(work, delivery, described)
-    entries = work.read(described, files=written[described]).withColumn(
-        "batch", F.lit(delivery.batch)
-    )
-    kinds = {row["kind"]: row["count"] for row in entries.groupBy("kind").count().collect()}
+    entries = work.table(described, written[described])
+    kinds: Counter[str] = Counter()
+    for tally in rows_in(entries.tallied("kind")):
+        kinds[tally["kind"]] += tally["rows"]
 
-    unreadable = dict(delivery.plan.unreadable)
-    if "unreadable" in kinds:
-        unreadable |= dict(
-            entries.where("kind = 'unreadable'").select("source", "detail").collect()
-        )
+    failures = rows_in(entries.where(kind="unreadable"))
+    unreadable = delivery.plan.unreadable | {row["source"]: row["detail"] for row in failures}
     if not delivery.skip_unreadable:
         refuse_unreadable(unreadable)
 
-    if "reject" in kinds:
-        rejects = first_unknown(work, entries.where("kind = 'reject'"), RECORDS, "record_id")
-        work.append(REJECTS, rejects.withColumn("stage", F.lit("ingest")))
-    captures = entries.where("kind = 'capture'")
+    rejects = first_unknown(work, entries.where(kind="reject"), RECORDS, "record_id", *_IN_INPUT)
+    work.append(REJECTS, rejects.map(partial(as_rows_of, REJECTS, delivery.batch)))
+    captures = entries.where(kind="capture")
     if kept:
         fill_kept_columns(work, captures, list(kept))
-    new = first_unknown(work, captures, CAPTURES, "capture_id")
+    new = first_unknown(work, captures, CAPTURES, "capture_id", *_IN_INPUT)
     table = work.snapshot.widened(CAPTURES)
-    users = {c.name: F.col("kept")[c.name] if c.name in kept else F.lit(None) for c in table.kept}
-    work.append(table, new.select(*CAPTURES.names, *(v.alias(n) for n, v in users.items())))
+    work.append(table, new.map(partial(as_rows_of, table, delivery.batch)))
     add_without_repeats(work, PAYLOADS, written[PAYLOADS], "digest")
-    add_without_repeats(work, RECORDS, written[RECORDS], "record_id", "source", "offset")
+    add_without_repeats(work, RECORDS, written[RECORDS], "record_id", *_IN_INPUT)
     if work.written[CAPTURES.name]:
         resolve_revisits(work)
     record_sources(work, delivery, unreadable)
@@ -101,36 +100,38 @@ def read_input(work: Work, delivery: Delivery, described: Table) -> dict[Table, 
     )
 
 
-def first_unknown(work: Work, entries: DataFrame, table: Table, key: str) -> DataFrame:
-    """The first entry for each `key` that `table` lacks."""
-    in_input_order = Window.partitionBy(key).orderBy("source", "offset")
-    known = work.read_in(table, work.scope(entries.select(key)), key, [key])
-    return (
-        entries.withColumn("rank", F.row_number().over(in_input_order))
-        .where("rank = 1")
-        .join(known, key, "left_anti")
-    )
+def first_unknown(work: Work, rows: Slice, table: Table, key: str, *order: str) -> Slice:
+    """The first row for each `key` that `table` lacks."""
+    known = work.table(table).having(key, rows.keys(key))
+    return first_of_each(work, rows.without(known, key), key, *order)
+
+
+def as_rows_of(table: Table, batch: str, entries: pa.Table) -> pa.Table:
+    """The survey has the user's columns of this run in `kept`, and lacks those of other runs."""
+    columns = dict(zip(entries.column_names, entries.columns, strict=True))
+    kept = columns.get("kept")
+    given = {} if kept is None else {f.name: pc.struct_field(kept, f.name) for f in kept.type}
+    users = {c.name: given.get(c.name, pa.nulls(len(entries), c.type)) for c in table.kept}
+    same = {"batch": pa.repeat(batch, len(entries)), "stage": pa.repeat("ingest", len(entries))}
+    return pa.table(columns | same | users).select(table.names).cast(table.arrow)
 
 
 def add_without_repeats(
     work: Work, table: Table, files: list[DataFile], key: str, *order: str
 ) -> None:
     """Of the rows in `files`, the table takes the first for each `key` that it lacks."""
-    if not files or (len(files) == 1 and not work.snapshot.files(table)):
-        work.publisher.add(table, files)  # a task writes nothing twice
-        return
-    rows = work.read(table, [key, *order, FILE, ROW], files)
-    rank = F.row_number().over(Window.partitionBy(key).orderBy(*order, FILE, ROW))
-    known = work.read_in(table, work.scope(rows.select(key)), key, [key])
-    ranked = rows.withColumn("rank", rank).join(known.withColumn("known", F.lit(True)), key, "left")
-    repeats = work.checkpoint(ranked.where("rank > 1 or known").select(FILE, ROW).distinct())
-    count = repeats.count()
-    if count < sum(file.rows for file in files):
-        work.publisher.add(table, files)
-        if count:
-            work.remove(table, repeats, files)
-    else:  # known to be spare, even if this run dies before its sweep
+    rows = work.table(table, files)
+    new = first_unknown(work, rows, table, key, *order)
+    if not new.count:  # known to be spare, even if this run dies before its sweep
         work.publisher.draft.retired += [file.path for file in files]
+        return
+    work.publisher.add(table, files)
+    if new.count < rows.count:
+        work.delete(work.table(table, files).without(new, PLACE))
+
+
+def rows_in(few: Slice) -> Iterator[Row]:
+    return (row for rows in few.read() for row in rows.to_pylist())
 
 
 def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -> None:
@@ -146,9 +147,9 @@ def record_sources(work: Work, delivery: Delivery, unreadable: dict[str, str]) -
         {**unreadable_entry(name, cause).row, "source": name, "stage": work.stage, **batch}
         for name, cause in unreadable.items()
     ]
-    if rejects:
-        rows = work.spark.createDataFrame(rejects, REJECTS.spark)
-        work.append(REJECTS, rows.join(work.read(REJECTS, ["record_id"]), "record_id", "left_anti"))
+    named = work.table(REJECTS).having("record_id", Keys.of(row["record_id"] for row in rejects))
+    earlier = {row["record_id"] for row in rows_in(named)}
+    work.publisher.write(REJECTS, [row for row in rejects if row["record_id"] not in earlier])
 
 
 def _tasks(work: Work, plan: Plan) -> int:
@@ -163,5 +164,4 @@ def stage(delivery: Delivery) -> Stage:
         reads=(CAPTURES,),
         writes=(CAPTURES,),
         run=partial(ingest, delivery),
-        input_bytes=delivery.size // BODY_TO_CAPTURE_BYTES,
     )

@@ -4,18 +4,21 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from jobs.engine.frames import FILE
+from jobs.engine.slices import Slice
 from jobs.engine.work import Work
 from schemas.archive import CAPTURES
 
 
-def fill_kept_columns(work: Work, surveyed: DataFrame, names: list[str]) -> None:
+def fill_kept_columns(work: Work, surveyed: Slice, names: list[str]) -> None:
     """Only nulls are filled: a value that is stored stays."""
     if not (files := work.snapshot.files(CAPTURES)):
         return
-    table, scope = work.snapshot.widened(CAPTURES), work.scope(surveyed.select("capture_id"))
     first = F.min_by("kept", F.struct("source", "offset")).alias("_kept")
-    given = surveyed.groupBy("capture_id").agg(first)
-    stored = work.read_in(table, scope, "capture_id", ["capture_id", FILE, *names])
+    given = (
+        surveyed.frame("capture_id", "kept", "source", "offset").groupBy("capture_id").agg(first)
+    )
+    known = work.table(CAPTURES).having("capture_id", surveyed.keys("capture_id"))
+    stored = known.frame("capture_id", FILE, *names)
     gains = F.array(*(F.col(name).isNull() & F.col("_kept")[name].isNotNull() for name in names))
     matched = stored.join(given, "capture_id", "inner").where(F.array_contains(gains, True))
     changes = work.checkpoint(matched.select("capture_id", FILE, "_kept"))

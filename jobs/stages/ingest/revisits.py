@@ -14,24 +14,19 @@ _INHERITED = ("digest", "content_type", "content_encoding", "is_html", "transcod
 
 
 def resolve_revisits(work: Work) -> None:
-    captures = work.read(CAPTURES, [*CAPTURES.names, FILE])
-    is_revisit = F.col("record_type") == "revisit"
-    revisits = captures.where(is_revisit)
-    if revisits.isEmpty():
+    stored, columns = work.table(CAPTURES), [*CAPTURES.names, FILE]
+    if not stored.where(record_type="revisit").count:
         return
-    offered = captures.where(~is_revisit).select(
-        F.explode(_names_offered()).alias("name"),
-        F.struct("fetched_at", "capture_id", *_INHERITED).alias("original"),
-    )
+    is_revisit = F.col("record_type") == "revisit"
+    revisits, offered = stored.frame(*columns).where(is_revisit), _offers(stored.frame(*columns))
     if not work.is_whole:
-        fetched = work.scope(work.changed(CAPTURES))
-        columns = [*CAPTURES.names, FILE]
-        new = work.read_in(CAPTURES, fetched, "url_key", columns).where(~is_revisit)
-        new_names = work.scope(new.select(F.explode(_names_offered())))
-        asking = new_names.of(revisits.select("url_key", F.explode(_names_asked())), "col")
-        reached = work.scope(fetched, asking.select("url_key"))
-        revisits = work.read_in(CAPTURES, reached, "url_key", columns).where(is_revisit)
-        offered = work.scope(revisits.select(F.explode(_names_asked()))).of(offered, "name")
+        fetched = work.changed(CAPTURES, "url_key")
+        new = work.save(_offers(stored.having("url_key", fetched).frame(*columns)).select("name"))
+        answered = work.save(_requests(revisits).join(new.broadcast(), "name", "left_semi"))
+        reached = stored.having("url_key", fetched | answered.keys("url_key"))
+        revisits = reached.frame(*columns).where(is_revisit)
+        asked = work.save(_requests(revisits).select("name"))
+        offered = offered.join(asked.broadcast(), "name", "left_semi")
     changes = work.checkpoint(changed_revisits(revisits, offered))
     names = {row[FILE] for row in changes.select(FILE).distinct().collect()}
 
@@ -71,6 +66,17 @@ def changed_revisits(revisits: DataFrame, offered: DataFrame) -> DataFrame:
     return best.where(~body.eqNullSafe(F.col("own"))).select(
         "capture_id", FILE, body.alias("_body")
     )
+
+
+def _offers(captures: DataFrame) -> DataFrame:
+    return captures.where(F.col("record_type") != "revisit").select(
+        F.explode(_names_offered()).alias("name"),
+        F.struct("fetched_at", "capture_id", *_INHERITED).alias("original"),
+    )
+
+
+def _requests(revisits: DataFrame) -> DataFrame:
+    return revisits.select("url_key", F.explode(_names_asked()).alias("name"))
 
 
 def _names_offered() -> Column:

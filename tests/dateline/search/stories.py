@@ -9,7 +9,7 @@ from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
-from schemas.search import INDEX_DELETIONS, INDEXED
+from schemas.search import INDEXED
 from udfs.index.document import with_sense_terms
 from udfs.urls import article_id, site_of, url_key
 
@@ -105,7 +105,8 @@ def delete(warehouse, *stories):
     ids = {story["story_id"] for story in stories}
     with writing(str(warehouse)) as publisher:
         entries = publisher.snapshot.dataset(INDEXED).to_table().to_pylist()
-        publisher.write(INDEX_DELETIONS, [e for e in entries if e["story_id"] in ids])
+        publisher.drop(INDEXED, publisher.snapshot.files(INDEXED))
+        publisher.write(INDEXED, [e | {"is_deleted": e["story_id"] in ids} for e in entries])
         publisher.publish()
 
 

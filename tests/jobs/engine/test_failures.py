@@ -4,7 +4,10 @@ import errno
 import gc
 import io
 import signal
+import subprocess
+import sys
 
+import psutil
 import pytest
 
 from jobs.engine.failures import explained
@@ -14,6 +17,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.store import Store
 from jobs.warehouse.writer import TableWriter
 from schemas.archive import PAYLOADS
+from tests.conftest import EXAMPLE_CRAWL
 from udfs.batches import naming
 
 
@@ -26,6 +30,17 @@ def test_a_workers_failure_has_its_cause_and_its_row_and_no_frames(spark):
         spark.range(1, numPartitions=1).mapInArrow(fail, "id long").collect()
     cause, row, _ = str(raised.value).splitlines()
     assert cause.endswith("division by zero") and row.endswith("https://a.example/odd")
+
+
+def test_a_killed_jvm_is_named_as_the_cause(tmp_path):
+    command = [sys.executable, "-m", "dateline", "run", EXAMPLE_CRAWL, "--warehouse", tmp_path]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        assert run.stderr.readline().startswith("Spark's log is")
+        next(child for child in run.children() if child.name() == "java").kill()
+        said = run.stderr.read()
+    assert run.wait() == 1
+    assert "Java process was killed" in said and "memory" in said
+    assert "Traceback" not in said and "Errno" not in said
 
 
 def test_ctrl_c_stays_a_plain_interrupt_while_spark_runs(spark):

@@ -8,20 +8,21 @@ import random
 
 import pytest
 
-import jobs.engine.reader
 import jobs.pipeline.runner
 import jobs.stages.group.shares
 from dateline.neighbours import neighbours
 from dateline.search.index import StoryIndex
 from dateline.search.request import Search
+from jobs.stages import STAGE_NAMES
 from jobs.warehouse.snapshot import Snapshot
 from schemas import dating
 from schemas.table import Table
 from tests.jobs.pipeline import random_crawl
 from tests.warehouses import results, rows, write_dump
 
-SEEDS = range(int(os.environ.get("DATELINE_TEST_SEEDS", 1)))
+SEEDS = range(int(os.environ.get("DATELINE_TEST_SEEDS", 3)))
 FETCHES, LATER_BATCHES = 130, 2
+MAX_SPARK_JOBS = 80
 STATE = [
     *("members", "arrivals", "signatures", "verdicts", "feed_entries", "stories_read"),
     *(table.name for table in vars(dating).values() if isinstance(table, Table)),
@@ -52,18 +53,24 @@ def grown(request, dateline, tmp_path_factory):
     ]
     excluded = chance.choice([url for url, *_ in fetches[:40] if "post" in url])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs.pipeline.runner, "_FOLLOWED_BYTES", 0)
         patch.setattr(jobs.stages.group.shares, "LEAST_SHARE", 4)
         for name, runs in (("steps", [[dump] for dump in dumps]), ("whole", [dumps])):
             at = ("--warehouse", folder / name)
             for number, inputs in enumerate(runs):
-                # Rows are picked in some runs and scanned in others.
-                patch.setattr(jobs.engine.reader, "_SCANNED_BYTES", number % 2 << 30)
                 dateline("run", *inputs, *at, *(["--until", "ingest"] if not number else []))
                 if not number:
                     dateline("exclude", excluded, "--yes", *at)
                     dateline("run", *at)
     return folder / "steps", folder / "whole", fetches
+
+
+def test_later_runs_follow_the_journal_in_few_spark_jobs(grown):
+    runs = sorted(rows(grown[0], "runs"), key=lambda row: row["started_at"])
+    assert {row["mode"] for row in runs[: len(STAGE_NAMES)]} == {"whole"}
+    last = runs[-len(STAGE_NAMES) :]
+    assert [(row["stage"], row["mode"]) for row in last] == [(n, "following") for n in STAGE_NAMES]
+    assert all(row["spark_jobs"] for row in last)
+    assert sum(row["spark_jobs"] for row in last) <= MAX_SPARK_JOBS
 
 
 def test_the_tables_are_the_same(grown):
@@ -82,7 +89,7 @@ def test_the_working_state_is_the_same(grown, table):
 def test_the_rejects_and_indexes_are_the_same(grown):
     def answers(warehouse):
         snapshot = Snapshot.open(str(warehouse))
-        found = StoryIndex(snapshot).find(Search.parse({"q": "the"})).every()
+        found = StoryIndex(snapshot).find(Search.parse({"query": "the"})).every()
         return (
             rows(warehouse, "rejects", ["source", "offset", "batch"]),
             rows(warehouse, "capture_index"),

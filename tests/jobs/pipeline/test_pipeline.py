@@ -11,7 +11,7 @@ import pytest
 
 import jobs.engine.joins
 import jobs.engine.session
-import jobs.pipeline.runner
+import jobs.engine.tasks
 import jobs.stages.context
 import jobs.stages.date
 from jobs.stages import STAGE_NAMES
@@ -60,7 +60,7 @@ def in_batches(spark, dateline, tmp_path_factory):
     began = time.time() * 1000
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jobs.engine.session, "SMALL_INPUT_BYTES", 0)
-        patch.setattr(jobs.pipeline.runner, "_FOLLOWED_BYTES", 0)
+        patch.setattr(jobs.engine.tasks, "DRIVER_BYTES", -1)
         patch.setattr(jobs.engine.joins, "MAX_BROADCAST_ROWS", -1)
         spark.conf.set(measured, -1)
         try:

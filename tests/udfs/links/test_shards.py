@@ -17,6 +17,7 @@ from udfs.links.shards import link_rows
 def build(fetches, shard_links, batch_rows=100):
     rows = with_parcels(sightings(fetches))
     rows = rows.append_column("fingerprint", pa.repeat(0, len(rows)))
+    rows = rows.append_column("site", pa.repeat("a.example", len(rows)))
     parts = list(link_rows("run", rows.to_batches(batch_rows), [], shard_links))
     return {
         table: pa.concat_tables([table.arrow.empty_table(), *(p for t, p in parts if t == table)])

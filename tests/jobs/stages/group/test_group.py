@@ -172,24 +172,28 @@ def last_counts(warehouse):
     return {count["name"]: count["count"] for count in last["counts"]}
 
 
-def test_what_the_caps_drop_is_counted(grown):
-    bands = {row["text_id"]: row["bands"] for row in rows(grown, "signatures")}
-    tally = candidates(bands)[-1]
-    for name in ("bands_dropped", "pairs_dropped"):
-        assert last_counts(grown)[name] == tally[name] > 0
-
-
 def test_only_new_and_changed_texts_are_signed(grown):
     # Three new texts, one changed back, one with a new part, and two that lost their footer.
     assert last_counts(grown)["signed"] == 7
 
 
-def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_task(
-    grown, dateline, monkeypatch, tmp_path
-):
-    monkeypatch.setattr(story_steps, "MAX_COMPONENT_TEXTS", 10)
-    rebuilt = shutil.copytree(grown, tmp_path / "warehouse")
-    dateline("run", "--warehouse", rebuilt, "--rebuild", "group", "--until", "group")
+@pytest.fixture(scope="module")
+def rebuilt(grown, dateline, tmp_path_factory):
+    warehouse = shutil.copytree(grown, tmp_path_factory.mktemp("rebuilt") / "warehouse")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(story_steps, "MAX_COMPONENT_TEXTS", 10)
+        dateline("run", "--warehouse", warehouse, "--rebuild", "group", "--until", "group")
+    return warehouse
+
+
+def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_task(grown, rebuilt):
     assert last_counts(rebuilt)["texts_in_giants"] == 12
     for table in ("members", "versions", "signatures", "verdicts", "rejects"):
         assert rows(rebuilt, table) == rows(grown, table)
+
+
+def test_what_the_caps_drop_is_counted(rebuilt):
+    bands = {row["text_id"]: row["bands"] for row in rows(rebuilt, "signatures")}
+    tally = candidates(bands)[-1]
+    for name in ("bands_dropped", "pairs_dropped"):
+        assert last_counts(rebuilt)[name] == tally[name] > 0

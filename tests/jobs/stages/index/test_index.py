@@ -17,19 +17,19 @@ def test_only_changes_are_indexed_and_what_they_replace_stops_matching(dateline,
         return [story["title"] for story in index.find(Search.parse(given)).every()]
 
     assert index(ALL) == (6, 6)
-    assert found(q="orchards", place="China", mentions="2008") == ["A record harvest"]
+    assert found(query="orchards", place="China", mentions="2008") == ["A record harvest"]
     assert found(sense="apple:name") == ["A new phone"]
 
     kept = [other for other in ALL if other is not PHONE]
     edited = story(article(PHONE["url"], "A new tablet", "Apple sells it.", "2021-03-02", 7))
     assert index([*kept, edited]) == (1, 1)
-    assert (found(q="phone"), found(q="sells")) == ([], ["A new tablet"])
-    assert len(rows(tmp_path, "index_deletions")) == 1
+    assert (found(query="phone"), found(query="sells")) == ([], ["A new tablet"])
+    assert sum(entry["is_deleted"] for entry in rows(tmp_path, "indexed")) == 1
 
     exclude(tmp_path, "example,tech)/")
     assert index(kept) == (0, 5)
-    assert found(q="apple") == ["Pruning", "A record harvest", "Pie"]
-    assert (len(rows(tmp_path, "indexed")), rows(tmp_path, "index_deletions")) == (5, [])
+    assert found(query="apple") == ["Pruning", "A record harvest", "Pie"]
+    assert [entry["is_deleted"] for entry in rows(tmp_path, "indexed")] == [False] * 5
 
     before = rows(tmp_path, "index_shards")
     with writing(str(tmp_path)) as publisher:
@@ -37,4 +37,4 @@ def test_only_changes_are_indexed_and_what_they_replace_stops_matching(dateline,
         publisher.publish()
     dateline("index", "--warehouse", tmp_path)
     assert not any(shard in before for shard in rows(tmp_path, "index_shards"))
-    assert found(q="apple") == ["Pruning", "A record harvest", "Pie"]
+    assert found(query="apple") == ["Pruning", "A record harvest", "Pie"]

@@ -1,6 +1,7 @@
 import pytest
 
-from jobs.stages.index.shards import FOLD, SHARD_STORIES, Tally, shard_count, shards_to_redo
+from jobs.engine.shards import Tally
+from jobs.stages.index.shards import FOLD, SHARD_STORIES, shard_count, shards_to_redo
 
 
 @pytest.mark.parametrize("cores", [2, 200])

@@ -1,0 +1,84 @@
+"""Running a stage's steps: as Spark tasks, or on the driver if a job takes longer to start."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+
+from jobs.engine.frames import frame_of_files, numbered
+from jobs.engine.progress import Progress
+from jobs.engine.session import suit_to_size
+from jobs.engine.writing import Output, Producer, Written, write_all, write_files
+from jobs.warehouse.datafile import DataFile
+from jobs.warehouse.store import Store
+from schemas.table import Table
+
+Item = TypeVar("Item")
+
+# The driver copies so many stored bytes, or scans a column of so many rows, in about a second.
+DRIVER_BYTES, DRIVER_ROWS = 24 << 20, 2_000_000
+# What a task is given, where there is more than the cores can share evenly.
+_TASK_BYTES = 256 << 20
+_DRIVER_THREADS = min(4, os.cpu_count() or 1)
+
+
+class Tasks:
+    def __init__(self, spark: SparkSession, store: Store, stage: str, progress: Progress) -> None:
+        self.spark, self.store = spark, store
+        self.cores = spark.sparkContext.defaultParallelism
+        self._stage, self._progress = stage, progress
+        self._largest_frame = 0
+        self.is_small = suit_to_size(spark, 0)
+
+    def count_for(self, rows: int, per_task: int) -> int:
+        """How many tasks share `rows` of Python work: whole rounds of the cores."""
+        return max(1, min(rows, self.cores * -(-rows // (per_task * self.cores))))
+
+    def frame(self, table: Table, files: Sequence[DataFile], columns: Sequence[str]) -> DataFrame:
+        """Spark is suited to the largest frame of the stage. One partition needs no shuffle."""
+        if (size := sum(file.bytes for file in files)) > self._largest_frame:
+            self._largest_frame, self.is_small = size, suit_to_size(self.spark, size)
+        rows = frame_of_files(self.spark, self.store, table, files, columns)
+        return rows.coalesce(1) if self.is_small and files else rows
+
+    def write(
+        self, rows: DataFrame, producer: Producer, total: int | None = None, unit: str = "rows"
+    ) -> Written:
+        """Run `producer` on each partition. With `total` input rows, a progress bar shows."""
+        if total is None:
+            return write_files(self.store, rows, producer)
+        done = self.spark.sparkContext.accumulator(0)
+
+        def counted(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            for batch in batches:
+                done.add(len(batch))
+                yield batch
+
+        with self._progress.bar(self._stage, total, unit, lambda: done.value):
+            return write_files(self.store, rows, lambda batches: producer(counted(batches)))
+
+    def run(
+        self,
+        items: Sequence[Item],
+        step: Callable[[list[Item]], Iterable[Output]],
+        size: int,
+        *,
+        on_driver: bool = True,
+    ) -> Written:
+        """Share out `items`, which stand for `size` stored bytes, and write what `step` yields."""
+        if items and not (on_driver and size <= DRIVER_BYTES):
+            tasks = self.cores * (1 + size // (_TASK_BYTES * self.cores))
+            numbers, items_of = numbered(self.spark, items, tasks)
+            return self.write(numbers, lambda batches: step(list(items_of(batches))))
+        threads = 1 + size * _DRIVER_THREADS // (DRIVER_BYTES + 1)
+        shares = [list(items[first::threads]) for first in range(min(threads, len(items)))]
+        written: Written = defaultdict(list)
+        with ThreadPoolExecutor(threads) as pool:
+            for some in pool.map(lambda share: write_all(self.store, step(share)), shares):
+                for table, files in some.items():
+                    written[table] += files
+        return written

@@ -1,111 +1,119 @@
-"""The cells of a CSV file, as DuckDB parses them."""
+"""The cells of a CSV file, as DuckDB parses them.
 
-from collections import deque
+DuckDB holds 2,048 rows at a time, which may be gigabytes of pages, so it gets the file in pieces.
+There, every line ends with one more cell and a line feed. That cell says how the line really ended,
+since DuckDB refuses a file with two kinds of ending. It also has the line's number, which shows
+what was skipped: DuckDB's own list of bad rows repeats a row for each comma too many.
+"""
+
+import io
+import re
 from collections.abc import Iterator
-from itertools import count
 from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 import duckdb
 
 MAX_ROW_BYTES = 64 << 20
+PIECE_BYTES = 16 << 20
 DELIMITERS = ",;\t|"
-# Quote and escape: the standard's, Spark's, and none. DuckDB's own guess is not used: it takes
-# apostrophes for quotes, and gives up quoting for a whole file whose last cell is cut.
-_QUOTINGS = (('"', '"'), ('"', "\\"), ("", ""))
-_READ = """read_csv(
+# Quote and escape. DuckDB's own guess is not used: it takes apostrophes for quotes, and gives up
+# quoting for a whole file whose last cell is cut.
+_STANDARD, _SPARK, _UNQUOTED = ('"', '"'), ('"', "\\"), ("", "")
+# The parallel reader guesses where rows start, and can give one twice.
+_READ = """from read_csv(
     $path, auto_detect = false, header = false, columns = $columns, delim = $delimiter,
     quote = $quote, escape = $escape, max_line_size = $size, buffer_size = $size,
-    store_rejects = true
+    parallel = false, ignore_errors = true
 )"""
+# With no quoting, `"Stop," he said.` is a text. Any other cell that opens a quote is damaged.
+_OPEN_QUOTE = re.compile(r' *"[^"]*(?:$|"$|""|\\")')
 # Has a character for each byte, so a cell that is not UTF-8 spoils only its own row.
 _BYTES = "latin-1"
-# DuckDB refuses a file with two kinds of line ending. So every line ends in a line feed, after one
-# more cell that tells how it really ended, in a character that Latin-1 lacks.
-_ENDINGS = {"\r\n": "①", "\r": "②", "\n": "③"}
-_BLANK = f'{DELIMITERS} "\r\n\0\x1a'.encode()
-_ROWS_AT_A_TIME = 64
+_MARKS = {"\r\n": "①", "\r": "②", "\n": "③", "": "④"}  # which Latin-1 lacks
+_ENDINGS = {mark: ending for ending, mark in _MARKS.items()}
+_ADDED_CELL = re.compile(f"[{DELIMITERS}]([①-④])\\d+\n")
+_ADDRESS = re.compile('[ "]*https?://', re.IGNORECASE)
+_BLANK = f'{DELIMITERS} "\r\n\0\x1a'
 
 
-class _Reading(NamedTuple):
-    options: dict[str, Any]
-    addresses: int  # how many rows have one
-    bad_rows: list[tuple[int, bytes]]  # by line
+class Shape(NamedTuple):
+    delimiter: str
+    width: int
+    url_place: int
 
 
-def csv_cells(
-    file: IO[bytes], delimiter: str, width: int, url_place: int
-) -> Iterator[list[bytes] | bytes]:
-    """The cells of each row, or the start of one with a stray quote or another `width`."""
-    # DuckDB needs a local file. One with no name leaves no text behind when a run is killed.
+class _Row(NamedTuple):
+    start: int  # among the lines of its piece
+    end: int
+    cells: list[str] | None  # None for a bad row
+
+
+def csv_cells(file: IO[bytes], shape: Shape) -> Iterator[list[bytes] | bytes]:
+    """The cells of each row, or the whole of one with a stray quote or of another width."""
+    text, quotings = io.TextIOWrapper(file, _BYTES, newline=""), [_STANDARD, _SPARK]
+    lines: list[str] = []
+    with duckdb.connect(config={"threads": 1}) as database:
+        while lines := lines + text.readlines(PIECE_BYTES):
+            if more := text.readline():
+                lines.append(more)
+            readings = {}
+            for quoting in (*quotings, _UNQUOTED):
+                readings[quoting] = rows = _parsed(database, lines, shape, quoting)
+                if all(row.cells for row in (rows[:-1] if more else rows)) and quoting != _UNQUOTED:
+                    break
+            else:
+                quoting = max(readings, key=lambda quoting: _addresses(readings[quoting], shape))
+            if quoting == quotings[1]:  # it comes first from now on, where both fit
+                quotings.reverse()
+            rows, rest = readings[quoting], []
+            if more and rows and not rows[-1].cells:  # it may go on in the next piece
+                start = next((row.end for row in reversed(rows) if row.cells), 0)
+                if sum(map(len, lines[start:])) < MAX_ROW_BYTES:
+                    rows, rest = [row for row in rows if row.start < start], lines[start:]
+            for start, end, cells in rows:
+                bad = "" if cells else "".join(lines[start:end])
+                yield [cell.encode(_BYTES) for cell in cells] if cells else bad.encode(_BYTES)
+            lines = rest
+
+
+def _parsed(
+    database: duckdb.DuckDBPyConnection, lines: list[str], shape: Shape, quoting: tuple[str, str]
+) -> list[_Row]:
+    # A file with no name leaves no text behind when a run is killed.
     with TemporaryFile() as copy:
-        while lines := file.read(1 << 20) + file.readline():
-            copy.write(_with_one_ending(lines, delimiter))
-        copy.flush()
+        for number, line in enumerate(lines):
+            text = line.rstrip("\r\n")
+            copy.write(f"{text}{shape.delimiter}{_MARKS[line[len(text) :]]}{number}\n".encode())
         options = {
             "path": f"/dev/fd/{copy.fileno()}",
-            "columns": {f"c{place}": "varchar" for place in range(width + 1)},
-            "delimiter": delimiter,
-            "size": min(copy.tell() + 1024, MAX_ROW_BYTES),
+            "columns": {f"c{place}": "varchar" for place in range(shape.width + 1)},
+            "size": copy.tell() + 1024,
+            **{"delimiter": shape.delimiter, "quote": quoting[0], "escape": quoting[1]},
         }
-        try:
-            yield from _rows(_best_reading(options, url_place))
-        except duckdb.InvalidInputException as error:
-            raise OSError(str(error).partition("\n")[0]) from error
+        copy.seek(0)
+        copy.flush()
+        found = database.execute(_READ, options).fetchall()
+    rows, done = [], 0
+    for *given, added in found:
+        cells = [cell or "" for cell in given]
+        is_open = quoting == _UNQUOTED and any(map(_OPEN_QUOTE.match, cells))
+        if added and added[0] in _ENDINGS and not is_open:
+            end = int(added[1:]) + 1
+            start = end - 1 - sum(cell.count("\n") for cell in cells)
+            cells = [_ADDED_CELL.sub(lambda mark: _ENDINGS[mark[1]], cell) for cell in cells]
+            rows += [*_bad_rows(lines, done, start, shape), _Row(start, end, cells)]
+            done = end
+    return [*rows, *_bad_rows(lines, done, len(lines), shape)]
 
 
-def _best_reading(options: dict[str, Any], url_place: int) -> _Reading:
-    """The first quoting that fits every row, or else the one that finds the most addresses."""
-    readings = []
-    for quote, escape in _QUOTINGS:
-        tried = options | {"quote": quote, "escape": escape}
-        is_address = f"regexp_matches(c{url_place}, '^ *https?://', 'i')"
-        is_open = """coalesce(starts_with(ltrim(columns(*)), '"'), false)"""
-        wanted = is_address if quote else f"{is_address} and not {is_open}"
-        with _connect() as database:
-            query = f"select count(columns(*)), count(*) from {_READ} where {wanted}"
-            [(*_, addresses)] = database.execute(query, tried).fetchall()
-            errors = database.sql("select distinct line, csv_line from reject_errors order by 1")
-            bad_rows = [(line, _restored(text, tried)) for line, text in errors.fetchall()]
-        readings.append(_Reading(tried, addresses, bad_rows))
-        if quote and not any(text.strip(_BLANK) for _, text in bad_rows):
-            return readings[-1]
-    return max(readings, key=lambda reading: reading.addresses)
+def _bad_rows(lines: list[str], start: int, end: int, shape: Shape) -> list[_Row]:
+    """Among lines that were skipped, each with an address in its place begins another row."""
+    filled = [number for number in range(start, end) if lines[number].strip(_BLANK)]
+    cells = {number: lines[number].split(shape.delimiter, shape.url_place) for number in filled}
+    starts = [*filled[:1], *(number for number in filled[1:] if _ADDRESS.match(cells[number][-1]))]
+    return [_Row(*span, None) for span in zip(starts, [*starts[1:], end], strict=False)]
 
 
-def _rows(reading: _Reading) -> Iterator[list[bytes] | bytes]:
-    options, waiting = reading.options, deque(reading.bad_rows)
-    with _connect() as database:
-        result = database.execute(f"from {_READ}", options)
-        rows = (row for some in iter(lambda: result.fetchmany(_ROWS_AT_A_TIME), []) for row in some)
-        for line in count(1):
-            if waiting and waiting[0][0] <= line:
-                text = waiting.popleft()[1]
-                yield text if text.strip(_BLANK) else []
-            elif row := next(rows, None):
-                cells = [_restored(cell or "", options) for cell in row[:-1]]
-                is_open = not options["quote"] and any(c.lstrip().startswith(b'"') for c in cells)
-                yield options["delimiter"].encode().join(cells) if is_open else cells
-            elif not waiting:
-                return
-
-
-def _connect() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config={"threads": 1})
-
-
-def _with_one_ending(lines: bytes, delimiter: str) -> bytes:
-    text = lines.decode(_BYTES)
-    text += "" if text.endswith(("\r", "\n")) else "\n"
-    for ending, mark in _ENDINGS.items():
-        text = text.replace(ending, mark)
-    for mark in _ENDINGS.values():
-        text = text.replace(mark, f"{delimiter}{mark}\n")
-    return text.encode()
-
-
-def _restored(text: str, options: dict[str, Any]) -> bytes:
-    for ending, mark in _ENDINGS.items():
-        text = text.replace(f"{options['delimiter']}{mark}\n", ending)
-        text = text.removesuffix(f"{options['delimiter']}{mark}")
-    return text.encode(_BYTES, "replace")
+def _addresses(rows: list[_Row], shape: Shape) -> int:
+    return sum(bool(row.cells and _ADDRESS.match(row.cells[shape.url_place])) for row in rows)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
-from udfs.ingest.csv_parsing import DELIMITERS, csv_cells
+from udfs.ingest.csv_parsing import DELIMITERS, Shape, csv_cells
 from udfs.ingest.dump_layout import names_a_url
 from udfs.ingest.dump_rows import row_entry, text_values
 from udfs.ingest.entries import Entry, reject_entry
@@ -46,7 +46,7 @@ def csv_entries(
     names = header.names
     file.read(header.end)
     url_place = names.index(layout["url"]) if layout["url"] in names else 0
-    for offset, cells in enumerate(csv_cells(file, header.delimiter, len(names), url_place)):
+    for offset, cells in enumerate(csv_cells(file, Shape(header.delimiter, len(names), url_place))):
         if isinstance(cells, bytes):
             detail = f"The row has a quote that is not closed, or not {len(names)} cells."
             yield reject_entry("bad_row", detail, None, cells, offset)

@@ -29,6 +29,7 @@ PAGES = [
     {"url": f"https://a.example/{n}", "fetched_at": TIME, "html": html}
     for n, html in enumerate(['<p class="a">One, two;\r\n三</p>', '<a href="">\\"\t</a>', "<hr>"])
 ]
+SPARK = {"doublequote": False, "escapechar": "\\", "quoting": csv.QUOTE_ALL}
 BODIES = [page["html"].encode() for page in PAGES]
 RECORDS = [record("response", page["url"], http(page["html"].encode())) for page in PAGES]
 
@@ -118,7 +119,7 @@ FORMS = {
     "a.csv.bz2": bz2.compress(as_csv(PAGES)),
     "a.tsv": as_csv(PAGES, delimiter="\t"),
     "part-00000": as_csv(PAGES),
-    "spark.csv": as_csv(PAGES, doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL),
+    "spark.csv": as_csv(PAGES, **SPARK),
     "excel.csv": b"\xef\xbb\xbfsep=;\nOur crawl;;\n\n" + as_csv(PAGES, delimiter=";") + b";;\n \n",
     "a.warc.zst": b"".join(map(zstandard.compress, RECORDS)),
     "a.wacz": zipped(
@@ -143,6 +144,15 @@ def test_every_form_gives_the_same_captures(read, name):
 def test_any_text_comes_back_from_a_csv_file(read, texts):
     rows = [{**PAGES[0], "html": f"<p>{text}"} for text in texts]
     assert outcomes(read({"a.csv": as_csv(rows)})) == [row["html"].encode() for row in rows]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text('a,"\\\n\r '), max_size=5))
+def test_no_line_of_a_damaged_csv_file_is_lost(read, cells):
+    lines = [f"https://a.example/{n}/,{cell}\n" for n, cell in enumerate(cells)]
+    found = read({"a.csv": "".join(["url,html\n", *lines]).encode()})
+    seen = "".join(f"{entry.row['url']} {entry.data}" for entry in found)
+    assert all(f"example/{n}/" in seen for n in range(len(cells)))
 
 
 def test_a_bad_line_of_json_costs_only_itself(read):
@@ -171,9 +181,14 @@ def test_a_bad_row_of_csv_costs_only_itself(read):
     assert [entry.row["offset"] for entry in found] == list(range(5))
 
 
-def test_a_csv_row_may_have_megabytes(read):
-    rows = [*PAGES, {**PAGES[0], "html": "<p>\r\n" * 600_000}, *PAGES]
-    assert outcomes(read({"a.csv": as_csv(rows)})) == [row["html"].encode() for row in rows]
+@pytest.mark.parametrize("size", [1, 70, 200])
+@pytest.mark.parametrize("quoting", [{}, SPARK])
+def test_a_csv_row_may_be_longer_than_a_piece(read, monkeypatch, size, quoting):
+    monkeypatch.setattr("udfs.ingest.csv_parsing.PIECE_BYTES", size)
+    rows = [*PAGES, {**PAGES[0], "html": '<p>\r\n\n"a",\n' * 5}, *PAGES]
+    assert outcomes(read({"a.csv": as_csv(rows, **quoting)})) == [
+        row["html"].encode() for row in rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -182,6 +197,11 @@ def test_a_csv_row_may_have_megabytes(read):
         (["a", '"open', "b", "c"], [b"a", "bad_row", b"b", b"c"]),
         (['"a, b"', '"c\nd"', '"cut, in\na cell'], [b"a, b", b"c\nd", "bad_row"]),
         (['"a, b"', '"Stop" he said', 'a 5" nail'], [b"a, b", "bad_row", b'a 5" nail']),
+        (['"Stop" he said', "b"], [b'"Stop" he said', b"b"]),
+        (
+            ['"a,b"', '"open', "c", '"d"', '"e,f"', '"g,h"', '"i,j"'],
+            [b"a,b", *["bad_row"] * 3, b"e,f", b"g,h", b"i,j"],
+        ),
         (["'tis so", "the dogs'"], [b"'tis so", b"the dogs'"]),
         ([' "a, b"', ' "c"'], [b"a, b", b"c"]),
         ([r'"C:\\new, \"x\""', r"C:\temp"], [rb'C:\new, "x"', rb"C:\temp"]),
@@ -190,7 +210,7 @@ def test_a_csv_row_may_have_megabytes(read):
         (["a\r", "b", "c\r\r"], [b"a", b"b", b"c"]),
     ],
     ids=[
-        *("unclosed", "cut", "inner", "apostrophes", "spaces"),
+        *("unclosed", "cut", "inner", "speech", "swallowed", "apostrophes", "spaces"),
         *("spark", "standard", "spark late", "mixed endings"),
     ],
 )

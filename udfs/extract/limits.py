@@ -28,7 +28,7 @@ _SMALL_PAGE = 500_000
 # Random and compressed bytes are a tenth control codes. Guessing their charset is slow.
 MAX_CONTROL_SHARE = 0.05
 _CONTROL_CODES = bytes([*range(1, 9), 11, *range(14, 27), *range(28, 32)])
-_SMALL_FILE = 100_000
+_SMALL_FILE = 1000  # too few bytes to tell by
 # What is closed within so many tags is copied too few times to matter.
 _SOON_CLOSED = 20
 
@@ -67,7 +67,7 @@ def check_size(html: bytes | str) -> None:
 
 
 def check_is_text(html: bytes, content_type: str | None) -> None:
-    """Refuse a large binary file that was served as a page."""
+    """Refuse a binary file that was served as a page, or a page in an unknown compression."""
     if len(html) < _SMALL_FILE:
         return
     if html[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) or "utf-16" in (content_type or "").lower():

@@ -23,6 +23,7 @@ PAST_A_LIMIT = {
     "with tags in it": (f"<p><A href='{'x<>' * 9000}'>" + "<p>x" * 4000 + "</a>", "too_deep"),
     "long formatting": (f"<p><b title='{'x' * 160_000}'>" + "<p>x" * 4000, "too_deep"),
     "random bytes": (Random(0).randbytes(MAX_LENGTH), "not_text"),
+    "a few random bytes": (Random(0).randbytes(3000), "not_text"),
     "attributes": ("<p " + " ".join(f"a{n}" for n in range(9000)) + ">", "too_many_attributes"),
     "bodies": ("".join(f"<body a{n}>" for n in range(9000)), "too_many_attributes"),
     "names": ("".join(f"<x{n}></x{n}>" for n in range(30_000)), "too_many_names"),

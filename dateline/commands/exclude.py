@@ -35,7 +35,7 @@ def run(args: Namespace) -> None:
             "A purge cannot be undone, and there is no terminal to ask on. "
             "See what it covers with --dry-run, then add --yes."
         )
-    Snapshot.open(options.warehouse)  # it must exist
+    is_repeated = exclusion in Snapshot.open(options.warehouse).manifest.exclusions
     with open_pipeline(options, Spark(options.master, options.conf)) as pipeline:
         ask = partial(_show_and_ask, args)
         covered = exclude(pipeline, exclusion, purging=args.purge, go_ahead=ask)
@@ -48,7 +48,7 @@ def run(args: Namespace) -> None:
             )
     if covered is None:
         print("Nothing was changed")
-    elif covered.captures or covered.records:
+    elif covered.captures or covered.records or is_repeated:
         print(f"{'Purged' if args.purge else 'Excluded'} {args.url}, in later input too")
     else:
         print(f"Nothing matched {args.url}. Check its spelling; it applies only to later input")

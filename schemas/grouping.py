@@ -23,6 +23,7 @@ MEMBERS = Table(
         Column("story_id", STRING, "The smallest `article_id` among its copies."),
         GONE_BY,
         Column("first_seen", TIME, "That version's first fetch."),
+        Column("reused_at", TIME, "Its first fetch, if its address held another article before."),
         Column("text_id", STRING, "Hash of the text."),
         Column("component", STRING, "The least `text_id` that a chain of matches leads to."),
         Column("fingerprint", LONG, "Hash of all that cleaning gave for it, in every version."),
@@ -52,10 +53,10 @@ ARRIVALS = Table(
 
 VERSIONS = Table(
     "versions",
-    "distinct title and text of an article",
+    "stretch of time in which an article had one title and text",
     (
         Column("article_id", STRING, "As in `articles`."),
-        Column("capture_id", STRING, "The earliest capture that shows it."),
+        Column("capture_id", STRING, "The first capture of that stretch."),
         Column("url", STRING, "That capture's URL."),
         Column("title", STRING, "The headline."),
         Column("text", STRING, "Main text without the site's template, a block to a line."),
@@ -64,7 +65,7 @@ VERSIONS = Table(
         Column(
             "changed",
             DOUBLE,
-            "The share of its title and text that differs from the version first seen before it, "
+            "The share of its title and text that differs from the version before it, "
             "from 0 to 1; null for the first.",
         ),
         Column(

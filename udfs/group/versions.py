@@ -1,15 +1,21 @@
 """The versions of a site's articles, and which of them is the article.
 
-A page here is a row of `pages` with its `article_id`, `first_seen` and `last_seen`. A version is
-the page fetched last of those with one title and text, with `is_current`, `is_stub`, `changed`, and
-the `first_seen`, `first_url` and `first_capture_id` of the one fetched first.
+A page here is a row of `pages` with its `article_id`, `first_seen` and `last_seen`, and perhaps its
+`fetches`: the `fetched_at` and `capture_id` of at least the first and last of each run of them.
+
+A version is a stretch of time in which the article had one title and text. It is the page fetched
+last of those with that title and text, with `is_current`, `is_stub`, `changed`, the stretch's
+`first_seen` and `last_seen`, and the `first_url` and `first_capture_id` of its first fetch.
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from itertools import accumulate, groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from udfs.batches import Row
 from udfs.group.stubs import is_stub, notices_among
@@ -18,9 +24,16 @@ from udfs.overlap.likeness import likeness
 
 # Words are compared without case or punctuation, but a new version has changed something.
 LEAST_CHANGE = 0.001
+# With a new headline and this much of a new text, the address holds another article.
+MIN_CHANGE_OF_ARTICLE = 0.9
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
-_OF_FIRST_FETCH = ("first_seen", "first_capture_id", "first_url")
+
+
+class _Fetch(NamedTuple):
+    time: datetime | None
+    capture_id: str
+    url: str
 
 
 def versions_of(pages: Iterable[Row]) -> Iterator[Row]:
@@ -29,10 +42,7 @@ def versions_of(pages: Iterable[Row]) -> Iterator[Row]:
     Each article gets one `is_current` row, or else nothing but one row that `is_notice`.
     """
     usual: Row = {"is_current": False, "is_stub": False, "is_notice": False}
-    pages = [
-        page | usual | {"first_url": page["url"], "first_capture_id": page["capture_id"]}
-        for page in pages
-    ]
+    pages = [page | usual | {"fetches": _fetches_of(page)} for page in pages]
     notices = notices_among((page["url"], page["text"]) for page in pages)
     histories: list[list[Row]] = []
     for _, same in groupby(pages, itemgetter("article_id")):
@@ -55,19 +65,50 @@ def versions_of(pages: Iterable[Row]) -> Iterator[Row]:
             # Whatever template the site had at the time, its other articles had it too.
             cleaned = text if row is current else _without(recurring, row["text"], own)
             row.update(text=cleaned or row["text"], is_current=row is current)
-        yield from _with_changes(_distinct(history))
+        yield from _with_start(_with_changes(_stretches(_distinct(history))))
+
+
+def _fetches_of(page: Row) -> list[_Fetch]:
+    fetches = [(fetch["fetched_at"], fetch["capture_id"]) for fetch in page.get("fetches") or ()]
+    ends = [(page[name], page["capture_id"]) for name in ("first_seen", "last_seen")]
+    return [_Fetch(time, capture_id, page["url"]) for time, capture_id in fetches or ends]
 
 
 def _distinct(pages: Iterable[Row]) -> list[Row]:
     """A row for each title and text, in the order first seen. It describes the last fetch."""
-    versions: dict[tuple[str | None, str], Row] = {}
+    alike: dict[tuple[str | None, str], list[Row]] = defaultdict(list)
     for page in pages:
-        key = page["title"], page["text"]
-        if known := versions.get(key):
-            first = min(known, page, key=_earliest)
-            page = max(known, page, key=_latest) | {name: first[name] for name in _OF_FIRST_FETCH}
-        versions[key] = page
-    return sorted(versions.values(), key=_earliest)
+        alike[page["title"], page["text"]].append(page)
+    rows = []
+    for same in alike.values():
+        fetches = [fetch for page in same for fetch in page["fetches"]]
+        # A fetch with no time cannot show that a text went and came back.
+        timed = [fetch for fetch in fetches if fetch.time]
+        rows.append(_seen_at(max(same, key=_latest), sorted(timed or fetches)))
+    return sorted(rows, key=_earliest)
+
+
+def _stretches(texts: list[Row]) -> list[Row]:
+    """A row for each run of fetches that found one text, so that an undone edit has its own."""
+    texts = sorted(texts, key=_latest)  # of fetches at one time, the current text's is the last
+    fetches = sorted(
+        (fetch.time or _NEVER, number, fetch)
+        for number, text in enumerate(texts)
+        for fetch in text["fetches"]
+    )
+    rows = [
+        _seen_at(texts[number], [fetch for *_, fetch in run])
+        for number, run in groupby(fetches, itemgetter(1))
+    ]
+    for earlier in [row for row in rows if row["is_current"]][:-1]:
+        earlier["is_current"] = False
+    return rows
+
+
+def _seen_at(page: Row, fetches: list[_Fetch]) -> Row:
+    first = fetches[0]
+    seen = {"fetches": fetches, "first_seen": first.time, "last_seen": fetches[-1].time}
+    return page | seen | {"first_capture_id": first.capture_id, "first_url": first.url}
 
 
 def _earliest(row: Row) -> tuple:
@@ -94,15 +135,44 @@ def _longer(one: str, other: str) -> str:
     return max(one, other, key=len)
 
 
-def _with_changes(history: list[Row]) -> Iterator[Row]:
-    before = None
+def _with_changes(history: list[Row]) -> list[Row]:
+    before, change = None, cache(_change)  # a site may serve two texts by turns
     for row in history:
         now = f"{row['title'] or ''}\n{row['text']}"
         if before is not None:
-            row["changed"] = max(LEAST_CHANGE, round(1 - likeness(before, now).similarity, 4))
+            row["changed"] = change(before, now)
         if not row["is_stub"]:
             before = now
-        yield row
+    return history
+
+
+def _change(before: str, now: str) -> float:
+    if before == now:  # it is back after a stub
+        return 0.0
+    return max(LEAST_CHANGE, round(1 - likeness(before, now).similarity, 4))
+
+
+def _with_start(history: list[Row]) -> list[Row]:
+    """The current version gets `reused_at`: when its article took the address from another."""
+    start, before, starts = None, None, dict[str | None, datetime | None]()
+    for row in history:
+        if row["is_stub"]:
+            continue
+        if before and _is_another_article(before, row):
+            start = row["first_seen"]
+        # An article that comes back under its headline began when it first had it.
+        start, before = starts.setdefault(row["title"], start), row
+        if row["is_current"]:
+            row["reused_at"] = start
+    return history
+
+
+def _is_another_article(before: Row, row: Row) -> bool:
+    """A brief that grew into a long report has changed as much, but is still within it."""
+    return (
+        row["changed"] >= MIN_CHANGE_OF_ARTICLE
+        and likeness(before["text"], row["text"]).copy_kind == "rewritten"
+    )
 
 
 def _without(lines: set[str], text: str, but: Container[str] = ()) -> str:

@@ -128,7 +128,7 @@ def _into(table: Table, step: Callable[[Batches], Batches]) -> Producer:
 
 STAGE = Stage(
     "group",
-    version=4,
+    version=5,
     reads=(PAGES, CAPTURES),
     writes=(MEMBERS, VERSIONS, ARRIVALS, SIGNATURES, VERDICTS),
     run=group,

@@ -13,7 +13,7 @@ OF_PAGES = (
     *("url_key", "is_article", "parts_key", "part", "url", "digest", "capture_id"),
     *("title", "text", "language", "is_paywalled"),
 )
-OF_CAPTURES = ("url_key", "url", "digest", "status", "fetched_at")
+OF_CAPTURES = ("url_key", "url", "digest", "status", "fetched_at", "capture_id")
 
 
 def pages_in_shares(
@@ -45,9 +45,19 @@ def _fetches(captures: DataFrame) -> DataFrame:
     is_missed = F.col("served").isNull() | (fetched_at > F.col("served"))
     served = F.max(F.when(status.isin(200, 203, 206, 304), fetched_at)).over(same_key)
     gone_by = F.min(F.when(status.isin(404, 410) & is_missed, fetched_at)).over(same_key)
+    # Only the ends of a run of like fetches are kept, so a page that never changes has two.
+    in_order, body = same_key.orderBy("fetched_at", "capture_id"), F.struct("url", "digest")
+    is_within = (F.lag(body).over(in_order) == body) & (F.lead(body).over(in_order) == body)
+    is_first_timed = F.lag(fetched_at).over(in_order).isNull()
+    is_end = fetched_at.isNotNull() & (is_first_timed | ~F.coalesce(is_within, F.lit(False)))
     return (
         captures.withColumn("served", served)
+        .withColumn("fetch", F.when(is_end, F.struct("fetched_at", "capture_id")))
         .withColumn("gone_by", gone_by)
         .groupBy("url_key", "url", "digest", "gone_by")
-        .agg(F.min("fetched_at").alias("first_seen"), F.max("fetched_at").alias("last_seen"))
+        .agg(
+            F.min("fetched_at").alias("first_seen"),
+            F.max("fetched_at").alias("last_seen"),
+            F.collect_list("fetch").alias("fetches"),
+        )
     )

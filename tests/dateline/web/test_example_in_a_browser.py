@@ -23,6 +23,17 @@ def test_a_site_in_gbk_is_found_and_replayed(page):
     expect(page.locator("h1")).to_have_text("要闻")
 
 
+def test_an_undone_edit_shows_as_the_last_of_three_versions(page):
+    page.goto("/?query=schooner")
+    page.get_by_role("link", name="Storm uncovers").click()
+    versions = page.locator(".versions li")
+    expect(versions).to_contain_text(["13 Nov 2024", "15 Nov 2024", "Same as version 1"])
+    expect(page.locator("#edits .changes del")).to_contain_text("smuggled rum")
+    versions.last.get_by_role("link", name="Replay").click()
+    expect(page.locator("#dateline-banner")).to_contain_text("2024-12-02")
+    expect(page.locator("article")).to_contain_text("flour and stoves")
+
+
 def test_a_link_from_before_an_address_was_reused_opens_the_story_that_it_held(
     page, example_warehouse
 ):

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -44,6 +45,48 @@ def test_each_version_says_how_much_changed():
     assert "changed" not in rows[0]
     assert rows[1]["changed"] == pytest.approx(0.25, abs=0.01)
     assert 0 < rows[2]["changed"] < 0.02 and 0 < rows[3]["changed"] < 0.02
+
+
+def refetched(text, *days):
+    """One body, fetched on each of the days."""
+    times = {f"a{day}": datetime(2024, 5, day, tzinfo=UTC) for day in days}
+    fetches = [{"capture_id": name, "fetched_at": time} for name, time in times.items()]
+    return page(days[0], text, until=days[-1]) | {"fetches": fetches}
+
+
+def test_an_undone_edit_is_a_version_of_its_own():
+    rows = history(refetched(FULL, 1, 2, 5, 6), refetched(reworded(FULL, 0.05), 3, 4))
+    assert [
+        (row["first_capture_id"], row["first_seen"].day, row["last_seen"].day, row["is_current"])
+        for row in rows
+    ] == [("a1", 1, 2, False), ("a3", 3, 4, False), ("a5", 5, 6, True)]
+    assert rows[2]["text"] == FULL and rows[2]["changed"] == rows[1]["changed"] > 0
+
+
+def test_a_text_that_is_back_after_a_stub_has_not_changed():
+    rows = history(refetched(FULL, 1, 3), page(2, NOTICE))
+    assert [row["is_stub"] for row in rows] == [False, True, False]
+    assert rows[2]["changed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("later", "day"),
+    [
+        pytest.param([("Other", story("other"))], 2, id="another article"),
+        pytest.param(
+            [("Other", story("other")), ("Retitled", story("other"))], 2, id="then edited"
+        ),
+        pytest.param([("Other", story("other")), ("Ferry", FULL)], None, id="and back"),
+        pytest.param([("Ferry", story("other"))], None, id="rewritten under its headline"),
+        pytest.param([("Grown", f"{FULL}\n{story('more', count=80)}")], None, id="grown"),
+    ],
+)
+def test_an_article_knows_when_it_took_its_address_from_another(later, day):
+    shown = enumerate([("Ferry", FULL), *later], 1)
+    reused_at = history(*(page(n, text, title=title) for n, (title, text) in shown))[-1][
+        "reused_at"
+    ]
+    assert (reused_at and reused_at.day) == day
 
 
 def test_a_new_template_makes_no_version():
@@ -111,7 +154,12 @@ def test_any_history_has_one_current_version_in_any_order(fetches, chance):
     pages = [page(day, text, name) for day, (name, text) in enumerate(fetches, 1)]
     rows = history(*pages)
     assert [row["article_id"] for row in rows if row["is_current"]] == sorted(dict(fetches))
-    assert len({(row["article_id"], row["text"]) for row in rows}) == len(rows)
+    for row, following in pairwise(rows):
+        if row["article_id"] == following["article_id"]:
+            assert row["text"] != following["text"] and row["last_seen"] < following["first_seen"]
+    for fetched in pages:
+        own = (row for row in rows if row["article_id"] == fetched["article_id"])
+        assert any(row["first_seen"] <= fetched["first_seen"] <= row["last_seen"] for row in own)
     assert not any(row["is_current"] and row["is_stub"] for row in rows)
     chance.shuffle(pages)
     assert history(*pages) == rows

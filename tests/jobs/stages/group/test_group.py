@@ -116,7 +116,7 @@ def history(warehouse, url):
 
 def test_each_text_is_a_version_but_a_changed_comment_is_none(grown):
     texts = [row["text"] for row in history(grown, "wire.example/live")]
-    assert texts == [story(name) for name in ("undated", "morning", "noon")]
+    assert texts == [story(name) for name in ("undated", "morning", "noon", "morning")]
     [cut] = history(grown, "wire.example/cut")
     assert (cut["first_seen"].day, cut["last_seen"].day, cut["changed"]) == (1, 4, None)
 

@@ -29,7 +29,7 @@ def run(args: Namespace) -> None:
 
 
 def status_of(snapshot: Snapshot) -> dict[str, Any]:
-    found = Inventory(snapshot)
+    found = Inventory.of(snapshot)
     lost = found.lost()
     if lost and (newer := snapshot.latest()) is not snapshot:
         return status_of(newer)  # a run has replaced files meanwhile

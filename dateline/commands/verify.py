@@ -7,9 +7,9 @@ from dateline.formats import to_json
 from dateline.queries import connect
 from jobs.warehouse.damage import damaged_files
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.inventory import Inventory
+from jobs.warehouse.inventory import Inventory, table_of
 from jobs.warehouse.snapshot import Snapshot
-from schemas.catalog import PUBLIC_TABLES, TABLES
+from schemas.catalog import TABLES
 
 # Each query counts rows that should not exist.
 _COUNTS = {
@@ -51,7 +51,7 @@ def run(args: Namespace) -> None:
         for found in report["damage"]:
             print(f"{found['path']} {found['problem']}")
         for path in sorted({*report["unlisted"]} - {found["path"] for found in report["damage"]}):
-            print(f"{path} is in no manifest: reading by folder is unsafe until a run has finished")
+            print(f"{path} is in no manifest, and those who read by folder will meet it")
         verdict = "no damage" if report["ok"] else f"{len(report['damage']):,} damaged"
         print(f"Checked {report['files']:,} files: {verdict}")
     if not report["ok"]:
@@ -62,14 +62,14 @@ def run(args: Namespace) -> None:
 
 
 def verify(snapshot: Snapshot, batch: str | None = None) -> dict[str, Any]:
-    found = Inventory(snapshot)
+    found = Inventory.of(snapshot)
     tables = [table for table in TABLES.values() if found.is_listed(table)]
     unlisted_tables = (table for table in TABLES.values() if table not in tables)
     strays = found.strays()
     problems = [
         *((t.name, t.metadata_folder, "is missing or damaged") for t in unlisted_tables),
         *((t.name, file.path, what) for t, file, what in damaged_files(snapshot, tables, batch)),
-        *((path.split("/")[0], path, "may hold rows that no manifest lists") for path in strays),
+        *((table_of(path), path, "may hold rows that no manifest lists") for path in strays),
     ]
     damage = [dict(zip(("table", "path", "problem"), each, strict=True)) for each in problems]
     if not damage and batch is None:
@@ -77,7 +77,6 @@ def verify(snapshot: Snapshot, batch: str | None = None) -> dict[str, Any]:
             for (name, what), query in _COUNTS.items():
                 if count := connection.sql(query).fetchall()[0][0]:
                     damage.append({"table": name, "path": name, "problem": f"{count:,} {what}"})
-    spare = {path for table in PUBLIC_TABLES.values() for path in found.unlisted_data(table)}
     files = sum(len(found.listed(table)) for table in tables)
-    unlisted = sorted(spare | set(found.foreign()))
+    unlisted = sorted(found.in_the_way())
     return {"ok": not damage, "files": files, "damage": damage, "unlisted": unlisted}

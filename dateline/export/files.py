@@ -1,16 +1,21 @@
 """The file that an export writes. Its name's ending sets its format."""
 
 import io
+import os
+import posixpath
+import shutil
+import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import fs
 
 from dateline.formats import TEXT_WRITERS
-from jobs.warehouse.store import open_location
+from jobs.warehouse.store import move_file, open_location
 
 _CODECS = {"": None, ".gz": "gzip", ".zst": "zstd"}
 _ROW_GROUP_BYTES = 8 << 20
@@ -34,12 +39,20 @@ class Output:
 
     @contextmanager
     def open(self, codec: str | None = None) -> Iterator[pa.NativeFile]:
-        file = self.filesystem.open_output_stream(self.path, compression=codec)
+        """What is at the path stays there until the export is whole."""
+        filesystem, path = self.filesystem, self.path
+        if isinstance(filesystem, fs.LocalFileSystem):
+            path = os.path.realpath(path)  # a link stays one
+        unfinished = posixpath.join(posixpath.dirname(path), f".dateline-{uuid.uuid4().hex}.tmp")
         try:
-            with file:
+            with filesystem.open_output_stream(unfinished, compression=codec) as file:
+                if isinstance(filesystem, fs.LocalFileSystem) and Path(path).is_file():
+                    shutil.copymode(path, unfinished)
                 yield file
+            move_file(filesystem, unfinished, path)
         except BaseException:
-            self.filesystem.delete_file(self.path)  # half an export must not pass for a whole one
+            with suppress(FileNotFoundError):
+                filesystem.delete_file(unfinished)
             raise
 
     def write_rows(self, rows: pa.RecordBatchReader) -> None:

@@ -2,7 +2,9 @@
 
 import pickle
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from typing import TypeVar
 
 import numpy as np
@@ -36,14 +38,23 @@ def frame_of_files(
     if not files:
         return empty_frame(spark, schema)
     if store.is_local:
-        reader = spark.read.schema(table.spark)
-        if table.partition:
-            reader = reader.option("basePath", f"file://{store.full(table.folder)}")
-        rows = reader.parquet(*(f"file://{_unglobbed(store.full(file.path))}" for file in files))
-        if list(columns) == table.names and not table.partition:
-            return rows
-        named = (f"{computed[n][1]} as {n}" if n in computed else f"`{n}`" for n in columns)
-        return rows.selectExpr(*named)
+        # Spark finds partitions below one folder at a time, and staged files lie in another.
+        by_folder = defaultdict(list)
+        for file in files:
+            path = store.full(file.path)
+            by_folder[path.removesuffix(file.path) + table.folder].append(_unglobbed(path))
+
+        def scan(folder: str) -> DataFrame:
+            reader = spark.read.schema(table.spark)
+            if table.partition:
+                reader = reader.option("basePath", f"file://{folder}")
+            rows = reader.parquet(*(f"file://{path}" for path in by_folder[folder]))
+            if list(columns) == table.names and not table.partition:
+                return rows
+            named = (f"{computed[n][1]} as {n}" if n in computed else f"`{n}`" for n in columns)
+            return rows.selectExpr(*named)
+
+        return reduce(lambda some, more: some.union(more), map(scan, by_folder))
 
     # Arrow reads object stores, so that Spark needs no connector and no second set of credentials.
     def read(file: DataFile) -> Iterator[pa.Table]:

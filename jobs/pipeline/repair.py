@@ -1,28 +1,25 @@
 """Making a warehouse whole again from the files of its archive."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from dataclasses import replace
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
 from jobs.engine.frames import FILE, ROW
 from jobs.engine.work import Work
-from jobs.pipeline.losses import restore_rejects
+from jobs.pipeline.losses import forget_lost_tables, restore_rejects
 from jobs.pipeline.pending import DERIVED_STAGES
 from jobs.pipeline.purge import covered_rows, purge
 from jobs.pipeline.runner import Pipeline
 from jobs.stages.ingest.revisits import resolve_revisits
 from jobs.warehouse.damage import damaged_files
-from jobs.warehouse.datafile import DataFile, described
+from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.inventory import Inventory
-from jobs.warehouse.store import REQUESTS_AT_ONCE, Store
+from jobs.warehouse.migrations import ALL_BATCHES
+from jobs.warehouse.salvage import relist
 from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
-from schemas.catalog import TABLES
-from schemas.kept import kept_type
-from schemas.ledger import RUNS
+from schemas.catalog import ARCHIVE_TABLES, TABLES
+from schemas.ledger import REJECTS, RUNS
 from schemas.table import Table
 
 # The tables that no stage can make again, and what tells their rows apart.
@@ -32,23 +29,35 @@ _KEYS = {
     RECORDS: ["record_id"],
     RUNS: ["run_id", "stage", "started_at"],
 }
+_BATCHES_SHOWN = 5
 
 
-def repair(pipeline: Pipeline) -> None:
-    publisher = pipeline.publisher
+def repair(pipeline: Pipeline, *, accept_loss: bool = False) -> None:
+    publisher, note = pipeline.publisher, pipeline.progress.note
     lost = publisher.found.lost()
-    relisted = [table for table in _KEYS if relist(pipeline, table, is_lost=table in lost)]
-    publisher.found = found = Inventory(publisher.snapshot)
+    relisted = [table for table in _KEYS if relist(publisher, table, note, is_lost=table in lost)]
+    found = Inventory.of(publisher.snapshot)
     derived = [table for table in TABLES.values() if table not in (*_KEYS, *lost)]
-    found.files -= {file.path for _, file, _ in damaged_files(publisher.snapshot, derived)}
-    pipeline.make_up_for_losses()
+    damaged = {file.path for _, file, _ in damaged_files(publisher.snapshot, derived)}
+    copied = {file.path for table in relisted for file in publisher.snapshot.files(table)}
+    publisher.found = replace(found, files=(found.files | copied) - damaged)
+    remade = forget_lost_tables(publisher)
 
-    if relisted:
+    if relisted or REJECTS in remade:
         work = pipeline.archive_work()
+        gaps = [gap for table in ARCHIVE_TABLES if table in lost for gap in gaps_in(work, table)]
+        if gaps and not accept_loss:
+            raise DatelineError(
+                f"The archive has lost rows: {_listed(gaps)}. Nothing was changed. Restore its "
+                "files from a backup and repair again, or give --accept-loss to go on without them."
+            )
+        if gaps:
+            note(f"Going on without what was lost: {_listed(gaps)}.")
         for table in relisted:
             remove_repeats(work, table)
         resolve_revisits(work)
         restore_rejects(work)
+    if relisted:
         # So that input which is given again is read again, and fills any gap.
         publisher.drop(SOURCES, work.own_files(SOURCES))
         if purged := publisher.draft.purged:  # a backup may be older than the purge
@@ -57,46 +66,25 @@ def repair(pipeline: Pipeline) -> None:
     pipeline.run_pending(DERIVED_STAGES)
 
 
-def relist(pipeline: Pipeline, table: Table, *, is_lost: bool) -> bool:
-    """List what the table's folder holds. Returns whether that differs from what was listed."""
-    publisher, found, note = pipeline.publisher, pipeline.publisher.found, pipeline.progress.note
-    unknown = found.unlisted_data(table)
-    # Where a file is lost, the one that it replaced may be what the backup had.
-    if table != RUNS and not is_lost:
-        unknown &= set(found.strays())
-    if not unknown and not is_lost:
-        return False
-
-    def readable(path: str) -> DataFile | None:
-        with suppress(pa.ArrowInvalid):
-            return described(publisher.store, table, path)
-        note(f"{path} is no whole Parquet file. Restore it from a backup, or delete it.")
-        return None
-
-    for file in found.listed(table):
-        if file.path not in found.files and table != RUNS:
-            note(f"{file.path} is gone. If its rows are in no other file, restore it and repair.")
-    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-        files = [*found.surviving(table), *filter(None, pool.map(readable, sorted(unknown)))]
-    # A file with no rows only stood in an empty table.
-    publisher.draft.retired += [file.path for file in files if not file.rows]
-    publisher.reset(table, [file for file in files if file.rows])
-    if table == CAPTURES:
-        publisher.draft.kept |= kept_columns(publisher.store, files)
-    if unknown:
-        note(f"{table.name}: took in {len(unknown):,} file(s) that no manifest listed")
-    return True
+def gaps_in(work: Work, table: Table) -> list[str]:
+    """Where the files that are there have fewer rows than the manifest had."""
+    had = work.publisher.published.manifest.table(table.name).rows
+    if had is None:
+        return [f"{table.name} may have had more, as its metadata is gone"]
+    distinct = work.read(table, ["batch", *_KEYS[table]]).distinct()
+    left = {row["batch"]: row["count"] for row in distinct.groupBy("batch").count().collect()}
+    left[ALL_BATCHES] = sum(left.values())
+    return [
+        f"{table.name} has {left.get(batch, 0):,} of {rows:,}"
+        + f" in batch {batch}" * (batch != ALL_BATCHES)
+        for batch, rows in sorted(had.items())
+        if left.get(batch, 0) < rows
+    ]
 
 
-def kept_columns(store: Store, files: list[DataFile]) -> dict[str, str]:
-    """Only the files tell of these, when the manifests are lost."""
-
-    def others(file: DataFile) -> list[pa.Field]:
-        with store.open(file.path) as source:
-            return [field for field in pq.read_schema(source) if field.name not in CAPTURES.names]
-
-    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-        return {f.name: kept_type(f.type) for fields in pool.map(others, files) for f in fields}
+def _listed(gaps: list[str]) -> str:
+    more = len(gaps) - _BATCHES_SHOWN
+    return "; ".join(gaps[:_BATCHES_SHOWN]) + f"; and {more:,} more" * (more > 0)
 
 
 def remove_repeats(work: Work, table: Table) -> None:

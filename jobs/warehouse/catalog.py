@@ -11,10 +11,9 @@ from pyiceberg.exceptions import NoSuchTableError
 from pyiceberg.table import Table as Registered
 from pyiceberg.table import update
 from pyiceberg.table.metadata import TableMetadata
-from pyiceberg.table.refs import MAIN_BRANCH, SnapshotRefType
 
 from jobs.warehouse.errors import DatelineError
-from jobs.warehouse.iceberg import IcebergTable
+from jobs.warehouse.iceberg import IcebergTable, as_current
 
 NAMESPACE = "dateline"
 
@@ -26,19 +25,21 @@ class UserCatalog:
             self._catalog = load_catalog(name)
             self._catalog.create_namespace_if_not_exists(NAMESPACE)
 
-    def refuse_another_warehouse(self, name: str, location: str) -> None:
+    def registered_at(self, name: str, location: str) -> Registered | None:
+        """Refuses a table of another warehouse."""
         if (registered := self._registered(name)) and registered.location() != location:
             raise DatelineError(
                 f"In the catalog {self.name}, {NAMESPACE}.{name} is {registered.location()}, "
-                f"which is not in this warehouse. Drop the tables of {NAMESPACE} from that "
-                "catalog, without purging them, or name another catalog."
+                f"which is not in this warehouse. Name another catalog, or take the tables of "
+                f"{NAMESPACE} out of that one with `unregister_table`. Do not drop them: on "
+                "Trino that deletes their files."
             )
+        return registered
 
     def follow(self, name: str, table: IcebergTable, home: str) -> None:
         """By a commit wherever possible, so that no query finds the table missing."""
         ours = table.metadata
-        self.refuse_another_warehouse(name, ours.location)
-        registered = self._registered(name)
+        registered = self.registered_at(name, ours.location)
         with self._explained():
             if registered and _is_earlier(registered.metadata, ours):
                 if updates := tuple(_updates(registered.metadata, ours)):
@@ -87,13 +88,13 @@ def _updates(theirs: TableMetadata, ours: TableMetadata) -> Iterator[update.Tabl
             if not theirs.schema_by_id(schema.schema_id):
                 yield update.AddSchemaUpdate(schema=schema)
         yield update.SetCurrentSchemaUpdate(schema_id=ours.current_schema_id)
-        yield update.SetPropertiesUpdate(updates=ours.properties)
+    if properties := dict(ours.properties.items() - theirs.properties.items()):
+        yield update.SetPropertiesUpdate(updates=properties)
     for snapshot in ours.snapshots:
         if not theirs.snapshot_by_id(snapshot.snapshot_id):
             yield update.AddSnapshotUpdate(snapshot=snapshot)
     if ours.current_snapshot_id and ours.current_snapshot_id != theirs.current_snapshot_id:
-        yield update.SetSnapshotRefUpdate(
-            ref_name=MAIN_BRANCH, type=SnapshotRefType.BRANCH, snapshot_id=ours.current_snapshot_id
-        )
-    if gone := [s.snapshot_id for s in theirs.snapshots if not ours.snapshot_by_id(s.snapshot_id)]:
-        yield update.RemoveSnapshotsUpdate(snapshot_ids=gone)
+        yield as_current(ours.current_snapshot_id)
+    for snapshot in theirs.snapshots:  # one by one, as older REST catalogs take no more
+        if not ours.snapshot_by_id(snapshot.snapshot_id):
+            yield update.RemoveSnapshotsUpdate(snapshot_ids=[snapshot.snapshot_id])

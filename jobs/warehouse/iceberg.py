@@ -3,9 +3,13 @@
 PyIceberg takes a second to import, and no worker needs it, so import this module where it is used.
 """
 
+# PyIceberg's updates take their fields by names that mypy does not see.
+# mypy: disable-error-code="call-arg"
+
 import time
 import uuid
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from copy import copy
 from itertools import pairwise
 from typing import Any, cast
@@ -18,31 +22,25 @@ from pyiceberg.io import FileIO, InputFile, OutputFile
 from pyiceberg.io.pyarrow import PyArrowFile
 from pyiceberg.partitioning import PartitionField, PartitionSpec
 from pyiceberg.schema import Schema, assign_fresh_schema_ids
-from pyiceberg.table import StaticTable, TableProperties
+from pyiceberg.table import StaticTable, TableProperties, update
 from pyiceberg.table.metadata import TableMetadata, TableMetadataUtil, new_table_metadata
+from pyiceberg.table.refs import MAIN_BRANCH, SnapshotRefType
 from pyiceberg.table.snapshots import Snapshot
 from pyiceberg.table.sorting import UNSORTED_SORT_ORDER
-from pyiceberg.table.update.snapshot import ExpireSnapshots
 from pyiceberg.transforms import IdentityTransform
 from pyiceberg.typedef import Record
-from pyiceberg.types import PrimitiveType
+from pyiceberg.types import NestedField, PrimitiveType
 
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.errors import Damaged
-from jobs.warehouse.store import Store
+from jobs.warehouse.listings import Listings
+from jobs.warehouse.store import EXTERNAL, Store
 from schemas.table import Table
 
 # Iceberg has no place for a file's checksum, so it stands as the bound of a column that no schema
 # has. Readers pass over it, as they do over the bounds of a dropped column.
 _CHECKSUM_FIELD = 1_000_000_000
 _SHAPE = "dateline.shape"
-_PROPERTIES = {
-    TableProperties.MANIFEST_MERGE_ENABLED: "true",
-    TableProperties.MANIFEST_MIN_MERGE_COUNT: "20",
-    # For the copies that a user's catalog writes.
-    TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED: "true",
-    TableProperties.METADATA_PREVIOUS_VERSIONS_MAX: "10",
-}
 _DAY_MS = 86_400_000
 
 
@@ -53,7 +51,7 @@ class IcebergTable:
         self._store, self._home, self._table = store, home, table
         self._io = _StoreIO(store, home)
         self.metadata = metadata
-        self._entries: dict[str, list[entries.DataFile]] = {}  # by Iceberg manifest
+        self._listings = Listings(self._io)
 
     @classmethod
     def read(cls, store: Store, home: str, table: Table, path: str) -> "IcebergTable":
@@ -71,12 +69,7 @@ class IcebergTable:
         if name := table.partition:
             source = schema.find_field(name).field_id
             spec = PartitionSpec(PartitionField(source, 1000, IdentityTransform(), name))
-        properties = {
-            **_PROPERTIES,
-            **_schema_properties(table, schema),
-            TableProperties.WRITE_METADATA_PATH: f"{home}/{table.metadata_folder}",
-            "comment": f"One row per {table.row}.",
-        }
+        properties = _properties(table, home) | _schema_properties(table, schema)
         location = f"{home}/{table.folder}"
         metadata = new_table_metadata(schema, spec, UNSORTED_SORT_ORDER, location, properties)
         return cls(store, home, table, metadata)
@@ -88,46 +81,49 @@ class IcebergTable:
         return same
 
     def files(self) -> list[DataFile]:
-        schema = self.metadata.schema()
-        listed = self._listed(self.metadata.current_snapshot())
-        return sorted((self._ours(file, schema) for file in listed), key=lambda file: file.path)
+        fields = {field.name: field for field in self.metadata.schema().fields}
+        bounded = [fields[name] for name in self._table.bounded if name in fields]
+        return sorted((self._ours(file, bounded) for file in self._listed()), key=lambda f: f.path)
 
     def paths_in_use(self) -> set[str]:
         """The data and metadata files of every snapshot that is kept."""
-        paths = set()
-        for snapshot in self.metadata.snapshots:
-            paths.add(snapshot.manifest_list)
-            paths.update(manifest.manifest_path for manifest in self._manifests(snapshot))
-            paths.update(file.file_path for file in self._listed(snapshot))
+        snapshots = self.metadata.snapshots
+        with self._damage_named():
+            manifests = {m for snapshot in snapshots for m in self._listings.manifests(snapshot)}
+            paths = {file.file_path for file in self._listings.files(manifests)}
+        paths.update(snapshot.manifest_list for snapshot in snapshots)
+        paths.update(manifest.manifest_path for manifest in manifests)
         return set(map(self._io.below_root, paths))
 
     def is_outdated(self, history_days: float) -> bool:
-        return self._lacks_columns() or bool(_expired(self.metadata, history_days))
+        expired = _expired(self.metadata.snapshots, history_days)
+        return bool(self._lacks_columns() or self._missing_properties() or expired)
 
-    def with_files(self, files: Collection[DataFile], history_days: float) -> "IcebergTable":
+    def with_files(
+        self, files: Collection[DataFile], history_days: float, *, is_purge: bool = False
+    ) -> "IcebergTable":
         """The next version, with today's columns. It counts once a manifest names its `write`."""
-        table = StaticTable((self._table.name,), self.metadata, "", self._io, NoopCatalog(""))
-        change = table.transaction()
-        if self._lacks_columns():
-            change.update_schema().union_by_name(self._table.arrow).commit()
-            change.set_properties(_schema_properties(self._table, change.table_metadata.schema()))
-
-        before = {file.file_path: file for file in self._listed(self.metadata.current_snapshot())}
+        metadata = self._with_columns() if self._lacks_columns() else self.metadata
+        snapshots = list(metadata.snapshots)
+        updates: list[update.TableUpdate] = []
+        if missing := self._missing_properties():
+            updates.append(update.SetPropertiesUpdate(updates=missing))
+        before = {file.file_path for file in self._listed()}
         after = {f"{self._home}/{file.path}": file for file in files}
-        if before.keys() != after.keys():
-            gone, schema = before.keys() - after.keys(), change.table_metadata.schema()
-            update = change.update_snapshot()
-            with update.overwrite() if gone else update.merge_append() as snapshot:
-                for path in gone:
-                    snapshot.delete_data_file(before[path])
-                for path in sorted(after.keys() - before.keys()):
-                    snapshot.append_data_file(self._theirs(after[path], schema))
-        if expired := _expired(change.table_metadata, history_days):
-            ExpireSnapshots(change).by_ids(expired).commit()
-        following = IcebergTable(self._store, self._home, self._table, change.table_metadata)
-        following._entries = dict(self._entries)
-        for path in self._io.written:
-            self._store.make_durable(path)
+        if is_purge or before != after.keys():
+            schema, gone = metadata.schema(), before - after.keys()
+            new = [self._theirs(after[path], schema) for path in sorted(after.keys() - before)]
+            snapshots.append(self._listings.next_snapshot(metadata, new, gone, is_purge=is_purge))
+            updates += [
+                update.AddSnapshotUpdate(snapshot=snapshots[-1]),
+                as_current(snapshots[-1].snapshot_id),
+            ]
+        if expired := _expired(snapshots, 0 if is_purge else history_days):
+            updates.append(update.RemoveSnapshotsUpdate(snapshot_ids=expired))
+        following = copy(self)
+        following.metadata = update.update_table_metadata(metadata, tuple(updates))
+        while self._io.written:
+            self._store.make_durable(self._io.written.pop())
         return following
 
     def write(self, prefix: str) -> str:
@@ -138,16 +134,25 @@ class IcebergTable:
     def _lacks_columns(self) -> bool:
         return self.metadata.properties.get(_SHAPE) != self._table.shape
 
-    def _manifests(self, snapshot: Snapshot | None) -> list[entries.ManifestFile]:
-        return snapshot.manifests(self._io) if snapshot else []
+    def _with_columns(self) -> TableMetadata:
+        table = StaticTable((self._table.name,), self.metadata, "", self._io, NoopCatalog(""))
+        change = table.transaction()
+        change.update_schema().union_by_name(self._table.arrow).commit()
+        change.set_properties(_schema_properties(self._table, change.table_metadata.schema()))
+        return change.table_metadata
 
-    def _listed(self, snapshot: Snapshot | None) -> Iterator[entries.DataFile]:
+    def _missing_properties(self) -> dict[str, str]:
+        return dict(_properties(self._table, self._home).items() - self.metadata.properties.items())
+
+    def _listed(self) -> list[entries.DataFile]:
+        with self._damage_named():
+            manifests = self._listings.manifests(self.metadata.current_snapshot())
+            return list(self._listings.files(manifests))
+
+    @contextmanager
+    def _damage_named(self) -> Iterator[None]:
         try:
-            for manifest in self._manifests(snapshot):
-                if manifest.manifest_path not in self._entries:
-                    found = manifest.fetch_manifest_entry(self._io)
-                    self._entries[manifest.manifest_path] = [entry.data_file for entry in found]
-                yield from self._entries[manifest.manifest_path]
+            yield
         except OSError:
             raise
         except Exception as error:
@@ -170,16 +175,17 @@ class IcebergTable:
             upper_bounds=upper,
         )
 
-    def _ours(self, file: entries.DataFile, schema: Schema) -> DataFile:
-        def value(name: str, raw: bytes) -> Any:
-            plain = from_bytes(_type_of(schema, name), raw)
-            return pa.scalar(plain, self._table.arrow.field(name).type).as_py()
+    def _ours(self, file: entries.DataFile, bounded: list[NestedField]) -> DataFile:
+        def value(field: NestedField, bounds: dict[int, bytes]) -> Any:
+            plain = from_bytes(cast(PrimitiveType, field.field_type), bounds[field.field_id])
+            if isinstance(plain, str):
+                return plain
+            return pa.scalar(plain, self._table.arrow.field(field.name).type).as_py()
 
-        ids = {field.name: field.field_id for field in schema.fields}
         bounds = {
-            name: (value(name, file.lower_bounds[at]), value(name, file.upper_bounds[at]))
-            for name in self._table.bounded
-            if (at := ids.get(name, -1)) in file.lower_bounds
+            field.name: (value(field, file.lower_bounds), value(field, file.upper_bounds))
+            for field in bounded
+            if field.field_id in file.lower_bounds
         }
         return DataFile(
             self._io.below_root(file.file_path),
@@ -189,6 +195,24 @@ class IcebergTable:
             file.partition[0] if self._table.partition else None,
             bounds,
         )
+
+
+def as_current(snapshot_id: int) -> update.TableUpdate:
+    branch = SnapshotRefType.BRANCH
+    return update.SetSnapshotRefUpdate(ref_name=MAIN_BRANCH, type=branch, snapshot_id=snapshot_id)
+
+
+def _properties(table: Table, home: str) -> dict[str, str]:
+    return {
+        "comment": f"One row per {table.row}.",
+        TableProperties.WRITE_METADATA_PATH: f"{home}/{table.metadata_folder}",
+        # Other engines must not delete the files that a manifest lists, nor write among them.
+        "gc.enabled": "false",
+        TableProperties.WRITE_DATA_PATH: f"{home}/{EXTERNAL}/{table.folder}",
+        # For the copies that a user's catalog writes.
+        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED: "true",
+        TableProperties.METADATA_PREVIOUS_VERSIONS_MAX: "10",
+    }
 
 
 def _type_of(schema: Schema, name: str) -> PrimitiveType:
@@ -205,12 +229,12 @@ def _schema_properties(table: Table, schema: Schema) -> dict[str, str]:
     return properties
 
 
-def _expired(metadata: TableMetadata, history_days: float) -> list[int]:
+def _expired(snapshots: list[Snapshot], history_days: float) -> list[int]:
     """A snapshot's age counts from when it was replaced, so any moment of those days is kept."""
     oldest = time.time() * 1000 - history_days * _DAY_MS
     return [
         snapshot.snapshot_id
-        for snapshot, following in pairwise(metadata.snapshots)
+        for snapshot, following in pairwise(snapshots)
         if not history_days or following.timestamp_ms < oldest
     ]
 

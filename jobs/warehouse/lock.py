@@ -87,9 +87,14 @@ class WriterLock:
 
 
 def _machine() -> str:
-    """Names the space in which process ids mean something: containers may share a host name."""
-    namespace = Path("/proc/self/ns/pid")
-    return f"{socket.gethostname()} {namespace.readlink() if namespace.is_symlink() else ''}"
+    """Names the space in which process ids mean something.
+
+    Containers share a boot, and hosts may share a name and the number of a namespace.
+    """
+    boot, namespace = Path("/proc/sys/kernel/random/boot_id"), Path("/proc/self/ns/pid")
+    if boot.exists():
+        return f"{socket.gethostname()} {boot.read_text().strip()} {namespace.readlink()}"
+    return f"{socket.gethostname()} {psutil.boot_time()} {uuid.getnode()}"
 
 
 def _has_died(owner: dict[str, Any]) -> bool:

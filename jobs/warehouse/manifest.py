@@ -23,6 +23,8 @@ class TableState:
     revision: int = 0  # the manifest that last changed its rows
     columns: str | None = None  # `Table.shape` of its files, if they are known to agree
     noted_from: int | None = None  # the journal has every change since this revision
+    # In the archive, how many each batch has, so that `repair` can tell a loss. None if unknown.
+    rows: dict[str, int] | None = field(default_factory=dict)
     # Set until a writer has committed them to `metadata`.
     files: tuple[DataFile, ...] | None = None
 

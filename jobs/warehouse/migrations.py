@@ -4,18 +4,22 @@
 and a writer migrates by publishing it. That is one manifest, so a kill leaves the old or the new.
 """
 
-from concurrent.futures import ThreadPoolExecutor
+import json
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jobs.warehouse.datafile import DataFile, file_bounds
-from jobs.warehouse.store import REQUESTS_AT_ONCE, Store
-from schemas.catalog import PUBLIC_TABLES, TABLES
+from jobs.warehouse.store import Store, at_once
+from schemas.catalog import ARCHIVE_TABLES, PUBLIC_TABLES, TABLES
 
 Fields = dict[str, Any]  # a manifest, as its JSON has it
+
+# Stands for a batch in `TableState.rows`, where only the total is known.
+ALL_BATCHES = "*"
 
 # Format 3 keeps these private tables, and has the stages make the others again.
 _KEPT_BY_3 = (
@@ -35,6 +39,8 @@ def upgraded(store: Store, fields: Fields, *, for_writing: bool = False) -> Fiel
         _list_files(fields)
     if fields["format_version"] < 3:
         _drop_working_state(fields)
+    if fields["format_version"] < 3 and for_writing:
+        _count_archive(store, fields)
     if fields["format_version"] < 2 and for_writing:
         _read_bounds(store, fields)
     return fields
@@ -64,9 +70,24 @@ def _read_bounds(store: Store, fields: Fields) -> None:
         except (OSError, pa.ArrowInvalid):  # damage is for `verify` to name, and stops no upgrade
             return file
 
-    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-        for name, table in fields["tables"].items():
-            table["files"] = tuple(pool.map(bounded, [name] * len(table["files"]), table["files"]))
+    for name, table in fields["tables"].items():
+        table["files"] = tuple(at_once(partial(bounded, name), table["files"]))
+
+
+def _count_archive(store: Store, fields: Fields) -> None:
+    """For a `repair` that comes before the migration, when the list of files may be lost."""
+
+    def count(table: Fields) -> int:
+        if "files" in table:
+            return sum(file.rows for file in table["files"])
+        summary = json.loads(store.read(table["metadata"]))["snapshots"][-1]["summary"]
+        return int(summary["total-records"])
+
+    for name in (table.name for table in ARCHIVE_TABLES if table.name in fields["tables"]):
+        try:
+            fields["tables"][name]["rows"] = {ALL_BATCHES: count(fields["tables"][name])}
+        except (FileNotFoundError, ValueError, KeyError):
+            fields["tables"][name]["rows"] = None
 
 
 def _drop_working_state(fields: Fields) -> None:

@@ -1,10 +1,11 @@
 """Changing a warehouse: a draft of its next state, its publication, and clearing up."""
 
+import posixpath
 import secrets
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from jobs.warehouse import exclusions
 from jobs.warehouse import manifest as manifests
@@ -21,7 +22,7 @@ from jobs.warehouse.inventory import (
 from jobs.warehouse.lock import WriterLock
 from jobs.warehouse.manifest import FORMAT_VERSION, Manifest, TableState
 from jobs.warehouse.snapshot import Snapshot, refuse_tables_without_manifest
-from jobs.warehouse.store import Store
+from jobs.warehouse.store import Store, at_once
 from jobs.warehouse.writer import Rows, TableWriter
 from schemas.catalog import ARCHIVE_TABLES, PUBLIC_TABLES, TABLES
 from schemas.table import Table
@@ -37,7 +38,8 @@ class Publisher:
         self.store = store
         self._lock = lock
         self.published = Snapshot(store, published)
-        self.found = Inventory(self.published)  # when this writer began
+        self.found = Inventory.of(self.published)  # when this writer began
+        self._present = self.found.files  # as far as its own moves and deletions tell
         self.strays: list[str] = []  # the archive's unlisted files that the sweep left alone
         published.retired = [path for path in published.retired if path in self.found.files]
         self.draft = published.copy()
@@ -47,7 +49,6 @@ class Publisher:
             self.draft.catalog = None  # it belongs to the warehouse that this one was copied from
         self._catalog: UserCatalog | None = None
         self._followed: set[str | None] = set()  # the metadata files that the catalog has
-        self._own_drafts: list[str] = []
         self._begin_draft()
 
     @property
@@ -100,40 +101,42 @@ class Publisher:
         self._catalog = UserCatalog(name) if name else None
         if self._catalog:
             for table in PUBLIC_TABLES.values():
-                self._catalog.refuse_another_warehouse(table.name, f"{self._home}/{table.folder}")
+                self._catalog.registered_at(table.name, f"{self._home}/{table.folder}")
 
     def publish_if_changed(self) -> None:
         """Also migrates, follows a move, adds a release's new columns and expires history."""
         is_same = self.draft == self.published.manifest and self.draft.is_migrated
         if not is_same or any(map(self._needs_commit, TABLES.values())):
             self.publish()
+        else:
+            self._clear_folders()  # of what a writer left that was killed as it published
 
     def publish(self, *, without_history: bool = False) -> None:
-        draft = self.draft
-        for table in map(self.snapshot.widened, PUBLIC_TABLES.values()):
-            placeholders = [file for file in self.snapshot.every_file(table) if not file.rows]
-            if not self.snapshot.every_file(table) or (
-                placeholders and not self.snapshot.is_even(table)
-            ):
-                writer = TableWriter(self.store, table)
-                writer.write_placeholder()
-                self._change(table, placeholders, writer.close(), same_rows=True)
-        self._retire_repeats()
-        tables = {
-            name: self._committed(self.snapshot.widened(table), without_history)
-            for name, table in TABLES.items()
-            if name in draft.tables
-        }
-        draft.tables, draft.location = tables, self._home
+        """The slow work comes first, so that the tables' folders hold two states only briefly."""
+        draft, store = self.draft, self.store
+        self._fill_empty_tables()
+        every = (file.path for state in draft.tables.values() for file in state.files or ())
+        staged = list(filter(store.is_staged, every))
+        draft.tables = {name: draft.tables[name] for name in TABLES if name in draft.tables}
+        due = [TABLES[name] for name in draft.tables]
+        due = due if without_history else list(filter(self._needs_commit, due))
+        states = at_once(lambda table: self._committed(table, without_history), due)
+        draft.tables |= {table.name: state for table, state in zip(due, states, strict=True)}
+        draft.location = self._home
         draft.format_version, draft.sequence = FORMAT_VERSION, self.revision
         self._check_still_the_writer()
-        exclusions.write_notes(self.store, draft)
-        manifests.write_manifest(self.store, draft)
-        self.store.delete(f"{DRAFTS}/{self.store.draft}")
-        self.snapshot = Snapshot(self.store, draft, self.snapshot)
-        self.published = Snapshot(self.store, draft.copy(), self.snapshot)
+        exclusions.write_notes(store, draft)
+        # If this writer is killed now, the marker tells the next that the draft's files are spare.
+        store.write(marker := f"{DRAFTS}/{store.draft}", b"")
+
+        store.unstage(staged)
+        self._present = self._present.union(staged)
+        self._check_still_the_writer()
+        manifests.write_manifest(store, draft)
+        store.delete(marker)
         self._begin_draft()
-        self._update_catalog()
+        self.published = Snapshot(self.published.store, draft.copy(), self.snapshot)
+        self._clear_folders()
 
     def mark_even(self, table: Table) -> None:
         self.draft.tables[table.name] = replace(self.draft.table(table.name), columns=table.shape)
@@ -141,18 +144,17 @@ class Publisher:
     def sweep(self) -> None:
         """Delete what no kept snapshot needs, but for the archive's strays."""
         self._update_catalog()
-        found = Inventory(self.published)
-        self.strays = found.strays(self._own_drafts)
-        doomed = found.unlisted - set(self.strays)
-        in_use = {str(up) for path in found.files - doomed for up in PurePosixPath(path).parents}
+        found = Inventory.of(self.published)
+        self.strays, spare = found.strays(), found.spare()
         self._check_still_the_writer()
-        for path in doomed:
-            self.store.delete(path)
-        for path in sorted(found.folders - in_use, reverse=True):
-            if not self.store.files(path):
-                self.store.delete_folder(path)
-        for draft in found.open_drafts:
-            self.store.delete(f"{DRAFTS}/{draft}")
+        self.published.store.delete_all(spare)
+        in_use = {posixpath.dirname(path) for path in found.files - spare}
+        for folder in sorted(found.folders, reverse=True):  # each before the one that holds it
+            if folder in in_use or self.store.files(folder):
+                in_use.add(posixpath.dirname(folder))
+            else:
+                self.store.delete_folder(folder)
+        self.store.delete_all(f"{DRAFTS}/{draft}" for draft in found.open_drafts)
         oldest = manifests.manifest_path(max(0, self.draft.sequence - _MANIFESTS_KEPT), "")
         for path in sorted(self.store.files(manifests.FOLDER)):
             if path < oldest:
@@ -163,10 +165,27 @@ class Publisher:
         return self.draft.location if self.store.is_at(self.draft.location) else self.store.uri
 
     def _begin_draft(self) -> None:
-        """If this writer crashes, the marker tells the next that the draft's files are spare."""
-        self._own_drafts.append(name := secrets.token_hex(DRAFT_DIGITS // 2))
-        self.store = replace(self.store, draft=name)
-        self.store.write(f"{DRAFTS}/{name}", b"")
+        self.store = replace(self.store, draft=secrets.token_hex(DRAFT_DIGITS // 2))
+        self.snapshot = Snapshot(self.store, self.draft, self.snapshot)
+
+    def _clear_folders(self) -> None:
+        """Delete the public tables' spare files now. The others can wait for the sweep."""
+        self._update_catalog()  # until then, it names them
+        found = replace(self.found, snapshot=self.published, files=self._present)
+        if spare := found.spare() & found.in_the_way():
+            self._lock.check()
+            self.published.store.delete_all(spare)
+            self._present -= spare
+
+    def _fill_empty_tables(self) -> None:
+        for table in map(self.snapshot.widened, PUBLIC_TABLES.values()):
+            placeholders = [file for file in self.snapshot.every_file(table) if not file.rows]
+            if not self.snapshot.every_file(table) or (
+                placeholders and not self.snapshot.is_even(table)
+            ):
+                writer = TableWriter(self.store, table)
+                writer.write_placeholder()
+                self._change(table, placeholders, writer.close(), same_rows=True)
 
     def _change(
         self,
@@ -176,6 +195,8 @@ class Publisher:
         same_rows: bool = False,
         is_noted: bool = False,
     ) -> None:
+        if table.public and any(self._is_of_an_earlier_draft(file) for file in new):
+            raise ValueError(f"Files of {table.name} were written for a draft that has ended")
         if (gone := set(old)) or new:
             state = self.draft.table(table.name)
             kept = [file for file in self.snapshot.files(table) if file not in gone]
@@ -192,13 +213,8 @@ class Publisher:
                 columns=state.columns if kept else self.snapshot.widened(table).shape,
             )
 
-    def _retire_repeats(self) -> None:
-        """A task that ran twice has left files of this draft beside those that count."""
-        for table in ARCHIVE_TABLES:
-            listed = {file.path for file in self.draft.table(table.name).files or ()}
-            folders = {path.rpartition("/")[0] for path in listed if self.store.draft in path}
-            found = (path for folder in folders for path in self.store.files(folder))
-            self.draft.retired += sorted({p for p in found if self.store.draft in p} - listed)
+    def _is_of_an_earlier_draft(self, file: DataFile) -> bool:
+        return not self.store.is_staged(file.path) and file.path not in self._present
 
     def _needs_commit(self, table: Table) -> bool:
         state = self.draft.tables.get(table.name)
@@ -210,14 +226,16 @@ class Publisher:
         return iceberg is None or iceberg.is_outdated(self._history_days(table))
 
     def _committed(self, table: Table, without_history: bool) -> TableState:
-        state = self.draft.tables[table.name]
-        if not (without_history or self._needs_commit(table)):
-            return state
-        files, base = list(self.snapshot.every_file(table)), self.snapshot.iceberg(table)
-        if base is None or without_history or self._home != self.draft.location:
+        table = self.snapshot.widened(table)
+        files, base = self.snapshot.every_file(table), self.snapshot.iceberg(table)
+        if base is None or self._home != self.draft.location:
             base = IcebergTable.empty(self.store, self._home, table)
-        after = base.with_files(files, self._history_days(table))
-        return replace(state, metadata=after.write(METADATA_PREFIX), files=None)
+        after = base.with_files(files, self._history_days(table), is_purge=without_history)
+        self.snapshot.remember(path := after.write(METADATA_PREFIX), after, files)
+        rows: Counter[str] = Counter()
+        for file in self.snapshot.files(table) if table in ARCHIVE_TABLES else ():
+            rows[str(file.partition)] += file.rows
+        return replace(self.draft.tables[table.name], metadata=path, files=None, rows=dict(rows))
 
     def _history_days(self, table: Table) -> float:
         return self.draft.history_days if table.public else 0

@@ -73,6 +73,10 @@ class Snapshot:
         path = self.manifest.table(table.name).metadata
         return self._loaded(table, path)[0].declared_as(self.widened(table)) if path else None
 
+    def remember(self, path: str, table: "IcebergTable", files: Iterable[DataFile]) -> None:
+        """Spares a writer reading the metadata that it has just written."""
+        self._tables[path] = table, sorted(files, key=lambda file: file.path)
+
     def every_file(self, table: Table) -> Sequence[DataFile]:
         """With the one that stands in an empty table."""
         state = self.manifest.table(table.name)

@@ -1,19 +1,32 @@
-"""A folder or URI, used only in ways that an object store supports: no rename, no append."""
+"""A folder or URI, used only in ways that an object store supports."""
 
 import os
 import posixpath
 import re
+import shutil
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import pyarrow as pa
 from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# A public table's new files wait here, out of sight of those who read its folder.
+STAGED = "_staged"
+# Other engines are told to write here, if someone makes them write to a table.
+EXTERNAL = "_external"
 # For many small requests, whose time is the store's latency.
 REQUESTS_AT_ONCE = 16
+# S3 copies no larger object by itself.
+_COPIED_BY_STORE_BYTES = 5 * 10**9
 # Spark's users write s3a:// for what Arrow calls s3://.
 _S3_SCHEME = re.compile(r"^s3[an]://")
 # Not any user name: Azure's stands for the container.
@@ -27,6 +40,27 @@ def open_location(location: str) -> tuple[fs.FileSystem, str]:
         return fs.FileSystem.from_uri(_S3_SCHEME.sub("s3://", location))
     except (pa.ArrowException, OSError) as error:
         raise DatelineError(f"Cannot open {location}: {error}") from error
+
+
+def at_once(request: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        return list(pool.map(request, items))
+
+
+def move_file(filesystem: fs.FileSystem, source: str, target: str) -> None:
+    """Nobody sees part of the file at `target`. An object store has to copy it."""
+    if filesystem.type_name in ("local", "hdfs"):
+        filesystem.move(source, target)
+        return
+    if filesystem.get_file_info(source).size <= _COPIED_BY_STORE_BYTES:
+        filesystem.copy_file(source, target)
+    else:
+        with (
+            filesystem.open_input_stream(source, compression=None) as old,
+            filesystem.open_output_stream(target, compression=None) as new,
+        ):
+            shutil.copyfileobj(old, new, 16 << 20)
+    filesystem.delete_file(source)
 
 
 @dataclass(frozen=True)
@@ -54,8 +88,31 @@ class Store:
     def is_local(self) -> bool:
         return isinstance(self.filesystem, fs.LocalFileSystem)
 
+    def is_staged(self, path: str) -> bool:
+        """Whether it is a file of a public table that this draft has yet to publish."""
+        return bool(self.draft) and f"/part-{self.draft}" in path and not path.startswith("_")
+
     def full(self, path: str) -> str:
-        return f"{self.root}/{path}".rstrip("/")
+        """Where the file is now. A staged file goes by the path that it will have."""
+        top = f"{self.root}/{STAGED}" if self.is_staged(path) else self.root
+        return f"{top}/{path}".rstrip("/")
+
+    def unstage(self, paths: list[str]) -> None:
+        """Move files into their tables' folders."""
+        folders = {posixpath.dirname(f"{self.root}/{path}") for path in paths}
+
+        def move(path: str) -> None:
+            move_file(self.filesystem, f"{self.root}/{STAGED}/{path}", f"{self.root}/{path}")
+
+        if not self.is_local:
+            at_once(move, paths)
+            return
+        for folder in folders:
+            self.filesystem.create_dir(folder)
+        for path in paths:
+            move(path)
+        for folder in folders:
+            _sync(folder)
 
     def open(self, path: str) -> pa.NativeFile:
         return self.filesystem.open_input_file(self.full(path))
@@ -80,12 +137,8 @@ class Store:
     def make_durable(self, path: str) -> None:
         """A manifest must never outlive, in a power cut, the files that it lists."""
         if self.is_local:
-            for name in (self.full(path), posixpath.dirname(self.full(path))):
-                descriptor = os.open(name, os.O_RDONLY)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
+            _sync(self.full(path))
+            _sync(posixpath.dirname(self.full(path)))
 
     def info(self, path: str) -> fs.FileInfo:
         return self.filesystem.get_file_info(self.full(path))
@@ -106,6 +159,21 @@ class Store:
         with suppress(FileNotFoundError):
             self.filesystem.delete_file(self.full(path))
 
+    def delete_all(self, paths: Iterable[str]) -> None:
+        if self.is_local:
+            for path in paths:
+                self.delete(path)
+        else:
+            at_once(self.delete, paths)
+
     def delete_folder(self, path: str) -> None:
         with suppress(FileNotFoundError):
             self.filesystem.delete_dir(self.full(path))
+
+
+def _sync(name: str) -> None:
+    descriptor = os.open(name, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

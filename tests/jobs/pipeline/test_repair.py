@@ -1,8 +1,11 @@
 import json
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
+from jobs.warehouse.snapshot import Snapshot
+from schemas.catalog import TABLES
 from tests.released.crawl import PRIVATE, write_first, write_second
 from tests.warehouses import rows
 
@@ -74,3 +77,39 @@ def test_the_archives_folders_alone_are_enough(dateline, days, tmp_path, capsys,
     dateline("repair", "--warehouse", warehouse)
     assert tables(warehouse) == tables(days[0])
     dateline("verify", "--warehouse", warehouse)
+
+
+def test_rejects_are_not_doubled_by_a_backup_that_has_records_twice(
+    dateline, days, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("jobs.pipeline.repair.DERIVED_STAGES", ["extract"])
+    warehouse = restore(days[0], tmp_path, (*ARCHIVE, "_manifests"))
+    for path in list(warehouse.glob("records/*/*.parquet")):
+        shutil.copy(path, path.with_name(f"part-{'0' * 32}.parquet"))
+    dateline("repair", "--warehouse", warehouse)
+    assert rows(warehouse, "rejects") and tables(warehouse) == tables(days[0])
+
+
+def test_another_engines_files_are_taken_in_and_a_loss_needs_consent(
+    dateline, days, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("jobs.pipeline.repair.DERIVED_STAGES", [])
+    warehouse = shutil.copytree(days[1], tmp_path / "w")
+    rewritten = {}
+    for name in ("captures", "payloads"):  # as Iceberg's rewrite and expiry leave them
+        rewritten[name] = Snapshot.open(str(warehouse)).dataset(TABLES[name]).to_table()
+        shutil.rmtree(warehouse / name)
+    dateline("repair", "--warehouse", warehouse, status=1)
+    assert "captures has 0 of 1 in batch second" in capsys.readouterr().err
+    emptied = shutil.copytree(warehouse, tmp_path / "emptied")
+
+    for name, folder in {"captures": "captures/data", "payloads": "_external/payloads"}.items():
+        (warehouse / folder).mkdir(parents=True)
+        pq.write_table(rewritten[name], warehouse / folder / "00000-0-a1.parquet")
+    dateline("repair", "--warehouse", warehouse)
+    assert tables(warehouse, ARCHIVE) == tables(days[1], ARCHIVE)
+    assert list(warehouse.rglob("00000-0-a1.parquet")) == []
+    dateline("verify", "--warehouse", warehouse)
+
+    dateline("repair", "--accept-loss", "--warehouse", emptied)
+    assert rows(emptied, "captures") == []

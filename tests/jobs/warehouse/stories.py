@@ -1,4 +1,8 @@
+from contextlib import contextmanager
+from unittest.mock import patch
+
 import duckdb
+import pytest
 
 from schemas.articles import STORIES
 
@@ -15,3 +19,9 @@ def titles(snapshot):
 
 def by_folder(warehouse, name):
     return duckdb.read_parquet(f"{warehouse}/{name}/**/*.parquet", hive_partitioning=True)
+
+
+@contextmanager
+def killed_at(owner, name):
+    with patch.object(owner, name, side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        yield

@@ -1,5 +1,6 @@
 """The tables as other Iceberg readers see them."""
 
+import random
 import shutil
 import time
 from dataclasses import replace
@@ -13,7 +14,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
-from schemas.archive import PAYLOADS
+from schemas.archive import CAPTURES, PAYLOADS
 from schemas.articles import ARTICLES, STORIES
 from schemas.catalog import PUBLIC_TABLES, TABLES
 from schemas.table import STRING, Column
@@ -63,6 +64,67 @@ def test_a_catalog_is_not_taken_from_another_warehouse(catalog, tmp_path):
         with pytest.raises(DatelineError, match="not in this warehouse"):
             publisher.use_catalog("lake")
     assert scanned(catalog.load_table("dateline.stories")) == ["first"]
+
+
+def test_a_purge_keeps_the_table_and_no_trace_of_its_rows(catalog, tmp_path):
+    def captures(*names):
+        return [{"url_key": name, "batch": "b"} for name in names]
+
+    with writing(str(tmp_path / "w")) as publisher:
+        publisher.use_catalog("lake")
+        publisher.draft.history_days = 7
+        for names in (("kept", "secret"), ("kept",)):
+            publisher.drop(CAPTURES, publisher.snapshot.files(CAPTURES))
+            publisher.write(CAPTURES, captures(*names))
+            publisher.publish()
+        before = catalog.load_table("dateline.captures").metadata.table_uuid
+        publisher.publish(without_history=True)
+    table = catalog.load_table("dateline.captures")
+    assert (table.metadata.table_uuid, len(table.snapshots())) == (before, 1)
+    assert table.scan().to_arrow()["url_key"].to_pylist() == ["kept"]
+    [manifest] = table.current_snapshot().manifests(table.io)
+    assert len(manifest.fetch_manifest_entry(table.io, discard_deleted=False)) == 1
+    assert len(list(tmp_path.glob("w/captures/_iceberg/*.avro"))) == 2
+
+
+def test_a_catalogs_tables_learn_that_their_files_must_stay(catalog, tmp_path, monkeypatch):
+    def only_where_metadata_goes(table, home):
+        return {"write.metadata.path": f"{home}/{table.metadata_folder}"}
+
+    with monkeypatch.context() as patch, writing(str(tmp_path / "w")) as publisher:
+        patch.setattr("jobs.warehouse.iceberg._properties", only_where_metadata_goes)
+        publisher.use_catalog("lake")
+        publisher.draft.history_days = 7
+        for title in ("first", "second", "third"):
+            publish_story(publisher, title)
+    sent, commit = [], catalog.commit_table
+    monkeypatch.setattr(
+        catalog, "commit_table", lambda *args: sent.extend(args[2]) or commit(*args)
+    )
+    with writing(str(tmp_path / "w")) as publisher:
+        publisher.draft.history_days = 0
+        publisher.publish_if_changed()
+    for name in PUBLIC_TABLES:
+        assert catalog.load_table(f"dateline.{name}").properties["gc.enabled"] == "false"
+    assert [len(u.snapshot_ids) for u in sent if u.action == "remove-snapshots"] == [1, 1]
+
+
+def test_many_commits_keep_every_file_in_few_manifests(tmp_path, monkeypatch):
+    monkeypatch.setattr("jobs.warehouse.listings._FILES_PER_MANIFEST", 6)
+    chance = random.Random(1)
+    with writing(str(tmp_path)) as publisher:
+        for number in range(30):
+            files = publisher.snapshot.files(STORIES)
+            publisher.drop(STORIES, [file for file in files if chance.random() < 0.05])
+            years = chance.sample(range(5), chance.randint(0, 2))
+            publisher.write(STORIES, [{"title": str(number), "published_year": y} for y in years])
+            publisher.publish()
+        expected = publisher.snapshot.files(STORIES)
+    table, ours = iceberg_table(tmp_path, "stories"), Snapshot.open(str(tmp_path))
+    assert ours.files(STORIES) == expected and len(expected) > 8
+    assert sorted(scanned(table)) == sorted(titles(ours))
+    assert table.current_snapshot().summary["total-records"] == str(len(expected))
+    assert len(table.current_snapshot().manifests(table.io)) <= 8 + len(expected) // 3
 
 
 def test_history_is_kept_for_its_days(tmp_path, monkeypatch):

@@ -4,11 +4,14 @@ import shutil
 
 import pytest
 
+from jobs.warehouse import manifest
 from jobs.warehouse.inventory import Inventory
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.store import Store
 from jobs.warehouse.writer import TableWriter
 from schemas.archive import PAYLOADS
+from tests.jobs.warehouse.stories import killed_at
 
 
 def body(batch):
@@ -42,25 +45,35 @@ def test_files_that_a_restored_manifest_does_not_know_are_kept(warehouse, tmp_pa
             publisher.publish()
         assert [path.split("/")[1] for path in publisher.strays] == ["batch=tuesday"]
     assert len(batches_on_disk(warehouse)) == 4
-    assert Inventory(Snapshot.open(str(warehouse))).strays() == publisher.strays
+    assert Inventory.of(Snapshot.open(str(warehouse))).strays() == publisher.strays
 
 
 def test_files_of_a_crashed_run_a_repeated_task_or_a_purge_are_deleted(warehouse):
-    with pytest.raises(KeyboardInterrupt), writing(str(warehouse)) as publisher:
+    with killed_at(manifest, "write_manifest"), writing(str(warehouse)) as publisher:
         publisher.write(PAYLOADS, body("crashed"))
-        raise KeyboardInterrupt
-    with pytest.raises(KeyboardInterrupt), writing(str(warehouse)) as publisher:
+        publisher.publish()
+    with killed_at(Store, "delete_all"), writing(str(warehouse)) as publisher:
         publisher.drop(PAYLOADS, publisher.snapshot.files(PAYLOADS))
         repeated = TableWriter(publisher.store, PAYLOADS)
         repeated.write(body("tuesday"))
         repeated.close()
         publisher.write(PAYLOADS, body("tuesday"))
         publisher.publish(without_history=True)
-        raise KeyboardInterrupt  # before its own sweep
-    assert len(batches_on_disk(warehouse)) == 4
+    assert len(batches_on_disk(warehouse)) == 3
     with writing(str(warehouse)) as publisher:
-        pass
-    assert (batches_on_disk(warehouse), publisher.strays) == (["batch=tuesday"], [])
+        publisher.publish_if_changed()
+        assert batches_on_disk(warehouse) == ["batch=tuesday"]  # before any stage has run
+    assert (publisher.strays, list(warehouse.glob("_staged/*"))) == ([], [])
+
+
+def test_another_engines_files_stay_only_if_they_are_the_archives(warehouse):
+    kept = ["_external/payloads/batch=x/0-1.parquet", "payloads/data/batch=x/0-1.parquet"]
+    for path in (*kept, "_external/stories/0-1.parquet"):
+        Store.at(str(warehouse)).write(path, b"")
+    with writing(str(warehouse)) as publisher:
+        publisher.publish()
+    assert publisher.strays == kept
+    assert sorted(str(p.relative_to(warehouse)) for p in warehouse.rglob("0-1.parquet")) == kept
 
 
 def test_a_file_is_not_spare_because_others_of_its_run_are_listed(warehouse):
@@ -73,7 +86,7 @@ def test_a_file_is_not_spare_because_others_of_its_run_are_listed(warehouse):
         (warehouse / late.path).unlink()
         publisher.reset(PAYLOADS, others)
         publisher.publish()
-    (warehouse / late.path).parent.mkdir()
+    (warehouse / late.path).parent.mkdir(exist_ok=True)
     (warehouse / late.path).write_bytes(backup)
     with writing(str(warehouse)) as publisher:
         pass

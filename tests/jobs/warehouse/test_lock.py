@@ -4,7 +4,9 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import psutil
 import pytest
 
 from jobs.warehouse.errors import DatelineError, WarehouseBusy
@@ -64,6 +66,16 @@ def test_the_lock_of_another_machine_expires(store, tmp_path):
     age_claims(tmp_path)
     with WriterLock(store) as lock:
         lock.check()
+
+
+def test_a_host_with_this_ones_name_keeps_its_lock(store, monkeypatch):
+    with monkeypatch.context() as other_host:
+        other_host.setattr(Path, "read_text", lambda _: "another boot")
+        other_host.setattr(psutil, "boot_time", lambda: 0)
+        other_host.setattr(os, "getpid", lambda: max(psutil.pids()) + 1000)
+        lock = WriterLock(store)
+    with lock, pytest.raises(WarehouseBusy):
+        WriterLock(store).__enter__()
 
 
 def test_a_stalled_writer_finds_that_it_was_replaced(store, tmp_path):

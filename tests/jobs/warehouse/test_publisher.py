@@ -1,13 +1,19 @@
 import json
 import shutil
 
+import fsspec
+import pyarrow.dataset as ds
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.manifest import Manifest, TableState
+from jobs.warehouse.store import Store
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.writer import TableWriter
 from schemas.articles import STORIES
 from schemas.catalog import PUBLIC_TABLES
 from schemas.table import LONG, Column, Table
@@ -26,12 +32,45 @@ def test_every_table_reads_by_folder_even_when_empty(warehouse):
         assert sorted(by_folder(warehouse, name).columns) == sorted(table.names)
 
 
-def test_a_reader_keeps_its_state_while_a_run_publishes(warehouse):
+def in_folder(warehouse):
+    """As DuckDB's glob and Arrow's listing have it."""
+    found = by_folder(warehouse, "stories").to_arrow_table()["title"].to_pylist()
+    assert ds.dataset(warehouse / "stories").to_table()["title"].to_pylist() == found
+    return found
+
+
+def test_a_folder_holds_one_state_during_a_stage_and_after_it(warehouse):
     reader = Snapshot.open(str(warehouse))
     with writing(str(warehouse)) as publisher:
-        publish_story(publisher, "second")
-        assert (titles(reader), titles(reader.latest())) == (["first"], ["second"])
-    assert by_folder(warehouse, "stories").select("title").fetchall() == [("second",)]
+        half_written = TableWriter(publisher.store, STORIES)
+        half_written.write([{"title": "of a task that died", "published_year": 1999}])
+        publisher.drop(STORIES, publisher.snapshot.files(STORIES))
+        publisher.write(STORIES, [{"title": "second", "published_year": 2024}])
+        assert titles(publisher.snapshot) == ["second"]
+        assert in_folder(warehouse) == titles(reader) == ["first"]
+        publisher.publish()
+        assert in_folder(warehouse) == titles(reader.latest()) == ["second"]
+
+
+def test_files_are_copied_into_place_on_a_store_that_cannot_rename(tmp_path, monkeypatch):
+    class Bucket(fs.FSSpecHandler):
+        move = None
+
+    bucket = fs.PyFileSystem(Bucket(fsspec.filesystem("file", auto_mkdir=True)))
+    monkeypatch.setattr("jobs.warehouse.store.open_location", lambda _: (bucket, str(tmp_path)))
+    with writing("s3://bucket") as publisher:
+        for title in ("first", "second"):
+            publish_story(publisher, title)
+            assert in_folder(tmp_path) == [title]
+
+
+def test_files_of_an_earlier_draft_are_refused(warehouse):
+    with writing(str(warehouse)) as publisher:
+        writer = TableWriter(publisher.store, STORIES)
+        writer.write([{"title": "late", "published_year": 2024}])
+        publisher.publish()
+        with pytest.raises(ValueError, match="draft that has ended"):
+            publisher.add(STORIES, writer.close())
 
 
 def test_what_a_crash_left_is_unseen_and_then_cleared(warehouse):
@@ -41,6 +80,7 @@ def test_what_a_crash_left_is_unseen_and_then_cleared(warehouse):
         (warehouse / "_manifests" / "0000000002.json").write_text('{"half": ')
         raise KeyboardInterrupt
     assert titles(Snapshot.open(str(warehouse))) == ["first"]
+    assert by_folder(warehouse, "stories").select("title").fetchall() == [("first",)]
     with writing(str(warehouse)):
         pass
     assert {path.name for path in warehouse.glob("stories/*")} == {
@@ -72,10 +112,11 @@ def test_a_newer_format_is_refused_by_name(warehouse):
 def test_lookups_agree_with_a_scan(tmp_path):
     numbers = Table("numbers", "number", (Column("n", LONG, ""),), order=("n",), row_group_bytes=40)
     stored = [list(range(0, 100, 3)), list(range(50, 150, 2))]
-    with writing(str(tmp_path)) as publisher:
-        for values in stored:
-            publisher.write(numbers, [{"n": n} for n in values])
-        snapshot = publisher.snapshot
+    store, files = Store.at(str(tmp_path)), []
+    for values in stored:
+        (writer := TableWriter(store, numbers)).write([{"n": n} for n in values])
+        files += writer.close()
+    snapshot = Snapshot(store, Manifest(tables={"numbers": TableState(files=tuple(files))}))
     everything = sorted(stored[0] + stored[1])
 
     @given(st.sets(st.integers(-5, 160)), st.integers(-5, 160), st.integers(-5, 160))

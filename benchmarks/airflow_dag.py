@@ -63,6 +63,7 @@ def check(work: Path, airflow: Path) -> None:
         "AIRFLOW__CORE__DAGS_FOLDER": str(ROOT / "dags"),
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
         "AIRFLOW_VAR_DATELINE_DUMPS": str(work / "dumps"),
+        "AIRFLOW_VAR_DATELINE_FIRST_DAY": SUNDAY,
         "AIRFLOW_VAR_DATELINE_WAREHOUSE": str(warehouse),
         "AIRFLOW_VAR_DATELINE_JOBS": str(script("run").parent),
         "AIRFLOW_VAR_DATELINE_CATALOG": "lake",
@@ -100,6 +101,8 @@ def require_the_finished_day(airflow: Path) -> None:
         return datetime.fromisoformat(re.findall(r"^\S+\+00:00$", said, re.MULTILINE)[-1])
 
     day, start = of_next_run("logical_date"), of_next_run("run_after")
+    if f"{day:%F}" != SUNDAY:
+        raise SystemExit(f"The schedule skips the days from {SUNDAY} to {day:%F}")
     if start - day != timedelta(days=1):
         raise SystemExit(f"The run that starts at {start} waits for the dump of {day:%F}")
 

@@ -3,6 +3,7 @@
 python -m benchmarks.engines WORK_DIR TRINO_HOME
 
 The warehouse is on S3, and the catalog on PostgreSQL, whose `initdb` must be on PATH.
+Then Iceberg's own maintenance is tried on the tables, and they are read by folder during a run.
 """
 
 import argparse
@@ -21,22 +22,29 @@ from pathlib import Path
 
 import pyarrow as pa
 from pyiceberg.catalog import load_catalog
+from pyspark.sql import SparkSession
 
-from benchmarks.runs import DATELINE, EXAMPLE, measure, require_same_tables
+from benchmarks.runs import DATELINE, EXAMPLE, fingerprints, measure, require_same_tables
 from benchmarks.servers import server, wait_for_line
 from benchmarks.testbed import catalog
 from benchmarks.testbed.catalog import CATALOG, Engine
 from benchmarks.testbed.environments import emptied, install_dateline, is_isolated, rerun_isolated
+from benchmarks.testbed.folders import folder_reader
 from benchmarks.testbed.s3 import BUCKET, s3_server, upload
 from dateline import cli
 from jobs.warehouse.errors import WarehouseBusy
 from schemas.catalog import PUBLIC_TABLES
+from tests.released.crawl import write_first
 
 WAREHOUSE = f"s3://{BUCKET}/warehouse"
 OPTIONS = ("--warehouse", WAREHOUSE, "--catalog", CATALOG, "--keep-history", "7")
 # The first is appended to, and the files of the others are replaced.
 WATCHED = ("pages", "articles", "stories")
 SECONDS_BETWEEN_READS = 5
+# Publishing copies files and commits to the catalog.
+MOMENT_SECONDS = 10
+# Two of the archive's, and one that a run can make again.
+MAINTAINED = ("captures", "payloads", "articles")
 
 Rows = Counter[str]
 
@@ -83,11 +91,58 @@ def check(work: Path, trino_home: Path) -> None:
                     != before[name, table]
                 ):
                     raise SystemExit(f"{name} reads other rows in the old snapshot of {table}")
+            check_maintenance(engines)
+        third = write_first(work / "third.warc.gz")
+        with folder_reader(WAREHOUSE, MOMENT_SECONDS) as reader:
+            again = (upload([third], "third"), "--warehouse", WAREHOUSE, "--keep-history", "0")
+            measure([*DATELINE, "run", *again])
+        print(f"By folder, during a run: {dict(reader.counts)}", flush=True)
         measure([*DATELINE, "trace", "apple", "--warehouse", WAREHOUSE])
-        for inputs in (EXAMPLE.glob("*.parquet"), [EXAMPLE]):
+        for inputs in (EXAMPLE.glob("*.parquet"), [EXAMPLE], [third]):
             measure([*DATELINE, "run", *inputs, "--warehouse", work / "local"])
         require_same_tables(work / "local", WAREHOUSE)
     print("Spark SQL, PyIceberg and Trino read the rows of `dateline sql`, and its old snapshots")
+
+
+def check_maintenance(engines: dict[str, Engine]) -> None:
+    """Iceberg must refuse to delete files. If it is made to, `repair` must find every row."""
+    spark, before = SparkSession.active(), fingerprints(WAREHOUSE)
+
+    def call(procedure: str, table: str, *arguments: str) -> tuple[object, ...]:
+        given = ", ".join((f"table => 'dateline.{table}'", *arguments))
+        return tuple(spark.sql(f"call system.{procedure}({given})").first() or ())
+
+    all_that_are_old = "older_than => timestamp '2999-01-01'"
+    for table in MAINTAINED:
+        if not call("rewrite_data_files", table, "options => map('rewrite-all', 'true')")[0]:
+            raise SystemExit(f"Iceberg rewrote no file of {table}")
+        for procedure, *arguments in (
+            ["expire_snapshots", all_that_are_old],
+            ["remove_orphan_files"],
+        ):
+            try:
+                call(procedure, table, *arguments)
+            except Exception as error:  # as Py4J or Spark wraps it
+                if "GC is disabled" not in str(error):
+                    raise
+            else:
+                raise SystemExit(f"Iceberg ran {procedure} on {table}")
+    if fingerprints(WAREHOUSE) != before:
+        raise SystemExit("Iceberg's maintenance changed the tables")
+    require_agreement(engines, "after Iceberg rewrote files, and refused to delete any")
+
+    for table in MAINTAINED[:2]:
+        spark.sql(f"alter table dateline.{table} set tblproperties ('gc.enabled' = 'true')")
+        if not call("expire_snapshots", table, all_that_are_old)[0]:
+            raise SystemExit(f"Iceberg deleted no file of {table}")
+    refused = subprocess.run([*DATELINE, "run", *OPTIONS], capture_output=True, check=False)
+    if b"dateline repair" not in refused.stderr:
+        raise SystemExit("A run went on without the archive's files")
+    measure([*DATELINE, "repair", "--warehouse", WAREHOUSE])
+    measure([*DATELINE, "verify", "--warehouse", WAREHOUSE])
+    if fingerprints(WAREHOUSE) != before:
+        raise SystemExit("`repair` did not find the rows that Iceberg had moved")
+    require_agreement(engines, "after Iceberg was made to delete files, and a repair")
 
 
 def require_agreement(engines: dict[str, Engine], when: str) -> dict[tuple[str, str], Rows]:

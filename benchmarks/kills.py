@@ -2,8 +2,9 @@
 
 python -m benchmarks.kills WORK_DIR [--kills 20]
 
-Each round adds the example crawl to a warehouse of format 1. It is killed while it migrates that,
-and then run again and killed again, a stage further each time, until it finishes.
+Each round adds the example crawl to a warehouse of format 1 or 2. It is killed while it migrates
+that, and then run again and killed again, some stages further each time. Then it may finish. All
+the while, the tables are read by folder.
 """
 
 import argparse
@@ -14,11 +15,13 @@ import sys
 import time
 from collections import Counter
 from contextlib import redirect_stdout, suppress
+from itertools import cycle
 from pathlib import Path
 
 import psutil
 
 from benchmarks.runs import DATELINE, EXAMPLE, ROOT, kill_tree, require_same_tables, stage_seconds
+from benchmarks.testbed.folders import folder_reader
 from dateline import cli
 from jobs.engine.session import Spark
 from jobs.stages import STAGE_NAMES
@@ -26,7 +29,11 @@ from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import ARCHIVE_TABLES
 from tests.released.crawl import write_first
 
-FORMAT_1 = ROOT / "tests" / "released" / "format1"
+RELEASED = [ROOT / "tests" / "released" / name for name in ("format1", "format2")]
+RUN = ("run", str(EXAMPLE), "--keep-history", "0", "--warehouse")
+STEPS = ("migration", *STAGE_NAMES)
+# Publishing on a disk takes far less, even on a busy machine, and a stage takes more.
+MOMENT_SECONDS = 1
 
 
 def main() -> None:
@@ -41,28 +48,34 @@ def main() -> None:
 
 
 def check_kills(work: Path, wanted: int) -> None:
-    clean = shutil.copytree(FORMAT_1, work / "clean")
-    _here("run", EXAMPLE, "--warehouse", clean)
-    # From a warm session, so a moment within these falls within a cold run's stage too.
-    seconds, chance = dict(stage_seconds(clean)), random.Random(1)
-    killed: Counter[str] = Counter()
-    while killed.total() < wanted:
-        warehouse = shutil.copytree(FORMAT_1, work / f"killed-{killed.total()}")
-        for step in ("migration", *STAGE_NAMES):
-            if step == "migration":
-                _kill_migration(warehouse, tables=chance.randint(1, 12))
-            elif step in _to_do(warehouse):
-                _kill_stage(warehouse, step, seconds[step] * chance.random())
-            else:
-                continue
-            if to_do := _to_do(warehouse):
-                killed[to_do[0]] += 1
-            _here("verify", "--warehouse", warehouse)  # readers see a whole state meanwhile
-        _here("run", EXAMPLE, "--warehouse", warehouse)
+    rounds = min(wanted, max(len(RELEASED), -(-wanted // len(STEPS))))
+    chance, killed = random.Random(1), Counter()
+    for number, released in zip(range(rounds), cycle(RELEASED)):
+        if not (clean := work / f"clean-{released.name}").exists():
+            _here(*RUN, shutil.copytree(released, clean))
+        # From a warm session, so a moment within these falls within a cold run's stage too.
+        seconds = dict(stage_seconds(clean))
+        stages = chance.sample(STAGE_NAMES, len(range(number, wanted, rounds)) - 1)
+        warehouse = shutil.copytree(released, work / f"killed-{number}")
+        with folder_reader(warehouse, MOMENT_SECONDS) as reader:
+            for step in ("migration", *sorted(stages, key=STEPS.index)):
+                to_do = _to_do(warehouse, released)
+                if step == "migration":
+                    at = _kill_migration(warehouse, tables=chance.randint(1, 12))
+                elif step in to_do:
+                    earlier = [name for name in to_do if name != "migration"].index(step)
+                    at = _kill_stage(warehouse, earlier, seconds[step] * chance.random())
+                else:  # the last kill came late
+                    continue
+                killed.update(_to_do(warehouse, released)[:1])
+                reader.read_after_kill(at)
+                _here("verify", "--warehouse", warehouse)  # readers see a whole state meanwhile
+            _here(*RUN, warehouse)
         require_same_tables(clean, warehouse)
         if _stages_run(warehouse) != _stages_run(clean):
             raise SystemExit("A run repeated a finished stage")
-        print(f"Same tables after {killed.total()} kills: {dict(killed)}", flush=True)
+        print(f"{released.name}: same tables. Kills so far: {dict(killed)}")
+        print(f"By folder: {dict(reader.counts)}", flush=True)
 
 
 def check_restore(work: Path) -> None:
@@ -85,33 +98,44 @@ def _stages_run(warehouse: Path) -> list[str]:
     return [stage for stage, _ in stage_seconds(warehouse)]
 
 
-def _to_do(warehouse: Path) -> tuple[str, ...]:
-    if Snapshot.open(str(warehouse)).manifest.format_version == 1:
-        return ("migration", *STAGE_NAMES)
-    return STAGE_NAMES[len(_stages_run(warehouse)) - len(_stages_run(FORMAT_1)) :]
+def _to_do(warehouse: Path, released: Path) -> tuple[str, ...]:
+    if not Snapshot.open(str(warehouse)).manifest.is_migrated:
+        return STEPS
+    return STAGE_NAMES[len(_stages_run(warehouse)) - len(_stages_run(released)) :]
 
 
 def _start(warehouse: Path) -> psutil.Popen:
-    command = [*DATELINE, "run", str(EXAMPLE), "--warehouse", str(warehouse)]
+    command = [*DATELINE, *RUN, str(warehouse)]
     return psutil.Popen(command, stdout=sys.stderr, stderr=subprocess.PIPE, text=True)
 
 
-def _kill_migration(warehouse: Path, tables: int) -> None:
+def _kill_migration(warehouse: Path, tables: int) -> float:
+    """Once so many tables have new metadata. Returns when."""
+
+    def metadata_files() -> set[Path]:
+        return set(warehouse.glob("*/_iceberg/*.metadata.json"))
+
+    before = metadata_files()
     with _start(warehouse) as process:
-        while process.poll() is None and len(list(warehouse.rglob("_iceberg"))) < tables:
+        while process.poll() is None and len(metadata_files() - before) < tables:
             time.sleep(0.005)
-        kill_tree(process)
+        return _kill(process)
 
 
-def _kill_stage(warehouse: Path, stage: str, moment: float) -> None:
-    earlier = [name for name in _to_do(warehouse) if name != "migration"].index(stage)
+def _kill_stage(warehouse: Path, earlier_stages: int, moment: float) -> float:
     with _start(warehouse) as process:
         stage_starts = (line for line in process.stderr if "log is" in line or "done in" in line)
-        for _ in range(earlier + 1):
+        for _ in range(earlier_stages + 1):
             next(stage_starts)
         with suppress(psutil.TimeoutExpired):
             psutil.Process(process.pid).wait(moment)
-        kill_tree(process)
+        return _kill(process)
+
+
+def _kill(process: psutil.Popen) -> float:
+    now = time.time()
+    kill_tree(process)
+    return now
 
 
 if __name__ == "__main__":

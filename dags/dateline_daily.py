@@ -57,8 +57,8 @@ with DAG(
     "dateline_daily",
     # A day's run starts when the day is over. Airflow 3's plain "@daily" starts it as it begins.
     schedule=CronDataIntervalTimetable("@daily", timezone="UTC"),
-    start_date=datetime(2024, 1, 1, tzinfo=UTC),
-    catchup=False,
+    start_date=datetime.fromisoformat(Variable.get("dateline_first_day")).replace(tzinfo=UTC),
+    catchup=True,  # after a pause or an outage, each day between gets its run
     max_active_runs=1,  # a warehouse has one writer
     # By the first retry, a dead writer's lock has expired.
     default_args={"retries": 3, "retry_delay": timedelta(minutes=3)},

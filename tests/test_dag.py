@@ -2,7 +2,7 @@
 
 import runpy
 import sys
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -11,6 +11,7 @@ import jinja2
 import pytest
 
 from dateline.cli import build_parser
+from jobs.pipeline.arguments import given_options
 from jobs.stages import STAGE_NAMES
 
 ROOT = Path(__file__).parents[1]
@@ -25,14 +26,15 @@ JINJA.filters["ds"] = lambda moment: f"{moment:%Y-%m-%d}"
 
 @pytest.fixture
 def variables():
-    return {"dateline_dumps": "in", "dateline_warehouse": "out", "dateline_jobs": ROOT / "jobs"}
+    places = {"dateline_dumps": "in", "dateline_warehouse": "out", "dateline_jobs": ROOT / "jobs"}
+    return places | {"dateline_first_day": "2024-04-28"}
 
 
 @pytest.fixture
 def airflow(monkeypatch, variables):
     """Airflow cannot share an environment with pyspark, so this records what the DAG asks of it."""
     airflow = MagicMock()
-    airflow.Variable.get = lambda name, default: variables.get(name, default)
+    airflow.Variable.get = lambda name, default=None: variables.get(name, default)
     for name in MODULES:
         monkeypatch.setitem(sys.modules, name, airflow)
     runpy.run_path(ROOT / "dags/dateline_daily.py")
@@ -55,7 +57,8 @@ def submitted(airflow, variables, logical_date=datetime(2024, 5, 1)):
             words = given(context=context, jinja_env=JINJA)
         else:
             words = [JINJA.from_string(word).render(context) for word in given]
-        jobs[script.stem] = build_parser(script.stem).parse_args([script.stem, *words])
+        args = build_parser(script.stem).parse_args([script.stem, *words])
+        jobs[script.stem] = given_options(script.stem, args)
     return jobs
 
 
@@ -63,11 +66,16 @@ def test_every_stage_is_submitted_and_then_compaction(airflow, variables):
     jobs = submitted(airflow, variables)
     assert list(jobs) == [*STAGE_NAMES, "compact"]
     assert {job.warehouse for job in jobs.values()} == {"out"}
-    assert (jobs["ingest"].inputs, jobs["ingest"].batch) == (["in/2024-05-01"], "2024-05-01")
+    assert (list(jobs["ingest"].inputs), jobs["ingest"].batch) == (["in/2024-05-01"], "2024-05-01")
+
+
+def test_every_day_from_the_first_gets_a_run(airflow):
+    given = airflow.DAG.call_args.kwargs
+    assert (given["start_date"], given["catchup"]) == (datetime(2024, 4, 28, tzinfo=UTC), True)
 
 
 def test_a_run_with_no_logical_date_takes_the_last_finished_day(airflow, variables):
-    assert submitted(airflow, variables, logical_date=None)["ingest"].inputs == ["in/2024-05-31"]
+    assert submitted(airflow, variables, logical_date=None)["ingest"].batch == "2024-05-31"
 
 
 def test_the_catalog_and_history_are_passed_only_when_set(airflow, variables):

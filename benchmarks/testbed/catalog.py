@@ -76,6 +76,7 @@ def spark_sql(work: Path) -> Iterator[Engine]:
         "spark.master": "local[1]",
         "spark.ui.enabled": "false",
         "spark.driver.extraClassPath": f"{work.parent / 'connector-jars'}/*",
+        "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
         "spark.sql.defaultCatalog": CATALOG,
         f"spark.sql.catalog.{CATALOG}": "org.apache.iceberg.spark.SparkCatalog",
         f"spark.sql.catalog.{CATALOG}.type": "jdbc",

@@ -18,7 +18,7 @@ from dateline.formats import TEXT_WRITERS
 from jobs.warehouse.store import move_file, open_location
 
 _CODECS = {"": None, ".gz": "gzip", ".zst": "zstd"}
-_ROW_GROUP_BYTES = 8 << 20
+_ROW_GROUP_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)

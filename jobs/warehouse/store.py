@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 import shutil
+import socket
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -118,8 +119,14 @@ class Store:
         return self.filesystem.open_input_file(self.full(path))
 
     def make_folder_for(self, path: str) -> None:
-        if self.is_local:
-            self.filesystem.create_dir(posixpath.dirname(self.full(path)))
+        if not self.is_local:
+            return
+        if self.draft and not self.exists(""):  # the driver has made it
+            raise DatelineError(
+                f"{socket.gethostname()} has no {self.root}. On a cluster, the warehouse must be "
+                "a URI, or a folder that every node has mounted."
+            )
+        self.filesystem.create_dir(posixpath.dirname(self.full(path)))
 
     def create(self, path: str) -> pa.NativeFile:
         self.make_folder_for(path)

@@ -100,7 +100,7 @@ def test_another_engines_files_are_taken_in_and_a_loss_needs_consent(
         rewritten[name] = Snapshot.open(str(warehouse)).dataset(TABLES[name]).to_table()
         shutil.rmtree(warehouse / name)
     dateline("repair", "--warehouse", warehouse, status=1)
-    assert "captures has 0 of 1 in batch second" in capsys.readouterr().err
+    assert "captures has 0 of 2 in batch second" in capsys.readouterr().err
     emptied = shutil.copytree(warehouse, tmp_path / "emptied")
 
     for name, folder in {"captures": "captures/data", "payloads": "_external/payloads"}.items():

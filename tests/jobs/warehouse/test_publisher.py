@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import fsspec
 import pyarrow.dataset as ds
@@ -10,9 +11,9 @@ from pyarrow import fs
 
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.manifest import Manifest, TableState
-from jobs.warehouse.store import Store
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.store import Store
 from jobs.warehouse.writer import TableWriter
 from schemas.articles import STORIES
 from schemas.catalog import PUBLIC_TABLES
@@ -62,6 +63,13 @@ def test_files_are_copied_into_place_on_a_store_that_cannot_rename(tmp_path, mon
         for title in ("first", "second"):
             publish_story(publisher, title)
             assert in_folder(tmp_path) == [title]
+
+
+def test_a_worker_that_lacks_the_warehouses_folder_makes_none_of_its_own(tmp_path):
+    unmounted = replace(Store.at(str(tmp_path / "w")), draft="0" * 16)
+    with pytest.raises(DatelineError, match="every node has mounted"):
+        TableWriter(unmounted, STORIES).write([{"published_year": 2024}])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_files_of_an_earlier_draft_are_refused(warehouse):

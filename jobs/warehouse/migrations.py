@@ -50,11 +50,9 @@ def _list_files(fields: Fields) -> None:
     """Format 1 had no Iceberg metadata: its manifest listed every file."""
 
     def listed(entry: Fields) -> DataFile:
-        stage = entry["stage"]
-        return DataFile(
-            *(entry[key] for key in ("path", "rows", "bytes", "sha256", "partition")),
-            bounds={"stage": (stage, stage)} if entry["path"].startswith("rejects/") else {},
-        )
+        known = {key: entry[key] for key in ("path", "rows", "bytes", "sha256", "partition")}
+        is_shared = entry["path"].startswith("rejects/")
+        return DataFile(**known, bounds={"stage": (entry["stage"],) * 2} if is_shared else {})
 
     for table in fields["tables"].values():
         table["files"] = tuple(map(listed, table["files"]))

@@ -64,12 +64,15 @@ def test_arrow_reads_a_remote_store_as_spark_reads_a_local_one(spark, tmp_path):
     remote = Store(fs.SubTreeFileSystem(str(tmp_path.parent), fs.LocalFileSystem()), tmp_path.name)
     with writing(str(tmp_path)) as publisher:
         publisher.write(IN_SMALL_GROUPS, [CAPTURE] * 5)
+        publisher.publish()
+        publisher.write(CAPTURES, [CAPTURE | {"batch": "staged"}])
+        remote = replace(remote, draft=publisher.store.draft)
         files = publisher.snapshot.files(CAPTURES)
         by_arrow, by_spark = (
             frame_of_files(spark, store, CAPTURES, files, [*CAPTURE, FILE, ROW]).collect()
             for store in (remote, publisher.store)
         )
-    assert by_arrow == by_spark
+    assert by_arrow == by_spark and len(by_arrow) == 6
     assert (by_arrow[0].batch, by_arrow[0][FILE]) == ("007", files[0].name)
 
 

@@ -35,8 +35,8 @@ class Inventory:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Inventory":
-        tops = [DRAFTS, *PUBLIC_TABLES, "_state", STAGED, EXTERNAL]
-        markers, *walks = at_once(snapshot.store.walk, tops)
+        walks = at_once(snapshot.store.walk, [*PUBLIC_TABLES, "_state", STAGED, EXTERNAL])
+        markers = snapshot.store.files(DRAFTS)  # last, as a writer leaves one before its files
         files = frozenset(path for walk in walks for path, info in walk.items() if info.is_file)
         folders = frozenset(path for walk in walks for path in walk) - files
         return cls(snapshot, files, folders, frozenset(p.rpartition("/")[2] for p in markers))

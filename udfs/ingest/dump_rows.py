@@ -136,9 +136,13 @@ def _is_plain_text(row: dict[str, Any], body: bytes) -> bool:
     status = _STATUS.match(str(row.get("status")).lower().strip())
     content_type = (_given(row.get("content_type")) or "").lower()
     is_other_file = "/" in content_type and not _PROSE_TYPE.search(content_type)
-    is_other_file |= bool(_OTHER_FILE.search((row["url"] or "").partition("?")[0]))
+    is_other_file |= _names_other_file(row["url"] or "")
     is_failed = status is not None and status[1] != "200"
     return not (is_page(body) or is_other_file or is_failed)
+
+
+def _names_other_file(url: str) -> bool:
+    return bool(_OTHER_FILE.search(url.partition("?")[0]))
 
 
 def _text_fetch(row: dict[str, Any], text: bytes) -> Fetch:
@@ -178,7 +182,7 @@ def _page_fetch(row: dict[str, Any], body: bytes | None, is_text: bool) -> Fetch
         content_type=content_type,
         headers=[(name, value) for name, value in headers if value],
         transcoded=is_text and _is_utf8(body or b""),
-        presumed_html=True,
+        presumed_html=not _names_other_file(url) or is_page(body or b""),
     )
     split_http_message(fetch)
     fetch.is_truncated |= _is_truncated(row)

@@ -261,6 +261,7 @@ def test_each_row_of_a_content_column_is_a_page_or_a_text(read, form):
     rows = [{"url": TEXT["url"] + path, "content": body, **more} for path, body in kinds]
     found = [entry.row for entry in read({"dump": form(rows)})]
     assert [row["record_type"] for row in found] == list(kinds.values())
+    assert [row["is_html"] for row in found] == [False, False, False, True, True]
     assert all((row["fetched_at"] is None) == (row["record_type"] == "conversion") for row in found)
 
 

@@ -90,7 +90,10 @@ def votes_of(case: Case, clues: Sequence[Clue]) -> Iterator[Vote]:
     if days := [copy.day.toordinal() for copy in wave if copy.day]:
         middle = (len(days) - 1) // 2
         low, high = days[0] - COPY_SPREAD_DAYS, days[-1] + COPY_SPREAD_DAYS
-        yield Vote(max(low, BEGINNING), min(high, END), COPIES, wave[middle], days[middle])
+        # A text may be reprinted years later, so later copies do not dispute its own sitemap.
+        changed = (clue.day for clue in clues if clue.kind == Kind.SITEMAP and clue.day)
+        if all(low <= each.toordinal() for each in changed):
+            yield Vote(max(low, BEGINNING), min(high, END), COPIES, wave[middle], days[middle])
 
 
 def _is_anniversary(day: date, of: date) -> bool:

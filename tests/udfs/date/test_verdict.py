@@ -122,6 +122,11 @@ def test_the_day_of_an_edit_yields_to_one_list():
     assert dates(clue("listed", "2021-03-04"), **edit) == ("2021-03-04",) * 3
 
 
+def test_later_copies_do_not_outvote_an_articles_sitemap():
+    found = dates(clue("sitemap", "2019-02-11"), clue("copy", "2024-03-04", site="b"))
+    assert found == (None, "2019-02-11", "2019-02-11")
+
+
 def test_copies_date_an_article_unless_it_was_fetched_long_before_them():
     copies = [clue("copy", f"2021-03-0{n}", site=str(n)) for n in (1, 3, 9)]
     assert dates(*copies)[1] == "2021-03-03"

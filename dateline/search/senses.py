@@ -54,13 +54,11 @@ def sense_name(word: str, meaning: str, language: str) -> SenseName:
 
 
 def _chinese_label(word: str, synset_id: str) -> str:
-    """Its class, with a synonym or what it is a kind of, where Chinese has a clear word for one."""
-    synset, lemmas = wordnet().find_synset(synset_id), _unambiguous_lemmas()
+    """Its class, with a synonym where Chinese has a clear one."""
+    synset = wordnet().find_synset(synset_id)
     label = _CHINESE_CLASSES[wordnet().lexfile[synset]]
-    for near, relation in ((synset, ""), (wordnet().hypernym[synset], "一种")):
-        if others := [lemma for lemma in lemmas.get(near, ()) if lemma != word]:
-            return f"{label}（{relation}{others[0]}）"
-    return label
+    others = [lemma for lemma in _unambiguous_lemmas().get(synset, ()) if lemma != word]
+    return f"{label}（{others[0]}）" if others else label
 
 
 @lru_cache(maxsize=1)

@@ -107,7 +107,7 @@ def test_a_snippet_shows_the_sense_that_was_chosen(tmp_path):
 def test_a_chinese_label_of_a_sense_is_no_word_with_other_senses():
     senses = {"银行": "08420278-n", "病毒": "14007864-n", "苹果": TREE}
     labels = [sense_name(word, synset, "zh").label for word, synset in senses.items()]
-    assert labels == ["组织或群体（存放款金融机构）", "状态", "植物（一种苹果树）"]
+    assert labels == ["组织或群体（存放款金融机构）", "状态", "植物"]
 
 
 def test_a_snippet_shows_the_words_that_matched(tmp_path):

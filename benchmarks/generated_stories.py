@@ -10,7 +10,7 @@ import numpy as np
 from udfs.context.places import look_up
 from udfs.context.words.chinese import chinese_wordnet
 from udfs.context.words.wordnet import wordnet
-from udfs.index.document import sense_terms
+from udfs.index.senses import indexed_senses
 from udfs.urls import article_id
 
 VOCABULARY = 30_000
@@ -110,12 +110,11 @@ def _story(
         "members": members,
         "text": text,
         "fullest": text,
-        "sense_terms": sense_terms(
-            (word, synsets[number % len(synsets)], False) for word, synsets in with_senses
-        ),
-        "sense_spans": "\n".join(
-            f"{synsets[number % len(synsets)]} {text.find(word)} {text.find(word) + len(word)}"
-            for word, synsets in with_senses
+        **indexed_senses(
+            [
+                (word, synsets[number % len(synsets)], text.find(word), text.find(word) + len(word))
+                for word, synsets in with_senses
+            ]
         ),
         "times": [{"earliest": day, "latest": day}],
     }

@@ -14,8 +14,9 @@ from dateline.search.places import place_filter
 from dateline.search.queries import copy_prefixes, term, with_copies
 from dateline.search.request import Search
 from dateline.search.timeline import Bar, bars_of
-from udfs.index.document import UNDATED_MONTH, periods_of_month, sense_term
+from udfs.index.document import UNDATED_MONTH, periods_of_month
 from udfs.index.periods import YEARS_AND_MONTHS, Period, days_of_month, period_in
+from udfs.index.senses import sense_term
 from udfs.index.terms import query_words
 
 # Each segment reports this many of its commonest values.

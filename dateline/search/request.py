@@ -13,8 +13,8 @@ from dateline.search.places import PlaceFilter, places_meant
 from dateline.search.typed_dates import AmbiguousDate, Span, typed_period, typed_span
 from jobs.warehouse.errors import WrongUse
 from udfs.index.copies import host_named
-from udfs.index.document import NAME, sense_term
 from udfs.index.periods import Days, Period
+from udfs.index.senses import NAME, sense_term
 from udfs.index.terms import cut_into_words
 
 Value = TypeVar("Value")

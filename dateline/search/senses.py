@@ -6,7 +6,7 @@ from typing import NamedTuple
 from udfs.context.senses.glosses import describe
 from udfs.context.words.chinese import chinese_wordnet
 from udfs.context.words.wordnet import wordnet
-from udfs.index.document import NAME
+from udfs.index.senses import NAME
 from udfs.index.terms import simplified
 
 _AS_A_NAME = {

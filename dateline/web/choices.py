@@ -8,8 +8,8 @@ from dateline.search.places import PlaceFilter, place_label
 from dateline.search.request import FILTERS, Search
 from dateline.search.senses import sense_name
 from dateline.web.visit import Visit
-from udfs.index.document import sense_term
 from udfs.index.periods import Period
+from udfs.index.senses import sense_term
 
 
 @dataclass(frozen=True)

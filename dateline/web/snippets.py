@@ -7,7 +7,7 @@ from dateline.search.index import Story
 from dateline.search.request import Sense
 from dateline.web.marks import Piece, marked
 from udfs.index.summary import uses_of_sense
-from udfs.index.terms import HAN, Match, Phrase, matches_in, phrase_of
+from udfs.index.terms import HAN, Match, Phrase, matches_in, phrase_of, stems_of
 
 # Two lines under a result's title. Chinese characters are twice as wide.
 _CHARACTERS = 200
@@ -22,10 +22,13 @@ def title_and_snippet(
 ) -> tuple[list[Piece], list[Piece]]:
     """With a sense, its word is marked only where it has that sense."""
     title, (text, *others) = story["title"] or "", story["texts"]
-    uses = _uses(story, sense) if sense else []
-    of_the_sense = {found[2] for at, end, _ in uses for found in matches_in(text[at:end], phrases)}
-    phrases = [phrase for phrase in phrases if phrase not in of_the_sense]
-    in_title, found = matches_in(title, phrases), sorted([*uses, *matches_in(text, phrases)])
+    uses: list[Match] = []
+    if sense:
+        phrases, uses = _in_one_sense(story, phrases, sense)
+    in_title = matches_in(title, phrases)
+    found = sorted([use for use in uses if use[0] >= 0] + matches_in(text, phrases))
+    shift = story["text_start"]
+    in_title += [(at + shift, end + shift, word) for at, end, word in uses if at < 0]
     # The origin's text, unless only another has words that the title lacks.
     missing = set(phrases).difference(match[2] for match in (*found, *in_title))
     for other in others if missing and not uses else ():
@@ -34,12 +37,22 @@ def title_and_snippet(
     return marked(title, in_title), _around(text, found, found)
 
 
-def _uses(story: Story, sense: Sense) -> list[Match]:
-    """Of the sense's own word, if the text spells it so, and otherwise of any word."""
+def _in_one_sense(
+    story: Story, phrases: Sequence[Phrase], sense: Sense
+) -> tuple[list[Phrase], list[Match]]:
+    """The phrases to mark wherever they stand, and the places to mark for the others."""
     text, word = story["texts"][0], phrase_of(sense.word or "")
-    uses = [(start, end, word) for start, end in uses_of_sense(story, sense.meaning)]
-    own = [use for use in uses if word.terms and matches_in(text[use[0] : use[1]], [word])]
-    return own if own or sense.is_a_name else uses
+    phrases = [*phrases, word] if word.terms and word not in phrases else list(phrases)
+    title_line = f"{story['title']}\n"
+    uses = [
+        (start + found[0], start + found[1], found[2])
+        for start, end in uses_of_sense(story, sense.meaning)
+        for found in matches_in(
+            (text if start >= 0 else title_line)[start:end], [word] if word.terms else phrases
+        )
+    ]
+    placed = {stems_of(use[2]) for use in uses}
+    return [phrase for phrase in phrases if stems_of(phrase) not in placed], uses
 
 
 def _around(text: str, wanted: list[Match], every: list[Match]) -> list[Piece]:

@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time
 from functools import cache
-from itertools import islice
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
 from tantivy import Document, Index, Schema, SchemaBuilder
 
 from schemas.context import MIN_CONFIDENCE
@@ -16,10 +13,9 @@ from udfs.index.copies import Copy, copy_terms
 from udfs.index.periods import period_term, periods_mentioned
 from udfs.index.published import Published
 from udfs.index.summary import texts_of
-from udfs.index.terms import Form, analyzer, plain, spaced_for_index, word_key
+from udfs.index.terms import Form, analyzer, plain, spaced_for_index
 from udfs.urls import short_hash, url_key
 
-NAME = "name"  # in place of a synset, for a word that is used as a name
 UNDATED_MONTH = 0
 _TEXT_FIELDS = ("words", "title", "author")
 # `order` packs the day, the second within it, and the start of the story's id to break ties.
@@ -108,11 +104,8 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
 
 
 def believed_places(context: dict[str, Any]) -> list[dict[str, Any]]:
-    return [place for place in context.get("places") or () if _is_believed(place.get("confidence"))]
-
-
-def _is_believed(confidence: float | None) -> bool:
-    return confidence is None or confidence >= MIN_CONFIDENCE
+    places = context.get("places") or ()
+    return [p for p in places if p.get("confidence") is None or p["confidence"] >= MIN_CONFIDENCE]
 
 
 def order_of(story: dict[str, Any]) -> int:
@@ -146,53 +139,9 @@ def periods_of_month(number: int) -> list[str]:
     return [f"{year:04}", f"{year:04}-{month:02}"] if month else [f"{year:04}"]
 
 
-def sense_term(word: str, meaning: str) -> str:
-    """A word's terms share a prefix, by which the index lists the word's senses."""
-    return f"{word_key(word)}:{meaning}"
-
-
 def area_term(country: str | None, region: str | None) -> str:
     """For a country, a state or province of one, or a place that has no GeoNames id."""
     return f"{country or ''}/{region or ''}"
-
-
-def sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> str:
-    """One term a line, from each sense's `lemma`, `synset_id` and `is_name`."""
-    return "\n".join(set(_sense_terms(senses)))
-
-
-def with_sense_terms(context: pa.Table) -> pa.Table:
-    """Rows of `context` with two strings in place of their hundreds of `senses`.
-
-    `sense_terms` are searched. `sense_spans` has a line for each use: its meaning, start and end.
-    """
-    every = pc.list_flatten(context["senses"])
-    lemma, synset, is_name, start, end, confidence = (
-        pc.struct_field(every, name)
-        for name in ("lemma", "synset_id", "is_name", "start", "end", "confidence")
-    )
-    meaning = pc.coalesce(synset, pc.if_else(is_name, NAME, None))
-    span = pc.binary_join_element_wise(meaning, start.cast("string"), end.cast("string"), " ")
-    columns = (lemma, synset, is_name, span, confidence)
-    senses = zip(*(column.to_pylist() for column in columns), strict=True)
-    terms, spans = [], []
-    for count in pc.list_value_length(context["senses"]).to_pylist():
-        believed = [sense for sense in islice(senses, count or 0) if _is_believed(sense[4])]
-        terms.append(sense_terms(sense[:3] for sense in believed))
-        spans.append("\n".join([sense[3] for sense in believed if sense[3]]))
-    return (
-        context.drop_columns("senses")
-        .append_column("sense_terms", pa.array(terms, pa.string()))
-        .append_column("sense_spans", pa.array(spans, pa.string()))
-    )
-
-
-def _sense_terms(senses: Iterable[tuple[str, str | None, bool]]) -> Iterator[str]:
-    for lemma, synset_id, is_name in set(senses):
-        if synset_id:
-            yield from (synset_id, sense_term(lemma, synset_id))
-        elif is_name:  # "Apple Inc" is also a use of "apple" as a name
-            yield from (sense_term(word, NAME) for word in (lemma, *lemma.split()))
 
 
 def _area_terms(place: dict[str, Any]) -> Iterator[str]:

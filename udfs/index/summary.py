@@ -78,7 +78,10 @@ def copies_by_date(summary: dict[str, Any]) -> Sequence[Copy]:
 
 
 def uses_of_sense(summary: dict[str, Any], meaning: str) -> list[tuple[int, int]]:
-    """Where words have a synset, or are names, in the first of the summary's `texts`."""
+    """Where words first have a synset, or are names, if the story has them in other senses too.
+
+    Places count from the start of the first of the `texts`, so those in the title are negative.
+    """
     lines = re.findall(rf"^{meaning} ([0-9]+) ([0-9]+)$", summary["sense_spans"], re.MULTILINE)
     shift = summary["text_start"]
-    return [(int(start) - shift, int(end) - shift) for start, end in lines if int(start) >= shift]
+    return [(int(start) - shift, int(end) - shift) for start, end in lines]

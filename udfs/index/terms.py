@@ -21,6 +21,10 @@ _POSSESSIVE = re.compile(r"['’][sS]\b")
 # C++, C# and F#, which would otherwise all be a bare letter.
 _SIGNED_LETTER = re.compile(r"(?<![A-Za-z0-9])([A-Za-z])(\+\+|#)(?![A-Za-z])")
 _SIGN_NAMES = {"++": "plusplus", "#": "sharp"}
+# A slash, dot or dash between digits is a term, or 9/11 would find "9, 11" and "June 9-11". Each
+# becomes a rare letter, because the analyser keeps only letters and digits.
+_BETWEEN_DIGITS = re.compile(r"[-‐–/.·•‧・](?<=[0-9].)(?=[0-9])")
+_JOINERS = {"/": "ǀ"} | dict.fromkeys(".·•‧・", "ǁ") | dict.fromkeys("-‐–", "ǂ")
 # Characters that OpenCC converts only within some words, or only for Taiwan or Hong Kong.
 _VARIANTS = dict(
     zip("著瞭藉覆鍊衞敍枱粧糭衹簷痺睪甦揹暱", "着了借复链卫叙台妆粽只檐痹睾苏背昵", strict=True)
@@ -28,7 +32,7 @@ _VARIANTS = dict(
 # Anything longer is encoded data, which nobody types.
 _MAX_TERM_BYTES = 80
 # Raise it when the same story would give other fields, terms or another summary.
-_LAYOUT = 4
+_LAYOUT = 5
 
 
 class Form(StrEnum):
@@ -66,8 +70,8 @@ def spaced_for_index(text: str) -> tuple[str, str]:
     run of characters is a phrase, wherever a dictionary would have cut the text. The second has
     one character in place of each run, to keep the words on its two sides apart.
     """
-    text = _with_signs_spelled(plain(text))
-    if text.isascii():
+    is_ascii, text = text.isascii(), _with_signs_spelled(plain(text))
+    if is_ascii or not HAN.search(text):
         return text, text
     return HAN.sub(lambda run: _with_pairs(folded(run[0])), text), HAN.sub(" 中 ", text)
 
@@ -76,8 +80,10 @@ def phrase_of(text: str, form: Form = Form.STEM) -> Phrase:
     return Phrase(tuple(analyzer(form).analyze(spaced_for_index(text)[0])), form)
 
 
-def stems_of(phrase: Phrase) -> list[str]:
-    return analyzer().analyze(" ".join(phrase.terms))
+def stems_of(phrase: Phrase) -> tuple[str, ...]:
+    if phrase.form == Form.STEM:
+        return phrase.terms
+    return tuple(analyzer().analyze(" ".join(phrase.terms)))
 
 
 def exact_runs(phrase: Phrase) -> list[tuple[str, ...]]:
@@ -155,7 +161,8 @@ def _is_match(candidate: str, phrase: Phrase) -> bool:
 @lru_cache(maxsize=256)
 def _candidates(phrase: Phrase) -> re.Pattern[str]:
     """A stem keeps its word's first letter, but for the accent. Other words need no stemming."""
-    parts = (_candidate(term) for term in phrase.terms if not _is_pair(term))
+    words = (term for term in phrase.terms if not (_is_pair(term) or term in _JOINERS.values()))
+    parts = map(_candidate, words)
     return re.compile(r"(?:['’][sS]\b)?[\W_]*".join(parts))
 
 
@@ -178,6 +185,7 @@ def _with_pairs(run: str) -> str:
 
 def _with_signs_spelled(text: str) -> str:
     text = text.replace("&", " and ")  # or AT&T would find "at T-Mobile"
+    text = _BETWEEN_DIGITS.sub(lambda sign: f" {_JOINERS[sign[0]]} ", text)
     if "#" not in text and "++" not in text:
         return text
     return _SIGNED_LETTER.sub(lambda found: f"{found[1]}{_SIGN_NAMES[found[2]]} ", text)

@@ -11,7 +11,7 @@ from jobs.engine.slices import Slice
 from jobs.engine.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
-from udfs.index.document import with_sense_terms
+from udfs.index.senses import with_sense_terms
 
 _OF_MEMBERS = (
     *("article_id", "url_key", "aliases", "site", "title", "language", "authors"),

@@ -10,7 +10,7 @@ from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
 from schemas.search import INDEXED
-from udfs.index.document import with_sense_terms
+from udfs.index.senses import with_sense_terms
 from udfs.urls import article_id, site_of, url_key
 
 FRUIT, TREE = "07739125-n", "12633994-n"

@@ -74,8 +74,8 @@ def index(tmp_path_factory):
 
 
 def pieces(text):
-    """Between spaces. Chinese characters that touch are joined by a tilde."""
-    text = re.sub(r"(?<=[一-鿿])(?=[一-鿿])", "~", text.lower())
+    """Between spaces. A tilde joins Chinese characters that touch, and the parts of a number."""
+    text = re.sub(r"(?<=[一-鿿])(?=[一-鿿])|(?<=[0-9])[/.·](?=[0-9])", "~", text.lower())
     return f" {' '.join(re.findall(r'c[+][+]|[a-z0-9]+|[一-鿿&~]', text))} "
 
 

@@ -2,7 +2,8 @@ import pyarrow as pa
 
 from schemas.context import CONTEXT
 from tests.dateline.search.stories import article, story
-from udfs.index.document import document_of, with_sense_terms
+from udfs.index.document import document_of
+from udfs.index.senses import indexed_senses, with_sense_terms
 
 CONFIDENCES = {1: 0.9, 2: 0.5, 3: 0.49, 4: None}
 
@@ -25,3 +26,15 @@ def test_a_doubtful_sense_is_not_indexed():
     rows = with_sense_terms(context)["sense_terms"].to_pylist()
     synsets = [{term for term in row.split() if ":" not in term} for row in rows]
     assert synsets == [{"1-n", "2-n", "4-n"}, set(), {"4-n"}]
+
+
+def test_spans_are_kept_only_where_a_word_could_be_taken_for_another_use_of_it():
+    uses = [
+        ("pear", "1-n"),
+        ("bank", "2-n"),
+        ("banks", None),
+        ("苹果", "3-n"),
+        ("苹果公司", "name"),
+    ]
+    spans = indexed_senses([(*use, at, at + 1) for at, use in enumerate(uses)])["sense_spans"]
+    assert spans.splitlines() == ["2-n 1 2", "3-n 3 4"]

@@ -22,6 +22,7 @@ def finds(words, text):
     [
         ("LENSES", "The keeper's lenses"),
         ("keeper", "The keeper’s lens"),
+        ("5·12", "5.12地震"),
         ("cafe", "Café"),
         ("iphone", "新款ｉＰｈｏｎｅ发布"),
         ("苹果", "蘋果豐收"),
@@ -41,7 +42,13 @@ def test_a_query_finds_other_forms_and_scripts(words, text):
 
 @pytest.mark.parametrize(
     ("words", "text"),
-    [("翟霖珂", "翟，霖珂"), ("C++", "C# and C"), ("C#", "C++"), ("AT&T", "at T-Mobile")],
+    [
+        ("翟霖珂", "翟，霖珂"),
+        ("C++", "C# and C"),
+        ("C#", "C++"),
+        ("AT&T", "at T-Mobile"),
+        ("9/11", "7, 9, 11 or 9-11"),
+    ],
 )
 def test_what_only_has_the_same_letters_is_not_found(words, text):
     assert not finds(words, text)
@@ -64,9 +71,10 @@ def test_matches_are_placed_in_the_text_as_written():
         ("ferry", Form.STEM, ["Ferris", "ferry"]),
         ("ferry", Form.EXACT, ["ferry"]),
         ("fer", Form.PREFIX, ["Ferris", "ferry", "fern"]),
+        ("9/11", Form.STEM, ["9/11"]),
         ("AT&T", Form.STEM, ["AT&T"]),
     ],
 )
 def test_each_form_marks_its_own_words(words, form, marked):
-    text = "Ferris took a ferry, a fern and an AT&T phone at T-Mobile."
+    text = "Ferris took a ferry, a fern and an AT&T phone at T-Mobile, 9-11, 9/11."
     assert [text[a:b] for a, b, _ in matches_in(text, [phrase_of(words, form)])] == marked

@@ -16,6 +16,7 @@ DATE = pa.date32()
 TIME = pa.timestamp("us", tz="UTC")
 LOCAL_TIME = pa.timestamp("us")  # what a clock on the wall shows, in no zone
 
+SCRATCH = "scratch"
 SQL_NAMES = {
     STRING: "string",
     BYTES: "binary",
@@ -92,6 +93,11 @@ class Table:
     @property
     def folder(self) -> str:
         return self.name if self.public else f"_state/{self.name}"
+
+    @property
+    def is_scratch(self) -> bool:
+        """Whether it holds a step's result, which no manifest lists."""
+        return self.name == SCRATCH
 
     @property
     def metadata_folder(self) -> str:

@@ -10,7 +10,13 @@ from pyspark.sql import functions as F
 from dateline.spark.columns import ERROR, Input
 from jobs.engine.joins import broadcast_if_few
 from jobs.stages.group.articles import by_share
-from jobs.stages.group.copies import PAIRS_PER_TASK, candidates_of, pairs_among, to_compare, to_sign
+from jobs.stages.group.copies import (
+    PAIRS_PER_TASK,
+    TEXTS_PER_TASK,
+    candidates_of,
+    pairs_among,
+    to_compare,
+)
 from jobs.stages.group.shares import in_shares
 from jobs.stages.group.stories import stories_of_texts, story_names
 from schemas.grouping import SIGNATURES, VERDICTS
@@ -132,7 +138,12 @@ def _as_pages(batches: Batches) -> Iterator[pa.RecordBatch]:
 
 
 def _stories(work: _Session, articles: DataFrame, count: int, strictness: Strictness) -> DataFrame:
-    signatures = work.checkpoint(to_sign(work, articles, count).mapInArrow(sign, SIGNATURES.spark))
+    spread = articles.select("text_id", "text").repartition(
+        work.tasks(count, TEXTS_PER_TASK), "text_id"
+    )
+    signatures = work.checkpoint(
+        spread.dropDuplicates(["text_id"]).mapInArrow(sign, SIGNATURES.spark)
+    )
     pairs = work.checkpoint(pairs_among(candidates_of(work, signatures, count)))
     compared = pairs.count()
     sides = pairs.select(F.explode(F.array(*pairs.columns)).alias("text_id"))

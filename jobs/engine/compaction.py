@@ -1,24 +1,22 @@
 """Making files follow the size of the data, not the number of tasks or runs. No value changes."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import accumulate
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobs.engine.frames import map_items
 from jobs.engine.work import Work
+from jobs.engine.writing import END_OF_FILE, Output, in_order, ranged_file_bytes
 from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import REQUESTS_AT_ONCE, Store
-from jobs.warehouse.writer import FILE_BYTES, TableWriter
+from jobs.warehouse.writer import FILE_BYTES
 from schemas.archive import PAYLOADS
 from schemas.catalog import ARCHIVE_TABLES, TABLES
 from schemas.ledger import REJECTS
-from schemas.table import BYTES, Table, spark_schema
+from schemas.table import Table, spark_schema
 
 Merge = tuple[Table, list[DataFile]]
 
@@ -26,18 +24,13 @@ Merge = tuple[Table, list[DataFile]]
 SORTED_MERGE_BYTES = 32 << 20
 # Rows that repeat, as a site's links do, can take seventy times their stored size.
 SORTED_MERGE_ROWS = 500_000
-# A changed row costs a copy of its file. So a ranged table is merged no further than into about so
-# many files, unless they would be smaller than this.
-_RANGED_FILES, _LEAST_RANGED_BYTES = 256, 4 << 20
 # Files of this size have cost little to write, and cost much to keep apart.
 SMALL_BYTES = 16 << 20
 # An earlier run's file is merged with new ones only while copying it again costs next to nothing.
 TINY_BYTES = 1 << 20
 # Beyond this many files that may hold one key, a ranged table's rows are divided anew.
 MAX_FILES_PER_KEY = 8
-# The driver merges this much in less time than Spark takes to start a job.
-_DRIVER_BYTES, _DRIVER_ROWS = 4 << 20, 100_000
-_REPORT = pa.schema([("report", BYTES)])
+_DRIVER_ROWS = 200_000
 
 
 def tidy_new_files(work: Work, tables: Iterable[Table]) -> None:
@@ -73,8 +66,7 @@ def compact(work: Work) -> None:
 
 def _limit(work: Work, table: Table) -> int:
     if table.ranged:
-        share = sum(file.bytes for file in work.snapshot.files(table)) // _RANGED_FILES
-        return min(SORTED_MERGE_BYTES, max(_LEAST_RANGED_BYTES, share))
+        return ranged_file_bytes(sum(file.bytes for file in work.snapshot.files(table)))
     return SORTED_MERGE_BYTES if table.order else FILE_BYTES
 
 
@@ -137,29 +129,20 @@ def _lacking_columns(store: Store, table: Table, files: list[DataFile]) -> list[
 
 
 def _merge(work: Work, merges: list[Merge]) -> None:
-    merge = partial(_merged, work.store)
-    every = [file for _, files in merges for file in files]
-    if sum(f.bytes for f in every) <= _DRIVER_BYTES and sum(f.rows for f in every) <= _DRIVER_ROWS:
-        reports = [part["report"][0].as_py() for planned in merges for part in merge(planned)]
-    else:
-        rows = map_items(work.spark, merges, merge, _REPORT, work.tasks(len(merges), 1))
-        reports = [row.report for row in rows.collect()]
-    swaps: dict[Table, tuple[list[DataFile], list[DataFile]]] = defaultdict(lambda: ([], []))
-    for table, old, new in map(pickle.loads, reports):
-        swaps[table][0].extend(old)
-        swaps[table][1].extend(new)
-    for table, (old, new) in swaps.items():
+    store = work.store
+    size = sum(file.bytes for _, files in merges for file in files)
+    rows = sum(file.rows for _, files in merges for file in files)
+    # Sorting takes memory by the row, however well the rows compress.
+    written = work.runner.run(merges, partial(_merged, store), size, on_driver=rows <= _DRIVER_ROWS)
+    for table, new in written.items():
+        old = [file for merged, files in merges if merged == table for file in files]
         # The replay index knows where each body lies, so to it a move is a change.
         work.publisher.swap(table, old, new, same_rows=table != PAYLOADS)
 
 
-def _merged(store: Store, planned: Merge) -> Iterator[pa.Table]:
-    table, files = planned
-    writer = TableWriter(store, table)
-    parts = (data for file in files for data in read_file(store, table, file))
-    if table.order and files[1:]:
-        writer.write(pa.concat_tables(parts).sort_by([(name, "ascending") for name in table.order]))
-    else:
-        for data in parts:
-            writer.write(data)
-    yield pa.table({"report": [pickle.dumps((table, files, writer.close()))]}, _REPORT)
+def _merged(store: Store, merges: list[Merge]) -> Iterator[Output]:
+    for table, files in merges:
+        parts = (rows for file in files for rows in read_file(store, table, file))
+        is_sorted = not (table.order and files[1:])
+        yield from ((table, rows) for rows in (parts if is_sorted else in_order(table, parts)))
+        yield table, END_OF_FILE

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
-from schemas.table import STRING, Column, Table
+from schemas.table import SCRATCH, STRING, Column, Table
 
 # One column, or several whose values together make the key.
 By = str | tuple[str, ...]
@@ -17,7 +17,7 @@ By = str | tuple[str, ...]
 MAX_KEYS_ON_DRIVER = 500_000
 # Some hundreds of megabytes. With a larger set, Spark joins.
 MAX_KEYS_IN_TASK = 4_000_000
-KEY_FILES = Table("scratch", "key", (Column("key", STRING, ""),), public=False)
+KEY_FILES = Table(SCRATCH, "key", (Column("key", STRING, ""),), public=False)
 # A key of more columns than this stands for a whole row, and is a digest of them.
 _MAX_JOINED_COLUMNS = 5
 

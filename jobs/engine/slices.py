@@ -19,7 +19,7 @@ from jobs.engine.picks import Condition, Pick, keys_at, keys_in, matching, only_
 from jobs.engine.tasks import Tasks
 from jobs.engine.writing import Output, Written, copy_to, write_all
 from jobs.warehouse.datafile import DataFile
-from schemas.table import LONG, STRING, Column, Table, nullable
+from schemas.table import LONG, SCRATCH, STRING, Column, Table, nullable
 
 _KEYED_PLACES = pa.schema([("key", STRING), (FILE, STRING), (ROW, LONG)])
 
@@ -209,7 +209,7 @@ class Slice:
 def scratch_table(schema: pa.Schema) -> Table:
     """For a step's result. The run's last sweep deletes its files."""
     columns = tuple(Column(field.name, nullable(field.type), "") for field in schema)
-    return Table("scratch", "row of a step's result", columns, public=False)
+    return Table(SCRATCH, "row of a step's result", columns, public=False)
 
 
 def _stored_bytes(picks: Iterable[Pick]) -> int:

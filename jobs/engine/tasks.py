@@ -12,7 +12,7 @@ from pyspark.sql import DataFrame, SparkSession
 from jobs.engine.frames import frame_of_files, numbered
 from jobs.engine.progress import Progress
 from jobs.engine.session import suit_to_size
-from jobs.engine.writing import Output, Producer, Written, write_all, write_files
+from jobs.engine.writing import Output, Producer, Written, ranged_file_bytes, write_all, write_files
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.store import Store
 from schemas.table import Table
@@ -34,6 +34,10 @@ class Tasks:
         self._largest_frame = 0
         self.is_small = suit_to_size(spark, 0)
 
+    @property
+    def ranged_bytes(self) -> int:
+        return ranged_file_bytes(self._largest_frame)
+
     def count_for(self, rows: int, per_task: int) -> int:
         """How many tasks share `rows` of Python work: whole rounds of the cores."""
         return max(1, min(rows, self.cores * -(-rows // (per_task * self.cores))))
@@ -50,7 +54,7 @@ class Tasks:
     ) -> Written:
         """Run `producer` on each partition. With `total` input rows, a progress bar shows."""
         if total is None:
-            return write_files(self.store, rows, producer)
+            return write_files(self.store, rows, producer, self.ranged_bytes)
         done = self.spark.sparkContext.accumulator(0)
 
         def counted(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -59,7 +63,9 @@ class Tasks:
                 yield batch
 
         with self._progress.bar(self._stage, total, unit, lambda: done.value):
-            return write_files(self.store, rows, lambda batches: producer(counted(batches)))
+            return write_files(
+                self.store, rows, lambda batches: producer(counted(batches)), self.ranged_bytes
+            )
 
     def run(
         self,
@@ -69,11 +75,14 @@ class Tasks:
         *,
         on_driver: bool = True,
     ) -> Written:
-        """Share out `items`, which stand for `size` stored bytes, and write what `step` yields."""
+        """Share out `items`, which stand for `size` stored bytes, and write what `step` yields.
+
+        A file ends only where the step says, or at its greatest size.
+        """
         if items and not (on_driver and size <= DRIVER_BYTES):
             tasks = self.cores * (1 + size // (_TASK_BYTES * self.cores))
             numbers, items_of = numbered(self.spark, items, tasks)
-            return self.write(numbers, lambda batches: step(list(items_of(batches))))
+            return write_files(self.store, numbers, lambda task: step(list(items_of(task))))
         threads = 1 + size * _DRIVER_THREADS // (DRIVER_BYTES + 1)
         shares = [list(items[first::threads]) for first in range(min(threads, len(items)))]
         written: Written = defaultdict(list)

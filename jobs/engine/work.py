@@ -40,6 +40,8 @@ if TYPE_CHECKING:  # workers import this module, and need no PyIceberg
 
 # A task's report of the files that it has copied, and of how many rows it left out of each.
 _DELETED = scratch_table(pa.schema([("path", STRING), ("rows", LONG)]))
+# Python takes about so many times as long over a row as Arrow takes to copy it.
+_PYTHON_TO_COPYING = 10
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,8 @@ class Work:
         """Add rows to a table in well-sized, sorted files. Returns them."""
         table, noting = self.snapshot.widened(table), self._noting
         if isinstance(rows, Slice) and rows.is_few:
-            parts = in_order(table, rows.read(*table.names))
-            written = self._add(write_all(self.store, noting((table, part) for part in parts)))
+            parts = ((table, part) for part in in_order(table, rows.read(*table.names)))
+            written = self._add(write_all(self.store, noting(parts), self.runner.ranged_bytes))
         else:
             frame = rows.frame(*table.names) if isinstance(rows, Slice) else rows
             written = self.produce(arranged(table, frame, self.runner.is_small), copy_to(table))
@@ -181,6 +183,16 @@ class Work:
         """Run `producer` on each partition, and append what it yields straight from the worker."""
         noting = self._noting
         return self._add(self.runner.write(rows, lambda task: noting(producer(task)), total, unit))
+
+    def produce_from(self, rows: Slice, producer: Producer, *columns: str) -> Written:
+        """The same for rows that need no shuffle. Tasks read them, and the JVM never sees them."""
+        noting, store, table = self._noting, self.store, rows.table
+
+        def step(picks: Sequence[Pick]) -> Iterable[Output]:
+            parts = (part for pick in picks for part in only_rows(store, table, pick, columns))
+            return noting(producer(batch for part in parts for batch in part.to_batches()))
+
+        return self._add(rows.each(step, _PYTHON_TO_COPYING))
 
     def delete(self, rows: Slice) -> int:
         """Copy the files that have these rows of a table, without them. Returns their number."""

@@ -14,7 +14,7 @@ from pyspark.sql import DataFrame
 from jobs.engine.offsets import mended
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.store import Store
-from jobs.warehouse.writer import Rows, TableWriter
+from jobs.warehouse.writer import FILE_BYTES, Rows, TableWriter
 from schemas.table import Table, sql_type
 
 Output = tuple[Table, Rows | None]
@@ -22,13 +22,20 @@ Producer = Callable[[Iterator[pa.RecordBatch]], Iterable[Output]]
 Written = defaultdict[Table, list[DataFile]]
 # A producer yields this in place of rows when those that follow are not in order with the last.
 END_OF_FILE = None
+# A changed row costs a copy of its file. So a ranged table has about so many files, within these
+# sizes.
+_RANGED_FILES, _MIN_RANGED_BYTES, MAX_RANGED_BYTES = 256, 2 << 20, 32 << 20
 
 
-def write_all(store: Store, outputs: Iterable[Output]) -> Written:
+def ranged_file_bytes(table_bytes: int) -> int:
+    return min(MAX_RANGED_BYTES, max(_MIN_RANGED_BYTES, table_bytes // _RANGED_FILES))
+
+
+def write_all(store: Store, outputs: Iterable[Output], ranged_bytes: int = FILE_BYTES) -> Written:
     writers: dict[Table, TableWriter] = {}
     for table, part in outputs:
         if table not in writers:
-            writers[table] = TableWriter(store, table)
+            writers[table] = TableWriter(store, table, ranged_bytes if table.ranged else FILE_BYTES)
         if part is END_OF_FILE:
             writers[table].close()
         else:
@@ -36,9 +43,11 @@ def write_all(store: Store, outputs: Iterable[Output]) -> Written:
     return defaultdict(list, {table: writer.close() for table, writer in writers.items()})
 
 
-def write_files(store: Store, rows: DataFrame, producer: Producer) -> Written:
+def write_files(
+    store: Store, rows: DataFrame, producer: Producer, ranged_bytes: int = FILE_BYTES
+) -> Written:
     def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        report = write_all(store, producer(map(mended, batches)))
+        report = write_all(store, producer(map(mended, batches)), ranged_bytes)
         yield pa.record_batch({"report": [pickle.dumps(report)]})
 
     written: Written = defaultdict(list)

@@ -1,7 +1,6 @@
 """The context stage: keywords, senses, times and places of each story, from its origin's text."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import partial
 
 import pyarrow as pa
@@ -9,21 +8,16 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.frames import numbered
 from jobs.engine.keys import Keys
 from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.engine.writing import copy_to
-from jobs.warehouse.datafile import read_file
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
-from jobs.warehouse.writer import Rows
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT, STORIES_READ, SYNSETS, TERM_COUNTS
 from schemas.ledger import REJECTS
-from schemas.table import Table
-from udfs.batches import Batches
 from udfs.context.keywords import Frequencies
 from udfs.context.rows import READINGS, finish_stories, read_stories
 from udfs.context.senses.encoder import EncoderUnavailable
@@ -68,16 +62,8 @@ def context(work: Work) -> None:
         unit="stories",
     )
     count_terms(work, readings)
-    crawl = work.spark.sparkContext.broadcast(document_frequencies(work.snapshot))
-    numbers, files_of = numbered(work.spark, readings.files, tasks=len(readings.files))
-    store = work.store
-
-    def finish(batches: Batches) -> Iterator[tuple[Table, Rows]]:
-        for file in files_of(batches):
-            for data in read_file(store, _READINGS, file):
-                yield from finish_stories(crawl.value, data.to_batches())
-
-    work.produce(numbers, finish)
+    finish = partial(finish_stories, document_frequencies(work.snapshot))
+    work.produce_from(readings, finish, *READINGS.names)
 
 
 def origins(articles: Slice) -> DataFrame:

@@ -16,13 +16,14 @@ from schemas.table import BYTES, LONG, Table, list_of
 Rows: TypeAlias = pa.Table | pa.RecordBatch | Sequence[dict[str, Any]]
 
 FILE_BYTES = 128 << 20
+_PIECE_BYTES = 8 << 20
 # Input that is not sorted by partition must not keep a buffer for every partition.
 _MAX_OPEN_FILES = 16
 
 
 class TableWriter:
-    def __init__(self, store: Store, table: Table) -> None:
-        self._store, self._table = store, table
+    def __init__(self, store: Store, table: Table, file_bytes: int = FILE_BYTES) -> None:
+        self._store, self._table, self._file_bytes = store, table, file_bytes
         self._open: dict[Any, _FileWriter] = {}
         self._finished: list[DataFile] = []
 
@@ -32,8 +33,13 @@ class TableWriter:
             data = pa.table(rows).select(table.names).cast(table.arrow)
         else:
             data = pa.Table.from_pylist(rows, table.arrow)
-        if not len(data):
-            return
+        # In pieces, so that a file can end between two of them.
+        piece = max(1, len(data) * _PIECE_BYTES // max(data.nbytes, 1))
+        for start in range(0, len(data), piece):
+            self._write_by_partition(data.slice(start, piece))
+
+    def _write_by_partition(self, data: pa.Table) -> None:
+        table = self._table
         if table.partition is None:
             self._write(None, data)
             return
@@ -60,7 +66,7 @@ class TableWriter:
                 self._finish(next(iter(self._open)))
             self._open[value] = _FileWriter(self._store, self._table, value)
         self._open[value].write(data)
-        if self._open[value].size >= FILE_BYTES:
+        if self._open[value].size >= self._file_bytes:
             self._finish(value)
 
     def _finish(self, value: Any) -> None:
@@ -95,7 +101,7 @@ class _FileWriter:
             self._sink,
             table.stored,
             compression="zstd",
-            compression_level=3,
+            compression_level=1 if table.is_scratch else 3,
             # Bodies and lists of hashes do not repeat, so a dictionary only costs time.
             use_dictionary=not {BYTES, list_of(LONG)}.intersection(table.stored.types),
             # Statistics would copy every body once more, for nothing.
@@ -118,7 +124,8 @@ class _FileWriter:
         self._flush()
         self._parquet.close()
         self._sink.file.close()
-        self._store.make_durable(self._path)
+        if not self._table.is_scratch:
+            self._store.make_durable(self._path)
         footer = self._parquet.writer.metadata
         checksum, bounds = self._sink.hash.hexdigest(), file_bounds(self._table, footer)
         return DataFile(self._path, footer.num_rows, self.size, checksum, self._partition, bounds)

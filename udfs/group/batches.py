@@ -70,9 +70,7 @@ def text_id(title: str | None, text: str) -> str:
 
 
 def sign(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Articles sorted by `text_id`, each text signed once."""
-    firsts = (next(same) for _, same in groupby(rows_of(batches), itemgetter("text_id")))
-    rows = ({"text_id": row["text_id"], "bands": signature(row["text"])} for row in firsts)
+    rows = (row | {"bands": signature(row["text"])} for row in rows_of(batches))
     return batches_of(rows, SIGNATURES.arrow)
 
 

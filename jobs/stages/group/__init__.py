@@ -8,13 +8,14 @@ from its shares to its texts, to their buckets, and to the components that those
 from collections.abc import Callable, Iterator
 
 from jobs.engine.keys import NOTHING, Keys
+from jobs.engine.repeats import first_of_each
 from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
 from jobs.engine.work import Changes, Work
 from jobs.engine.writing import Output, Producer
 from jobs.stages.group import reach
 from jobs.stages.group.articles import OF_CAPTURES, OF_PAGES, by_share, pages_in_shares
-from jobs.stages.group.copies import PAIR, to_compare, to_sign
+from jobs.stages.group.copies import PAIR, to_compare
 from jobs.stages.group.stories import stories_of_texts, story_names
 from schemas.archive import CAPTURES
 from schemas.grouping import ARRIVALS, MEMBERS, SIGNATURES, VERDICTS, VERSIONS
@@ -77,8 +78,9 @@ def clean_articles(work: Work) -> Changes:
 def sign_new_texts(work: Work, members: Slice, texts: Keys) -> Changes:
     stored, wanted = (rows.having("text_id", texts) for rows in (work.table(SIGNATURES), members))
     changes = work.outstanding(stored, wanted, "text_id")
-    unsigned = to_sign(work, changes.new.frame("text_id", "text"), changes.new.count)
-    added = work.table(SIGNATURES, work.produce(unsigned, _into(SIGNATURES, sign))[SIGNATURES])
+    unsigned = first_of_each(work, changes.new, "text_id")
+    written = work.produce_from(unsigned, _into(SIGNATURES, sign), "text_id", "text")
+    added = work.table(SIGNATURES, written[SIGNATURES])
     work.counts["signed"] = added.count
     return Changes(changes.gone, added)
 

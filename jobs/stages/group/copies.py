@@ -27,12 +27,6 @@ TEXTS_PER_SLICE = 100_000
 PAIR = PAIRS.names
 
 
-def to_sign(work: Workspace, articles: DataFrame, count: int) -> DataFrame:
-    """The input of `sign`."""
-    spread = articles.repartition(work.tasks(count, TEXTS_PER_TASK), "text_id")
-    return spread.select("text_id", "text").sortWithinPartitions("text_id")
-
-
 def candidates_of(work: Workspace, signatures: DataFrame, texts: int) -> DataFrame:
     """The rows of CANDIDATES."""
     step = partial(bucket_members, parts_for(texts), texts // TEXTS_PER_SLICE + 1)

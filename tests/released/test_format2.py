@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from jobs.warehouse import manifest as manifests
+from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES, TABLES
+from tests.jobs.warehouse.stories import killed_at
 from tests.released.crawl import FERRY, FERRY_TEXT, page
 from tests.released.crawl2 import EDIT, EXCLUDED, LATE, NOTES
 from tests.released.test_format1 import answer, migrate
-from tests.warehouses import file_stamps, rows, write_dump
+from tests.warehouses import file_stamps, iceberg_table, rows, write_dump
 
 FORMAT_2 = Path(__file__).parent / "format2"
 DEAR = {"sources", "heirs", "stories_read", "term_counts"}
@@ -54,6 +57,26 @@ def test_a_migration_keeps_only_the_private_tables_that_are_dear(warehouse, monk
     manifest = Snapshot.open(str(warehouse)).manifest
     assert (manifest.format_version, manifest.history_days) == (3, 36500)
     assert set(manifest.rebuilds) == {"links", "group", "date", "index"}
+
+
+def test_a_migration_that_was_cut_short_changes_nothing(warehouse, capsys):
+    before = file_stamps(warehouse)
+    with killed_at(manifests, "write_manifest"):
+        migrate(warehouse)
+    assert before.items() <= file_stamps(warehouse).items()
+    assert answer(capsys, warehouse, "verify", "--json")["ok"]
+    migrate(warehouse)
+    assert answer(capsys, warehouse, "status", "--json")["format_version"] == 3
+    assert iceberg_table(warehouse, "captures").properties["gc.enabled"] == "false"
+
+
+def test_a_repair_before_the_migration_knows_how_many_rows_there_were(warehouse):
+    for path in warehouse.glob("captures/_iceberg/*.avro"):
+        path.unlink()
+    shutil.rmtree(warehouse / "payloads")
+    with writing(str(warehouse), repairing=True) as publisher:
+        had = {name: publisher.draft.table(name).rows for name in ("captures", "payloads")}
+    assert had == {"captures": {"*": COUNTS["captures"]}, "payloads": None}
 
 
 def test_it_takes_a_new_batch(dateline, warehouse, tmp_path, capsys):

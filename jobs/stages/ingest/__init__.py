@@ -122,8 +122,7 @@ def add_without_repeats(
     """Of the rows in `files`, the table takes the first for each `key` that it lacks."""
     rows = work.table(table, files)
     new = first_unknown(work, rows, table, key, *order)
-    if not new.count:  # known to be spare, even if this run dies before its sweep
-        work.publisher.draft.retired += [file.path for file in files]
+    if not new.count:
         return
     work.publisher.add(table, files)
     if new.count < rows.count:

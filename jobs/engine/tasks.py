@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 DRIVER_BYTES, DRIVER_ROWS = 24 << 20, 2_000_000
 # What a task is given, where there is more than the cores can share evenly.
 _TASK_BYTES = 256 << 20
-_DRIVER_THREADS = min(4, os.cpu_count() or 1)
+_DRIVER_THREADS, _THREAD_BYTES = min(4, os.cpu_count() or 1), 2 << 20
 
 
 class Tasks:
@@ -83,7 +83,7 @@ class Tasks:
             tasks = self.cores * (1 + size // (_TASK_BYTES * self.cores))
             numbers, items_of = numbered(self.spark, items, tasks)
             return write_files(self.store, numbers, lambda task: step(list(items_of(task))))
-        threads = 1 + size * _DRIVER_THREADS // (DRIVER_BYTES + 1)
+        threads = min(_DRIVER_THREADS, 1 + size // _THREAD_BYTES)
         shares = [list(items[first::threads]) for first in range(min(threads, len(items)))]
         written: Written = defaultdict(list)
         with ThreadPoolExecutor(threads) as pool:

@@ -28,6 +28,8 @@ _SUMMARY = (
     "description",
     "image",
     "is_paywalled",
+    "licence",
+    "opt_outs",
     "language",
     "page_type",
     "is_article",
@@ -92,6 +94,7 @@ def _blocks(layout: Layout) -> list[Report]:
             "tag": layout.boxes[block.box].tag,
             "score": block.score,
             "kept": block.kept,
+            "decided_by": "headline" if index == layout.headline else block.decided_by,
             "is_headline": index == layout.headline,
         }
         for index, block in enumerate(layout.blocks)
@@ -111,7 +114,7 @@ def _plain(value: Any) -> Any:
 
 def render(report: Report) -> str:
     """The report for a terminal."""
-    shown = report | {"authors": "; ".join(report["authors"]) or None}
+    shown = report | {name: "; ".join(report[name]) or None for name in ("authors", "opt_outs")}
     lines = [f"{name:<17}{shown[name]}" for name in _SUMMARY if shown[name] is not None]
     lines += [f"{'links':<17}{len(report['links'])}", "", *_filter_lines(report["filter"])]
     if "rule" in report:
@@ -163,12 +166,17 @@ def _filter_lines(evidence: Report) -> list[str]:
 
 
 def _block_lines(blocks: list[Report]) -> list[str]:
-    lines = ["Blocks (+ kept, - dropped, H headline) and their chance of being main text"]
+    lines = [
+        "Blocks (+ kept, - dropped, H headline) with their chance of being main text and any [rule]"
+    ]
     for block in blocks:
         if block["kept"] or block["is_headline"] or block["score"] >= _NEAR_MISS:
             mark = "H" if block["is_headline"] else "+" if block["kept"] else "-"
             excerpt = _excerpt(block["text"])
-            lines.append(f"  {mark} {block['score']:.2f}  {block['tag']:<4} {excerpt}")
+            rule = (
+                "" if block["decided_by"] in ("model", "headline") else f"[{block['decided_by']}] "
+            )
+            lines.append(f"  {mark} {block['score']:.2f}  {block['tag']:<4} {rule}{excerpt}")
     if unlisted := len(blocks) - len(lines) + 1:
         lines.append(f"  {unlisted} more dropped, each under {_NEAR_MISS}; --json lists them")
     return lines

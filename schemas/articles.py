@@ -1,6 +1,6 @@
 """Articles and stories, judged with the whole crawl."""
 
-from schemas.pages import PUBLISHED_LOCAL
+from schemas.pages import PUBLISHED_LOCAL, RIGHTS
 from schemas.table import (
     BOOL,
     DATE,
@@ -93,6 +93,7 @@ ARTICLES = Table(
         ),
         Column("origin_month", DATE, "For such a copy, its `month` in `reprints`."),
         Column("lag_hours", DOUBLE, "For such a copy, the time since the origin, if known."),
+        *RIGHTS,
     ),
     partition="published_year",
     order=("published_date", "story_id", "article_id"),

@@ -30,6 +30,16 @@ PAGE_FACTS = (
     Column("is_paywalled", BOOL, "The page says, or shows, that it withholds part of the text."),
 )
 
+RIGHTS = (
+    Column("licence", STRING, "The licence that the page declares for its text, as an SPDX id."),
+    Column(
+        "opt_outs",
+        list_of(STRING),
+        "What the page or its headers ask of robots: `noindex`, `noarchive`, `noai`, "
+        "`tdm-reservation`.",
+    ),
+)
+
 PAGES = Table(
     "pages",
     "`url` and `digest` of an HTML page, judged alone at its earliest capture",
@@ -71,6 +81,7 @@ PAGES = Table(
             "For one of several numbered pages, its `url_key` without the number; else null.",
         ),
         Column("part", INT, "That number, or 0 for a first page whose address has none."),
+        *RIGHTS,
     ),
     partition="batch",
     row_group_bytes=32 << 20,

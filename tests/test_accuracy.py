@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from examples.build import SOURCES, responses, text_of
+from udfs.content import as_text
 from udfs.extract.read import read_page
 
 SITES = {
@@ -15,9 +16,9 @@ SITES = {
 }
 POSTS = {site["origin"] + p["path"]: p for site in SITES.values() for p in site["posts"].values()}
 PAGES = {
-    response.url: response.body.decode()
+    response.url: as_text(response.body, response.content_type)
     for name in SITES
-    for response in responses(name, SITES)
+    for response in reversed(list(responses(name, SITES)))  # former posts come last, and lose
     if response.status == 200 and "html" in response.content_type
 }
 FORMS = {

@@ -35,14 +35,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pick", choices=("fullest", "origin"), help="which copy a corpus takes (default: fullest)"
     )
+    parser.add_argument(
+        "--markdown", action="store_true", help="add each text as Markdown to a corpus's records"
+    )
     add_search_arguments(parser)
 
 
 def run(args: Namespace) -> None:
     if args.what not in (*PUBLIC_TABLES, *_FORMATS) and not args.what.split()[1:]:
         raise WrongUse(f"Cannot export {args.what!r}. Give an SQL query, or one of: {_NAMES}.")
-    if args.what != "corpus" and (args.pick or _is_a_search(args)):
-        raise WrongUse("Words, filters and --pick are for `export corpus`. Put a query in quotes.")
+    if args.what != "corpus" and (args.pick or args.markdown or _is_a_search(args)):
+        raise WrongUse(
+            "Words, filters, --pick and --markdown are for `export corpus`. Put a query in quotes."
+        )
     if args.what == "warc" and args.where:
         raise WrongUse("`export warc` writes the whole archive, and takes no --where.")
     output = _output(args)
@@ -87,6 +92,7 @@ def _export_warc(args: Namespace, output: Output, snapshot: Snapshot) -> str:
 
 def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
     from dateline.export.corpus import as_documents, corpus
+    from dateline.export.markdown import with_markdown, write_folder
     from dateline.export.picking import picked_copies
 
     stories, count = None, 0
@@ -108,10 +114,9 @@ def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
         records = corpus(snapshot, picked)
         records = pa.RecordBatchReader.from_batches(records.schema, counted(records))
         if output.format is None:
-            from dateline.export.markdown import write_folder
-
             write_folder(snapshot, records, output)
         else:
+            records = with_markdown(snapshot, records) if args.markdown else records
             output.write_rows(as_documents(records) if output.format == "jsonl" else records)
     return f"{count:,} {'story' if count == 1 else 'stories'}"
 

@@ -23,13 +23,13 @@ _FIELDS = {
     "date_method": "published_method",
     "fetched_at": "first_fetched_at",
     **{name: name for name in ("authors", "language", "story_id")},
-    **{name: name for name in ("is_origin", "origin_certainty")},
+    **{name: name for name in ("is_origin", "origin_certainty", "licence", "opt_outs")},
 }
 
 
 def corpus(snapshot: Snapshot, picked: Iterable[Picked]) -> pa.RecordBatchReader:
     table = snapshot.widened(ARTICLES)
-    taken = (*_FIELDS, "copies")
+    taken = (*_FIELDS, "copies", "markdown")
     kept = {f"kept_{c.name}" if c.name.lower() in taken else c.name: c.name for c in table.kept}
     fields = _FIELDS | kept
     types = [(name, table.arrow.field(column).type) for name, column in fields.items()]

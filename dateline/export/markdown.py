@@ -1,4 +1,4 @@
-"""A corpus as a folder with a Markdown file for each story."""
+"""A corpus with Markdown: as a field of each record, or as a file for each story."""
 
 import re
 from contextlib import suppress
@@ -14,6 +14,7 @@ from dateline.replay.refusal import Refusal
 from jobs.warehouse.errors import WrongUse
 from jobs.warehouse.snapshot import Snapshot
 from jobs.warehouse.store import Store
+from schemas.table import STRING
 from udfs.batches import rows_of
 from udfs.content import decompress
 from udfs.extract.markdown.escaping import paragraphs
@@ -22,6 +23,16 @@ from udfs.extract.read import read_markdown
 # JSON is YAML, but for these characters.
 _UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _WORD = re.compile(r"[^\W_]")
+
+
+def with_markdown(snapshot: Snapshot, records: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    schema = records.schema.append(pa.field("markdown", STRING))
+
+    def extended(batch: pa.RecordBatch) -> pa.RecordBatch:
+        written = pa.array((_markdown(snapshot, record) for record in rows_of([batch])), STRING)
+        return pa.record_batch([*batch.columns, written], schema=schema)
+
+    return pa.RecordBatchReader.from_batches(schema, map(extended, records))
 
 
 def write_folder(snapshot: Snapshot, records: pa.RecordBatchReader, output: Output) -> None:

@@ -27,7 +27,7 @@ from udfs.group.stories import Strictness
 from udfs.overlap.likeness import likeness
 from udfs.urls import article_id, site_of, url_key
 
-ADDED = ("story_id", "copy_kind", "similarity")
+ADDED = ("story_id", "copy_kind", "similarity", "is_fullest")
 # A `capture_id` here stands for the rows that are alike in all that grouping reads.
 _PAGE = pa.schema(
     (name, STRING) for name in ("capture_id", "article_id", "site", "url", "title", "text")
@@ -50,11 +50,12 @@ def group_copies(
     rewrites: bool = True,
     prefix: str = "",
 ) -> DataFrame:
-    """Add `story_id`, `copy_kind`, `similarity` and `error`. This runs Spark jobs at once.
+    """Add `story_id`, `copy_kind`, `similarity`, `is_fullest` and `error`. This runs jobs at once.
 
     `text`, `id` and `published_at` name columns. Columns `url` and `title`, and the dates that
     `read_pages` adds, are used where they exist. A story's origin is its earliest row, or else its
-    longest, and has no `copy_kind`.
+    longest, and has no `copy_kind`. One row of each story `is_fullest`: the copy that
+    `dateline export corpus` would take.
     """
     if not 0 <= min_overlap <= 1:
         raise ValueError(f"min_overlap must be from 0 to 1, not {min_overlap!r}.")
@@ -82,6 +83,7 @@ def group_copies(
         cleaned.select("capture_id", "is_notice")
         .join(members.drop("text"), "capture_id", "left")
         .join(_likenesses(work, members, count, dated, order), "capture_id", "left")
+        .join(_fullest(members, dated, order), "capture_id", "left")
     )
     return given.named(_with_answers(rows, work.checkpoint(found)))
 
@@ -153,12 +155,27 @@ def _stories(work: _Session, articles: DataFrame, count: int, strictness: Strict
     return stories_of_texts(work, verdicts, compared, signatures, articles, strictness)
 
 
+def _earliest_first(order: list[str]) -> list[Column]:
+    """An undated row comes last."""
+    return [part for name in order for part in (F.col(name).isNull(), F.col(name))]
+
+
+def _fullest(members: DataFrame, dated: DataFrame, order: list[str]) -> DataFrame:
+    """Each story's longest text, without its site's template."""
+    first = F.min(F.struct(-F.length("text"), *_earliest_first(order), "capture_id"))
+    return (
+        members.join(dated, "capture_id", "inner")
+        .groupBy("story_id")
+        .agg(first["capture_id"].alias("capture_id"))
+        .select("capture_id", F.lit(True).alias("is_fullest"))
+    )
+
+
 def _likenesses(
     work: _Session, members: DataFrame, count: int, dated: DataFrame, order: list[str]
 ) -> DataFrame:
-    """Of each member but the origins. An undated one comes last."""
-    dates = [part for name in order for part in (F.col(name).isNull(), F.col(name))]
-    first = F.min(F.struct(*dates, -F.length("text"), "capture_id", "text"))
+    """Of each member but the origins."""
+    first = F.min(F.struct(*_earliest_first(order), -F.length("text"), "capture_id", "text"))
     origins = (
         members.join(dated, "capture_id", "inner")
         .groupBy("story_id")
@@ -189,6 +206,7 @@ def _with_answers(rows: DataFrame, found: DataFrame) -> DataFrame:
         {
             "copy_kind": F.coalesce("copy_kind", F.when(is_twin, "same")),
             "similarity": F.coalesce("similarity", F.when(is_twin, 1.0)),
+            "is_fullest": F.col("is_fullest").isNotNull() & ~is_twin,
             ERROR: error,
         }
     )

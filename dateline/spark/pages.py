@@ -1,6 +1,7 @@
 """Reading a DataFrame's pages, as the ingest and extract stages would."""
 
 from dataclasses import fields
+from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -8,6 +9,7 @@ from pyspark.sql import DataFrame
 from dateline.spark.columns import ERROR, Input
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
+from schemas.table import STRING
 from udfs.batches import Row
 from udfs.extract.model import Page
 from udfs.extract.rows import page_rows
@@ -22,23 +24,25 @@ def read_pages(
     url: str = "url",
     fetched_at: str | None = None,
     *,
+    markdown: bool = False,
     prefix: str = "",
 ) -> DataFrame:
-    """Add the fields of `Page`, and `error` for a row that cannot be read.
+    """Add the fields of `Page`, `markdown` if asked, and `error` for a row that cannot be read.
 
     The arguments name columns. `fetched_at`, and the HTTP headers `content_type` and
     `last_modified`, are used where there are columns of those names.
     """
-    given = Input(df, PAGE.names, prefix)
+    added = PAGE.append(pa.field("markdown", STRING)) if markdown else PAGE
+    given = Input(df, added.names, prefix)
     roles = given.found("fetched_at", "content_type", "last_modified")
     roles["html"] = given.need("html", html, "string", "binary")
     roles["url"] = given.need("url", url, "string")
     if fetched_at:
         roles["fetched_at"] = given.need("fetched_at", fetched_at)
-    return given.extended(roles, PAGE, _read)
+    return given.extended(roles, added, partial(_read, markdown))
 
 
-def _read(batch: pa.RecordBatch) -> list[Row]:
+def _read(markdown: bool, batch: pa.RecordBatch) -> list[Row]:
     read: dict[int, Row] = {}
     captures = []
     entries = dump_entries(batch, {role: role for role in batch.schema.names}, first_row=0)
@@ -52,7 +56,7 @@ def _read(batch: pa.RecordBatch) -> list[Row]:
             captures.append((row | own | {"source": None, "batch": None}, entry.data or b""))
         else:
             read[place] = {ERROR: "not_html: The row is no HTML page at a web address."}
-    for table, rows in page_rows(captures):
+    for table, rows in page_rows(captures, markdown=markdown):
         if table == REJECTS:
             read |= {row["record_id"]: _failed(row) for row in rows}
         else:

@@ -20,6 +20,7 @@ from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.batches import rows_of
+from udfs.extract.facts.rights import ROBOTS_HEADERS
 from udfs.extract.rows import page_rows
 from udfs.extract.rules import SELECTORS, Rules, changed_hosts
 from udfs.ingest.entries import PUBLISHED_HEADER, TEXT, TITLE_HEADER
@@ -29,7 +30,7 @@ from udfs.urls import site_of
 PAGES_PER_TASK = 1500
 _CARRIED = (
     *("url_key", "site", "content_type", "content_encoding", "last_modified"),
-    *("source", "offset", "batch", "given"),
+    *("source", "offset", "batch", "given", "robots_headers"),
 )
 
 
@@ -101,8 +102,10 @@ def without_truncated(captures: DataFrame) -> DataFrame:
 def earliest_captures(captures: DataFrame) -> DataFrame:
     """The first capture of each version. One with no fetch time counts as the last."""
     ranked = F.struct(F.col("fetched_at").isNull(), "fetched_at", "capture_id", *_CARRIED)
+    to_robots = F.filter("headers", lambda pair: F.lower(pair["name"]).isin(*ROBOTS_HEADERS))
     return (
         captures.withColumn("last_modified", header("headers", "last-modified"))
+        .withColumn("robots_headers", to_robots)
         .groupBy("url", "digest")
         .agg(F.min(ranked).alias("first"))
         .select("url", "digest", *(f"first.{c}" for c in ("fetched_at", "capture_id", *_CARRIED)))

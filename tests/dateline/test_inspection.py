@@ -1,7 +1,7 @@
 import json
 
 from dateline.inspection import inspect_page, render
-from tests.udfs.extract.pages import HEADLINE, STORY, URL, article
+from tests.udfs.extract.pages import HEADLINE, STORY, URL, article, paragraphs
 
 
 def test_the_report_holds_the_page_and_its_evidence():
@@ -24,3 +24,11 @@ def test_a_page_cannot_send_commands_to_the_terminal():
 
 def test_an_empty_page_is_reported():
     assert "no_text" in render(inspect_page(b"", URL))
+
+
+def test_a_block_names_the_rule_that_overruled_the_model():
+    line = "Times are the board's own, as printed on the quay. All rights reserved by the board."
+    report = inspect_page(article(paragraphs([*STORY[:3], line, STORY[3]])), URL)
+    decided = {block["text"]: block["decided_by"] for block in report["blocks"]}
+    assert [decided[text] for text in (HEADLINE, STORY[0], line)] == ["headline", "model", "notice"]
+    assert "[notice] Times are" in render(report)

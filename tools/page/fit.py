@@ -18,8 +18,8 @@ from tools.page.examples import altered_copies
 from tools.page.fit_blocks import fit_classifiers
 from tools.page.fit_titles import fit_ranker
 from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, load_set
-from udfs.extract.body import mark_main_text
-from udfs.extract.classifier import BlockClassifier
+from udfs.extract.choose.body import mark_main_text
+from udfs.extract.choose.classifier import BlockClassifier
 from udfs.extract.dates.read import read_dates
 from udfs.extract.network import Network
 from udfs.extract.read import parse, write_out

@@ -10,10 +10,10 @@ from tools.page.examples import Example
 from tools.page.fit_types import fit_types
 from tools.page.training import fit_network
 from udfs.compiled.pages import Features, Outline, Words, second_round, whole_page
-from udfs.extract.classifier import HOPELESS, BlockClassifier, Lexicon
-from udfs.extract.cues import Cues
+from udfs.extract.choose.classifier import HOPELESS, BlockClassifier, Lexicon
+from udfs.extract.choose.cues import Cues
+from udfs.extract.choose.page_types import vocabulary
 from udfs.extract.network import Network
-from udfs.extract.page_types import vocabulary
 from udfs.extract.signs import claims
 from udfs.extract.words import SLOTS, Floats
 

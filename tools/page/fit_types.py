@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 
 from tools.page.examples import Example
 from tools.page.training import fit_network
-from udfs.extract.page_types import FEW_TERMS, PAGE_TYPES, TERMS, TypeClassifier
+from udfs.extract.choose.page_types import FEW_TERMS, PAGE_TYPES, TERMS, TypeClassifier
 from udfs.extract.words import Floats, Ints
 
 MIN_PAGES = 15

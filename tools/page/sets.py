@@ -11,8 +11,9 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from tools.page.examples import Example, label_blocks
+from udfs.content import as_text
 from udfs.extract.layout import Layout
-from udfs.extract.read import decode_html, parse
+from udfs.extract.read import parse
 from udfs.urls import site_of
 
 # Each set's weight for blocks and for page types. News is what most users read, and is scarce
@@ -62,7 +63,7 @@ def as_example(labelled: Labelled, peer_texts: dict[str, list[str]]) -> Example 
         usable = found > MIN_TEXT_FOUND * len(gold["text"])
     else:
         if page["url"] not in peer_texts:
-            peer_texts[page["url"]] = _ask_peers(decode_html(page["html"], page["content_type"]))
+            peer_texts[page["url"]] = _ask_peers(as_text(page["html"], page["content_type"]))
         (one, tokens), (other, _) = (label_blocks(layout, t) for t in peer_texts[page["url"]])
         labels = np.minimum(one, other)
         either = float(np.maximum(one, other) @ tokens)

@@ -2,8 +2,8 @@ from collections.abc import Collection
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.classifier import Lexicon
-from udfs.extract.cues import Cues
+from udfs.extract.choose.classifier import Lexicon
+from udfs.extract.choose.cues import Cues
 from udfs.extract.layout import Layout
 from udfs.extract.tag_survey import TagSurvey
 from udfs.extract.words import Floats, Ints

@@ -3,6 +3,7 @@
 import re
 from itertools import accumulate, islice
 
+from udfs.extract.choose.story import SENTENCE_ENDS
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import STARTS_BOLD, Block, Layout
 from udfs.extract.render.type_setting import PERMALINK_SIGNS
@@ -19,7 +20,6 @@ MIN_AGREEMENT = 0.3
 MAX_CANDIDATES = 200
 # Blocks above the story, and the least that one must look like a headline: bold will do.
 REACH, MIN_LOOKS = 8, 0.3
-_STOPS = tuple('.!?。！？”"」')
 # An <h1> that matches the title and has prose after it.
 SURE_SCORE = 8.8
 # In UTF-8: two or three words.
@@ -101,7 +101,9 @@ def is_replaced_below(layout: Layout) -> bool:
 
 def _opening(layout: Layout) -> int:
     kept = (
-        i for i, block in enumerate(layout.blocks) if block.kept and block.text.endswith(_STOPS)
+        i
+        for i, block in enumerate(layout.blocks)
+        if block.kept and block.text.endswith(SENTENCE_ENDS)
     )
     return next(kept, 0)
 

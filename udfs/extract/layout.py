@@ -35,6 +35,7 @@ class Block(Struct, gc=False):
     marks: int = 0  # a set of the flags below
     inline_names: str = ""  # tag and class of the inline element that the text starts in
     score: float = 0.0  # the chance that this is main text
+    decided_by: str = "model"  # or the name of the rule that overruled it
 
     @property
     def is_mostly_links(self) -> bool:
@@ -53,6 +54,7 @@ class Box(Struct, gc=False):
     depth: int
     start: int
     end: int = 0
+    has_image: bool = False
 
 
 class Row(Struct, gc=False):

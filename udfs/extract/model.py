@@ -40,6 +40,8 @@ class Page:
     image: str | None = None
     is_paywalled: bool = False
     site_name: str | None = None
+    licence: str | None = None  # of the text, as an SPDX id
+    opt_outs: list[str] = field(default_factory=list)  # what it asks of robots
 
     @cached_property
     def markdown(self) -> str:

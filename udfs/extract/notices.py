@@ -5,11 +5,28 @@ and speaks to its reader. A story is dated, and reports what others said.
 """
 
 import re
+from typing import NamedTuple
 
 from udfs.extract.layout import IS_CODE, Layout
-from udfs.extract.notice_phrases import KINDS, OF_A_STORY, STATUS_LINE, TO_THE_READER, Kind
 from udfs.extract.signs import declared_type
+from udfs.extract.vocabulary import any_of
 
+
+class Kind(NamedTuple):
+    reason: str
+    says: re.Pattern[str]  # what is the matter
+    hints: re.Pattern[str]  # what such a notice goes on to say
+    max_bytes: int
+
+
+_MAX_BYTES = {"bot_check": 1600, "consent_wall": 4000, "error_page": 1600, "outage": 1600}
+KINDS = [
+    Kind(reason, any_of("notices", reason), any_of("notices", f"{reason}_hints"), size)
+    for reason, size in _MAX_BYTES.items()
+]
+STATUS_LINE = any_of("notices", "status_line")  # a title that settles it
+TO_THE_READER = any_of("notices", "to_the_reader")
+OF_A_STORY = any_of("notices", "of_a_story")  # someone is quoted, or tells of their own doings
 _SENTENCE = re.compile(r"[^.!?。！？\n]{8,}")
 # In UTF-8: a status line and one or two sentences.
 MAX_BARE_NOTICE = 400

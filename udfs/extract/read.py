@@ -1,18 +1,20 @@
 """Reading one page, from its bytes to a `Page`."""
 
 from codecs import BOM_UTF8
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from w3lib.encoding import html_encoding, html_to_unicode
-
 from udfs.compiled.pages import walk
+from udfs.content import as_text, charset_of
 from udfs.extract.anchors.read import read_links
-from udfs.extract.body import mark_main_text
+from udfs.extract.choose.body import mark_main_text
+from udfs.extract.choose.table import RULES, BlockRule, apply_rules
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
 from udfs.extract.facts.read import read_facts
+from udfs.extract.facts.rights import Headers
 from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
 from udfs.extract.language import language_of
@@ -26,7 +28,6 @@ from udfs.extract.render.tree import render
 from udfs.extract.rules import Rule, follow_body, follow_title, select
 from udfs.extract.tables import find_rows
 from udfs.extract.titles import Titles
-from udfs.extract.trim.story import trim
 from udfs.extract.unshown import described, read_unshown
 from udfs.extract.verdict import Judgement, judge
 from udfs.extract.wording import choose_title
@@ -50,13 +51,16 @@ def read_page(
     fetched_at: datetime | str | None = None,
     content_type: str | None = None,
     last_modified: str | datetime | None = None,
+    headers: Mapping[str, str] | None = None,
 ) -> Page:
     """Read a page's headline, main text, type, dates and links.
 
     `fetched_at` may be ISO 8601 text, and is taken as UTC if it has no zone. `content_type` and
-    `last_modified` are the HTTP headers. Raises `PageRefused` for a page past a limit.
+    `last_modified` are those HTTP headers, and the others in `headers` are read for `opt_outs`.
+    Raises `PageRefused` for a page past a limit.
     """
-    page = read_with_evidence(html, url, fetched_at, content_type, last_modified).page
+    layout = lay_out(html, url, content_type)
+    page = read_layout(layout, fetched_at, last_modified, (headers or {}).items()).page
     return page._with_markdown_from(partial(read_markdown, html, url, content_type))
 
 
@@ -79,15 +83,18 @@ def read_with_evidence(
     last_modified: str | datetime | None = None,
     rule: Rule | None = None,
 ) -> Reading:
-    if isinstance(fetched_at, str):
-        fetched_at = datetime.fromisoformat(fetched_at)
     return read_layout(lay_out(html, url, content_type, rule), fetched_at, last_modified)
 
 
 def read_layout(
-    layout: Layout, fetched_at: datetime | None, last_modified: str | datetime | None
+    layout: Layout,
+    fetched_at: datetime | str | None,
+    last_modified: str | datetime | None,
+    headers: Headers = (),
 ) -> Reading:
     """Date and judge a page whose main text is written out, and read its links."""
+    if isinstance(fetched_at, str):
+        fetched_at = datetime.fromisoformat(fetched_at)
     fetched_at = in_utc(fetched_at)
     dates = read_dates(layout, layout.url, fetched_at=fetched_at, last_modified=last_modified)
     verdict = judge(layout, dates)
@@ -107,7 +114,7 @@ def read_layout(
         modified_at=dates.modified_at,
         links=read_links(layout, layout.url, fetched_at=fetched_at),
         published_local=dates.published_local,
-        **read_facts(layout, verdict.reason is None)._asdict(),
+        **read_facts(layout, verdict.reason is None, headers)._asdict(),
     )
     return Reading(page, layout, verdict, dates)
 
@@ -122,7 +129,12 @@ def lay_out(
     return layout
 
 
-def write_out(layout: Layout, titles: Titles, ranker: Network | None = None) -> None:
+def write_out(
+    layout: Layout,
+    titles: Titles,
+    ranker: Network | None = None,
+    rules: Sequence[BlockRule] = RULES,
+) -> None:
     """Set the title, text and language of a page whose main text is marked."""
     layout.title = layout.selected.title or choose_title(layout, titles, ranker)
     is_ruled = follow_body(layout)
@@ -131,7 +143,7 @@ def write_out(layout: Layout, titles: Titles, ranker: Network | None = None) -> 
         layout.title = story.title
     find_rows(layout)
     if not is_ruled:
-        trim(layout)
+        apply_rules(layout, rules)
     layout.text = described(layout, main_text(layout))
     layout.language = language_of(layout)
 
@@ -141,7 +153,7 @@ def parse(
 ) -> tuple[Layout, Titles]:
     """The steps that need no fitted model."""
     check_size(html)
-    tree = render(_as_utf8(html, content_type), content_type)
+    tree = render(_as_utf8(html, content_type, url), content_type)
     selected = select(tree, rule or {})
     layout = walk(tree)
     layout.selected = selected
@@ -154,16 +166,11 @@ def parse(
     return layout, titles
 
 
-def _as_utf8(html: bytes | str, content_type: str | None) -> bytes:
+def _as_utf8(html: bytes | str, content_type: str | None, url: str) -> bytes:
     """What the parser takes. It replaces invalid bytes itself, so UTF-8 goes in as it is."""
     if not isinstance(html, str):
         check_is_text(html, content_type)
-        if html_encoding(content_type, html) == "utf-8":
+        if charset_of(html, content_type, url) == "utf-8":
             return bytes(html).removeprefix(BOM_UTF8)
-        html = decode_html(html, content_type)
+        html = as_text(html, content_type, url)
     return html.encode("utf-8", "replace")
-
-
-def decode_html(html: bytes, content_type: str | None = None) -> str:
-    """Turn a page's bytes into text, as a browser would."""
-    return html_to_unicode(content_type, html)[1]

@@ -9,6 +9,7 @@ from schemas.table import Table
 from udfs.batches import Row, collecting_seldom
 from udfs.content import BadEncoding, decompress
 from udfs.extract.layout import Layout
+from udfs.extract.markdown.write import write_markdown
 from udfs.extract.model import PageRefused
 from udfs.extract.parts import Part, find_part
 from udfs.extract.read import lay_out, read_layout
@@ -26,12 +27,14 @@ def page_rows(
     captures: Iterable[tuple[Row, bytes]],
     rules: Rules | None = None,
     exclusions: Sequence[str] = (),
+    *,
+    markdown: bool = False,
 ) -> Iterator[tuple[Table, list[Row]]]:
     pages: list[Row] = []
     for capture, body in captures:
         try:
             with collecting_seldom():
-                page = _read(capture, body, rules or {})
+                page = _read(capture, body, rules or {}, markdown)
             pages.append(_without_links_to(page, exclusions) if exclusions else page)
         except Exception as error:  # one page must never stop a crawl
             yield REJECTS, [_reject_row(capture, error)]
@@ -41,18 +44,21 @@ def page_rows(
     yield PAGES, pages
 
 
-def _read(capture: Row, body: bytes, rules: Rules) -> Row:
+def _read(capture: Row, body: bytes, rules: Rules, markdown: bool) -> Row:
     html = decompress(body, capture["content_encoding"])
     if given := capture.get("given"):
         text = read_text(html, **given)
         html, capture = as_page(text).encode(), capture | {"given": given_columns(text)}
     url = capture["url"].strip()
     rule = None if given else rule_for(rules, url)  # a text has none of its site's markup
-    return _page_row(capture, lay_out(html, url, capture["content_type"], rule))
+    layout = lay_out(html, url, capture["content_type"], rule)
+    row = _page_row(capture, layout)
+    return row | {"markdown": write_markdown(layout)} if markdown else row
 
 
 def _page_row(capture: Row, layout: Layout) -> Row:
-    page = read_layout(layout, capture["fetched_at"], capture["last_modified"]).page
+    headers = [(each["name"], each["value"]) for each in capture.get("robots_headers") or ()]
+    page = read_layout(layout, capture["fetched_at"], capture["last_modified"], headers).page
     links = [
         (link.url, url_key(link.url), link.anchor, link.in_body, link.rel, link.shown_date)
         for link in page.links

@@ -118,5 +118,5 @@ def follow_body(layout: Layout) -> bool:
         body.clear()
         return False
     for block, keep in zip(layout.blocks, kept, strict=True):
-        block.kept, block.score = keep, float(keep)
+        block.kept, block.score, block.decided_by = keep, float(keep), "site_rule"
     return True

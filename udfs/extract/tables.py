@@ -26,7 +26,6 @@ def find_rows(layout: Layout) -> None:
         if box.tag in _CELLS and box.end > box.start and boxes[box.parent].parent in tables:
             tables[boxes[box.parent].parent][box.parent].append(index)
     layout.rows = [row for table in tables for row in _rows(layout, table, tables[table].values())]
-    _keep_whole(layout)
 
 
 def _cell(layout: Layout, index: int) -> int:
@@ -97,15 +96,3 @@ def _grid(any_cell: LexborNode, held: dict[int, range]) -> list[list[range]]:
 def _span(cell: LexborNode, name: str) -> int:
     written = (cell.attrs.get(name) or "").strip()[:4]
     return max(int(written), 1) if written.isdecimal() else 1
-
-
-def _keep_whole(layout: Layout) -> None:
-    """A table that is mostly main text keeps its short cells and its links too."""
-    by_table: dict[int, list[int]] = defaultdict(list)
-    for row in layout.rows:
-        by_table[row.table] += (index for cell in row.cells for index in cell)
-    for indexes in by_table.values():
-        blocks = [layout.blocks[index] for index in indexes if index != layout.headline]
-        if sum(len(block.text) * (2 * block.kept - 1) for block in blocks) > 0:
-            for block in blocks:
-                block.kept = bool(block.text)

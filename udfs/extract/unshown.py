@@ -73,11 +73,11 @@ def _append(layout: Layout, body: LexborNode, story: LexborNode) -> None:
     body.insert_child(story)
     walked = walk(layout.tree)
     for block, old in zip(walked.blocks, layout.blocks, strict=False):
-        block.score = old.score
+        block.score, block.decided_by = old.score, "in_data" if old.kept else old.decided_by
     for block in walked.blocks[len(layout.blocks) :]:
         is_caption = walked.boxes[block.box].tag == "figcaption"
         block.kept = bool(block.text) and not is_caption and block.text != layout.title
-        block.score = float(block.kept)
+        block.score, block.decided_by = float(block.kept), "in_data"
     layout.blocks, layout.boxes, layout.is_from_data = walked.blocks, walked.boxes, True
 
 

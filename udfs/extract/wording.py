@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from rapidfuzz.fuzz import ratio
 
+from udfs.extract.choose.page_types import PAGE_TYPES
 from udfs.extract.headline import find_headline_above_text, is_replaced_below, shown_headline
 from udfs.extract.layout import Layout
 from udfs.extract.network import Network, bundled
-from udfs.extract.page_types import PAGE_TYPES
 from udfs.extract.signs import split_address
 from udfs.extract.titles import MAX_TITLE, SEPARATOR, Title, Titles, comparable, is_site
 from udfs.extract.words import Floats
@@ -34,7 +34,7 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
         find_headline_above_text(layout, titles)
         is_home = split_address(layout.url)[1:] in (("", ""), ("/", ""))
         return shown_headline(layout) or (titles.window.whole if is_home else "") or None
-    if has_a_story and is_replaced_below(layout):
+    if layout.type_chances.get("article", 0) > 0.5 and is_replaced_below(layout):
         return shown_headline(layout)
     shown, window = shown_headline(layout), titles.window
     key = comparable(shown)

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, filterfalse
 
+from udfs.batches import Row
+
 # A site is judged in shares of 64 to 2,048 articles, each of which shows its template.
 LEAST_SHARE, MOST_DOUBLINGS = 64, 5
 # A line is template once it is an aside at the start or end of this many articles, and of
@@ -20,6 +22,8 @@ MIN_ARTICLES, MIN_SITE_SHARE = 3, 0.02
 MANY_ARTICLES = ((4, 0.8), (8, 0.3))
 # Within the body it must be on this share of the site; if as short as a heading, on the larger.
 MIN_SHARE_INSIDE, MIN_SHARE_INSIDE_IF_SHORT = 0.5, 0.9
+# In UTF-8. A first line that is longer is a paragraph.
+MAX_TITLE_BYTES = 120
 # Sizes are in UTF-8, where a sentence is about as long in Chinese as in English.
 MAX_HEADING_BYTES = 30
 # Less than this is a date, a credit or a caption.
@@ -27,6 +31,8 @@ MIN_PROSE_BYTES = 80
 MAX_CREDITS_IN_MARGIN = 2
 
 _CODE = re.compile(r"^[\s<$@]|[;{}]$|^[\W\d]*$|^(?:import|from \S+ import|#include|package) ")
+# A sentence, or a quotation mark or bracket that nothing closes.
+_NEITHER_HEADING_NOR_CODE = re.compile(r"^\w.*[^\W\d][.!。！]$|^[“«「【][^”»」】]*$")
 _TITLE_WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d\u3400-\u9fff]{4,}")
 
 
@@ -54,6 +60,33 @@ def without_template(pages: Sequence[tuple[str | None, str]]) -> list[str]:
     site = _Site(list(articles.values()))
     cleaned = {text: site.cleaned(article) for text, article in articles.items()}
     return [cleaned[text] for _, text in pages]
+
+
+def without_site_title(pages: list[Row]) -> list[Row]:
+    """A `title` that most of a site's different texts have is the site's name.
+
+    The first line of the `text` then takes its place, if that reads as a headline.
+    """
+    # Versions and copies of one article mostly share their longest line.
+    titled = {(page["title"], max(page["text"].split("\n"), key=len)) for page in pages}
+    counts = Counter(title for title, _ in titled)
+    for name, count in counts.items():
+        articles = (
+            {page["article_id"] for page in pages if page["title"] == name}
+            if 2 * count > len(titled)
+            else ()
+        )
+        if name and min(count, len(articles)) >= MIN_ARTICLES:
+            return [
+                page | _headed(page["text"]) if page["title"] == name else page for page in pages
+            ]
+    return pages
+
+
+def _headed(text: str) -> Row:
+    first, _, rest = text.partition("\n")
+    is_headline = _size(first) <= MAX_TITLE_BYTES and first[-1:].isalpha() and first[0].isalnum()
+    return {"title": first, "text": rest} if rest and is_headline else {"title": None}
 
 
 def recurring_lines(pages: Iterable[tuple[str | None, str]]) -> set[str]:
@@ -172,6 +205,8 @@ def _is_about(title: str, own: str, rest: str) -> bool:
 
 
 def _share_needed_inside(line: str) -> float:
+    if _NEITHER_HEADING_NOR_CODE.search(line):
+        return 0  # `MANY_ARTICLES` is enough
     return MIN_SHARE_INSIDE if _is_long(line) else MIN_SHARE_INSIDE_IF_SHORT
 
 

@@ -5,9 +5,12 @@ from pyspark.sql import functions as F
 
 from schemas.articles import ARTICLES
 from schemas.grouping import MEMBERS
-from schemas.pages import PAGE_FACTS
+from schemas.pages import PAGE_FACTS, RIGHTS
 
-OF_THE_PAGE = ("url", "digest", "canonical_url", "site_name", *(fact.name for fact in PAGE_FACTS))
+OF_THE_PAGE = (
+    *("url", "digest", "canonical_url", "site_name"),
+    *(fact.name for fact in (*PAGE_FACTS, *RIGHTS)),
+)
 _KEPT = (
     *("modified_at", "first_fetched_at", "fetched"),
     *("zone", "is_clock_wrong", "feed", "feed_offset", "sitemap"),

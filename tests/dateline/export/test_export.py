@@ -152,6 +152,14 @@ def test_the_example_as_markdown_has_its_structure_and_names_its_captures(
     assert all('\ncapture_id: "' in text for text in files)
 
 
+def test_records_have_markdown_if_asked(export, example_warehouse):
+    path = export("c.parquet", "corpus", "--markdown", warehouse=example_warehouse)
+    assert any("](https://" in text for text in pq.read_table(path)["markdown"].to_pylist())
+    found = documents(export("c.jsonl", "corpus", "--markdown"))
+    assert all(each["metadata"]["markdown"] for each in found)
+    assert {"licence", "opt_outs"} <= found[0]["metadata"].keys()
+
+
 def test_a_warehouse_of_the_first_release_exports_whole(export, tmp_path):
     old = shutil.copytree(Path(__file__).parents[2] / "released/format1", tmp_path / "仓库 [1]'s")
     for name, table in PUBLIC_TABLES.items():

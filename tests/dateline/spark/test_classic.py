@@ -4,6 +4,7 @@ import pytest
 from pyspark.sql import functions as F
 
 from dateline import spark as dl
+from tests.udfs.extract.pages import STORY, URL, article, paragraphs
 from tests.udfs.group.prose import page, reworded, story
 from tests.warehouses import rows
 
@@ -16,7 +17,16 @@ def test_plain_texts_are_grouped_whatever_their_ids(spark):
     grouped = dl.group_copies(frame, "body", "n", min_overlap=0.8, prefix="x_")
     kinds = grouped.groupBy("x_story_id").agg(F.count("*"), F.count("x_copy_kind")).collect()
     assert sorted(tuple(row[1:]) for row in kinds if row[0]) == [(1, 0), (1, 0), (2, 1), (2, 1)]
+    fullest = grouped.where("x_is_fullest").select("x_story_id").collect()
+    assert sorted(row[0] for row in fullest) == sorted(row[0] for row in kinds if row[0])
     assert [row.n for row in grouped.where("x_error is not null").select("n").collect()] == [9]
+
+
+def test_pages_come_with_markdown_if_asked(spark):
+    frame = spark.createDataFrame(
+        [(URL, article(f"<h2>Fares</h2>{paragraphs(STORY)}"))], "url string, html string"
+    )
+    assert dl.read_pages(frame, markdown=True).first().markdown.startswith("## Fares\n\n")
 
 
 def test_a_run_on_a_dataframe_leaves_the_session_as_it_was(spark, tmp_path):

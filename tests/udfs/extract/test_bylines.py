@@ -1,7 +1,8 @@
 import pytest
 
 from tests.udfs.extract.pages import HEADLINE, STORY, URL, paragraphs, site_page
-from udfs.extract.bylines import bylines, is_byline
+from udfs.extract.choose.bylines import is_byline, under_the_headline
+from udfs.extract.choose.story import Story
 from udfs.extract.read import parse, read_page
 
 
@@ -15,7 +16,7 @@ def dropped(html):
     article = next(box for box in layout.boxes if box.tag == "article")
     for block in layout.blocks[layout.headline + 1 : article.end]:
         block.kept = True
-    return [layout.blocks[index].text for index in bylines(layout)]
+    return [layout.blocks[index].text for index in under_the_headline(Story(layout))]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.udfs.extract.pages import URL
 from tests.udfs.extract.soup import soup
 from udfs.compiled.pages import AnyWord, Outline, marked_elements, survey_tags, walk
-from udfs.extract.classifier import block_classifier
+from udfs.extract.choose.classifier import block_classifier
 from udfs.extract.layout import IS_CODE
 from udfs.extract.read import parse
 from udfs.extract.signs import claims

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from tests.udfs.extract.pages import STORY, URL, article, paragraphs, thread
-from udfs.extract import body
+from udfs.extract.choose import body
 from udfs.extract.limits import MAX_DEPTH
 from udfs.extract.read import read_page
 from udfs.extract.rows import page_rows

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tests.udfs.group.prose import paragraphs, story
 from udfs.group.batches import text_id
-from udfs.group.templates import without_template
+from udfs.group.templates import without_site_title, without_template
 
 HEADER = "Follow the Harbour Post for the latest from the islands."
 FOOTER = "Nothing on this site is advice, and none of it may be reprinted without leave in writing."
@@ -36,6 +36,28 @@ def test_headings_and_code_that_posts_share_stay():
     pages = [(f"Post {n}", f"{story(n)}\nSummary\n{story(-n)}\nreturn 0;\n}}") for n in range(1, 6)]
     pages += [(f"Note {n}", story(n)) for n in range(10, 14)]
     assert without_template(pages) == [text for _, text in pages]
+
+
+def test_a_scrap_inside_a_third_of_the_articles_goes_and_a_heading_stays():
+    def pages(line):
+        inside = [(f"Post {n}", f"{story(n)}\n{line}\n{story(-n)}") for n in range(1, 10)]
+        return inside + [(f"Note {n}", story(n)) for n in range(10, 27)]
+
+    assert without_template(pages("“Open quote"))[0] == f"{story(1)}\n{story(-1)}"
+    assert "\nIngredients\n" in without_template(pages("Ingredients"))[0]
+
+
+def test_a_title_that_most_different_texts_have_is_the_sites_name():
+    def titles(texts):
+        pages = [{"article_id": n, "title": "Isle Radio", "text": t} for n, t in enumerate(texts)]
+        return [page["title"] for page in without_site_title(pages)]
+
+    assert titles([f"Ferry returns\n{story(1)}", story(2), story(3)]) == [
+        "Ferry returns",
+        None,
+        None,
+    ]
+    assert titles([f"{story(1)}\nUpdate {n}" for n in range(3)]) == ["Isle Radio"] * 3
 
 
 def test_a_short_article_keeps_its_sentence_and_a_page_of_template_keeps_that():

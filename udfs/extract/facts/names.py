@@ -53,7 +53,7 @@ _NOBODY = re.compile(
     r"|our authors?|author .*|.* (?:bio|profile|posts|articles|developer)|home|blog|contact.*"
     r"|copyright.*|creative commons.*|agencies|agenturen|.* admin|marketing|news|nachrichten"
     r"|mon|tue|wed|thu|fri|sat)"
-    r"|佚名|匿名|未知|不详|网络.*|本站.*|本网.*|管理员|小编|编辑|原创|综合.*"
+    r"|佚名|匿名|未知|不详|网络.*|本站.*|本网.*|管理员|[据據].*|(?:本[报報台]|中央社|外[电電]|[专專][题題]|特[别別]|[独獨]家|[即实][時时]|相[关關]|[详詳][细細见見])|小编|编辑|原创|综合.*"
 )
 _PARTICLES = frozenset({
     "van", "von", "der", "den", "de", "del", "della", "di", "da", "do", "dos", "das", "du", "la",
@@ -148,7 +148,7 @@ def _han_names(byline: str) -> list[str]:
     text = _HAN_JOB.sub(" ", byline).strip()
     if end := _HAN_END.search(text):
         text = text[: end.start()]
-        if end[0][-1] in "道導导":
+        if end[0][-1] in "道導导" or end[0].isdigit():  # 台北報導, or 台北11日電
             text = _TAIWANESE_PLACE.sub("", text)
     # A name of two characters is padded to the width of three: 林 宇.
     text = re.sub(r"(?<!\S)(\w) (\w)(?!\S)", r"\1\2", text)

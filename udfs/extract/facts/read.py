@@ -6,6 +6,7 @@ from udfs.extract.facts.authors import read_authors
 from udfs.extract.facts.filing import read_description, read_image, read_section
 from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.paywalls import is_paywalled
+from udfs.extract.facts.rights import Headers, read_licence, read_opt_outs
 from udfs.extract.facts.site import Site
 from udfs.extract.facts.sources import read_source
 from udfs.extract.layout import Layout
@@ -21,9 +22,11 @@ class Facts(NamedTuple):
     image: str | None
     is_paywalled: bool
     site_name: str | None
+    licence: str | None
+    opt_outs: list[str]
 
 
-def read_facts(layout: Layout, is_article: bool) -> Facts:
+def read_facts(layout: Layout, is_article: bool, headers: Headers = ()) -> Facts:
     lines, site = Lines(layout), Site(layout)
     authors = read_authors(layout, lines, site, is_article)
     return Facts(
@@ -34,4 +37,6 @@ def read_facts(layout: Layout, is_article: bool) -> Facts:
         image=read_image(layout, lines, is_article),
         is_paywalled=is_paywalled(layout, lines),
         site_name=site.name,
+        licence=read_licence(layout, lines),
+        opt_outs=read_opt_outs(layout, headers),
     )

@@ -26,11 +26,20 @@ _HAN_LABEL = re.compile(
     r"|[（(【][^（(【）)】，。]{0,14}?(?=(?:记者|記者)[^，。]{2,40}[）)】])"
     r"|^[^，。：“]{0,14}?(?=(?:记者|記者)[^，。？！“]{2,50}$)"
     r"|(?:^|【)(?=[\w、]{2,14}[╱／/]\w{2,6}報導(?:】|$))"
+    # A broadcaster's reporter signs off with a name and 報導, in brackets or after the date.
+    r"|[（(](?=[\u3400-\u9fff、 ]{2,12}[报報][导導道][）)]\W*$)"
+    r"|(?<=\d )(?=[\u3400-\u9fff]{2,4} ?報導$)"
+    r"|(?<=[讯訊]) ?(?=[记記]者[\w、 ]{2,12}[报報][导導道][：:])"
     r"|(?<=日电)[（(](?=[\w、]{2,15}[）)])"
 )
-_MAY_BE_LABELLED_IN_HAN = re.compile("[者文写寫稿笔導电]")
+_MAY_BE_LABELLED_IN_HAN = re.compile("[者文写寫稿笔導电]|道[）)]")
 _NOT_A_HAN_BYLINE = re.compile(
     r"(?:摄|攝|供图|[记記]者(?:会|會|站|节|热线|了解|获悉|采访|从|在|问|：?$))\W*$|图[/／]|[记記]者(?:热线|即时|会|會)"
+)
+_TEAM = re.compile(
+    r"([A-Z][\w.’'-]*(?: [A-Z][\w.’'-]*){0,2}) "
+    r"(?i:reporters?|correspondents?|staff(?: writers?)?|team)"
+    r"(?=$| ?[|,·•]| \d)"
 )
 _DATELINE_REACH = 70
 
@@ -72,6 +81,8 @@ def _after_a_label(lines: Lines, index: int) -> list[str]:
     if not rest and index + 1 < len(lines.texts):  # the label has a line of its own
         index += 1
         rest = lines.texts[index][:_LONGEST_BYLINE]
+    if team := _TEAM.match(rest):
+        return names_in(rest) if is_a_person(team[1]) else [team[0]]
     names = names_in(rest)
     block = lines.blocks[index]
     linked = [anchor.text for anchor in block.anchors if anchor.text]

@@ -9,6 +9,7 @@ from tests.udfs.extract.pages import (
     HEADLINE,
     STORY,
     URL,
+    article,
     paragraphs,
     site_page,
 )
@@ -108,3 +109,25 @@ def test_any_line_gives_short_distinct_names():
         names = names_in(" ".join(chance.choices(pieces, k=chance.randrange(9))))
         assert len(set(names)) == len(names)
         assert all(1 < len(name) <= 60 and name == name.strip() for name in names)
+
+
+@pytest.mark.parametrize("team", ["Harbour Post Reporter", "HP Correspondent", "WHP staff"])
+def test_a_team_may_sign(team):
+    html = article().replace("3 March 2021", f"By {team} | 3 March 2021")
+    assert read_page(html, URL).authors == [team]
+
+
+@pytest.mark.parametrize(
+    ("line", "authors"),
+    [
+        ("（林海生報導）", ["林海生"]),
+        ("港务部门还将增开夜航。（林海 上海报道）", ["林海"]),
+        ("（海港社記者林海生台北3日電）渡輪今日恢復通航。", ["林海生"]),
+        ("港务部门还将增开夜航。（据海港报道）", []),
+        ("（綜合報導）", []),
+    ],
+)
+def test_a_reporter_may_sign_in_brackets(line, authors):
+    body = paragraphs([*CHINESE_STORY, line])
+    html = article(body, headline=CHINESE_HEADLINE, title=CHINESE_HEADLINE)
+    assert read_page(html, URL).authors == authors

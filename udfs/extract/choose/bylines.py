@@ -2,9 +2,10 @@
 
 import re
 
+from udfs.extract.choose.story import Story
 from udfs.extract.dates.labels import read_labels
 from udfs.extract.dates.spellings import find_dates
-from udfs.extract.layout import IS_CODE, Layout
+from udfs.extract.layout import IS_CODE
 
 # In characters: room for two names, a desk, a date and a clock time.
 MAX_BYLINE = 100
@@ -28,8 +29,9 @@ _OF_A_BYLINE = frozenset({"alone", "byline", "label_published", "label_modified"
 _OF_PROSE = frozenset({"dateline", "long_line", "sentence", "range", "label_other"})
 
 
-def bylines(layout: Layout) -> list[int]:
+def under_the_headline(story: Story) -> list[int]:
     """The kept blocks that come between the headline and the story, and only sign or date it."""
+    layout = story.layout
     if layout.headline is None:
         return []
     found = []

@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 from udfs.compiled.pages import Features, Outline, among_peers, second_round, whole_page
-from udfs.extract.cues import Cues
+from udfs.extract.choose.cues import Cues
+from udfs.extract.choose.page_types import TypeClassifier, vocabulary
 from udfs.extract.network import Network, bundled
-from udfs.extract.page_types import TypeClassifier, vocabulary
 from udfs.extract.words import Floats
 
 # The second look never rescues a block that the first is this sure of.

@@ -1,0 +1,201 @@
+"""What follows the story and reads like more of it: other stories, teasers and comments."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from udfs.extract.choose.asides import MAX_LINKS
+from udfs.extract.choose.phrases import COMMENTS, POINTER, READERS_COMMENTS, REPLY
+from udfs.extract.choose.story import HEADINGS, MAX_LABEL, Story
+from udfs.extract.dates.spellings import find_dates
+from udfs.extract.layout import IS_CODE, Block, Box
+from udfs.extract.signs import claims_to_be_a_thread, declared_type
+
+_CUT_SHORT = re.compile(
+    r"(?:\.\.\.|…|read more|continue reading|[阅閱][读讀]全文|[详詳][细細情])\W{0,3}$", re.I
+)
+_ROUND_UP = re.compile(r"^(?:the )?\d\d?\b|\b(?:best|top \d+)\b", re.I)
+_FIRST_NAME = re.compile(r"\s*([^\s\d]*)")
+# A teaser has a title, a blurb and perhaps a label, an author and a date.
+MAX_TEASER_BLOCKS, MAX_TEASER_LENGTH = 8, 700
+# In UTF-8. A shorter link is a tag, or "More".
+MIN_TITLE = 10
+# Cards that score under this share of the story need no label to be teasers.
+DOUBTED = 0.85
+# Blocks between a headline and its date, or between a label and what it leads.
+_NEAR = 4
+# Groups of cards may nest, and each costs its size.
+_MAX_GROUPS = 50
+
+_Cards = list[Box]  # siblings made from one template
+
+
+def _is_single(story: Story) -> bool:
+    """As opposed to a thread, or to a list, whose first post has a linked title above it."""
+    layout, opening = story.layout, story.opening
+    if story.is_thread:
+        return not claims_to_be_a_thread(layout) and any(
+            "repl" not in story.plain(index)
+            for index in _comments_headings(story, len(story.blocks))
+        )
+    above = story.blocks[max(opening - _NEAR, 0) : opening]
+    is_titled = any(story.is_heading(block) and _is_title(story, block) for block in above)
+    return not is_titled or layout.headline_agreement >= 0.6
+
+
+def _headline(story: Story) -> Box | None:
+    layout = story.layout
+    is_sure = layout.headline_agreement > 0.6 and "LiveBlogPosting" not in layout.schema_types
+    if layout.headline is None or not is_sure or not _is_single(story):
+        return None
+    return story.boxes[story.blocks[layout.headline].box]
+
+
+def appended_articles(story: Story) -> Iterator[int]:
+    """An endless page goes on with other stories, each set out like the first."""
+    own = _headline(story)
+    while own and own.depth and own.tag != "article":
+        own = story.boxes[own.parent]
+    if own and own.depth and story.opening < own.end <= story.last:
+        end = own.end
+        for box in story.boxes:
+            is_alike = box.start >= end and box.tag == own.tag and _template(box) == _template(own)
+            heads = story.blocks[box.start : min(box.start + _NEAR, box.end)] if is_alike else ()
+            if any(map(story.is_heading, heads)):
+                yield from range(box.start, end := box.end)
+
+
+def under_a_second_headline(story: Story) -> Iterator[int]:
+    """Sections may be headed like the story, but they are not dated like it."""
+    headline = _headline(story)
+    if headline and (headline.tag == "h1" or (headline.tag in HEADINGS and headline.names)):
+        for index in range(story.opening + 1, story.last):
+            box = story.boxes[story.blocks[index].box]
+            if box.tag == headline.tag and _template(box) == _template(headline):
+                if _is_dated(story, index) and _is_dated(story, story.layout.headline or 0):
+                    yield from range(index, story.last + 1)
+                return
+
+
+def _is_dated(story: Story, heading: int) -> bool:
+    lines = (block.text for block in story.blocks[heading + 1 : heading + _NEAR])
+    short = (line for line in lines if len(line) < 80 and not line.endswith((".", "。")))
+    return any(date.day for line in short for date in find_dates(line))
+
+
+def teaser_cards(story: Story) -> Iterator[int]:
+    """A round-up also has linked titles, but it is neither cut short nor called "related"."""
+    for cards, label in _cards(story):
+        start, end = cards[0].start, cards[-1].end
+        is_labelled = bool(label and POINTER.match(story.plain(label)))
+        is_doubted = _best_score(story, start, end) < DOUBTED * _story_score(story)
+        titled = cut_short = 0
+        for card in cards:
+            blocks = story.blocks[card.start : min(card.end, card.start + MAX_TEASER_BLOCKS + 1)]
+            length = sum(len(block.text) for block in blocks)
+            if len(blocks) <= MAX_TEASER_BLOCKS and length <= MAX_TEASER_LENGTH:
+                titled += any(_is_title(story, block) for block in blocks)
+                cut_short += any(_CUT_SHORT.search(block.text[-20:]) for block in blocks)
+        if titled >= 0.6 * len(cards) and (
+            is_labelled or is_doubted or 2 * cut_short >= len(cards)
+        ):
+            yield from [label] if is_labelled else []
+            # What lies among doubted cards is advertising.
+            yield from range(start, end) if is_doubted else _within(cards)
+
+
+def comment_cards(story: Story) -> Iterator[int]:
+    for cards, label in _cards(story):
+        if label and any(
+            each.fullmatch(story.plain(label)) for each in (COMMENTS, READERS_COMMENTS)
+        ):
+            if not any(b.marks & IS_CODE for b in story.blocks[cards[0].start : cards[0].end][:3]):
+                yield from (label, *_within(cards))
+            continue
+        signed = 0
+        for card in cards:
+            ends = (card.start, card.start + 1, card.end - 2, card.end - 1)
+            short = (story.plain(index) for index in ends if len(story.blocks[index].text) < 80)
+            signed += any(map(REPLY.fullmatch, short))
+        if signed >= max(2, 0.7 * len(cards)):
+            yield from _within(cards)
+
+
+def under_a_comments_heading(story: Story) -> Iterator[int]:
+    """All after it, unless it came early and what follows is likelier to be the story."""
+    end = len(story.blocks)
+    for heading in islice(_comments_headings(story, story.last + 1), 1):
+        is_late = _best_score(story, story.opening, heading + 1) > 0.9 * _best_score(
+            story, heading, end
+        )
+        if is_late and _is_single(story):
+            yield from range(heading, end)
+
+
+def under_a_pointer(story: Story) -> Iterator[int]:
+    """Teasers with no box of their own: a linked title, then a blurb, two times or more."""
+    blocks = story.blocks
+    for label in _short_headings(story, story.last + 1):
+        if POINTER.match(story.plain(label)) and _is_single(story):
+            end, limit = label + 1, min(len(blocks), label + 2 * MAX_LINKS) - 1
+            while end < limit and _is_title(story, blocks[end]):
+                if blocks[end + 1].is_mostly_links or len(blocks[end + 1].text) > MAX_TEASER_LENGTH:
+                    break
+                end += 2
+            if end > label + 3:
+                yield from range(label, end)
+
+
+def _is_a_label(block: Block) -> bool:
+    return 0 < len(block.text) <= MAX_LABEL and not block.linked
+
+
+def _short_headings(story: Story, end: int) -> Iterator[int]:
+    blocks = enumerate(story.blocks[story.opening : end], story.opening)
+    return (index for index, block in blocks if _is_a_label(block) and story.is_heading(block))
+
+
+def _comments_headings(story: Story, end: int) -> Iterator[int]:
+    for index in _short_headings(story, end):
+        if READERS_COMMENTS.fullmatch(story.plain(index)):
+            yield index
+
+
+def _story_score(story: Story) -> float:
+    """On a list or in a round-up the cards are the main text, however they score."""
+    layout, score = story.layout, _best_score(story, story.opening, story.opening + _NEAR)
+    if score < 0.7 or _ROUND_UP.search(layout.title or ""):
+        return 0
+    says_article = declared_type(layout) == "article" and layout.headline_agreement > 0.9
+    return score if says_article else score * layout.type_chances.get("article", 0) ** 2
+
+
+def _best_score(story: Story, start: int, end: int) -> float:
+    return max(block.score for block in story.blocks[start:end])
+
+
+def _template(box: Box) -> tuple[str, str]:
+    found = _FIRST_NAME.match(box.names, 0, 100)
+    return box.tag, found[1] if found else ""
+
+
+def _cards(story: Story) -> Iterator[tuple[_Cards, int]]:
+    """Cards after the story's opening, with the label above them or else 0."""
+    opening, last = story.opening, story.last
+    groups: dict[tuple[int, tuple[str, str]], _Cards] = defaultdict(list)
+    for box in takewhile(lambda box: box.start <= last + MAX_TEASER_BLOCKS, story.boxes):
+        if box.end > opening and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
+            groups[box.parent, _template(box)].append(box)
+    later = [each for each in groups.values() if len(each) > 1 and opening < each[0].start <= last]
+    for cards in later[:_MAX_GROUPS] if later and _is_single(story) else ():
+        before = range(cards[0].start - 1, max(cards[0].start - _NEAR, opening), -1)
+        yield cards, next((index for index in before if _is_a_label(story.blocks[index])), 0)
+
+
+def _within(cards: _Cards) -> Iterator[int]:
+    return (index for card in cards for index in range(card.start, card.end))
+
+
+def _is_title(story: Story, block: Block) -> bool:
+    return len(block.text[:MIN_TITLE].encode()) >= MIN_TITLE and story.leads_on_site(block)

@@ -21,22 +21,19 @@ import numpy as np
 
 from benchmarks.generated_stories import generated_searches, generated_stories
 from benchmarks.servers import serving
+from jobs.engine.writing import write_all
 from jobs.stages.index.shards import shard_count, shard_rows
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.store import Store
-from jobs.warehouse.writer import TableWriter
-from schemas.search import INDEX_FILES, INDEX_SHARDS
+from schemas.search import INDEX_FILES
 
 Answer = tuple[float, bool, bool]  # its seconds, whether it failed, and whether it found a story
 
 
-def write_shard(store: Store, total: int, numbers: range) -> dict[str, list[DataFile]]:
-    writers = {table.name: TableWriter(store, table) for table in (INDEX_FILES, INDEX_SHARDS)}
-    for table, rows in shard_rows(generated_stories(numbers, total)):
-        if table.name in writers:
-            writers[table.name].write(rows)
-    return {name: writer.close() for name, writer in writers.items()}
+def write_shard(store: Store, total: int, numbers: range) -> list[DataFile]:
+    rows = shard_rows(generated_stories(numbers, total))
+    return write_all(store, (output for output in rows if output[0] == INDEX_FILES))[INDEX_FILES]
 
 
 def build(warehouse: str, stories: int, cores: int) -> None:
@@ -44,8 +41,7 @@ def build(warehouse: str, stories: int, cores: int) -> None:
     shares = [range(n * stories // shards, (n + 1) * stories // shards) for n in range(shards)]
     with writing(warehouse) as publisher, ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         for files in pool.map(partial(write_shard, publisher.store, stories), shares):
-            for table in (INDEX_FILES, INDEX_SHARDS):
-                publisher.add(table, files[table.name])
+            publisher.add(INDEX_FILES, files)
         publisher.publish()
         size = sum(file.bytes for file in publisher.snapshot.files(INDEX_FILES))
     seconds = time.monotonic() - started

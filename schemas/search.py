@@ -21,30 +21,23 @@ INDEXED = Table(
     public=False,
 )
 
-INDEX_SHARDS = Table(
-    "index_shards",
-    "shard",
+INDEX_FILES = Table(
+    "index_files",
+    "piece of a shard's file, and one more for each shard, its header",
     (
         _SHARD,
-        Column("first_day", DATE, "The earliest `published_date` in it; null if none has one."),
+        Column("is_header", BOOL, "A header has the days and the analyser, and a piece the rest."),
+        Column("first_day", DATE, "The shard's earliest `published_date`; null if it has none."),
         Column("last_day", DATE, "The latest."),
         Column("first_copy_day", DATE, "The earliest of its stories' copies."),
         Column("last_copy_day", DATE, "The latest."),
         Column("analyser", STRING, "The layout and the libraries that made its terms."),
-    ),
-    public=False,
-)
-
-INDEX_FILES = Table(
-    "index_files",
-    "piece of a shard's file",
-    (
-        _SHARD,
         Column("name", STRING, "The file's name."),
         Column("offset", LONG, "The piece's place in the file."),
         Column("bytes", BYTES, "The piece."),
     ),
-    order=("shard",),
+    # Headers lie apart, so a reader chooses its shards without opening the others' files.
+    order=("is_header", "shard"),
     # A reader fetches a piece when it first needs it.
     row_group_bytes=PIECE_BYTES,
     public=False,

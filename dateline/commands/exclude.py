@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from dateline.search.cache import Cache
+from dateline.search.shards import headers_of
 from jobs.engine.session import Spark
 from jobs.pipeline.arguments import add_options, given_options
 from jobs.pipeline.exclusion import Addresses, Covered, exclude
@@ -12,7 +13,6 @@ from jobs.pipeline.runner import open_pipeline
 from jobs.warehouse.errors import DatelineError, WrongUse
 from jobs.warehouse.snapshot import Snapshot
 from schemas.exclusions import exclusion_for
-from schemas.search import INDEX_SHARDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -91,5 +91,4 @@ def _show(heading: str, addresses: Addresses) -> None:
 
 def _clear_search_cache(snapshot: Snapshot) -> None:
     """The purge has replaced every shard, and this machine may have copies of the old ones."""
-    shards = snapshot.dataset(INDEX_SHARDS).to_table(["shard"])["shard"]
-    Cache(snapshot).keep_only(shards.to_pylist())
+    Cache(snapshot).keep_only(header["shard"] for header in headers_of(snapshot))

@@ -94,7 +94,7 @@ class Cache:
 
     def _pieces_of(self, shard: str) -> Iterable[Piece]:
         for file in self._snapshot.files(INDEX_FILES):
-            if file.may_hold("shard", shard):
+            if file.may_hold("shard", shard) and file.may_hold("is_header", False):
                 with self._snapshot.store.open(file.path) as source:
                     parquet = pq.ParquetFile(source, pre_buffer=True)
                     rows = parquet.read(["shard", "name", "offset"], use_threads=False).to_pylist()
@@ -103,7 +103,7 @@ class Cache:
                 )
                 places = ((group, row) for group, size in enumerate(sizes) for row in range(size))
                 for row, place in zip(rows, places, strict=True):
-                    if row["shard"] == shard:
+                    if row["shard"] == shard and row["name"]:
                         yield Piece(row["offset"], shard, Path(row["name"]).name, file, *place)
 
     def _marker(self, piece: Piece) -> Path:

@@ -19,7 +19,7 @@ from tantivy import DocAddress, Index, Query, Searcher
 from dateline.search.cache import Cache, Piece
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
-from schemas.search import INDEX_SHARDS, INDEXED
+from schemas.search import INDEX_FILES, INDEXED
 from udfs.index.document import schema
 from udfs.index.periods import Days, Period
 from udfs.index.summary import SUMMARIES, Place, read_summary
@@ -67,9 +67,9 @@ class Shards:
 
     @cached_property
     def _rows(self) -> list[dict[str, Any]]:
-        rows = self._snapshot.dataset(INDEX_SHARDS).to_table().sort_by("shard").to_pylist()
+        rows = headers_of(self._snapshot)
         self._cache.keep_only(row["shard"] for row in rows)
-        return list(rows)
+        return rows
 
     @cached_property
     def _deletions(self) -> pa.Table:
@@ -112,6 +112,11 @@ class Shards:
             _link(view, marks.iterdir())
             folder = marks
         return dict(json.loads((folder / _META).read_text()))
+
+
+def headers_of(snapshot: Snapshot) -> list[dict[str, Any]]:
+    columns = [name for name in INDEX_FILES.names if name != "bytes"]
+    return list(snapshot.lookup(INDEX_FILES, [True], columns).sort_by("shard").to_pylist())
 
 
 def _link(folder: Path, files: Iterable[Path]) -> None:

@@ -11,10 +11,8 @@ from jobs.stages.index.shards import shard_count, shard_writer, shards_to_redo
 from jobs.stages.index.stories import fingerprints, with_contents
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
-from schemas.search import INDEX_FILES, INDEX_SHARDS, INDEXED
+from schemas.search import INDEX_FILES, INDEXED
 from udfs.index.terms import analyser_version
-
-_CONTENTS = (INDEX_FILES, INDEX_SHARDS)
 
 
 def index(work: Work) -> None:
@@ -30,7 +28,7 @@ def index_stories(work: Work) -> None:
     work.counts["in"] = new.count
 
     redone = shards_to_redo(tallies(work.table(INDEXED)), new.count, purge=has_new_exclusions(work))
-    folded = dissolve(work, redone, INDEXED, *_CONTENTS)
+    folded = dissolve(work, redone, INDEXED, INDEX_FILES)
     work.counts["folded"] = folded.count
     if total := (pending := new.saved().plus(folded)).count:
         tasks = shard_count(total, work.runner.cores, folding=folded.count > 0)
@@ -50,7 +48,7 @@ STAGE = Stage(
     "index",
     version=3,
     reads=(STORIES, ARTICLES, CONTEXT, *captures.READS),
-    writes=(INDEXED, *_CONTENTS, *captures.WRITES),
+    writes=(INDEXED, INDEX_FILES, *captures.WRITES),
     run=index,
     mixes_methods=False,
     analyser=analyser_version(),

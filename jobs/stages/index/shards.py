@@ -12,9 +12,10 @@ from typing import Any
 import pyarrow as pa
 
 from jobs.engine.shards import Tally
+from jobs.engine.writing import END_OF_FILE
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.writer import Rows
-from schemas.search import INDEX_FILES, INDEX_SHARDS, INDEXED, PIECE_BYTES
+from schemas.search import INDEX_FILES, INDEXED, PIECE_BYTES
 from schemas.table import Table
 from udfs.batches import naming, rows_of
 from udfs.index.document import document_of, new_index
@@ -54,11 +55,11 @@ def shard_count(stories: int, cores: int, *, folding: bool) -> int:
     return needed if folding else max(needed, min(cores, stories // MIN_TASK_STORIES))
 
 
-def shard_writer() -> Callable[[Iterator[pa.RecordBatch]], Iterator[tuple[Table, Rows]]]:
+def shard_writer() -> Callable[[Iterator[pa.RecordBatch]], Iterator[tuple[Table, Rows | None]]]:
     """Made on the driver, and run on the executors."""
     of_driver = analyser_version()
 
-    def write(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows]]:
+    def write(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[Table, Rows | None]]:
         if analyser_version() != of_driver:
             raise DatelineError(
                 f"An executor would index with {analyser_version()}, and the driver with "
@@ -69,7 +70,7 @@ def shard_writer() -> Callable[[Iterator[pa.RecordBatch]], Iterator[tuple[Table,
     return write
 
 
-def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]]:
+def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows | None]]:
     """Index stories in a temporary folder, and give its files as rows."""
     stories = iter(stories)
     first = list(islice(stories, 1))
@@ -89,13 +90,19 @@ def shard_rows(stories: Iterable[dict[str, Any]]) -> Iterator[tuple[Table, Rows]
                 listed.append(entry | {"shard": shard, "is_deleted": False})
                 days.add(story["published_date"])
                 copy_days.update(member["published_date"] for member in story["members"])
-        row = {"shard": shard, "analyser": analyser_version()}
-        yield INDEX_SHARDS, [row | _ends("day", days) | _ends("copy_day", days | copy_days)]
+        header = {"shard": shard, "is_header": True, "analyser": analyser_version()}
+        yield INDEX_FILES, [header | _ends("day", days) | _ends("copy_day", days | copy_days)]
+        yield INDEX_FILES, END_OF_FILE
         yield INDEXED, listed
         for path in sorted(Path(folder).glob("[!.]*")):
             with path.open("rb") as file:
                 for offset in range(0, path.stat().st_size, PIECE_BYTES):
-                    piece = {"shard": shard, "name": path.name, "offset": offset}
+                    piece = {
+                        "shard": shard,
+                        "is_header": False,
+                        "name": path.name,
+                        "offset": offset,
+                    }
                     yield INDEX_FILES, [piece | {"bytes": file.read(PIECE_BYTES)}]
 
 

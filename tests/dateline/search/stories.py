@@ -93,7 +93,7 @@ def publish(warehouse, stories, shards=None):
         write_tables(publisher, stories)
         for shard in [stories] if shards is None else shards:
             for table, rows in shard_rows(shard):
-                publisher.write(table, rows)
+                publisher.write(table, rows or [])
             seen = {name: publisher.draft.table(name).revision for name in ("stories", "articles")}
             publisher.draft.stages["index"] = StageState(2, {}, seen, [])
         publisher.publish()
@@ -106,6 +106,7 @@ def delete(warehouse, *stories):
     with writing(str(warehouse)) as publisher:
         entries = publisher.snapshot.dataset(INDEXED).to_table().to_pylist()
         publisher.drop(INDEXED, publisher.snapshot.files(INDEXED))
+        ids |= {entry["story_id"] for entry in entries if entry["is_deleted"]}
         publisher.write(INDEXED, [e | {"is_deleted": e["story_id"] in ids} for e in entries])
         publisher.publish()
 

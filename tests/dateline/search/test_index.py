@@ -10,6 +10,8 @@ from dateline.web.app import create_app
 from jobs.stages.index import shards
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
+from jobs.warehouse.store import Store
+from schemas.search import INDEX_FILES
 from tests.dateline.search.stories import (
     ALL,
     PHONE,
@@ -72,6 +74,12 @@ def test_a_reader_fetches_only_the_shards_of_the_days_that_it_searches(tmp_path,
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     index = opened(publish(tmp_path / "w", ALL, shards=[[PHONE], [PRUNING], [RECIPE]]))
     assert fetched() == 0
+    read, open_file = set(), Store.open
+    monkeypatch.setattr(Store, "open", lambda *given: read.add(given[1]) or open_file(*given))
+    assert len(index.shards.with_stories_of(None)) == 3
+    assert {
+        f.bounds["is_header"][0] for f in index.snapshot.files(INDEX_FILES) if f.path in read
+    } == {True}
     assert index.find(Search.parse({"query": "apple", "from": "2021"})).count() == 1
     assert fetched() == 1
     assert len(found(index, "apple")) == fetched() == 3

@@ -31,10 +31,10 @@ def test_only_changes_are_indexed_and_what_they_replace_stops_matching(dateline,
     assert found(query="apple") == ["Pruning", "A record harvest", "Pie"]
     assert [entry["is_deleted"] for entry in rows(tmp_path, "indexed")] == [False] * 5
 
-    before = rows(tmp_path, "index_shards")
+    before = {entry["shard"] for entry in rows(tmp_path, "indexed")}
     with writing(str(tmp_path)) as publisher:
         publisher.draft.stages["index"].settings["analyser"] = "tantivy 0.1"
         publisher.publish()
     dateline("index", "--warehouse", tmp_path)
-    assert not any(shard in before for shard in rows(tmp_path, "index_shards"))
+    assert before.isdisjoint(piece["shard"] for piece in rows(tmp_path, "index_files"))
     assert found(query="apple") == ["Pruning", "A record harvest", "Pie"]

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from udfs.batches import Row
 from udfs.group.stubs import is_stub, notices_among
-from udfs.group.templates import recurring_lines, without_template
+from udfs.group.templates import recurring_lines, without_site_title, without_template
 from udfs.overlap.likeness import likeness
 
 # Words are compared without case or punctuation, but a new version has changed something.
@@ -43,6 +43,7 @@ def versions_of(pages: Iterable[Row]) -> Iterator[Row]:
     """
     usual: Row = {"is_current": False, "is_stub": False, "is_notice": False}
     pages = [page | usual | {"fetches": _fetches_of(page)} for page in pages]
+    pages = without_site_title(pages)
     notices = notices_among((page["url"], page["text"]) for page in pages)
     histories: list[list[Row]] = []
     for _, same in groupby(pages, itemgetter("article_id")):

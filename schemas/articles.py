@@ -25,13 +25,17 @@ ARTICLES = Table(
         Column("article_id", STRING, "Hash of `url_key`."),
         Column("url", STRING, "As supplied."),
         Column("url_key", STRING, "As in `captures`."),
-        Column("aliases", list_of(STRING), "Other URLs of the same article."),
+        Column(
+            "aliases",
+            list_of(STRING),
+            "Other URLs of the same article, such as one that it moved from.",
+        ),
         Column("digest", STRING, "The body in `payloads`."),
         Column("site", STRING, "Registrable domain."),
         Column("title", STRING, "The headline."),
         Column("text", STRING, "Main text without the site's template, a block to a line."),
         Column("language", STRING, "ISO 639-1 code."),
-        Column("story_id", STRING, "The smallest `article_id` among its copies."),
+        Column("story_id", STRING, "As in `stories`."),
         Column(
             "is_origin",
             BOOL,
@@ -107,7 +111,11 @@ STORIES = Table(
     "stories",
     "group of copies, singles too",
     (
-        Column("story_id", STRING, "The smallest `article_id` among its copies."),
+        Column(
+            "story_id",
+            STRING,
+            "The smallest `article_id` among its copies and their old addresses.",
+        ),
         Column("title", STRING, "The origin's headline."),
         Column("origin_id", STRING, "`article_id` of the origin."),
         Column("origin_url", STRING, "URL of the earliest credible copy."),

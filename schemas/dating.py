@@ -21,6 +21,7 @@ CLUE = struct(
     kind=STRING, url=STRING, day=DATE, key=STRING, pages=INT, site=STRING, fetched=DATE, via=STRING
 )
 _ENTRY = struct(by=TIME, day=DATE, at=TIME, offset=INT, url=STRING, via=STRING)
+_MOVE = struct(url=STRING, location=STRING)
 _BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT, chain=list_of(EVIDENCE))
 # A `udfs.date.model.Verdict`, and the article that it is on.
 VERDICT = struct(
@@ -75,6 +76,7 @@ OWN_DATES = Table(
         Column("modified_at", TIME, "As in `articles`."),
         Column("first_fetched_at", TIME, "As in `articles`."),
         Column("header_day", DATE, "The earliest credible Last-Modified."),
+        Column("move", _MOVE, "Its last fetch, if that gave a permanent redirect."),
         Column("feed_offset", INT, "The zone in which its feed's time reads as its own."),
         Column("day", DATE, "Where the page settles it; null where the crawl must."),
         Column("is_listed", BOOL, "Whether some page prints a date beside a link to it."),

@@ -1,7 +1,7 @@
 """Sites, cases, verdicts and stories as Arrow batches."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from schemas.articles import ARTICLES, STORIES
 from schemas.dating import SITE_CLOCKS, VERDICT
-from schemas.table import DATE, DOUBLE, STRING, struct
 from udfs.batches import Batches, Row, batches_of, naming, rows_of
 from udfs.date.clocks import feed_day
 from udfs.date.model import Case, Clue, Kind, Step, Verdict
@@ -18,13 +17,8 @@ from udfs.date.stories import placed
 from udfs.date.zones import Reading, site_clock
 
 VERDICTS = pa.schema(VERDICT)
-PLACED = pa.schema(
-    [
-        *ARTICLES.arrow,
-        ("story", pa.struct(STORIES.arrow)),
-        ("reprint", struct(origin_site=STRING, month=DATE, lag_hours=DOUBLE)),
-    ]
-)
+# Rows hold whole articles.
+_ARTICLES_AT_ONCE = 500
 
 
 def site_clocks(batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -55,20 +49,16 @@ def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
     return batches_of(map(judged, rows_of(batches)), VERDICTS)
 
 
-def placed_rows(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Takes articles sorted by story, and within it as `placed` wants them."""
-    stories = groupby(rows_of(batches), itemgetter("story_id"))
-    return batches_of((row for _, articles in stories for row in placed(articles)), PLACED)
-
-
 def articles_and_stories(batches: Batches) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
-    """The result of `placed_rows`, as rows of `articles` and of `stories`."""
-    names = {"origin_site": "origin_site", "month": "origin_month", "lag_hours": "lag_hours"}
-    for rows in placed_rows(batches):
-        articles = rows.drop_columns(list(names.values()))
-        for name, values in zip(names.values(), rows["reprint"].flatten(), strict=True):
-            articles = articles.append_column(name, values)
-        yield articles, pa.RecordBatch.from_struct_array(rows["story"].drop_null())
+    """Takes articles sorted by story, and within it as `placed` wants them."""
+    by_story = groupby(rows_of(batches), itemgetter("story_id"))
+    rows = (row for _, articles in by_story for row in placed(articles))
+    while articles := list(islice(rows, _ARTICLES_AT_ONCE)):
+        stories = [article["story"] for article in articles if article["is_origin"]]
+        yield (
+            pa.RecordBatch.from_pylist(articles, ARTICLES.arrow),
+            pa.RecordBatch.from_pylist(stories, STORIES.arrow),
+        )
 
 
 def _case(row: Row) -> Case:

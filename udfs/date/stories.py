@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from udfs.batches import Row, naming
 from udfs.date.clocks import with_clock
+from udfs.date.moves import without_old_addresses
 from udfs.date.order import lag_hours, timing_of
 from udfs.date.origins import Origin, find_origin
 from udfs.overlap.likeness import likeness
@@ -25,10 +26,11 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
     """Takes one story's articles in order of their days.
 
     The origin comes out last, with the row of `stories` as its `story`. The first copy on each
-    other site has a `reprint`, if the origin is certain or likely.
+    other site has an `origin_site`, if the origin is certain or likely.
     """
+    articles = iter(articles)
+    earliest = list(map(_timed, without_old_addresses(list(islice(articles, MAX_CANDIDATES)))))
     rest: Iterator[Row] = map(_timed, articles)
-    earliest = list(islice(rest, MAX_CANDIDATES))
     with naming(earliest[0]["url"]):
         origin, dated = find_origin(earliest)
     if (more := next(rest, None)) is not None:
@@ -37,14 +39,15 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
             origin = origin._replace(certainty="likely")
     first, story = origin.article, _story(origin, dated)
     copies, sites = 1, {first["site"]}
-    if others := [article for article in earliest if article is not first]:
+    if more or len(earliest) > 1:
+        others = (article for article in earliest if article is not first)
         compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
         for article in chain(sorted(others, key=_out_by), rest):
             with naming(article["url"]):
                 is_reprint = article["site"] not in sites and origin.is_known
-                reprint = _reprint(first, dated, article) if is_reprint else None
+                reprint = _reprint(first, dated, article) if is_reprint else {}
                 kind = compare(article["text"] or "")._asdict()
-            yield article | kind | _standing(origin, article) | {"reprint": reprint}
+            yield article | kind | _standing(origin, article) | reprint
             copies += 1
             sites.add(article["site"])
     story |= {"copies": copies, "sites": len(sites)}
@@ -70,7 +73,7 @@ def _reprint(origin: Row, dated: Row, copy: Row) -> Row:
     has_month = day and dated["published_precision"] != "year"
     return {
         "origin_site": origin["site"],
-        "month": day.replace(day=1) if has_month else None,
+        "origin_month": day.replace(day=1) if has_month else None,
         "lag_hours": lag_hours(timing_of(origin), timing_of(copy)),
     }
 

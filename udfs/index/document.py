@@ -14,7 +14,7 @@ from udfs.index.periods import period_term, periods_mentioned
 from udfs.index.published import Published
 from udfs.index.summary import texts_of
 from udfs.index.terms import Form, analyzer, plain, spaced_for_index
-from udfs.urls import short_hash, url_key
+from udfs.urls import article_id, short_hash, url_key
 
 UNDATED_MONTH = 0
 _TEXT_FIELDS = ("words", "title", "author")
@@ -79,7 +79,9 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
         name: [member[name] for member in members]
         for name in ("article_id", "url_key", "site", "language")
     }
-    terms["alias"] = (url_key(url) for member in members for url in member["aliases"] or ())
+    terms["alias"] = aliases = [url_key(url) for m in members for url in m["aliases"] or ()]
+    # A link to a page that has since moved still finds its story.
+    terms["article_id"] = [*terms["article_id"], *map(article_id, aliases)]
     terms["copy"] = copy_terms(story, list(map(Copy.of, members)))
     terms["headline"] = map(headline_term, titles)
     terms["area"] = (term for place in places for term in _area_terms(place))

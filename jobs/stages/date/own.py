@@ -17,7 +17,7 @@ OWN_DATE = (
 )
 OF_MEMBERS = ("url_key", "url", "site", "story_id", "language")
 OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", *OWN_DATE)
-OF_CAPTURES = ("url_key", "status", "fetched_at", "headers")
+OF_CAPTURES = ("url_key", "url", "status", "fetched_at", "headers")
 OF_LISTS = ("source", "source_key", "target", "target_key", "shown_date")
 
 # Servers with no clock, and builds made to be reproducible, send 1970 or 1980.
@@ -44,6 +44,7 @@ def with_own_dates(
     by_key = facts.groupBy("url_key").agg(
         F.min("claim").alias("claim"),
         F.max("revision")["modified_at"].alias("modified_at"),
+        F.max("answer")["move"].alias("move"),
         *(
             F.min(name).alias(name)
             for name in ("first_fetched_at", "header_day", "feed", "sitemap")
@@ -67,7 +68,7 @@ def with_own_dates(
     return members.join(by_key, "url_key", "left").select(
         *members.columns,
         *(F.when(possible, value).alias(name) for name, value in own.items()),
-        *("modified_at", "first_fetched_at", "header_day", "feed", "sitemap"),
+        *("modified_at", "first_fetched_at", "header_day", "feed", "sitemap", "move"),
         utc_day(fetch).alias("fetched"),
         last_possible.alias("last_possible"),
     )
@@ -98,15 +99,20 @@ def _claims(pages: DataFrame) -> DataFrame:
 
 def _fetches(captures: DataFrame) -> DataFrame:
     """An error page or a redirect does not show that the article was there."""
-    served = captures.where(F.coalesce("status", F.lit(200)).isin(200, 203, 206, 304))
+    is_served = F.coalesce("status", F.lit(200)).isin(200, 203, 206, 304)
+    location = header("headers", "location")
+    is_moved = F.col("status").isin(301, 308) & location.isNotNull()
+    move = F.when(is_moved, F.struct("url", location.alias("location")))
     stamp = F.lower(header("headers", "last-modified"))
     month = F.regexp_extract(stamp, _MONTHS.replace(" ", "|"), 0)
     # By name, because Spark 3.5's `F.array_position` cannot look for a column's value.
     number = F.call_function("array_position", F.split(F.lit(_MONTHS), " "), month).cast("string")
     numbered = F.regexp_replace(stamp, F.lit(_MONTHS.replace(" ", "|")), number)
     day = day_from(numbered, r"\b(\d\d?)[ -](\d\d?)[ -](\d{4})\b", "$3-$2-$1")
-    return served.select(
+    is_credible = is_served & (day >= F.lit(_FIRST_CREDIBLE_HEADER).cast("date"))
+    return captures.where(is_served | is_moved).select(
         "url_key",
-        if_real("fetched_at").alias("first_fetched_at"),
-        F.when(day >= F.lit(_FIRST_CREDIBLE_HEADER).cast("date"), if_real(day)).alias("header_day"),
+        F.when(is_served, if_real("fetched_at")).alias("first_fetched_at"),
+        F.when(is_credible, if_real(day)).alias("header_day"),
+        F.struct("fetched_at", move.alias("move")).alias("answer"),
     )

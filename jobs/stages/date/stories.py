@@ -12,7 +12,7 @@ OF_THE_PAGE = (
     *(fact.name for fact in (*PAGE_FACTS, *RIGHTS)),
 )
 _KEPT = (
-    *("modified_at", "first_fetched_at", "fetched"),
+    *("modified_at", "first_fetched_at", "fetched", "move"),
     *("zone", "is_clock_wrong", "feed", "feed_offset", "sitemap"),
 )
 OF_MEMBERS = [name for name in MEMBERS.names if name in ARTICLES.names]
@@ -52,7 +52,7 @@ def _date_columns() -> list[Column]:
 
 
 def by_story(members: DataFrame, pages: DataFrame, dates: DataFrame, tasks: int) -> DataFrame:
-    """As `udfs.date.batches.placed_rows` takes them."""
+    """As `udfs.date.batches.articles_and_stories` takes them."""
     # The other bounds are days in UTC, and must lead by more than a change of zone.
     is_firm = F.col("published_earliest") == F.col("published_latest")
     order = (

@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 
 from udfs.date.stories import placed
+from udfs.urls import url_key
 
 
 def copy(site, /, published=None, fetched="2024-06-01 12:00", **more):
@@ -13,10 +14,11 @@ def copy(site, /, published=None, fetched="2024-06-01 12:00", **more):
     fetch = datetime.fromisoformat(fetched).replace(tzinfo=UTC)
     nothing = ("zone", "feed", "feed_offset", "sitemap", "site_name", "credited_source")
     return {
-        **dict.fromkeys((*nothing, "canonical_url", "authors")),
+        **dict.fromkeys((*nothing, "canonical_url", "authors", "move", "aliases")),
         "story_id": "story",
         "article_id": site,
         "url": f"https://{site}.example/{site}/{day}",
+        "url_key": url_key(f"https://{site}.example/{site}/{day}"),
         "site": f"{site}.example",
         "title": f"Title on {site}",
         "text": "The same words on every site.",

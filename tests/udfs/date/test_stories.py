@@ -69,16 +69,34 @@ def test_each_copy_is_compared_with_the_origin():
 
 def test_a_site_reprints_a_story_once_and_only_from_a_known_origin():
     def reprints(*copies):
-        return [
-            (row["site"], row["reprint"]) for row in rows_of_story(*copies) if row.get("reprint")
-        ]
+        columns = ("site", "origin_site", "origin_month", "lag_hours")
+        rows = (row for row in rows_of_story(*copies) if "origin_site" in row)
+        return [tuple(row[name] for name in columns) for row in rows]
 
     origin = copy("a", "2021-03-01 09:00+08:00")
     others = copy("b", "2021-03-01 04:30Z"), copy("b", "2021-03-05"), copy("a", "2021-03-05")
-    expected = {"origin_site": "a.example", "month": date(2021, 3, 1), "lag_hours": 3.5}
-    assert reprints(origin, *others) == [("b.example", expected)]
-    assert reprints(origin, copy("c", "2021-03-04"))[0][1]["lag_hours"] == 72
+    assert reprints(origin, *others) == [("b.example", "a.example", date(2021, 3, 1), 3.5)]
+    assert reprints(origin, copy("c", "2021-03-04"))[0][-1] == 72
     assert reprints(origin, copy("c", "2021-03-01")) == []
+
+
+def moved(article, to):
+    return article | {"move": {"url": article["url"], "location": to["url"]}}
+
+
+def test_a_page_that_moved_is_one_article_at_its_last_address_with_its_first_date():
+    first = copy("a", "2019-03-01", fetched="2019-03-02")
+    second, last = copy("b", fetched="2021-01-01"), copy("c", "2023-05-05")
+    [row] = rows_of_story(moved(first, second), moved(second, last), last)
+    assert (row["url"], row["aliases"]) == (last["url"], [first["url"], second["url"]])
+    assert (row["published_date"], row["fetched"]) == (day("2019-03-01"), day("2019-03-02"))
+    assert (row["story"]["copies"], row["story"]["origin_reason"]) == (1, "only_copy")
+
+
+def test_a_move_in_a_circle_or_out_of_the_story_joins_nothing():
+    a, b = WAVE
+    assert story_of(moved(a, b), moved(b, a))["copies"] == 2
+    assert story_of(moved(a, copy("z")), moved(b, b))["copies"] == 2
 
 
 def test_a_failure_names_its_row():

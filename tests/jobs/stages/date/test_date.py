@@ -99,6 +99,12 @@ def crawl():
     crawl.link("home", "old", shown_date=day("2021-07-07"))
     crawl.link("home", "edited", shown_date=day("2023-09-09"))
 
+    for name in ("renamed", "restored"):
+        crawl.article(f"{name}-from", "2020-01-05", at("2020-02-01"), story=name)
+        crawl.capture(f"{name}-from", 301, at("2022-01-01"), {"Location": f"/{name}"})
+        crawl.article(name)
+    crawl.capture("restored-from", 200)
+
     crawl.article("updated", "2023-09-09", modified_at=at("2023-09-09"))
     crawl.link("home", "updated", shown_date=day("2020-04-04"))
 
@@ -216,6 +222,16 @@ def test_a_chain_has_every_link_and_redirect_and_ends_where_the_date_was_printed
         ("linked_from", address("citing-that"), None),
         ("listed", address("home"), day("2022-08-08")),
     ]
+
+
+def test_a_page_that_moved_for_good_is_one_article(articles):
+    renamed = articles["renamed"]
+    assert (renamed.aliases, renamed.published_date) == (
+        [address("renamed-from")],
+        day("2020-01-05"),
+    )
+    assert renamed.first_fetched_at == at("2020-02-01")
+    assert ("renamed-from" in articles, "restored-from" in articles) == (False, True)
 
 
 def test_a_feed_gives_times_and_teaches_the_zone_of_other_pages(articles):

@@ -76,6 +76,7 @@ OWN_DATES = Table(
         Column("modified_at", TIME, "As in `articles`."),
         Column("first_fetched_at", TIME, "As in `articles`."),
         Column("header_day", DATE, "The earliest credible Last-Modified."),
+        Column("reused_at", TIME, "As in `members`."),
         Column("move", _MOVE, "Its last fetch, if that gave a permanent redirect."),
         Column("feed_offset", INT, "The zone in which its feed's time reads as its own."),
         Column("day", DATE, "Where the page settles it; null where the crawl must."),

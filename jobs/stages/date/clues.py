@@ -1,6 +1,7 @@
 """Gathering a few clues of each kind for every article that its page leaves unsettled.
 
 `articles` has `day` where the page settles it, and a null `day` where the crawl must.
+A link to a reused address may mean any article that it has held, so it is no clue.
 """
 
 from pyspark.sql import Column, DataFrame, Window
@@ -51,7 +52,10 @@ def with_listings(articles: DataFrame, links: DataFrame) -> DataFrame:
     # One more list is then no change to an article that its page settles.
     needed = F.when(day.isNull(), F.col("listings"))
     is_listed = F.col("listings").isNotNull()
-    return articles.join(listings, "url_key", "left").withColumns(
+    listed_articles = articles.join(listings, "url_key", "left").withColumn(
+        "listings", F.when(F.col("reused_at").isNull(), F.col("listings"))
+    )
+    return listed_articles.withColumns(
         {"day": day, "is_edit": is_edit, "is_listed": is_listed, "listings": needed}
     )
 
@@ -113,7 +117,7 @@ def sightings(unsettled: DataFrame, links: DataFrame) -> DataFrame:
     seen, fetch = if_real("first_seen"), F.col("first_fetched_at")
     return (
         links.join(
-            unsettled.select("url_key", "first_fetched_at"),
+            unsettled.where(F.col("reused_at").isNull()).select("url_key", "first_fetched_at"),
             F.col("target_key") == F.col("url_key"),
             "inner",
         )
@@ -164,7 +168,7 @@ def earliest_copies(articles: DataFrame) -> DataFrame:
 def with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
     def end(name: str) -> DataFrame:
         listed = F.array_min(F.transform("listings", lambda clue: clue["day"]))
-        return articles.select(
+        return articles.where(F.col("reused_at").isNull()).select(
             F.col("url_key").alias(f"{name}_key"),
             F.col("url").alias(f"{name}_url"),
             F.col("day").alias(f"{name}_day"),

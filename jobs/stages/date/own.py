@@ -15,7 +15,7 @@ OWN_DATE = (
     *("published_date", "published_at", "published_offset", "published_local"),
     *("published_precision", "published_method"),
 )
-OF_MEMBERS = ("url_key", "url", "site", "story_id", "language")
+OF_MEMBERS = ("url_key", "url", "site", "story_id", "language", "reused_at")
 OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", *OWN_DATE)
 OF_CAPTURES = ("url_key", "url", "status", "fetched_at", "headers")
 OF_LISTS = ("source", "source_key", "target", "target_key", "shown_date")
@@ -41,6 +41,10 @@ def with_own_dates(
     facts = _claims(pages)
     for more in (_fetches(captures), entries):
         facts = facts.unionByName(more, allowMissingColumns=True)
+    # At a reused address, only the fetches since then are of this article.
+    reused = members.where(F.col("reused_at").isNotNull()).select("url_key", "reused_at")
+    is_current = F.col("reused_at").isNull() | (F.col("fetched_at") >= F.col("reused_at"))
+    facts = facts.join(reused, "url_key", "left").where(is_current)
     by_key = facts.groupBy("url_key").agg(
         F.min("claim").alias("claim"),
         F.max("revision")["modified_at"].alias("modified_at"),
@@ -91,7 +95,7 @@ def _claims(pages: DataFrame) -> DataFrame:
     )
     revision = F.struct("fetched_at", "modified_at")
     return pages.where("is_article").select(
-        "url_key",
+        *("url_key", "fetched_at"),
         F.when(if_real("published_date").isNotNull(), claim).alias("claim"),
         F.when(if_real("modified_at").isNotNull(), revision).alias("revision"),
     )
@@ -111,7 +115,7 @@ def _fetches(captures: DataFrame) -> DataFrame:
     day = day_from(numbered, r"\b(\d\d?)[ -](\d\d?)[ -](\d{4})\b", "$3-$2-$1")
     is_credible = is_served & (day >= F.lit(_FIRST_CREDIBLE_HEADER).cast("date"))
     return captures.where(is_served | is_moved).select(
-        "url_key",
+        *("url_key", "fetched_at"),
         F.when(is_served, if_real("fetched_at")).alias("first_fetched_at"),
         F.when(is_credible, if_real(day)).alias("header_day"),
         F.struct("fetched_at", move.alias("move")).alias("answer"),

@@ -105,6 +105,13 @@ def crawl():
         crawl.article(name)
     crawl.capture("restored-from", 200)
 
+    for name, published in {"today": "2024-05-30", "latest": None}.items():
+        crawl.article(name, "2020-01-05", at("2020-02-01"))
+        crawl.article(name, published)
+        crawl.tables[MEMBERS][name]["reused_at"] = FETCHED
+        crawl.link("home", name, shown_date=day("2020-01-05"), first_seen=at("2020-02-01"))
+        crawl.link("edited", name, in_body=True, first_seen=at("2020-02-01"))
+
     crawl.article("updated", "2023-09-09", modified_at=at("2023-09-09"))
     crawl.link("home", "updated", shown_date=day("2020-04-04"))
 
@@ -183,6 +190,8 @@ def articles(dated):
         ("static", "unknown None None 2020-03-03"),
         ("garbled", "unknown None None 2024-06-01"),
         ("announced", "unknown None None 2022-02-02"),
+        ("today", "page 2024-05-30 2024-05-30 2024-05-30"),
+        ("latest", "unknown None None 2024-06-01"),
         ("moved", "links 2021-07-07 2021-07-07 2021-07-07"),
         ("updated", "links 2020-04-04 2020-04-04 2020-04-04"),
         ("third", "links 2021-03-01 2021-03-04 2021-03-10"),

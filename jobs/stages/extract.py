@@ -126,5 +126,5 @@ def parse_pages(
 
 
 STAGE = Stage(
-    "extract", version=3, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
+    "extract", version=4, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
 )

@@ -35,6 +35,7 @@ def frame_of_files(
     columns: Sequence[str],
 ) -> DataFrame:
     computed, schema = _computed(table), schema_of(table, columns)
+    stored = stored_among(table, columns)
     if not files:
         return empty_frame(spark, schema)
     if store.is_local:
@@ -45,11 +46,11 @@ def frame_of_files(
             by_folder[path.removesuffix(file.path) + table.folder].append(_unglobbed(path))
 
         def scan(folder: str) -> DataFrame:
-            reader = spark.read.schema(table.spark)
+            reader = spark.read.schema(spark_schema(schema_of(table, stored or table.names)))
             if table.partition:
                 reader = reader.option("basePath", f"file://{folder}")
             rows = reader.parquet(*(f"file://{path}" for path in by_folder[folder]))
-            if list(columns) == table.names and not table.partition:
+            if list(columns) == stored and not table.partition:
                 return rows
             named = (f"{computed[n][1]} as {n}" if n in computed else f"`{n}`" for n in columns)
             return rows.selectExpr(*named)
@@ -59,7 +60,7 @@ def frame_of_files(
     # Arrow reads object stores, so that Spark needs no connector and no second set of credentials.
     def read(file: DataFile) -> Iterator[pa.Table]:
         start = 0
-        for data in read_file(store, table, file, stored_among(table, columns)):
+        for data in read_file(store, table, file, stored):
             yield with_places(data, file, np.arange(start, start + len(data)), schema)
             start += len(data)
 

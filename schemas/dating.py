@@ -36,18 +36,12 @@ VERDICT = struct(
     floor=_BOUND,
     ceiling=_BOUND,
 )
-_KEY = Column("url_key", STRING, "As in `articles`.")
-_FOR_A_CASE = (
-    _KEY,
-    Column("url", STRING, "As in `articles`."),
-    Column("published_date", DATE, "What its first version to give a day says."),
-    Column("published_precision", STRING, "Of that day."),
-    Column("published_method", STRING, "Of that day."),
-    Column("is_edit", BOOL, "Whether that may be the day of an edit."),
-    Column("fetched", DATE, "The day of its first fetch, in UTC."),
-    Column("last_possible", DATE, "The day of that fetch in the easternmost zone."),
-    Column("feed", _ENTRY, "Its earliest entry in its site's feeds."),
-    Column("sitemap", _ENTRY, "Its earliest entry in a sitemap."),
+# An article whose page does not settle its day is a case. The others have null in these.
+CASE = (
+    Column("site_zone", STRING, "Its site's zone, in which its feed's day is read."),
+    Column("clues", list_of(CLUE), "What other pages say of it."),
+    Column("waits_on", list_of(STRING), "The other cases that its clues name."),
+    Column("verdict", VERDICT, "What the clues come to."),
 )
 
 MOVES = Table(
@@ -61,11 +55,20 @@ MOVES = Table(
     public=False,
 )
 
-OWN_DATES = Table(
-    "own_dates",
-    "article, with what its captures, its feeds and the lists that show it say of its date",
+DATINGS = Table(
+    "datings",
+    "article, with all that is known of its date before it is placed in its story",
     (
-        *_FOR_A_CASE,
+        Column("url_key", STRING, "As in `articles`."),
+        Column("url", STRING, "As in `articles`."),
+        Column("published_date", DATE, "What its first version to give a day says."),
+        Column("published_precision", STRING, "Of that day."),
+        Column("published_method", STRING, "Of that day."),
+        Column("is_edit", BOOL, "Whether that may be the day of an edit."),
+        Column("fetched", DATE, "The day of its first fetch, in UTC."),
+        Column("last_possible", DATE, "The day of that fetch in the easternmost zone."),
+        Column("feed", _ENTRY, "Its earliest entry in its site's feeds."),
+        Column("sitemap", _ENTRY, "Its earliest entry in a sitemap."),
         Column("site", STRING, "As in `articles`."),
         Column("story_id", STRING, "As in `articles`."),
         Column("language", STRING, "As in `articles`."),
@@ -88,6 +91,7 @@ OWN_DATES = Table(
         Column("hour", INT, "On its clock."),
         Column("host", STRING, "Its host, if it links to a previous or next post."),
         Column("direction", DOUBLE, "1 if its next post is the newer, -1 if it is the older."),
+        *CASE,
     ),
     order=("first_fetched_at",),
     ranged=True,
@@ -103,19 +107,6 @@ SITE_CLOCKS = Table(
         Column("zone", STRING, "Its zone, as learnt or given."),
         Column("is_clock_wrong", BOOL, "Whether its stated times often follow their fetch."),
         Column("backward_hosts", list_of(STRING), "Those that call the newer post the previous."),
-    ),
-    public=False,
-)
-
-CASES = Table(
-    "cases",
-    "article whose own page does not settle its day",
-    (
-        *_FOR_A_CASE,
-        Column("zone", STRING, "Its site's."),
-        Column("clues", list_of(CLUE), "What other pages say of it."),
-        Column("waits_on", list_of(STRING), "The unsettled articles that its clues name."),
-        Column("verdict", VERDICT, "What the clues come to."),
     ),
     public=False,
 )

@@ -66,7 +66,7 @@ def _case(row: Row) -> Case:
         clues = [_clue(**clue) for clue in row["clues"] or ()]
         for kind in (Kind.FEED, Kind.SITEMAP):
             if entry := row[kind]:
-                day = feed_day(entry, row["zone"])
+                day = feed_day(entry, row["site_zone"])
                 clues.append(_clue(entry["via"], kind=kind, url=entry["url"], day=day))
     return Case(
         key=row["url_key"],

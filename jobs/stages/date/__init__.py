@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.keys import Keys
+from jobs.engine.keys import NOTHING, Keys
 from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
 from jobs.engine.work import Changes, Work
@@ -18,7 +18,7 @@ from jobs.stages.date import clues, feeds, history, own, reach, redirects, round
 from jobs.stages.date.cases import unjudged_cases
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, FEED_ENTRIES, REPRINTS, STORIES
-from schemas.dating import CASES, MOVES, OWN_DATES, SITE_CLOCKS
+from schemas.dating import CASE, DATINGS, MOVES, SITE_CLOCKS
 from schemas.grouping import MEMBERS
 from schemas.ledger import CHANGES
 from schemas.links import LINKS
@@ -28,7 +28,8 @@ from udfs.date.batches import articles_and_stories
 from udfs.extract.rules import changed_hosts
 
 ARTICLES_PER_TASK = 50_000
-_UNJUDGED = [name for name in CASES.names if name != "verdict"]
+_OWN = [column.name for column in DATINGS.columns if column not in CASE]
+_UNJUDGED = [name for name in DATINGS.names if name != "verdict"]
 _REPRINT = ("origin_site", "site", "origin_month")
 _PLACED = scratch_table(ARTICLES.arrow), scratch_table(STORIES.arrow)
 
@@ -40,7 +41,7 @@ def date(work: Work) -> None:
     dated = date_alone(work, reach.articles_to_redate(work, fetched, entries, moved))
     sites = learn_sites(work, dated.keys("site"))
     gathered = gather_cases(work, reach.cases_to_gather(work, dated, sites, moved))
-    judged = judge_cases(work, *reach.cases_to_judge(work, gathered.keys("url_key")))
+    judged = judge_cases(work, *reach.cases_to_judge(work, gathered))
     changed = reach.stories_to_place(work, fetched | judged.keys("url_key"), dated, sites)
     if changed:
         count_reprints(work, place_in_stories(work, changed))
@@ -84,28 +85,30 @@ def date_alone(work: Work, articles: Keys) -> Changes:
         rows = dated.having("url_key", articles).frame().join(directions, "url_key", "left")
     else:
         rows = rows.withColumns({"host": F.lit(None), "direction": F.lit(None)})
-    return work.replace(OWN_DATES, rows, "url_key", articles)
+    rows = rows.withColumns({column.name: F.lit(None) for column in CASE})
+    return work.replace(DATINGS, rows, "url_key", articles, on=_OWN)
 
 
 def learn_sites(work: Work, sites: Keys) -> Changes:
     manifest = work.snapshot.manifest
     rules = manifest.rules_with(["zone"])
     sites |= Keys.of(changed_hosts(manifest.rules_followed(work.stage), rules))
-    tallies = work.table(OWN_DATES).having("site", sites).tallied(*zones.TALLIED)
+    tallies = work.table(DATINGS).having("site", sites).tallied(*zones.TALLIED)
     given = {site: rule["zone"] for site, rule in rules.items()}
     return work.replace(SITE_CLOCKS, zones.learnt_sites(tallies.frame(), given), "site", sites)
 
 
-def gather_cases(work: Work, articles: Keys) -> Changes:
-    """The clues of those that are unsettled. A case that has not changed keeps its verdict."""
-    dated, links = work.table(OWN_DATES), work.table(LINKS)
-    unsettled = dated.having("url_key", articles).where(day=None).saved()
-    keys = unsettled.values("url_key")
+def gather_cases(work: Work, articles: Keys) -> Keys:
+    """The clues of those that are unsettled. Returns the cases that have changed."""
+    dated, links = work.table(DATINGS), work.table(LINKS)
+    unsettled = dated.having("url_key", articles).where(day=None).saved(*_OWN)
+    if not (keys := unsettled.values("url_key")):
+        return NOTHING
     into = reach.links_into(work, links, keys)
     outward = reach.telling(links.having("source_key", keys)).saved(*clues.LINK_COLUMNS)
     near = outward.plus(reach.telling(into).lacking("source_key", keys))
     ends = reach.with_articles(work, near.values("source_key") | near.values("target_key"))
-    linked = dated.having("url_key", ends).saved()
+    linked = dated.having("url_key", ends).saved(*_OWN)
     sites = unsettled.keys("site") | linked.keys("site")
     rows = unjudged_cases(
         unsettled.frame(),
@@ -113,27 +116,27 @@ def gather_cases(work: Work, articles: Keys) -> Changes:
         redirected(work, near, clues.LINK_COLUMNS),
         redirected(work, into, clues.LINK_COLUMNS),
         linked.frame(),
-        dated.having("story_id", unsettled.values("story_id")).frame(),
+        dated.having("story_id", unsettled.values("story_id")).frame(*_OWN),
     )
-    return work.replace(CASES, rows, "url_key", articles, on=_UNJUDGED)
+    return work.replace(DATINGS, rows, "url_key", keys, on=_UNJUDGED).new.keys("url_key")
 
 
 def judge_cases(work: Work, affected: Keys, evidence: Keys) -> Changes:
-    cases = work.table(CASES).having("url_key", evidence)
+    cases = work.table(DATINGS).having("url_key", evidence).where(day=None).saved(*_UNJUDGED)
     work.counts["judged"] = cases.count
-    verdicts = rounds.verdicts(cases.frame(*_UNJUDGED), cases.count, work.checkpoint)
-    rows = cases.having("url_key", affected).frame(*_UNJUDGED).join(verdicts, "url_key", "inner")
-    return work.replace(CASES, rows, "url_key", affected)
+    verdicts = rounds.verdicts(cases.frame(), cases.count, work.checkpoint)
+    judged = cases.having("url_key", affected)
+    rows = judged.frame().join(verdicts, "url_key", "inner")
+    return work.replace(DATINGS, rows, "url_key", judged.values("url_key"))
 
 
 def place_in_stories(work: Work, changed: Keys) -> Changes:
-    dated = work.table(OWN_DATES).having("story_id", changed)
+    dated = work.table(DATINGS).having("story_id", changed)
     keys, work.counts["in"] = dated.keys("url_key"), dated.count
     pages = work.table(PAGES).having("url_key", keys).frame("url_key", *stories.OF_THE_PAGE)
     dates = stories.dates(
         dated.frame(),
         work.table(SITE_CLOCKS).having("site", dated.keys("site")).broadcast(),
-        work.table(CASES).having("url_key", keys).frame("url_key", "verdict"),
     )
     members = work.table(MEMBERS).having("story_id", changed).frame(*stories.OF_MEMBERS)
     tasks = work.tasks(dated.count, ARTICLES_PER_TASK)
@@ -189,7 +192,7 @@ STAGE = Stage(
     "date",
     version=5,
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
-    writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, MOVES, OWN_DATES, SITE_CLOCKS, CASES),
+    writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, MOVES, DATINGS, SITE_CLOCKS),
     run=date,
     rules=("zone",),
 )

@@ -14,7 +14,7 @@ def unjudged_cases(
     linked: DataFrame,
     copies: DataFrame,
 ) -> DataFrame:
-    """The rows of `cases`, with no verdict yet.
+    """The `unsettled` rows of `datings` with their cases, which have no verdict yet.
 
     `linked` are the articles at both ends of the telling links, and `copies` those in the stories
     of the unsettled ones.
@@ -22,5 +22,6 @@ def unjudged_cases(
     hosts = sites.select(F.explode("backward_hosts").alias("host"), F.lit(True).alias("backwards"))
     found = clues.link_clues(clues.with_both_ends(linked, telling_links), hosts)
     found = found.union(clues.sightings(unsettled, inward_links))
-    cases = clues.cases(unsettled.join(sites, "site", "left"), found, clues.earliest_copies(copies))
+    zoned = unsettled.join(sites.select("site", F.col("zone").alias("site_zone")), "site", "left")
+    cases = clues.cases(zoned, found, clues.earliest_copies(copies))
     return cases.withColumns({"waits_on": F.array_compact("clues.key"), "verdict": F.lit(None)})

@@ -144,11 +144,7 @@ def cases(articles: DataFrame, clues: DataFrame, copies: DataFrame) -> DataFrame
     return (
         articles.join(by_article, "url_key", "left")
         .join(copies, "story_id", "left")
-        .select(
-            *("url_key", "url", "fetched", "last_possible", "is_edit", "feed", "sitemap", "zone"),
-            *("published_date", "published_precision", "published_method"),
-            F.flatten(F.array_compact(F.array(*lists))).alias("clues"),
-        )
+        .select(*articles.columns, F.flatten(F.array_compact(F.array(*lists))).alias("clues"))
     )
 
 

@@ -28,7 +28,7 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 def own_dates(
     members: DataFrame, pages: DataFrame, captures: DataFrame, entries: DataFrame, lists: DataFrame
 ) -> DataFrame:
-    """The rows of the table `own_dates`, but for their `host` and `direction`."""
+    """The rows of `datings`, but for their `host`, their `direction` and their case."""
     articles = with_own_dates(members, pages, captures, feeds.own_entries(entries))
     lists = lists.unionByName(feeds.as_links(entries), allowMissingColumns=True)
     return with_clock_readings(with_listings(articles, lists))
@@ -80,9 +80,6 @@ def with_own_dates(
 
 def _claims(pages: DataFrame) -> DataFrame:
     """The first version to give a day speaks for all: a later one may show the day of an edit."""
-    # Pages that an earlier version read have no `published_local`.
-    shifted = F.unix_seconds("published_at") + F.col("published_offset") * 60
-    local = F.coalesce("published_local", F.timestamp_seconds(shifted).cast("timestamp_ntz"))
     claim = F.struct(
         (~states_a_day()).alias("is_vague"),
         (F.col("published_method") == "header").alias("is_header"),
@@ -90,8 +87,8 @@ def _claims(pages: DataFrame) -> DataFrame:
         "fetched_at",
         "published_date",
         F.col("published_at").isNull().alias("has_no_time"),
-        local.isNull().alias("has_no_clock"),
-        *(local.alias(name) if name == "published_local" else name for name in OWN_DATE[1:]),
+        F.col("published_local").isNull().alias("has_no_clock"),
+        *OWN_DATE[1:],
     )
     revision = F.struct("fetched_at", "modified_at")
     return pages.where("is_article").select(

@@ -6,7 +6,7 @@ from jobs.engine.keys import Keys
 from jobs.engine.slices import Slice
 from jobs.engine.work import Changes, Work
 from schemas.archive import CAPTURES
-from schemas.dating import CASES, MOVES, OWN_DATES
+from schemas.dating import DATINGS, MOVES
 from schemas.grouping import MEMBERS
 from schemas.links import LINKS
 from schemas.pages import PAGES
@@ -43,7 +43,7 @@ def articles_to_redate(work: Work, fetched: Keys, entries: Keys, moved: Changes)
 
 def cases_to_gather(work: Work, dated: Changes, sites: Changes, moved: Changes) -> Keys:
     """The articles that have changed, or have a neighbour, link, copy or site that has."""
-    own, links = work.table(OWN_DATES), work.table(LINKS)
+    own, links = work.table(DATINGS), work.table(LINKS)
     changed = dated.keys("url_key") | moved.keys("target_key", "article_key")
     targets = telling(links.having("source_key", changed)).keys("target_key")
     return (
@@ -61,13 +61,13 @@ def cases_to_judge(work: Work, changed: Keys) -> tuple[Keys, Keys]:
 
     A verdict rests on the cases within as many links as there are later rounds.
     """
-    cases = work.table(CASES)
+    cases = work.table(DATINGS)
     affected = _spread(changed, lambda keys: cases.having("waits_on", keys).keys("url_key"))
     return affected, _spread(affected, lambda keys: cases.having("url_key", keys).keys("waits_on"))
 
 
 def stories_to_place(work: Work, articles: Keys, dated: Changes, sites: Changes) -> Keys:
-    own = work.table(OWN_DATES)
+    own = work.table(DATINGS)
     return (
         work.changed(MEMBERS, "story_id")
         | dated.keys("story_id")

@@ -18,10 +18,9 @@ _KEPT = (
 OF_MEMBERS = [name for name in MEMBERS.names if name in ARTICLES.names]
 
 
-def dates(own: DataFrame, sites: DataFrame, verdicts: DataFrame) -> DataFrame:
+def dates(datings: DataFrame, sites: DataFrame) -> DataFrame:
     """Each article's `url_key`, with its date and what is known of its clock."""
-    known = own.join(sites, "site", "left").join(verdicts, "url_key", "left")
-    return known.select("url_key", *_date_columns(), *_KEPT)
+    return datings.join(sites, "site", "left").select("url_key", *_date_columns(), *_KEPT)
 
 
 def _date_columns() -> list[Column]:

@@ -16,7 +16,7 @@ from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.store import Store
 from schemas.archive import CAPTURES
-from schemas.dating import CASES
+from schemas.dating import DATINGS
 
 CAPTURE = {
     "url": "https://a.example/",
@@ -98,8 +98,8 @@ def files(work):
 def test_keys_lead_from_rows_to_rows_through_lists_and_nulls(work, anywhere):
     waits = {"a": ["b", "c"], "b": [], "c": ["d"], "d": None, "e": ["c", "c"]}
     rows = [{"url_key": key, "waits_on": keys, "url": keys and "u"} for key, keys in waits.items()]
-    work.publisher.write(CASES, [row | {"url": row["url"] or None} for row in rows])
-    cases = work.table(CASES)
+    work.publisher.write(DATINGS, [row | {"url": row["url"] or None} for row in rows])
+    cases = work.table(DATINGS)
     waited_on = cases.having("url_key", Keys.of("ab")).keys("waits_on")
     assert column(cases.having("waits_on", waited_on | Keys.of("d")), "url_key") == ["a", "c", "e"]
     assert column(cases.lacking("waits_on", waited_on).where(url=None), "url_key") == ["b", "d"]

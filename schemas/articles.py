@@ -59,7 +59,7 @@ ARTICLES = Table(
             "What the date rests on, and the URL that gave each piece. Its `precision` is `day`, "
             "or `month` or `year` for a `date` that is only the first day of one.",
         ),
-        Column("modified_at", TIME, "When the page says it was last changed."),
+        Column("modified_at", TIME, "When it says it was last changed; midnight for a day alone."),
         Column("first_fetched_at", TIME, "Its first capture."),
         PUBLISHED_YEAR,
         Column("capture_id", STRING, "The capture that its text comes from."),

@@ -64,7 +64,7 @@ PAGES = Table(
             "published_precision", STRING, "`second`, `minute`, `hour`, `day`, `month`, `year`."
         ),
         Column("published_method", STRING, "`page`, `url`, `header` or `unknown`."),
-        Column("modified_at", TIME, "When the page says it was last changed."),
+        Column("modified_at", TIME, "When it says it was last changed; midnight for a day alone."),
         Column(
             "links",
             list_of(PAGE_LINK),

@@ -136,9 +136,11 @@ def _modified_at(
         elif update.day < published.day:
             continue
         if moment is None:
-            moment = datetime.combine(update.day, update.found.clock or time(), UTC)
-            if update.found.clock is not None:
-                moment -= timedelta(minutes=published.offset or 0)
+            moment = datetime.combine(update.day, time(), UTC)
+            # A clock in an unknown zone is no instant, so only its day is kept.
+            if update.found.clock is not None and published.offset is not None:
+                on_the_clock = datetime.combine(update.day, update.found.clock, UTC)
+                moment = on_the_clock - timedelta(minutes=published.offset)
         return min(
             max(moment, published.instant or moment), fetched_at or datetime.max.replace(tzinfo=UTC)
         )

@@ -201,6 +201,13 @@ def test_an_update_is_kept_apart():
     assert (found.published_date, found.modified_at) == (MARCH_3, datetime(2023, 5, 9, tzinfo=UTC))
 
 
+def test_an_updates_clock_counts_only_where_its_zone_is_known():
+    byline = "<p>Published 3 March 2021, updated 9 May 2023 15:30</p>"
+    assert dates(byline=byline).modified_at == datetime(2023, 5, 9, tzinfo=UTC)
+    stated = dates(head=meta("2021-03-03T10:00:00+08:00"), byline=byline)
+    assert stated.modified_at == datetime(2023, 5, 9, 7, 30, tzinfo=UTC)
+
+
 def test_an_update_is_never_before_publication():
     found = dates(head=meta("2021-03-03T10:00:00Z"), byline="<p>Updated 3 March 2021</p>")
     assert found.modified_at == found.published_at

@@ -25,7 +25,7 @@ from udfs.extract.read import read_page
 
 Row = dict[str, Any]
 
-FITTED = ("text-news", "text-mixed", "text-zh-2024", "dates-web", "dates-news")
+FITTED = ("text-news", "text-mixed", "text-zh-2024", "dates-web", "dates-news", "snippets-web")
 UNFITTED = ("text-news-2012", "text-zh", "pagetype-news", "pagetype-zh", "sites", "dates-zh")
 # Pages that one reader takes before the next has its turn.
 TURN = 25

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -28,6 +30,13 @@ class Example:
     type_weight: float
     altered: bool = False
     knows_words: bool = True  # False stands in for a language that the lexicon lacks
+
+
+def changed(layout: Layout, **fields: Any) -> Layout:
+    layout = copy(layout)
+    for name, value in fields.items():
+        setattr(layout, name, value)
+    return layout
 
 
 def _shingles(tokens: list[str]) -> list[tuple[str, ...]]:
@@ -62,9 +71,9 @@ def label_blocks(layout: Layout, text: str) -> tuple[Floats, Floats]:
 
 def altered_copies(example: Example, random: Random) -> Iterator[Example]:
     example = replace(example, altered=True, type_weight=example.type_weight / 3)
-    yield _disguised(example, random)
+    yield disguised(example, random)
     if example.page_type == "forum":
-        yield _disguised(_terse(example, random), random)
+        yield disguised(_terse(example, random), random)
     if example.page_type != "article":
         return
     if random.random() < 0.3:
@@ -77,16 +86,18 @@ def altered_copies(example: Example, random: Random) -> Iterator[Example]:
         brief = only(example, (order <= last) | (order > main[-1]) & (example.labels < 0.5))
         brief.weight *= 0.3
         brief.type_weight *= 0.5
-        yield brief if random.random() < 0.5 else _disguised(brief, random)
+        yield brief if random.random() < 0.5 else disguised(brief, random)
     if len(main) and random.random() < 0.6:
-        yield _bare(example, random)
+        yield bare_page(example, random)
+    if len(main):
+        yield disguised(_on_a_small_site(example, random), random)
 
 
 def only(example: Example, stays: np.ndarray) -> Example:
     layout = example.layout
     moved = [0, *stays.cumsum().tolist()]
     headline = layout.headline
-    shorter = replace(
+    shorter = changed(
         layout,
         blocks=[block for block, stay in zip(layout.blocks, stays, strict=True) if stay],
         boxes=[
@@ -99,7 +110,7 @@ def only(example: Example, stays: np.ndarray) -> Example:
     )
 
 
-def _disguised(example: Example, random: Random) -> Example:
+def disguised(example: Example, random: Random) -> Example:
     """As an older or foreign site would write it: fewer telling names, tags and words."""
     lost = random.choice([0.3, 0.7, 1.0])
     plain = random.random() < 0.7
@@ -116,13 +127,26 @@ def _disguised(example: Example, random: Random) -> Example:
         for box in example.layout.boxes
     ]
     headline = example.layout.headline if random.random() < 0.9 else None
-    layout = replace(example.layout, boxes=boxes, headline=headline)
+    layout = changed(example.layout, boxes=boxes, headline=headline)
     if plain:
         meta = {"description": layout.meta.get("description", "")}
-        layout = replace(layout, meta=meta, schema_types=set(), json_ld=[])
+        layout = changed(layout, meta=meta, schema_types=set(), json_ld=[])
     if random.random() < 0.3:
-        layout = replace(layout, url="")
+        layout = changed(layout, url="")
     return replace(example, layout=layout, weight=example.weight / 2, knows_words=lost == 0.3)
+
+
+def _on_a_small_site(example: Example, random: Random) -> Example:
+    """With only a few blocks of the template, and those mostly its sentences."""
+    is_main = example.labels > 0.5
+    stays = is_main & (is_main.cumsum() <= random.choice([3, 5, 8, 20]))
+    others = np.flatnonzero((example.labels < 0.1) & (example.tokens > 0))
+    odds = [6 if example.tokens[index] > 6 else 1 for index in others]
+    stays[random.choices(others, odds, k=random.randint(2, 12)) if odds else []] = True
+    stays[[index for index in others if example.tokens[index] > 6][-1:]] = True  # the footer's
+    if example.layout.headline is not None:
+        stays[example.layout.headline] = True
+    return only(example, stays)
 
 
 def _terse(example: Example, random: Random) -> Example:
@@ -132,7 +156,7 @@ def _terse(example: Example, random: Random) -> Example:
         for block, label in zip(example.layout.blocks, example.labels, strict=True)
     ]
     tokens = np.where(example.labels > 0.5, np.minimum(example.tokens, 10), example.tokens)
-    return replace(example, layout=replace(example.layout, blocks=blocks), tokens=tokens)
+    return replace(example, layout=changed(example.layout, blocks=blocks), tokens=tokens)
 
 
 def _front(example: Example, random: Random) -> Example:
@@ -145,12 +169,12 @@ def _front(example: Example, random: Random) -> Example:
     is_short = np.array([len(block.text) < 150 for block in layout.blocks])
     stays = (order < first) | (order > main[-1]) & (is_link | is_short)
     if not stays.any():
-        return _disguised(example, random)
+        return disguised(example, random)
     front = only(example, stays)
     url = "/".join(layout.url.split("/")[:3]) + random.choice(
         ["/", "/world", "/news/local/", "/a/1"]
     )
-    layout = replace(front.layout, url=url, meta={}, schema_types=set(), json_ld=[], title="World")
+    layout = changed(front.layout, url=url, meta={}, schema_types=set(), json_ld=[], title="World")
     return replace(front, layout=layout, page_type="listing", weight=0.0)
 
 
@@ -158,7 +182,7 @@ def _names(layout: Layout) -> list[str]:
     return list(dict.fromkeys(box.names for box in layout.boxes))
 
 
-def _bare(example: Example, random: Random) -> Example:
+def bare_page(example: Example, random: Random) -> Example:
     """As written by hand: the headline and the start of the main text, straight in <body>."""
     stays = example.labels > 0.5
     stays &= stays.cumsum() <= random.choice([1, 2, 3, 6, 15, 40])
@@ -174,7 +198,7 @@ def _bare(example: Example, random: Random) -> Example:
         blocks.append(structs.replace(block, box=len(boxes), inline_names=""))
         boxes.append(Box(old.boxes[block.box].tag, "", top, top + 1, index, index + 1))
     url = random.choice(["", "https://site.example/", "https://site.example/page.html", old.url])
-    layout = replace(
+    layout = changed(
         old, blocks=blocks, boxes=boxes, meta={}, schema_types=set(), json_ld=[], url=url
     )
     return replace(bare, layout=layout, weight=bare.weight / 3)

@@ -17,7 +17,8 @@ import numpy as np
 from tools.page.examples import altered_copies
 from tools.page.fit_blocks import fit_classifiers
 from tools.page.fit_titles import fit_ranker
-from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, load_set
+from tools.page.furniture import Furniture
+from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, layout_of, load_set
 from udfs.extract.choose.body import mark_main_text
 from udfs.extract.choose.classifier import BlockClassifier
 from udfs.extract.dates.read import read_dates
@@ -34,16 +35,26 @@ def fit(
     """A pair of models without each fold of sites, and last the pair fitted on all of them."""
     usable = [(page, found) for page in pages if (found := as_example(page, peer_texts))]
     random = Random(0)
+    # Furniture moves only within a fold, so that no model has seen a line that it is scored on.
+    stock = [Furniture([e for page, e in usable if page.fold == fold]) for fold in range(FOLDS)]
     classifiers = fit_classifiers(
-        [[example, *altered_copies(example, random)] for _, example in usable],
+        [
+            [example, *altered_copies(example, random), *stock[page.fold].put_in(example, random)]
+            for page, example in usable
+        ],
         [page.site for page, _ in usable],
         np.array([page.fold for page, _ in usable]),
     )
-    titled = [(page, example.layout) for page, example in usable if "title" in page.gold]
-    for page, layout in titled:
+    weighed = []
+    for page in (page for page in pages if "title" in page.gold and not page.gold.get("no_fit")):
+        layout = layout_of(page)
         mark_main_text(layout, classifiers[page.fold])
+        # The sets differ on which wording is the title, so the largest leads.
+        weighed.append((page, 1 if page.set_name == "text-mixed" else 0.25, layout))
     rankers = [
-        fit_ranker([(layout, page.gold["title"]) for page, layout in titled if page.fold != fold])
+        fit_ranker(
+            [(each, page.gold["title"], w) for page, w, each in weighed if page.fold != fold]
+        )
         for fold in range(FOLDS + 1)
     ]
     return list(zip(classifiers, rankers, strict=True))
@@ -63,7 +74,7 @@ def report(
 ) -> None:
     sys.path.append(str(folder))
     score = import_module("score_text").score
-    for name in (name for name in WEIGHTS if name.startswith("text-")):
+    for name in WEIGHTS:
         chosen = [page for page in pages if page.set_name == name]
         found = [predict(page.page, *models[page.fold]) for page in chosen]
         scores = score([page.gold for page in chosen], found)

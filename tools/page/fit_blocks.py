@@ -1,6 +1,7 @@
 """Fitting the block classifier, once for each fold of sites and once on all of them."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -8,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 
 from tools.page.examples import Example
 from tools.page.fit_types import fit_types
-from tools.page.training import fit_network
-from udfs.compiled.pages import Features, Outline, Words, second_round, whole_page
-from udfs.extract.choose.classifier import HOPELESS, BlockClassifier, Lexicon
+from tools.page.training import averaged, fit_network
+from udfs.compiled.pages import HOPELESS, Features, Outline, Words, second_round, whole_page
+from udfs.extract.choose.classifier import BlockClassifier, Lexicon
 from udfs.extract.choose.cues import Cues
 from udfs.extract.choose.page_types import vocabulary
 from udfs.extract.network import Network
@@ -19,7 +20,7 @@ from udfs.extract.words import SLOTS, Floats
 
 # A word seen on fewer sites would only memorise them.
 MIN_SITES = 5
-ROWS = 350_000
+ROWS = 500_000
 
 
 def block_weights(example: Example) -> Floats:
@@ -121,19 +122,22 @@ def fit_classifiers(
     weights = np.concatenate([block_weights(e) for e, _ in examples])
 
     def fit_stage(
-        matrices: Iterable[Floats], importance: Floats, hidden: tuple[int, ...]
+        matrices: Iterable[Floats], importance: Floats, hidden: tuple[int, ...], seeds: int
     ) -> list[Network]:
         chosen, chance = _sample(importance)
         picked = zip(matrices, np.split(chosen, cuts), strict=True)
         rows = np.concatenate([matrix[mask] for matrix, mask in picked])
         wanted, worth = labels[chosen], weights[chosen] / chance
+        fit = partial(fit_network, epochs=5, dropout=0.15, decay=1.5)
         parts = [fold[chosen] != k for k in numbers]
         return [
-            fit_network(rows[p], wanted[p], worth[p], hidden, epochs=3, dropout=0.15, decay=2)
+            averaged(
+                [fit(rows[p], wanted[p], worth[p], hidden, seed=seed) for seed in range(seeds)]
+            )
             for p in parts
         ]
 
-    first = fit_stage((each.first_round for each in features), weights, (48, 16))
+    first = fit_stage((each.first_round for each in features), weights, (48, 16), seeds=1)
     chances = [
         first[k].chance(each.first_round) for each, (_, k) in zip(features, examples, strict=True)
     ]
@@ -156,5 +160,5 @@ def fit_classifiers(
             features, chances, shapes, terms, examples, strict=True
         )
     )
-    second = fit_stage(both, weights * (np.concatenate(chances) > HOPELESS), (128, 24))
+    second = fit_stage(both, weights * (np.concatenate(chances) > HOPELESS), (96, 24), seeds=2)
     return [BlockClassifier(*stages) for stages in zip(lexicons, first, types, second, strict=True)]

@@ -1,11 +1,13 @@
 """Fitting the classifier of page types."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from tools.page.examples import Example
-from tools.page.training import fit_network
+from tools.page.training import averaged, fit_network
 from udfs.extract.choose.page_types import FEW_TERMS, PAGE_TYPES, TERMS, TypeClassifier
 from udfs.extract.words import Floats, Ints
 
@@ -16,7 +18,8 @@ def fit_types(examples: list[Example], shapes: Floats, terms: list[Ints]) -> Typ
     kinds = np.array([PAGE_TYPES.index(example.page_type) for example in examples])
     weights = np.array([example.type_weight for example in examples])
     targets = np.eye(len(PAGE_TYPES))[kinds] * 0.98 + 0.02 / len(PAGE_TYPES)
-    shape = fit_network(shapes, targets, weights, (96,), epochs=20, batch=128, dropout=0.4, decay=1)
+    fit = partial(fit_network, shapes, targets, weights, epochs=15, batch=128, dropout=0.4, decay=1)
+    shape = averaged([fit((64,), seed=seed) for seed in range(2)])
 
     whole = [number for number, example in enumerate(examples) if not example.altered]
     distinct = [np.unique(terms[number]) for number in whole]

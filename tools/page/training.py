@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from udfs.extract.network import Network
 from udfs.extract.words import Floats
@@ -51,6 +52,19 @@ def fit_network(
     layers[0][:-1] /= spread[:, None]
     layers[0][-1] -= mean @ layers[0][:-1]
     return Network(layers)
+
+
+def averaged(networks: list[Network]) -> Network:
+    """One network that gives the mean of their logits, which depends less on chance than each."""
+    first, *inner, last = zip(*(network.layers for network in networks), strict=True)
+    middle = [
+        np.vstack(
+            [block_diag(*(each[:-1] for each in alike)), np.hstack([each[-1] for each in alike])]
+        )
+        for alike in inner
+    ]
+    end = np.vstack([*(each[:-1] for each in last), sum(each[-1] for each in last)])
+    return Network([np.hstack(first), *middle, end / len(networks)])
 
 
 def _gradients(

@@ -8,6 +8,7 @@ from udfs.extract.layout import Layout
 from udfs.extract.tag_survey import TagSurvey
 from udfs.extract.words import Floats, Ints
 
+HOPELESS: float
 BOX_TAGS: frozenset[str]
 TEXTLESS_TAGS: frozenset[str]
 

@@ -20,6 +20,11 @@ cdef inline float log1p(double value) noexcept:
     return log(1 + value)
 
 
+cdef inline float log_up_to(double value, double most) noexcept:
+    """Past what the fitted pages show, a network's answer is a guess, so counts stop there."""
+    return log(1 + min(value, most))
+
+
 include "page_parts/lexbor.pxi"
 include "page_parts/markup.pxi"
 include "page_parts/strings.pxi"
@@ -28,4 +33,5 @@ include "page_parts/walk.pxi"
 include "page_parts/words.pxi"
 include "page_parts/outline.pxi"
 include "page_parts/features.pxi"
+include "page_parts/surroundings.pxi"
 include "page_parts/second_look.pxi"

@@ -127,3 +127,8 @@ def test_a_page_that_scripts_fill_in_gives_the_text_in_its_head():
 def test_a_passage_rendered_twice_is_given_once():
     twice = f"<div class='wide'>{paragraphs(STORY)}</div><div><div>{paragraphs(STORY)}</div></div>"
     assert lines(article(twice)) == STORY
+
+
+def test_a_very_long_article_loses_no_paragraph():
+    story = [f"{STORY[n % 4]} That was day {n}." for n in range(6000)]
+    assert lines(article(paragraphs(story))) == story

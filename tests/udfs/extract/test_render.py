@@ -51,6 +51,7 @@ def test_a_link_after_a_soft_hyphen_keeps_its_words_in_markdown():
         "<table class=highlight><tr><td class=linenos>1\n2<td><pre>a = 1\nb = 2</pre></table>",
         "<pre><span class=ln>1</span>a = 1\n<span class=ln>2</span>b = 2</pre>",
         "<pre><code>a = 1\nb = 2</code><ul class=pre-numbering><li>1<li>2</ul></pre>",
+        "<figure><table><td class=gl><pre>1\n2</pre><td><pre>a = 1\nb = 2</pre></table></figure>",
         "<pre><code>a = 1</code><code>b = 2</code></pre>",
         "<pre><span class=line>a = 1\n</span><span class=line>b = 2</span></pre>",
         "<pre><button>Copy</button><code>a = 1\nb = 2</code></pre>",

@@ -1,7 +1,8 @@
 # What the block classifier sees at its first look. The fitted weights follow the order of `put`.
 
-cdef int FIRST_FEATURES = 172
+cdef int FIRST_FEATURES = 177
 cdef int _FOLDED_SLOTS = 1 << 13  # a headline has few words, so a small table seldom collides
+cdef int _WORD_SLOTS = 1 << 14
 cdef int _NEVER_OPENED = 200  # a section that a page lacks counts as opening so many blocks before
 cdef int _FIRST_TAG_ABOVE = 4  # of TAG_GROUPS: paragraphs and headings hold no other blocks
 
@@ -11,19 +12,22 @@ cdef class Rows:
     """A matrix with a row for each block, which is filled from the left."""
 
     cdef float[:, ::1] values
-    cdef Py_ssize_t row, column, filled
+    cdef float *cells  # of the row
+    cdef Py_ssize_t row, column, filled, width
 
     def __init__(self, Py_ssize_t blocks, Py_ssize_t features):
-        self.values = np.empty((blocks, features), np.float32)
+        self.values, self.width = np.empty((blocks, features), np.float32), features
 
-    cdef inline void start(self, Py_ssize_t row) noexcept:
+    cdef inline int start(self, Py_ssize_t row) except -1:
         """The next few features, which each block gets in turn."""
         if row == 0:
             self.filled = self.column
-        self.row, self.column = row, self.filled
+        self.row, self.column, self.cells = row, self.filled, &self.values[row, 0]
 
     cdef inline int put(self, double value) except -1:
-        self.values[self.row, self.column] = value
+        if self.column >= self.width:
+            raise IndexError("too many features")
+        self.cells[self.column] = value
         self.column += 1
 
     cdef object whole(self):
@@ -134,6 +138,8 @@ cdef class Features:
                 rows.put(min(self.text_cues[at, each], 4) * 40 / (40 + min(size, 160)))
             rows.put(page.described[at])
             rows.put(self.on_subject[at])
+            rows.put(page.closing_links[at])
+            rows.put(page.is_with_a_picture(at))
 
     cdef int ancestry(self, Rows rows) except -1:
         cdef Outline page = self.page
@@ -193,7 +199,7 @@ cdef class Features:
                 rows.put(sqrt(fabs(page.in_box(self.prose_before, box))))
                 rows.put(page.in_box(unlinked, box) / (page.in_box(size, box) + 1))
                 rows.put(log1p(fabs(page.in_box(size, box)) / held))
-                rows.put(log(held))
+                rows.put(log_up_to(held - 1, 500))
                 rows.put(page.in_box(sentences, box) / held)
                 rows.put(page.in_box(headings, box) / held)
                 rows.put(votes[box])
@@ -207,7 +213,7 @@ cdef class Features:
             self.towards(rows, best)
             rows.put(sqrt(role_prose[role]))
             rows.put(role_links[role] / peers[role])
-            rows.put(log(peers[role]))
+            rows.put(log_up_to(peers[role] - 1, 150))
 
     cdef double[::1] headings(self):
         cdef double[::1] found = floats(self.page.count)
@@ -221,8 +227,8 @@ cdef class Features:
         cdef Outline page = self.page
         cdef Py_ssize_t at = rows.row, start = page.box_start[box], end = page.box_end[box]
         rows.put(start <= at < end)
-        rows.put(log1p(start - at) if at < start else 0)
-        rows.put(log1p(at + 1 - end) if at >= end else 0)
+        rows.put(log_up_to(start - at, 300) if at < start else 0)
+        rows.put(log_up_to(at + 1 - end, 300) if at >= end else 0)
         rows.put(log1p(fabs(page.depth(at) - page.box_depth[box])) if start <= at < end else 0)
 
     cdef int from_headline(self, Rows rows, double[::1] mass) except -1:
@@ -240,14 +246,14 @@ cdef class Features:
             nearer[page.box_depth[self.meeting[at]]] += mass[at] * self.past[at]
         for depth in range(nearer.shape[0]):
             passed -= nearer[depth]
-            nearer[depth] = log1p(fabs(passed) / 100)
+            nearer[depth] = log_up_to(fabs(passed) / 100, 150)
         cdef double[::1] votes = page.votes(near)
         cdef Py_ssize_t best = best_of(votes)
         for at in range(page.count):
             rows.start(at)
             self.towards(rows, best)
             rows.put(votes[page.holders[at, 0]])
-            rows.put(log1p(between[at] / 100))
+            rows.put(log_up_to(between[at] / 100, 150))
             rows.put(nearer[page.box_depth[self.meeting[at]]])
 
     cdef int place(self, Rows rows) except -1:
@@ -257,13 +263,14 @@ cdef class Features:
             rows.start(at)
             rows.put(self.past[at])
             rows.put(at == page.headline)
-            rows.put(self.past[at] * log1p(fabs(at - page.headline)))
+            rows.put(self.past[at] * log_up_to(fabs(at - page.headline), 200))
             rows.put(log1p(self.links_since[at]))
         self.from_headline(rows, page.prose)
         # A short line such as "Related" or "Comments" opens a section that runs on after it.
         cdef Py_ssize_t[::1] sections = self.cues.of_sections, threads = self.cues.of_threads
         cdef Py_ssize_t[::1] opened = np.full(sections.shape[0], -_NEVER_OPENED, np.intp)
-        cdef double log_prose = log1p(self.page_prose), log_count = log(page.count)
+        cdef double log_prose = log_up_to(self.page_prose, 40_000)
+        cdef double log_count = log_up_to(page.count - 1, 1000)
         for at in range(page.count):
             rows.start(at)
             rows.put(sqrt(fabs(page.in_box(self.prose_before, self.meeting[at]))))

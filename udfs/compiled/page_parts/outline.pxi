@@ -5,7 +5,7 @@ TAG_GROUPS = (
     "article", "main", "header", "footer", "nav", "aside", "form button", "section",
 )
 cdef dict _GROUP_OF_TAG = {tag: at for at, tags in enumerate(TAG_GROUPS) for tag in tags.split()}
-cdef int OTHER_TAG = len(TAG_GROUPS)
+cdef int OTHER_TAG = len(TAG_GROUPS), _ARTICLE = _GROUP_OF_TAG["article"]
 # A Chinese character says about as much as three Latin ones.
 cdef double HAN_WEIGHT = 3
 # A block's opening shows what it is; reading less of it bounds the cost of long pages.
@@ -19,6 +19,11 @@ cdef class Outline:
     cdef readonly Py_ssize_t count, box_count, name_count
     cdef readonly Words words, name_parts
     cdef Words subject
+    cdef Words signatures  # the site's name, and then the author's
+    cdef object layout
+    cdef Py_ssize_t[::1] template  # a box's tag and first class name
+    cdef Py_ssize_t[::1] box_images  # whether it has one, at any depth
+    cdef double[::1] closing_links  # the share of a block that is a link at its end
     cdef Py_ssize_t headline  # the first block, if the page `is_headless`
     cdef bint is_headless
     cdef Py_ssize_t[::1] box, marks, anchors, last_kind, first_copies, inline_names, roles
@@ -34,6 +39,9 @@ cdef class Outline:
         title = layout.title or ""
         self.subject = Words(SAMPLE)
         self.subject.add_text(0, title[:SAMPLE])
+        self.layout, self.signatures = layout, Words(2 * SAMPLE)
+        for owner, name in enumerate(("og:site_name", "author")):
+            self.signatures.add_text(owner, layout.meta.get(name, "")[:SAMPLE])
         self.find_summary(layout.meta, title, samples)
         self.read_boxes(layout.boxes, layout.blocks)
         self.find_holders()
@@ -47,7 +55,7 @@ cdef class Outline:
     inline_name = property(lambda self: (<Outline>self).inline_names.base)
 
     cdef list measure_text(self, list blocks):
-        cdef Py_ssize_t count = self.count, at, length, characters = 0
+        cdef Py_ssize_t count = self.count, at, length, first, characters = 0
         cdef list samples = []
         cdef dict places = {}
         cdef str text
@@ -55,29 +63,37 @@ cdef class Outline:
         self.last_kind, self.first_copies = integers(count), integers(count)
         self.sizes, self.link_shares, self.prose = floats(count), floats(count), floats(count)
         self.punctuation, self.sentence_ends = floats(count), floats(count)
+        self.closing_links = floats(count)
         self.kind_share = np.zeros((count, KINDS))
         for at, block in enumerate(blocks):
             text = block.text
             length, self.first_copies[at] = len(text), places.setdefault(text, at)
             self.box[at], self.marks[at] = block.box, block.marks
-            self.anchors[at] = len(block.anchors)
+            anchors = block.anchors
+            self.anchors[at] = len(anchors)
+            if anchors and text.endswith(link := anchors[len(anchors) - 1].text):
+                self.closing_links[at] = len(link) / <double>max(length, 1)
             text = text[: SAMPLE - 2] + text[length - 2 :] if length > SAMPLE else text
             self.measure_block(at, text, length, block.linked)
             samples.append(text)
             characters += len(text)
-        self.words = Words(characters)
+        self.words = Words(characters + count)
         for at, text in enumerate(samples):
+            first = self.words.count
             self.words.add_text(at, text)
+            if self.words.count > first + 1:  # how a line opens says more than what it mentions
+                self.words.add(at, <uint32_t>self.words.slots[first] * 0x9E3779B1u)
         return samples
 
     cdef int measure_block(self, Py_ssize_t at, str sample, double length, double linked) except -1:
         cdef int last = 0, before_last = 0, kind
         cdef Py_UCS4 letter
+        cdef double *shares = &self.kind_share[at, 0]
         for letter in sample:
             before_last, last = last, kind_of(letter)
-            self.kind_share[at, last] += 1
+            shares[last] += 1
         for kind in range(KINDS):
-            self.kind_share[at, kind] /= max(len(sample), 1)
+            shares[kind] /= max(len(sample), 1)
         self.last_kind[at] = last
         self.sentence_ends[at] = last == STOP or last == ASK or (before_last == STOP and last > ASK)
         self.sizes[at] = length * (1 + (HAN_WEIGHT - 1) * self.kind_share[at, HAN])
@@ -108,15 +124,25 @@ cdef class Outline:
     cdef int read_boxes(self, list boxes, list blocks) except -1:
         """Pages repeat their class names, so each distinct string is read once."""
         cdef Py_ssize_t count = self.box_count, at, role
-        cdef dict names = {}, roles = {}
+        cdef dict names = {}, roles = {}, templates = {}
+        cdef list template_of_name = []
         self.box_parent, self.box_depth = integers(count), integers(count)
         self.box_start, self.box_end = integers(count), integers(count)
         self.box_tag, self.box_names = integers(count), integers(count)
+        self.template, self.box_images = integers(count), integers(count)
         for at, box in enumerate(boxes):
             self.box_parent[at], self.box_depth[at] = box.parent, box.depth
             self.box_start[at], self.box_end[at] = box.start, box.end
             self.box_tag[at] = _GROUP_OF_TAG.get(box.tag, OTHER_TAG)
-            self.box_names[at] = names.setdefault(f"{box.tag} {box.names[:120]}", len(names))
+            name = f"{box.tag} {box.names[:120]}"
+            self.box_names[at] = names.setdefault(name, len(names))
+            if len(names) > len(template_of_name):
+                start = tuple(name.rstrip("0123456789").split(None, 2)[:2])
+                template_of_name.append(templates.setdefault(start, len(templates)))
+            self.template[at] = template_of_name[self.box_names[at]]
+            self.box_images[at] = box.has_image
+        for at in range(count - 1, 0, -1):
+            self.box_images[self.box_parent[at]] |= self.box_images[at]
         self.inline_names, self.roles = integers(self.count), integers(self.count)
         for at, block in enumerate(blocks):
             self.inline_names[at] = names.setdefault(block.inline_names, len(names))
@@ -138,6 +164,22 @@ cdef class Outline:
             box = self.box[at] if self.held(self.box[at]) > 1 else larger[self.box[at]]
             self.holders[at, 0], self.holders[at, 1] = box, larger[box]
             self.holders[at, 2] = larger[larger[box]]
+
+    cdef int leads_on_site(self, Py_ssize_t at) except -2:
+        """1 if a block's last link stays on the site, -1 if it leaves, and 0 with few links."""
+        if self.link_shares[at] < 0.2 or not self.anchors[at]:
+            return 0
+        href = self.layout.blocks[at].anchors[self.anchors[at] - 1].href
+        return 1 if self.layout.addresses.is_on_site(href) else -1
+
+    cdef bint is_with_a_picture(self, Py_ssize_t at) except -1:
+        """Whether a box of a few blocks holds both it and an image, as with a caption."""
+        cdef Py_ssize_t box = self.box[at], step
+        for step in range(4):
+            if self.box_images[box]:
+                return self.held(box) <= 4
+            box = self.box_parent[box]
+        return False
 
     cdef inline Py_ssize_t held(self, Py_ssize_t box) except? -1:
         return self.box_end[box] - self.box_start[box]

@@ -1,6 +1,8 @@
 # Features made from the first look's chances, for the page's type and for the second look.
 
-cdef int SECOND_FEATURES = 46
+cdef int SECOND_FEATURES = 68
+# The second look never rescues a block that the first is this sure of.
+HOPELESS = 0.01
 
 
 def among_peers(Features seen, const float[::1] chance):
@@ -74,7 +76,7 @@ def second_round(Features seen, const float[::1] chance, const float[::1] types)
     cdef double[::1] masses = running_sums(mass), sizes = running_sums(size)
     cdef double[::1] votes = page.votes(mass)
     cdef double[::1] role_mass = page.over_role(mass), role_size = page.over_role(size)
-    cdef double total = masses[page.count] + 1e-9, log_total = log1p(total)
+    cdef double total = masses[page.count] + 1e-9, log_total = log_up_to(total, 30_000)
     cdef double best_role = max(role_mass[best_of(role_mass)], 1e-9)
     for box in range(page.box_count):
         merit[box] = 2 * page.in_box(masses, box) - page.in_box(sizes, box)
@@ -111,4 +113,6 @@ def second_round(Features seen, const float[::1] chance, const float[::1] types)
         rows.put(chance[heading])
         rows.put(log_total)
         rows.put(chance[at] / (most + 1e-9))
+    put_wording(rows, seen, chance)
+    put_story(rows, seen, chance)
     return rows.whole()

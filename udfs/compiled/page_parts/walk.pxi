@@ -94,6 +94,8 @@ cdef class _Walk:
             self.add("\n")
         elif role == BREAK and self.parts:
             self.end_block(AFTER_BREAK)
+        elif role == IMAGE:
+            self.boxes[self.open_boxes[len(self.open_boxes) - 1][0]].has_image = True
         self.marks |= AFTER_IMAGE if role == IMAGE else AFTER_CONTROL if role == CONTROL else 0
         if role > LINK or first_child(node) == NULL:
             return False

@@ -9,10 +9,12 @@ cdef int STOP = _words.STOP, ASK = _words.ASK, COMMA = _words.COMMA, COLON = _wo
 cdef int DOTS = _words.DOTS, KINDS = _words.KINDS, STEM = _words.STEM
 
 
+@cython.boundscheck(False)  # the tables have an item for each index
 cdef inline int kind_of(Py_UCS4 letter) noexcept:
     return _KIND[min(<uint32_t>letter, 0xFFFFu)]
 
 
+@cython.boundscheck(False)
 cdef inline uint32_t _code(Py_UCS4 letter) noexcept:
     return _CODE[min(<uint32_t>letter, 0xFFFFu)]
 

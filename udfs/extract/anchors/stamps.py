@@ -10,11 +10,10 @@ from msgspec.structs import replace
 
 from udfs.compiled.pages import AnyWord
 from udfs.extract.anchors.pieces import badge_date, machine_dates
+from udfs.extract.choose.story import HEADINGS
 from udfs.extract.dates.found import FoundDate
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import IS_CODE, Anchor, Block, Layout
-
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
 # Longer blocks are prose, though one may open with a date.
 _MAX_LABEL_LENGTH = 200

@@ -12,6 +12,7 @@ MAX_CREDIT, MAX_POINTER = 130, 220  # in characters
 MAX_LINKS = 40  # under one label
 # A link on a line of its own is a pointer, unless the model is this sure of it.
 SURE = 0.8
+DOUBTFUL = 0.7
 
 
 def pointers(story: Story) -> Iterator[int]:
@@ -107,6 +108,17 @@ def small_print(story: Story) -> Iterator[int]:
             yield index
         elif story.blocks[index].kept:
             has_begun = False
+
+
+def stragglers(story: Story) -> Iterator[int]:
+    """A doubtful last line, outside the box that holds the headline and all the rest."""
+    *rest, last = story.kept[-2:] or [0]
+    if rest and story.layout.headline is not None and story.blocks[last].score < DOUBTFUL:
+        box = story.boxes[story.blocks[rest[0]].box]
+        while box.start > min(story.layout.headline, story.opening):
+            box = story.boxes[box.parent]
+        if last >= box.end:
+            yield last
 
 
 def sign_offs(story: Story) -> Iterator[int]:

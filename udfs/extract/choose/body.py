@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from udfs.compiled.pages import Outline
 from udfs.extract.choose.classifier import BlockClassifier, block_classifier
 from udfs.extract.choose.page_types import PAGE_TYPES
 from udfs.extract.choose.story import Story
-from udfs.extract.layout import Layout
+from udfs.extract.layout import IS_CODE, Layout
 from udfs.extract.signs import claims
 from udfs.extract.words import Floats
 
@@ -15,6 +16,8 @@ from udfs.extract.words import Floats
 MIN_REPEAT_SIZE = 60
 # Under this, a page has no main text rather than a poor one.
 MIN_CHANCE = 0.05
+# In blocks: a few pieces of code, with their files' names and their buttons.
+MAX_GAP = 8
 
 
 def mark_main_text(layout: Layout, classifier: BlockClassifier | None = None) -> None:
@@ -77,3 +80,13 @@ def rest_of_tables(story: Story) -> Iterator[int]:
     for indexes in by_table.values():
         if sum(len(blocks[i].text) * (2 * blocks[i].kept - 1) for i in indexes) > 0:
             yield from indexes
+
+
+def code_amid_the_story(story: Story) -> Iterator[int]:
+    """Highlighters set code in figures and tables, which the model learns to doubt."""
+    blocks = story.blocks
+    for before, after in pairwise([*story.kept, min(story.last + 3, len(blocks))]):
+        if 1 < after - before <= MAX_GAP:
+            between = range(before + 1, after)
+            code = (i for i in between if blocks[i].marks & IS_CODE and blocks[i].text)
+            yield from (index for index in code if blocks[index].decided_by == "model")

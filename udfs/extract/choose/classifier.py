@@ -6,18 +6,16 @@ from functools import cache
 
 import numpy as np
 
-from udfs.compiled.pages import Features, Outline, among_peers, second_round, whole_page
+from udfs.compiled.pages import HOPELESS, Features, Outline, among_peers, second_round, whole_page
 from udfs.extract.choose.cues import Cues
 from udfs.extract.choose.page_types import TypeClassifier, vocabulary
 from udfs.extract.network import Network, bundled
 from udfs.extract.words import Floats
 
-# The second look never rescues a block that the first is this sure of.
-HOPELESS = 0.01
 # The looks make different mistakes, so the first keeps a say.
 SECOND_LOOK = 0.8
 # Blocks that play the same part in a template tend to share their fate.
-PEER_PULL = 0.25
+PEER_PULL = 0.4
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,20 @@
 """What follows the story and reads like more of it: other stories, teasers and comments."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from udfs.extract.choose.asides import MAX_LINKS
 from udfs.extract.choose.phrases import COMMENTS, POINTER, READERS_COMMENTS, REPLY
-from udfs.extract.choose.story import HEADINGS, MAX_LABEL, Story
+from udfs.extract.choose.story import (
+    HEADINGS,
+    MAX_LABEL,
+    MAX_TEASER_BLOCKS,
+    MAX_TEASER_LENGTH,
+    Cards,
+    Story,
+    template,
+)
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import IS_CODE, Block, Box
 from udfs.extract.signs import claims_to_be_a_thread, declared_type
@@ -16,19 +23,12 @@ _CUT_SHORT = re.compile(
     r"(?:\.\.\.|…|read more|continue reading|[阅閱][读讀]全文|[详詳][细細情])\W{0,3}$", re.I
 )
 _ROUND_UP = re.compile(r"^(?:the )?\d\d?\b|\b(?:best|top \d+)\b", re.I)
-_FIRST_NAME = re.compile(r"\s*([^\s\d]*)")
-# A teaser has a title, a blurb and perhaps a label, an author and a date.
-MAX_TEASER_BLOCKS, MAX_TEASER_LENGTH = 8, 700
 # In UTF-8. A shorter link is a tag, or "More".
 MIN_TITLE = 10
 # Cards that score under this share of the story need no label to be teasers.
 DOUBTED = 0.85
 # Blocks between a headline and its date, or between a label and what it leads.
 _NEAR = 4
-# Groups of cards may nest, and each costs its size.
-_MAX_GROUPS = 50
-
-_Cards = list[Box]  # siblings made from one template
 
 
 def _is_single(story: Story) -> bool:
@@ -60,7 +60,7 @@ def appended_articles(story: Story) -> Iterator[int]:
     if own and own.depth and story.opening < own.end <= story.last:
         end = own.end
         for box in story.boxes:
-            is_alike = box.start >= end and box.tag == own.tag and _template(box) == _template(own)
+            is_alike = box.start >= end and box.tag == own.tag and template(box) == template(own)
             heads = story.blocks[box.start : min(box.start + _NEAR, box.end)] if is_alike else ()
             if any(map(story.is_heading, heads)):
                 yield from range(box.start, end := box.end)
@@ -72,7 +72,7 @@ def under_a_second_headline(story: Story) -> Iterator[int]:
     if headline and (headline.tag == "h1" or (headline.tag in HEADINGS and headline.names)):
         for index in range(story.opening + 1, story.last):
             box = story.boxes[story.blocks[index].box]
-            if box.tag == headline.tag and _template(box) == _template(headline):
+            if box.tag == headline.tag and template(box) == template(headline):
                 if _is_dated(story, index) and _is_dated(story, story.layout.headline or 0):
                     yield from range(index, story.last + 1)
                 return
@@ -175,25 +175,14 @@ def _best_score(story: Story, start: int, end: int) -> float:
     return max(block.score for block in story.blocks[start:end])
 
 
-def _template(box: Box) -> tuple[str, str]:
-    found = _FIRST_NAME.match(box.names, 0, 100)
-    return box.tag, found[1] if found else ""
-
-
-def _cards(story: Story) -> Iterator[tuple[_Cards, int]]:
-    """Cards after the story's opening, with the label above them or else 0."""
-    opening, last = story.opening, story.last
-    groups: dict[tuple[int, tuple[str, str]], _Cards] = defaultdict(list)
-    for box in takewhile(lambda box: box.start <= last + MAX_TEASER_BLOCKS, story.boxes):
-        if box.end > opening and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
-            groups[box.parent, _template(box)].append(box)
-    later = [each for each in groups.values() if len(each) > 1 and opening < each[0].start <= last]
-    for cards in later[:_MAX_GROUPS] if later and _is_single(story) else ():
-        before = range(cards[0].start - 1, max(cards[0].start - _NEAR, opening), -1)
+def _cards(story: Story) -> Iterator[tuple[Cards, int]]:
+    """Each group of cards, with the label above it or else 0."""
+    for cards in story.cards if story.cards and _is_single(story) else ():
+        before = range(cards[0].start - 1, max(cards[0].start - _NEAR, story.opening), -1)
         yield cards, next((index for index in before if _is_a_label(story.blocks[index])), 0)
 
 
-def _within(cards: _Cards) -> Iterator[int]:
+def _within(cards: Cards) -> Iterator[int]:
     return (index for card in cards for index in range(card.start, card.end))
 
 

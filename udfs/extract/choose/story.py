@@ -1,8 +1,10 @@
 """The main text as the rules see it."""
 
+import re
+from collections import defaultdict
 from functools import cached_property
 
-from udfs.extract.layout import IS_CODE, Block, Layout
+from udfs.extract.layout import IS_CODE, Block, Box, Layout
 from udfs.extract.signs import declared_type
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -15,8 +17,19 @@ HEAD, TAIL = 4, 6
 SENTENCE_ENDS = tuple('.!?。！？”"」')
 _QUOTED_OR_LISTED = frozenset({"blockquote", "li", "dd", "th"})
 _WITH_A_STORY = ("article", "forum", "documentation")
+# A teaser has a title, a blurb and perhaps a label, an author and a date.
+MAX_TEASER_BLOCKS, MAX_TEASER_LENGTH = 8, 700
+# Groups of cards may nest, and each costs its size.
+_MAX_GROUPS = 50
+_FIRST_NAME = re.compile(r"\s*([^\s\d]*)")
 
+Cards = list[Box]  # siblings made from one template
 Lines = list[tuple[int, str]]  # the index of each block, and its text in lower case
+
+
+def template(box: Box) -> tuple[str, str]:
+    found = _FIRST_NAME.match(box.names, 0, 100)
+    return box.tag, found[1] if found else ""
 
 
 class Story:
@@ -63,6 +76,19 @@ class Story:
             ):
                 lines[index] = self.plain(index)
         return [(index, text) for index, text in lines.items() if self.may_be_the_sites(index)]
+
+    @cached_property
+    def cards(self) -> list[Cards]:
+        """Those after the opening. If it is itself in one, the page is a list or a thread."""
+        opening, last = self.opening, self.last
+        groups: dict[tuple[int, tuple[str, str]], Cards] = defaultdict(list)
+        for box in self.boxes:
+            if box.start > last + MAX_TEASER_BLOCKS:
+                break
+            if box.end > opening and box.end - box.start > 1 and box.tag not in ("tr", "td", "p"):
+                groups[box.parent, template(box)].append(box)
+        later = (cards for cards in groups.values() if opening < cards[0].start <= last)
+        return [cards for cards in later if len(cards) > 1][:_MAX_GROUPS]
 
     def plain(self, index: int) -> str:
         return self.blocks[index].text[:MAX_NOTICE].lower().replace("’", "'")

@@ -21,6 +21,7 @@ RULES = (
     BlockRule("second_rendering", "page", body.second_renderings),
     BlockRule("byline", "page", bylines.under_the_headline),
     BlockRule("whole_table", "page", body.rest_of_tables, keeps=True),
+    BlockRule("code", "story", body.code_amid_the_story, keeps=True),
     BlockRule("appended_article", "story", sections.appended_articles),
     BlockRule("appended_headline", "story", sections.under_a_second_headline),
     BlockRule("teaser_cards", "story", sections.teaser_cards),
@@ -37,6 +38,7 @@ RULES = (
     BlockRule("credit", "article", asides.credits),
     BlockRule("colophon", "article", asides.colophons),
     BlockRule("small_print", "article", asides.small_print),
+    BlockRule("straggler", "article", asides.stragglers),
     BlockRule("sign_off", "article", asides.sign_offs),
 )
 

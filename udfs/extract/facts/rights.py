@@ -17,7 +17,7 @@ _SYNONYMS = {"none": "noindex", "nocache": "noarchive"}
 _FOR_ONE_ROBOT = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\s*:.*", re.S)
 
 _LICENCE_METAS = ("license", "dc.rights", "dcterms.rights", "dc.license", "dcterms.license")
-_MAY_NAME_A_LICENCE = AnyWord(["CC", "ommons", "署名", "姓名標示"])
+_MAY_NAME_A_LICENCE = AnyWord(["CC", "Creative", "creative", "署名", "姓名標示"])
 _NAMED = re.compile(
     r"(?:\bcc[ -]?by|licenses/by|commons.{0,3}attribution|署名(?=[-— ])|姓名標示)"
     r"(?P<terms>(?:[^\d.。;/]{0,60}))/?(?P<version>[1-4]\.[05])?",
@@ -66,7 +66,8 @@ def _declared(layout: Layout, lines: Lines) -> Iterator[str]:
         if "creativecommons.org/" in anchor.href
     }
     # A notice by the text comes before the footer's, which is for the rest of the site.
-    for index in sorted({*linked, *_MAY_NAME_A_LICENCE.among(lines.texts)}):
+    short = [text if len(text) <= _LONGEST_NOTICE else "" for text in lines.texts]
+    for index in sorted({*linked, *_MAY_NAME_A_LICENCE.among(short)}):
         block, link = layout.blocks[index], linked.get(index)
         is_amid_the_text = (lines.first or 0) < index < (lines.last or 0) - 2 and block.kept
         if len(block.text) > _LONGEST_NOTICE or block.marks & IS_CODE or is_amid_the_text:

@@ -57,8 +57,8 @@ def read_licence(layout: Layout, lines: Lines) -> str | None:
 def _declared(layout: Layout, lines: Lines) -> Iterator[str]:
     yield from (layout.meta[name] for name in _LICENCE_METAS if name in layout.meta)
     yield from own_texts(layout.things, "license", "url")
-    if link := layout.tree.head and layout.tree.head.css_first("link[rel~=license]"):
-        yield link.attrs.get("href") or ""
+    if stated := layout.tree.head and layout.tree.head.css_first("link[rel~=license]"):
+        yield stated.attrs.get("href") or ""
     linked = {
         index: anchor
         for index, block in enumerate(layout.blocks)

@@ -1,6 +1,5 @@
-"""What a day's crawl costs as the warehouse grows. Each command prints JSON lines.
+"""What runs cost as the warehouse grows. Each command prints JSON lines.
 
-python -m benchmarks.growth EVAL_DIR WORK_DIR batch    one day added to N/10 pages, and to N
 python -m benchmarks.growth EVAL_DIR WORK_DIR million  N/10 pages to `articles`, then N
 python -m benchmarks.growth EVAL_DIR WORK_DIR days     30 daily batches
 
@@ -56,20 +55,6 @@ def copy_of(warehouse: Path) -> Path:
     return shutil.copytree(warehouse, copy, copy_function=os.link)
 
 
-def batch(files: list[Path], work: Path) -> dict[str, float]:
-    """The smaller warehouse has the latest tenth of the larger one's pages."""
-    earlier, day = files[:-DAY_FILES], files[-DAY_FILES:]
-    whole = run("whole", earlier, work / "whole")
-    run("tenth", earlier[-len(earlier) // 10 :], work / "tenth")
-    small = run("tenth and a day", day, copy_of(work / "tenth"))
-    large = run("whole and a day", day, copy_of(work / "whole"))
-    return {
-        "time_over_tenth": large["seconds"] / small["seconds"],
-        "shuffled_over_tenth": large["shuffled_mb"] / small["shuffled_mb"],
-        "share_of_whole_run": large["seconds"] / whole["seconds"],
-    }
-
-
 def million(files: list[Path], work: Path) -> dict[str, float]:
     earlier = files[:-DAY_FILES]
     tenth = earlier[: len(earlier) // 10]
@@ -105,7 +90,7 @@ def days(files: list[Path], work: Path) -> dict[str, float]:
 
 
 def main() -> None:
-    usual = {batch: 500_000, million: 1_000_000, days: DAYS * DAY_FILES * PAGES_PER_FILE}
+    usual = {million: 1_000_000, days: DAYS * DAY_FILES * PAGES_PER_FILE}
     measures = {measure.__name__: measure for measure in usual}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter

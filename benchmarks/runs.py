@@ -20,7 +20,6 @@ from schemas.ledger import CHANGES, RUNS
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "crawl"
-FIRST_RELEASE = "26133fb"
 BIN = Path(sys.executable).parent
 DATELINE = [str(BIN / "dateline")]
 LIBRARIES = Path(sysconfig.get_path("purelib"))
@@ -58,13 +57,24 @@ def measure(command: Sequence[object], **options: object) -> Measured:
 
 
 def unpack_commit(commit: str, work: Path) -> Path:
-    (code := work / commit).mkdir(exist_ok=True)
+    """Its source, compiled in place. A folder that already has it is left as it is."""
+    if (code := work / commit).exists():
+        return code
+    code.mkdir()
     packed = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     subprocess.run(["tar", "x"], input=packed, cwd=code, check=True)
+    build = [
+        sys.executable,
+        "-c",
+        "import setuptools; setuptools.setup()",
+        "build_ext",
+        "--inplace",
+    ]
+    subprocess.run(build, cwd=code, check=True, stdout=sys.stderr)
     return code
 
 
-def measure_code(code: Path, inputs: Sequence[Path], warehouse: Path) -> Measured:
+def measure_code(code: Path, inputs: Sequence[object], warehouse: Path) -> Measured:
     """A run by the source in that folder, whichever is installed."""
     command = [sys.executable, "-m", "dateline", "run", *inputs, "--warehouse", warehouse]
     return measure(command, cwd=code, env=os.environ | {"PYTHONPATH": str(code)})

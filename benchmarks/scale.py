@@ -1,6 +1,6 @@
 """Time and memory of a whole run, stage by stage, beside those of an earlier commit's code.
 
-python -m benchmarks.scale EVAL_DIR WORK_DIR [--against COMMIT] [--pages 100000]
+python -m benchmarks.scale EVAL_DIR WORK_DIR --against COMMIT [--pages 100000]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.crawl import generate, mean_page_bytes
-from benchmarks.runs import FIRST_RELEASE, ROOT, measure_code, stage_seconds, unpack_commit
+from benchmarks.runs import ROOT, measure_code, stage_seconds, unpack_commit
 
 # The lighter real pages, so that the whole benchmark takes well under an hour.
 MAX_TEMPLATE_BYTES = 80_000
@@ -20,7 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("eval_dir", type=Path)
     parser.add_argument("work", type=lambda text: Path(text).resolve())
-    parser.add_argument("--against", default=FIRST_RELEASE)
+    parser.add_argument("--against", required=True)
     parser.add_argument("--pages", type=int, default=100_000)
     args = parser.parse_args()
     files = generate(args.eval_dir, args.work / "lighter", args.pages, MAX_TEMPLATE_BYTES)

@@ -64,12 +64,8 @@ _SMALL_MACHINE_JVM = (
 )
 # The JVM looks for each class in hundreds of jars in turn, and most are in these.
 _BUSIEST_JARS = ("spark-catalyst*", "spark-sql*", "spark-core*", "scala-*")
-# Of a stage's largest input, as stored. Shuffled with the others, it is several times as large.
-_BYTES_PER_PARTITION = 8 << 20
-# Below this, compiling, refining and dividing a query takes longer than it saves.
-SMALL_INPUT_BYTES = 32 << 20
+_PARTITIONS = "spark.sql.shuffle.partitions"
 _FOR_SMALL_INPUT = {
-    "spark.sql.shuffle.partitions": "1",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
@@ -187,23 +183,17 @@ class Spark:
         SparkContext._ensure_initialized(gateway=gateway)
 
 
-def suit_to_size(session: SparkSession, stored_bytes: int) -> bool:
-    """Suit Spark to the input of its next jobs, wherever the user has not chosen.
-
-    Returns whether the input is best read as one partition, whose joins need no shuffle.
-    """
-    context, is_small = session.sparkContext, stored_bytes < SMALL_INPUT_BYTES
-    partitions = max(context.defaultParallelism, stored_bytes // _BYTES_PER_PARTITION)
-    suited = _FOR_SMALL_INPUT if is_small else {"spark.sql.shuffle.partitions": str(partitions)}
-    chosen = context.getConf()
-    for key in _FOR_SMALL_INPUT:
+def suit_to_size(session: SparkSession, partitions: int, is_small: bool) -> None:
+    """Suit Spark to its next input, wherever the user has not chosen."""
+    suited = {_PARTITIONS: str(partitions)} | (_FOR_SMALL_INPUT if is_small else {})
+    chosen = session.sparkContext.getConf()
+    for key in (_PARTITIONS, *_FOR_SMALL_INPUT):
         if chosen.contains(key):
             continue
         if key in suited:
             session.conf.set(key, suited[key])
         else:
             session.conf.unset(key)
-    return is_small
 
 
 def _busiest_jars_first() -> dict[str, str]:

@@ -21,6 +21,7 @@ from jobs.engine.writing import Output, Written, copy_to, write_all
 from jobs.warehouse.datafile import DataFile
 from schemas.table import LONG, SCRATCH, STRING, Column, Table, nullable
 
+_USUAL_COMPRESSION = 4
 _KEYED_PLACES = pa.schema([("key", STRING), (FILE, STRING), (ROW, LONG)])
 
 
@@ -68,9 +69,8 @@ class Slice:
             return distinct(self._picks)
         written = self.each(lambda picks: [(KEY_FILES, pa.table({"key": distinct(picks).values}))])
         found = self._over(KEY_FILES, written[KEY_FILES])
-        if (
-            found.count > key_sets.MAX_KEYS_ON_DRIVER
-        ):  # perhaps only because tasks repeat each other
+        # Perhaps it is only that the tasks repeat each other.
+        if found.count > key_sets.MAX_KEYS_ON_DRIVER:
             written = self.tasks.write(found.frame().distinct(), copy_to(KEY_FILES))
             found = self._over(KEY_FILES, written[KEY_FILES])
         keys = replace(NOTHING, files=found.files)
@@ -87,13 +87,18 @@ class Slice:
     @property
     def is_few(self) -> bool:
         """Whether the driver can hold all of these rows."""
-        return self._picks is not None and _stored_bytes(self._picks) <= limits.DRIVER_BYTES
+        if self._picks is None or self.count > limits.DRIVER_SORTED_ROWS:
+            return False
+        return sum(f.bytes * len(rows) // f.rows for f, rows in self._picks) <= limits.DRIVER_BYTES
 
-    def frame(self, *columns: str) -> DataFrame:
-        """Name the columns that you need: Spark cannot prune what Arrow reads for it."""
+    def frame(self, *columns: str, is_shuffled: bool = True) -> DataFrame:
+        """Name the columns that you need: Spark cannot prune what Arrow reads for it.
+
+        It is not shuffled if a join with a broadcast frame first drops most of it.
+        """
         columns = columns or tuple(self.table.names)
         rows = self.saved(*columns) if self.conditions else self
-        return self.tasks.frame(rows.table, rows.files, columns)
+        return self.tasks.frame(rows.table, rows.files, columns, is_shuffled)
 
     def broadcast(self, *columns: str) -> DataFrame:
         """A frame of narrow rows, ready to be joined with a large one."""
@@ -140,13 +145,12 @@ class Slice:
     ) -> Written:
         """Write what `step` yields for all its rows.
 
-        The step reads about that `share` of their bytes, or with None the whole of their files.
+        It costs as much as copying that `share` of their columns; with None, their whole files.
         """
         store, table, conditions = self.tasks.store, self.table, self.conditions
         if (picks := self._picks) is not None:
-            if share is None:
-                return self.tasks.run(picks, step, sum(pick.file.bytes for pick in picks))
-            return self.tasks.run(picks, step, int(share * _stored_bytes(picks)))
+            size = sum(_bytes_read(table, pick, share) for pick in picks)
+            return self.tasks.run(picks, step, size)
         if not all(condition.keys.fits_a_task for condition in conditions):
             return self._each_by_joins(step)
 
@@ -161,7 +165,10 @@ class Slice:
     @cached_property
     def _picks(self) -> list[Pick] | None:
         """None if that is more than the driver should work out."""
-        is_few = sum(file.rows for file in self.files) <= limits.DRIVER_ROWS
+        is_few = (
+            sum(file.rows for file in self.files) <= limits.DRIVER_ROWS
+            and sum(file.bytes for file in self.files) <= limits.DRIVER_TABLE_BYTES
+        )
         if not self.files or (is_few and all(c.keys.is_on_driver for c in self.conditions)):
             return matching(self.tasks.store, self.table, self.files, self.conditions)
         return None
@@ -212,8 +219,10 @@ def scratch_table(schema: pa.Schema) -> Table:
     return Table(SCRATCH, "row of a step's result", columns, public=False)
 
 
-def _stored_bytes(picks: Iterable[Pick]) -> int:
-    return sum(file.bytes * len(numbers) // file.rows for file, numbers in picks)
+def _bytes_read(table: Table, pick: Pick, share: float | None) -> int:
+    """A row is read with its whole row group."""
+    groups = len(pick.numbers) * table.row_group_bytes // _USUAL_COMPRESSION
+    return pick.file.bytes if share is None else int(share * min(pick.file.bytes, groups))
 
 
 def _key_of(values: dict[str, object]) -> Keys:

@@ -11,7 +11,7 @@ from schemas.table import Table
 class Stage:
     name: str
     version: int  # raise it when the same input would give other rows
-    reads: tuple[Table, ...]  # the stage is pending when one of these has changed
+    reads: tuple[Table, ...]  # its main input first; it is pending when one has changed
     writes: tuple[Table, ...]  # its main table first; a rebuild empties them all
     run: Callable[[Work], None]
     settings: tuple[str, ...] = ()  # the fields of Settings that it uses

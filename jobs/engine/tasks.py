@@ -19,8 +19,14 @@ from schemas.table import Table
 
 Item = TypeVar("Item")
 
-# The driver copies so many stored bytes, or scans a column of so many rows, in about a second.
-DRIVER_BYTES, DRIVER_ROWS = 24 << 20, 2_000_000
+# The driver copies so many stored bytes in about the time that a job takes.
+DRIVER_BYTES = 12 << 20
+# It looks for keys in a table of up to this size, and sorts so many rows, which may be articles.
+DRIVER_ROWS, DRIVER_TABLE_BYTES, DRIVER_SORTED_ROWS = 1_000_000, 1 << 30, 20_000
+# Up to this, compiling and refining a query takes longer than it saves.
+SMALL_BYTES, SMALL_ROWS = 32 << 20, 400_000
+# Of a small input, and as stored of a large one, which is several times that once it is shuffled.
+PARTITION_ROWS, _PARTITION_BYTES = 40_000, 8 << 20
 # What a task is given, where there is more than the cores can share evenly.
 _TASK_BYTES = 256 << 20
 _DRIVER_THREADS, _THREAD_BYTES = min(4, os.cpu_count() or 1), 2 << 20
@@ -31,23 +37,35 @@ class Tasks:
         self.spark, self.store = spark, store
         self.cores = spark.sparkContext.defaultParallelism
         self._stage, self._progress = stage, progress
-        self._largest_frame = 0
-        self.is_small = suit_to_size(spark, 0)
+        self._bytes = self._rows = 0  # of the stage's largest frame
+        suit_to_size(spark, 1, is_small=True)
 
     @property
     def ranged_bytes(self) -> int:
-        return ranged_file_bytes(self._largest_frame)
+        return ranged_file_bytes(self._bytes)
+
+    @property
+    def is_one_partition(self) -> bool:
+        """Then Spark plans no shuffles."""
+        return _partitions(self._bytes, self._rows, self.cores) == (1, True)
 
     def count_for(self, rows: int, per_task: int) -> int:
         """How many tasks share `rows` of Python work: whole rounds of the cores."""
         return max(1, min(rows, self.cores * -(-rows // (per_task * self.cores))))
 
-    def frame(self, table: Table, files: Sequence[DataFile], columns: Sequence[str]) -> DataFrame:
-        """Spark is suited to the largest frame of the stage. One partition needs no shuffle."""
-        if (size := sum(file.bytes for file in files)) > self._largest_frame:
-            self._largest_frame, self.is_small = size, suit_to_size(self.spark, size)
+    def frame(
+        self, table: Table, files: Sequence[DataFile], columns: Sequence[str], is_shuffled: bool
+    ) -> DataFrame:
+        """Spark is suited to the largest frame that the stage has shuffled."""
+        size = sum(file.bytes for file in files), sum(file.rows for file in files)
+        if is_shuffled:
+            before = _partitions(self._bytes, self._rows, self.cores)
+            self._bytes, self._rows = max(self._bytes, size[0]), max(self._rows, size[1])
+            if (now := _partitions(self._bytes, self._rows, self.cores)) != before:
+                suit_to_size(self.spark, *now)
         rows = frame_of_files(self.spark, self.store, table, files, columns)
-        return rows.coalesce(1) if self.is_small and files else rows
+        is_one = self.is_one_partition and _partitions(*size, self.cores) == (1, True)
+        return rows.coalesce(1) if is_one and files else rows
 
     def write(
         self, rows: DataFrame, producer: Producer, total: int | None = None, unit: str = "rows"
@@ -91,3 +109,10 @@ class Tasks:
                 for table, files in some.items():
                     written[table] += files
         return written
+
+
+def _partitions(stored_bytes: int, rows: int, cores: int) -> tuple[int, bool]:
+    """How many a shuffle of such input should have, and whether that is small."""
+    if stored_bytes <= SMALL_BYTES and rows <= SMALL_ROWS:
+        return min(cores, 1 + rows // PARTITION_ROWS), True
+    return max(cores, stored_bytes // _PARTITION_BYTES), False

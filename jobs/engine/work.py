@@ -174,7 +174,9 @@ class Work:
             written = self._add(write_all(self.store, noting(parts), self.runner.ranged_bytes))
         else:
             frame = rows.frame(*table.names) if isinstance(rows, Slice) else rows
-            written = self.produce(arranged(table, frame, self.runner.is_small), copy_to(table))
+            written = self.produce(
+                arranged(table, frame, self.runner.is_one_partition), copy_to(table)
+            )
         return self.table(table, written[table])
 
     def produce(
@@ -233,7 +235,7 @@ class Work:
     ) -> None:
         """Replace some files of a table by `change` of their rows, which keeps number and keys."""
         stored = self.table(table, files)
-        rows = arranged(stored.table, change(stored.frame()), self.runner.is_small)
+        rows = arranged(stored.table, change(stored.frame()), self.runner.is_one_partition)
         copy, noting = copy_to(stored.table), self._noting
         written = self.runner.write(rows, copy if same_rows else lambda task: noting(copy(task)))
         self._swap(stored.table, files, written, same_rows=same_rows)

@@ -75,9 +75,9 @@ def in_order(table: Table, parts: Iterable[pa.Table]) -> Iterable[pa.Table]:
     return [pa.concat_tables(parts).sort_by(order)]
 
 
-def arranged(table: Table, rows: DataFrame, is_small: bool) -> DataFrame:
+def arranged(table: Table, rows: DataFrame, is_one_partition: bool) -> DataFrame:
     rows = conformed(table, rows)
-    if is_small:
+    if is_one_partition:
         rows = rows.coalesce(1)
     elif table.ranged:
         rows = rows.repartitionByRange(*table.sort_key)

@@ -33,7 +33,11 @@ from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import Publisher, writing
 from schemas.catalog import TABLES
 from schemas.ledger import REJECTS, RUNS
+from schemas.table import Table
 from udfs.extract.rules import changed_hosts
+
+# Where more of its input has changed, a stage takes less time whole than following the changes.
+MAX_FOLLOWED_SHARE = 0.5
 
 
 class Pipeline:
@@ -82,6 +86,7 @@ class Pipeline:
             draft.stages.pop(stage.name, None)
         work = self.work(stage.name, chosen, is_stage=True)
         started, jobs_before = time.monotonic(), self.spark.job_ids()
+        work.is_whole = work.is_whole or _has_mostly_changed(work, stage.reads[0])
         if stage.name in draft.rebuilds:
             draft.rebuilds.remove(stage.name)
             for table in (*stage.writes, REJECTS):
@@ -165,6 +170,11 @@ def open_pipeline(options: Options, spark: Spark, *, repairing: bool = False) ->
             f"No manifest lists {len(publisher.strays):,} file(s) of the archive, such as "
             f"{publisher.strays[0]}. They were left alone. `dateline repair` takes them in."
         )
+
+
+def _has_mostly_changed(work: Work, table: Table) -> bool:
+    changed = work.changed(table, table.tracked[0])
+    return changed.count > MAX_FOLLOWED_SHARE * max(1, work.snapshot.count(table))
 
 
 def _runs_row(stage: Stage, work: Work, seconds: float) -> dict[str, Any]:

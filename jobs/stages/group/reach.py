@@ -40,7 +40,8 @@ def shares_to_clean(work: Work) -> tuple[Slice, Keys]:
     if touched.is_everything:
         changed = work.save(shares.in_shares(now, *shares.ORDER))
     else:
-        changed = work.save(shares.changed_shares(stored.frame(), was.frame(), now, touched.count))
+        every, now = stored.frame(is_shuffled=False), work.checkpoint(now)
+        changed = work.save(shares.changed_shares(every, was.frame(), now, touched.count))
     keys = changed.keys("url_key", "article_id") | was.keys("url_key", "article_id")
     work.replace(ARRIVALS, changed, "url_key", keys)
     return changed, keys

@@ -18,7 +18,8 @@ def resolve_revisits(work: Work) -> None:
     if not stored.where(record_type="revisit").count:
         return
     is_revisit = F.col("record_type") == "revisit"
-    revisits, offered = stored.frame(*columns).where(is_revisit), _offers(stored.frame(*columns))
+    every = stored.frame(*columns, is_shuffled=work.is_whole)
+    revisits, offered = every.where(is_revisit), _offers(every)
     if not work.is_whole:
         fetched = work.changed(CAPTURES, "url_key")
         new = work.save(_offers(stored.having("url_key", fetched).frame(*columns)).select("name"))

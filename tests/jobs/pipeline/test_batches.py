@@ -3,6 +3,7 @@
 For more seeds than CI has time for: DATELINE_TEST_SEEDS=20 scripts/test -k test_batches
 """
 
+import math
 import os
 import random
 
@@ -53,6 +54,7 @@ def grown(request, dateline, tmp_path_factory):
     ]
     excluded = chance.choice([url for url, *_ in fetches[:40] if "post" in url])
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jobs.pipeline.runner, "MAX_FOLLOWED_SHARE", math.inf)
         patch.setattr(jobs.stages.group.shares, "LEAST_SHARE", 4)
         for name, runs in (("steps", [[dump] for dump in dumps]), ("whole", [dumps])):
             at = ("--warehouse", folder / name)

@@ -1,4 +1,5 @@
 import json
+import math
 import re
 import shutil
 import time
@@ -10,8 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import jobs.engine.joins
-import jobs.engine.session
 import jobs.engine.tasks
+import jobs.pipeline.runner
 import jobs.stages.context
 import jobs.stages.date
 from jobs.stages import STAGE_NAMES
@@ -59,7 +60,8 @@ def in_batches(spark, dateline, tmp_path_factory):
     queries, limit = spark._jsparkSession.sharedState().statusStore(), spark.conf.get(measured)
     began = time.time() * 1000
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs.engine.session, "SMALL_INPUT_BYTES", 0)
+        patch.setattr(jobs.engine.tasks, "SMALL_ROWS", -1)
+        patch.setattr(jobs.pipeline.runner, "MAX_FOLLOWED_SHARE", math.inf)
         patch.setattr(jobs.engine.tasks, "DRIVER_BYTES", -1)
         patch.setattr(jobs.engine.joins, "MAX_BROADCAST_ROWS", -1)
         spark.conf.set(measured, -1)

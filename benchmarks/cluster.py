@@ -29,8 +29,8 @@ from benchmarks.testbed.s3 import BUCKET, s3_server, upload
 from jobs.stages import STAGE_NAMES
 
 # Counted from the start of each stage: once early, and again among a long stage's later shuffles.
-KILL_AT_TASKS = (4, 60)
-OUTAGE_AT_TASK = 2
+KILL_AT_TASKS = (2, 14)
+OUTAGE_AT_TASK = 1
 # One more than the S3 client tries by itself, so that the task fails.
 OUTAGE_REQUESTS = 4
 SETTINGS = {

@@ -47,6 +47,8 @@ def frame_of_files(
 
         def scan(folder: str) -> DataFrame:
             reader = spark.read.schema(spark_schema(schema_of(table, stored or table.names)))
+            # Spark 3.5 refuses a date before 1582 until it is told which calendar that is in.
+            reader = reader.option("datetimeRebaseMode", "CORRECTED")
             if table.partition:
                 reader = reader.option("basePath", f"file://{folder}")
             rows = reader.parquet(*(f"file://{path}" for path in by_folder[folder]))

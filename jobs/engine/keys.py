@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,6 +11,9 @@ import pyarrow.compute as pc
 from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
 from schemas.table import SCRATCH, STRING, Column, Table
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 # One column, or several whose values together make the key.
 By = str | tuple[str, ...]
@@ -95,9 +100,15 @@ def each_key(keys: pa.Array) -> tuple[pa.Array, pa.Array | slice]:
 
 def _digests(rows: pa.Table) -> pa.Array:
     """Arrow can neither hash nor compare nested values."""
-    import duckdb  # most workers never need it
-
-    with duckdb.cursor() as database:
+    with _database().cursor() as database:
         database.register("given", rows)
         digests = database.sql("select md5(to_json(given)) from given").to_arrow_table()
     return digests[0].cast(STRING).combine_chunks()
+
+
+@cache
+def _database() -> "DuckDBPyConnection":
+    """Not DuckDB's default one, which the caller's program may be using."""
+    import duckdb  # most workers never need it
+
+    return duckdb.connect(config={"threads": 1})

@@ -8,7 +8,7 @@ from schemas.articles import STORIES
 from schemas.links import LINKS
 
 
-@pytest.mark.parametrize(("files", "in_a_group"), [(64, 4), (2048, 8), (16384, 32)])
+@pytest.mark.parametrize(("files", "in_a_group"), [(64, 2), (2048, 8), (16384, 32)])
 def test_a_ranged_tables_files_grow_with_the_table(files, in_a_group):
     stored = [DataFile(f"stories/{number}.parquet", 1, 1 << 20, "") for number in range(files)]
     work = SimpleNamespace(snapshot=SimpleNamespace(files=lambda table: stored))

@@ -57,6 +57,8 @@ def test_a_checkpoint_keeps_the_rows_and_is_swept(spark, tmp_path):
         inside_null = rows.selectExpr("if(url is null, struct(url is null as never), null) as s")
         assert work.checkpoint(inside_null).collect() == [(None,)]
         assert work.checkpoint(rows.where("url is null")).collect() == []
+        ancient = rows.selectExpr("date'1066-10-14' as day")
+        assert work.checkpoint(ancient).collect() == ancient.collect()
     assert not list(tmp_path.rglob("*.parquet"))
 
 

@@ -1,4 +1,4 @@
-"""Joins that keep some of a frame's rows."""
+"""Joins with a few rows, which spare the other side its shuffle."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ MAX_BROADCAST_ROWS = 200_000
 
 
 def broadcast_if_few(ids: DataFrame, count: int) -> DataFrame:
-    """Spares the other side of a join its shuffle. Spark's own estimates are not trusted."""
+    """Spark's own estimates of size are not trusted."""
     return F.broadcast(ids) if count <= MAX_BROADCAST_ROWS else ids
 
 
@@ -20,18 +20,3 @@ def with_site_values(rows: DataFrame, name: str, values: Mapping[str, str]) -> D
         return rows.withColumn(name, F.lit(None).cast("string"))
     given = rows.sparkSession.createDataFrame(sorted(values.items()), f"site string, {name} string")
     return rows.join(broadcast_if_few(given, len(values)), "site", "left")
-
-
-def matching(rows: DataFrame, keys: DataFrame) -> DataFrame:
-    """The rows that equal one of `keys` in all its columns. A null equals a null."""
-    return _joined(rows, keys, "left_semi")
-
-
-def not_matching(rows: DataFrame, keys: DataFrame) -> DataFrame:
-    return _joined(rows, keys, "left_anti")
-
-
-def _joined(rows: DataFrame, keys: DataFrame, how: str) -> DataFrame:
-    names = keys.columns
-    same = " and ".join(f"`{name}` <=> `key {name}`" for name in names)
-    return rows.join(keys.toDF(*(f"key {name}" for name in names)), F.expr(same), how)

@@ -44,7 +44,7 @@ def with_entries(revision: int, outputs: Iterable[Output]) -> Iterator[Output]:
 def can_follow(manifest: Manifest, stage: str) -> bool:
     """Whether the journal has all that has happened to a stage's input since it last ran.
 
-    It lacks a repair, a rebuild or an earlier release's runs, and an exclusion may reach any row.
+    It lacks a repair or a rebuild, and an exclusion may reach any row.
     """
     done = manifest.stages.get(stage)
     if not done or stage in manifest.rebuilds:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from pyspark.sql import functions as F
 
-from jobs.engine.joins import not_matching
 from jobs.engine.work import Work
 from jobs.pipeline.pending import DERIVED_STAGES, derived_stage, mark_for_rebuild
 from jobs.warehouse.errors import Damaged
@@ -34,7 +33,7 @@ def forget_lost_tables(publisher: Publisher) -> list[Table]:
 def restore_rejects(work: Work) -> None:
     """Those of ingest, which no rebuild makes. `records` has what it turned down."""
     columns = [name for name in RECORDS.names if name != "raw"]
-    rejected = work.read(RECORDS, columns).where("record_type = 'rejected'")
-    missing = not_matching(rejected, work.read(REJECTS, ["record_id"]))
+    rejected = work.table(RECORDS).where(record_type="rejected")
+    missing = rejected.without(work.table(REJECTS), "record_id").frame(*columns)
     reason = F.coalesce("reason", F.lit("unknown"))
     work.append(REJECTS, missing.withColumns({"stage": F.lit(work.stage), "reason": reason}))

@@ -1,3 +1,4 @@
+import dataclasses
 import inspect
 import re
 import tomllib
@@ -29,6 +30,12 @@ def test_functions_and_classes(name):
     signature = inspect.signature(getattr(dateline, name))
     bound = signature.bind(*in_order, **{each: each for each in by_name})
     assert list(bound.arguments) == list(bound.arguments.values())
+
+
+@pytest.mark.parametrize("name", PROMISED["fields"])
+def test_results(name):
+    offered = {field.name for field in dataclasses.fields(getattr(dateline, name))}
+    assert set(PROMISED["fields"][name].split()) <= offered
 
 
 def fields(name, kind):

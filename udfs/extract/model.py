@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -32,16 +32,16 @@ class Page:
     published_method: str
     modified_at: datetime | None
     links: list[Link]
-    published_local: datetime | None = None  # the clock time that the page gives, with no zone
-    authors: list[str] = field(default_factory=list)
-    credited_source: str | None = None  # whom the page says it took the text from
-    description: str | None = None
-    section: str | None = None
-    image: str | None = None
-    is_paywalled: bool = False
-    site_name: str | None = None
-    licence: str | None = None  # of the text, as an SPDX id
-    opt_outs: list[str] = field(default_factory=list)  # what it asks of robots
+    published_local: datetime | None  # the clock time that the page gives, with no zone
+    authors: list[str]
+    credited_source: str | None  # whom the page says it took the text from
+    description: str | None
+    section: str | None
+    image: str | None
+    is_paywalled: bool
+    site_name: str | None
+    licence: str | None  # of the text, as an SPDX id
+    opt_outs: list[str]  # what it asks of robots
 
     @cached_property
     def markdown(self) -> str:

@@ -224,7 +224,7 @@ WRITTEN = {
     "spark": lambda body: base64.b64encode(body).decode(),
     "mime": lambda body: base64.encodebytes(body).decode(),
     "pandas": repr,
-    "duckdb": lambda body: duckdb.execute("select ?::blob::text", [body]).fetchone()[0],
+    "duckdb": lambda body: duckdb.execute("select ?::blob::text", [body]).fetchall()[0][0],
     "postgres": lambda body: f"\\x{body.hex()}",
 }
 

@@ -27,7 +27,7 @@ Numbers = NDArray[np.int64]
 _REMEMBERED_KEY_BYTES = 64 << 20
 _FILES_AT_ONCE = 4
 # Arrow reads neighbouring row groups faster together, but they must fit in memory.
-_BYTES_AT_ONCE = 16 << 20
+_BYTES_AT_ONCE = 2 << 20
 
 
 class Pick(NamedTuple):

@@ -19,7 +19,6 @@ from pyspark.find_spark_home import _find_spark_home
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from jobs.engine.gateway import remember_names
 from jobs.engine.java import require_java
 
 # The stages' results depend on these.
@@ -55,15 +54,12 @@ _LOCAL_DEFAULTS = {
 _LOCAL_HEAP = "2g"
 _ENDING_SECONDS = 2
 # The heavy work is in Python. On a few cores, the JVM's optimising compiler and concurrent
-# collector take more time from that work than they give back. Nor need it verify Spark's own
-# classes, which is a tenth of a short run.
+# collector take more time from that work than they give back.
 _SMALL_MACHINE_CORES = 4
 _SMALL_MACHINE_JVM = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC "
-    "-XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+    "-XX:MetaspaceSize=256m"
 )
-# The JVM looks for each class in hundreds of jars in turn, and most are in these.
-_BUSIEST_JARS = ("spark-catalyst*", "spark-sql*", "spark-core*", "scala-*")
 _PARTITIONS = "spark.sql.shuffle.partitions"
 _FOR_SMALL_INPUT = {
     "spark.sql.adaptive.enabled": "false",
@@ -146,7 +142,6 @@ class Spark:
         if not _jvm_is_running():
             self._launch_jvm()
         SparkContext._ensure_initialized()
-        remember_names(SparkContext._jvm)
         conf = SparkConf().setAll(list(self._conf.items()))
         for key, value in _DEFAULTS.items():
             conf.setIfMissing(key, value)
@@ -166,18 +161,16 @@ class Spark:
     def _launch_jvm(self) -> None:
         """As pyspark would, but with Spark's output going to a file."""
         has_own_setup = "spark.master" in self._conf or "SPARK_CONF_DIR" in os.environ
-        is_bundled = not has_own_setup and "SPARK_HOME" not in os.environ
-        if is_bundled:
+        if not has_own_setup and "SPARK_HOME" not in os.environ:
             os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         os.environ.setdefault("SPARK_HOME", _find_spark_home())
         os.environ.setdefault("SPARK_DRIVER_MEMORY", _LOCAL_HEAP)
         if (os.cpu_count() or 1) <= _SMALL_MACHINE_CORES and not has_own_setup:
             os.environ.setdefault("SPARK_SUBMIT_OPTS", _SMALL_MACHINE_JVM)
-        launch = _QUIET | _busiest_jars_first() if is_bundled else _QUIET
         prefix = time.strftime("dateline-%Y%m%d-%H%M%S-")
         with tempfile.NamedTemporaryFile(prefix=prefix, suffix=".log", delete=False) as log:
             self.log = Path(log.name)
-            conf = SparkConf(loadDefaults=False).setAll(list({**launch, **self._conf}.items()))
+            conf = SparkConf(loadDefaults=False).setAll(list({**_QUIET, **self._conf}.items()))
             gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
         self._jvm = gateway.proc
         SparkContext._ensure_initialized(gateway=gateway)
@@ -194,12 +187,6 @@ def suit_to_size(session: SparkSession, partitions: int, is_small: bool) -> None
             session.conf.set(key, suited[key])
         else:
             session.conf.unset(key)
-
-
-def _busiest_jars_first() -> dict[str, str]:
-    folder = Path(os.environ["SPARK_HOME"], "jars")
-    jars = (str(jar) for pattern in _BUSIEST_JARS for jar in folder.glob(pattern))
-    return {"spark.driver.extraClassPath": os.pathsep.join(jars)}
 
 
 def _jvm_is_running() -> bool:

@@ -133,7 +133,7 @@ STORIES = Table(
         Column(
             "origin_reason",
             STRING,
-            "Why, as a code that [Origins](../methods/origins.md) explains.",
+            "Why, as a code that [Origins](../methods/copies.md#origins) explains.",
         ),
         Column("tied_urls", list_of(STRING), "Other copies that may as well have been first."),
         Column("credited_source", STRING, "Whom its copies credit, if that is none of them."),

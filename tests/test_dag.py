@@ -1,4 +1,4 @@
-"""The DAG against the jobs that it submits. benchmarks/airflow_dag.py runs it on Airflow itself."""
+"""The DAG against the jobs that it submits. tests/integration runs it on Airflow itself."""
 
 import runpy
 import sys

@@ -1,4 +1,4 @@
-"""The rules that overrule the model, in order. `python -m benchmarks.rules` weighs each."""
+"""The rules that overrule the model, in order. benchmarks/accuracy/rules.py weighs each."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple

@@ -1,0 +1,1 @@
+"""What the integration tests set up: environments, hosts and servers."""

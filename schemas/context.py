@@ -38,7 +38,9 @@ PLACE_MENTION = struct(
     longitude=DOUBLE,
     confidence=DOUBLE,
 )
-# Search passes over a sense or place that is likelier wrong than right. A null confidence passes.
+NAME_MENTION = struct(**_SPAN, text=STRING, kind=STRING, name=STRING, confidence=DOUBLE)
+# Search passes over a sense, place or name that is likelier wrong than right.
+# A null confidence passes.
 MIN_CONFIDENCE = 0.5
 
 CONTEXT = Table(
@@ -72,6 +74,12 @@ CONTEXT = Table(
         ),
         PUBLISHED_YEAR,
         Column("published_date", DATE, "The origin's, from which relative times were counted."),
+        Column(
+            "names",
+            list_of(NAME_MENTION),
+            "People and organisations in the text. `kind` is `person` or `organisation`, and "
+            "`name` is the fullest form that the story gives, in English where that is known.",
+        ),
     ),
     partition="published_year",
     order=("published_date", "story_id"),

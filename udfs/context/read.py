@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
+from udfs.context.names import NameMention, names_among
 from udfs.context.phrases import with_phrases
 from udfs.context.places import PlaceMention, places_in
 from udfs.context.places.confidence import crawl_term, is_famous_name
@@ -38,6 +39,7 @@ class Context:
     senses: list[Sense]
     times: list[TimeMention]
     places: list[PlaceMention]
+    names: list[NameMention]
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def read_context(
     model: str | None = None,
     title: str | None = None,
 ) -> Context:
-    """The keywords, word senses, times and places of a text.
+    """The keywords, word senses, times, places and names of a text.
 
     Languages other than English and Chinese get keywords alone. Times such as "last Tuesday" are
     resolved against `published_at`. `method` and `model` are those of `disambiguate`. The words of
@@ -90,7 +92,8 @@ def read(
         senses, times, places = [], [], []
         uses = Uses(plain_terms(prose.text), [])
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
-    context = Context(language, [], context_words_of(candidates), senses, times, places)
+    names = names_among(senses, places)
+    context = Context(language, [], context_words_of(candidates), senses, times, places, names)
     terms = [term.word for term in uses.terms] + [candidate[0] for candidate in candidates]
     terms += [crawl_term(place.text) for place in places]
     return Reading(context, candidates, list(dict.fromkeys(terms)))

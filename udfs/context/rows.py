@@ -59,6 +59,7 @@ def context_row(context: Context) -> Row:
         "senses": context.senses,
         "times": _structs(context.times, TIME_MENTION),
         "places": _structs(context.places, PLACE_MENTION),
+        "names": context.names,
     }
 
 

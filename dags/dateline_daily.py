@@ -1,4 +1,4 @@
-"""Add each day's crawl to a Dateline warehouse. docs/guides/airflow.md has the set-up.
+"""Add each day's crawl to a Dateline warehouse. docs/guides/cluster.md has the set-up.
 
 The batch is named after the day and known input is skipped, so a retry or a backfill adds nothing
 twice. This file imports nothing of Dateline's, which lives in an environment of its own.

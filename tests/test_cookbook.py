@@ -55,6 +55,11 @@ def test_from_news_files_to_a_takedown(follow):
     assert LENS in follow("Who ran a story first")
     assert re.search(r"herald.example +coast-wire.example +2 ", follow("Who copies whom"))
 
+    by_search, by_sql = follow("A place in a period").split("published_date")
+    assert by_search.count("shuchuan-ribao.example/") >= 2
+    assert "果农" in by_sql
+    assert LENS not in by_search
+
     follow("A training corpus")
     corpus = gzip.decompress(Path("corpus.jsonl.gz").read_bytes()).splitlines()
     stories = [json.loads(line)["metadata"]["story_id"] for line in corpus]

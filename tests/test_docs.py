@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 COMMANDS_PAGE = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
+PYTHON_PAGE = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
 
 
 def test_the_table_docs_are_current():
@@ -28,9 +29,9 @@ def test_every_command_and_flag_is_documented(command, capsys):
 
 
 def test_the_python_api_is_listed_and_its_example_runs():
-    assert [name for name in dateline.__all__ if f"| `{name}` |" not in COMMANDS_PAGE] == []
-    [example] = re.findall(r"```python\n(.*?)```", COMMANDS_PAGE, re.DOTALL)
-    exec(example, {})
+    assert [name for name in dateline.__all__ if f"| `{name}` |" not in PYTHON_PAGE] == []
+    without_spark = re.findall(r"```python\n(.*?)```", PYTHON_PAGE, re.DOTALL)[0]
+    exec(without_spark, {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-"""Stock Wayback and Memento clients, each set up as docs/reference/replay.md says."""
+"""Stock Wayback and Memento clients, each set up as docs/reference/server.md says."""
 
 import re
 from datetime import UTC, datetime, timedelta

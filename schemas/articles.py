@@ -92,12 +92,30 @@ ARTICLES = Table(
         Column(
             "origin_site",
             STRING,
-            "For a copy that counts in `reprints`, the origin's site. That is another site's first "
-            "copy of a story whose origin is certain or likely.",
+            "For a copy that counts in `reprints`, the origin's site, if that was crawled.",
         ),
         Column("origin_month", DATE, "For such a copy, its `month` in `reprints`."),
         Column("lag_hours", DOUBLE, "For such a copy, the time since the origin, if known."),
         *RIGHTS,
+        Column("host", STRING, "The host in `url`, without `www.` or a port."),
+        Column(
+            "outlet",
+            STRING,
+            "The publication's name, as most of the host's pages give it: `ABC News`. The host "
+            "stands in where they give none.",
+        ),
+        Column(
+            "credited_outlet",
+            STRING,
+            "`credited_source`, or an agency in the byline, spelled as `outlet` is.",
+        ),
+        Column(
+            "origin_outlet",
+            STRING,
+            "For a copy that counts in `reprints`, the outlet that had the story first. Each other "
+            "site's first copy counts, if the origin is certain, likely, or credited but not "
+            "crawled.",
+        ),
     ),
     partition="published_year",
     order=("published_date", "story_id", "article_id"),
@@ -149,9 +167,9 @@ STORIES = Table(
 
 REPRINTS = Table(
     "reprints",
-    "pair of sites and month, from the stories whose origin is certain or likely",
+    "pair of outlets and month, from the stories whose origin is certain, likely or credited",
     (
-        Column("origin_site", STRING, "The site that published first."),
+        Column("origin_site", STRING, "The site that published first; null if it was not crawled."),
         Column("site", STRING, "Another site, which carries a copy."),
         Column("month", DATE, "First day of the stories' month; null for stories with no month."),
         Column("stories", INT, "How many stories."),
@@ -160,8 +178,11 @@ REPRINTS = Table(
             DOUBLE,
             "From the origin to the site's first copy, over the stories where both are dated.",
         ),
+        Column("origin_outlet", STRING, "The outlet that published first, or that is credited."),
+        Column("outlet", STRING, "The outlet that carries the copy."),
+        Column("rewritten", INT, "How many of the stories it rewrote."),
     ),
-    order=("origin_site", "site", "month"),
+    order=("origin_outlet", "outlet", "month"),
 )
 
 FEED_ENTRIES = Table(

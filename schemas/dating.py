@@ -89,7 +89,8 @@ DATINGS = Table(
         Column("ahead", LONG, "The minutes by which its clock is ahead of its first fetch."),
         Column("month", DATE, "In which it showed either of those."),
         Column("hour", INT, "On its clock."),
-        Column("host", STRING, "Its host, if it links to a previous or next post."),
+        Column("host", STRING, "As in `articles`."),
+        Column("site_name", STRING, "What its latest version calls its site."),
         Column("direction", DOUBLE, "1 if its next post is the newer, -1 if it is the older."),
         *CASE,
     ),
@@ -99,14 +100,16 @@ DATINGS = Table(
     public=False,
 )
 
-SITE_CLOCKS = Table(
-    "site_clocks",
-    "site that has articles",
+HOSTS = Table(
+    "hosts",
+    "host that has articles, with what is learnt from all the articles of its site",
     (
-        Column("site", STRING, "Registrable domain."),
-        Column("zone", STRING, "Its zone, as learnt or given."),
-        Column("is_clock_wrong", BOOL, "Whether its stated times often follow their fetch."),
-        Column("backward_hosts", list_of(STRING), "Those that call the newer post the previous."),
+        Column("site", STRING, "As in `articles`."),
+        Column("host", STRING, "As in `articles`."),
+        Column("outlet", STRING, "As in `articles`."),
+        Column("zone", STRING, "Its site's zone, as learnt or given."),
+        Column("is_clock_wrong", BOOL, "Whether its site's stated times often follow their fetch."),
+        Column("is_backward", BOOL, "Whether it calls the newer post the previous one."),
     ),
     public=False,
 )

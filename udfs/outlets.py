@@ -1,21 +1,22 @@
-"""The names of outlets: what stays the same across a site's editions, and the news agencies."""
+"""The names of outlets: one spelling for each, and the news agencies."""
 
 import re
 
 from udfs.language.comparable import comparable
+from udfs.language.han import simplifier
 
 # What a site adds to its name for a channel or an edition: 腾讯网 and 腾讯财经, AP and AP News.
 _EDITION = re.compile(
     r"^the|^www|^手机|(?:news|online|staff|com|cn|net|org|网站?|網站?|社|在线|新闻|新聞|中心|财经|財經"
     r"|科技|娱乐|体育|汽车|频道|综合|客户端|网络版|電子報|原创|专稿|官方|商业报道)+$"
 )
-# Each agency's names, and then its own sites.
+# Each agency's names, of which the first is the one shown, and then the sites that it publishes on.
 _AGENCIES = (
-    "AP, Associated Press, 美联社, 美聯社: apnews.com ap.org",
+    "Associated Press, AP, 美联社, 美聯社: apnews.com ap.org",
     "Reuters, Thomson Reuters, 路透, 路透社: reuters.com",
     "AFP, Agence France-Presse, 法新社: afp.com",
     "Xinhua, 新华社, 新華社, 新华网, 新華網: news.cn xinhuanet.com",
-    "中新社, 中新网, 中国新闻网, 中国新闻社: chinanews.com chinanews.com.cn",
+    "中新社, 中新网, 中新網, 中国新闻网, 中国新闻社: chinanews.com chinanews.com.cn",
     "中央社, 中央通訊社: cna.com.tw focustaiwan.tw",
     "Bloomberg, Bloomberg News, 彭博社: bloomberg.com",
     "UPI, United Press International: upi.com",
@@ -54,11 +55,21 @@ _AGENCIES = (
     "Business Wire: businesswire.com",
     "Globe Newswire: globenewswire.com",
 )
-_SITES = {
-    comparable(name): sites.split()
-    for names, sites in (agency.split(":") for agency in _AGENCIES)
-    for name in names.split(",")
-}
+_LISTED = [
+    (names.split(", "), sites.split()) for names, sites in (row.split(":") for row in _AGENCIES)
+]
+_SITES = {comparable(name): sites for names, sites in _LISTED for name in names}
+_AGENCY_BY_NAME = {comparable(name): names[0] for names, _ in _LISTED for name in names}
+# These carry an agency's stories, but are outlets of their own.
+_CARRIERS = ("cnn.com", "canada.com")
+_AGENCY_BY_SITE = {s: names[0] for names, sites in _LISTED for s in sites if s not in _CARRIERS}
+_DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE)
+# What follows a name without being part of it: a slogan, a channel or an app.
+_AFTER_NAME = re.compile(
+    r"(?: [-–—|] |: |(?<![ -~])[-_|]).*|(?<=...)(?:客户端|官方平台|官方网站|官网)$"
+)
+# Writers add and drop it at will, unless only one word follows: The Sun.
+_LEADING_THE = re.compile(r"^the (?=\S+ \S)", re.IGNORECASE)
 _AGENCY_ENDING = re.compile(
     r"[A-Z].* (?i:wire|newswire|(?:news|wire|press) (?:service|agency))$|.{2}通[讯訊]社$"
 )
@@ -83,7 +94,28 @@ def agency_sites(name: str) -> list[str]:
     return _SITES.get(comparable(name).removeprefix("the"), [])
 
 
+def agency_at(site: str) -> str | None:
+    """The agency whose own site this is."""
+    return _AGENCY_BY_SITE.get(site)
+
+
+def is_domain(name: str) -> bool:
+    return bool(_DOMAIN.fullmatch(name))
+
+
+def outlet_name(name: str) -> str:
+    """The spelling in `outlet` and `credited_outlet`: AP and The Associated Press give the same."""
+    short = _AFTER_NAME.sub("", name).strip("《》 ") or name
+    if is_domain(short):
+        domain = short.lower().removeprefix("www.")
+        return agency_at(domain) or domain
+    key = comparable(short if short.isascii() else simplifier().convert(short))
+    agency = _AGENCY_BY_NAME.get(comparable(short)) or _AGENCY_BY_NAME.get(key.removeprefix("the"))
+    return agency or re.sub("^the ", "The ", _LEADING_THE.sub("", short))
+
+
 def name_stem(name: str) -> str:
+    """What stays the same across an outlet's editions and channels, for comparing names."""
     key = comparable(name)
     stem = _EDITION.sub("", key)
     # 中国网 and 中国新闻网 are rivals.

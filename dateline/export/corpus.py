@@ -24,6 +24,7 @@ _FIELDS = {
     "fetched_at": "first_fetched_at",
     **{name: name for name in ("authors", "language", "story_id")},
     **{name: name for name in ("is_origin", "origin_certainty", "licence", "opt_outs")},
+    **{name: name for name in ("host", "outlet", "credited_outlet")},
 }
 
 

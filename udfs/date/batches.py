@@ -1,6 +1,7 @@
 """Sites, cases, verdicts and stories as Arrow batches."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -8,10 +9,11 @@ from typing import Any
 import pyarrow as pa
 
 from schemas.articles import ARTICLES, STORIES
-from schemas.dating import SITE_CLOCKS, VERDICT
+from schemas.dating import HOSTS, VERDICT
 from udfs.batches import Batches, Row, batches_of, naming, rows_of
 from udfs.date.clocks import feed_day
 from udfs.date.model import Case, Clue, Kind, Step, Verdict
+from udfs.date.outlets import outlets_of_site
 from udfs.date.rounds import next_verdict, settle
 from udfs.date.stories import placed
 from udfs.date.zones import Reading, site_clock
@@ -21,17 +23,35 @@ VERDICTS = pa.schema(VERDICT)
 _ARTICLES_AT_ONCE = 500
 
 
-def site_clocks(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Takes rows of `site` and a Reading's fields, sorted by site."""
+def hosts_of_sites(batches: Batches, given_zones: Mapping[str, str]) -> Iterator[pa.RecordBatch]:
+    """Takes counts of `articles` that are alike in host, name and clock, sorted by site."""
+    sites = groupby(rows_of(batches), itemgetter("site"))
+    rows = (row for site, counts in sites for row in _hosts(site, counts, given_zones.get(site)))
+    return batches_of(rows, HOSTS.arrow)
 
-    def learned() -> Iterator[Row]:
-        for site, rows in groupby(rows_of(batches), itemgetter("site")):
-            with naming(site):
-                readings = [Reading(*map(row.__getitem__, Reading._fields)) for row in rows]
-                clock = site_clock(site, readings)
-            yield {"site": site} | clock._asdict()
 
-    return batches_of(learned(), SITE_CLOCKS.arrow)
+def _hosts(site: str, counts: Iterable[Row], given_zone: str | None) -> Iterator[Row]:
+    clocks: Counter[tuple[Any, ...]] = Counter()
+    names: dict[str, Counter[str]] = defaultdict(Counter)
+    directions: Counter[str] = Counter()
+    for row in counts:
+        host, articles = row["host"], row["articles"]
+        clocks[tuple(row[name] for name in Reading._fields[1:])] += articles
+        names[host].update({row["site_name"]: articles} if row["site_name"] else {})
+        directions[host] += (row["direction"] or 0) * articles
+    with naming(site):
+        clock = site_clock(site, [Reading(articles, *alike) for alike, articles in clocks.items()])
+        outlets = outlets_of_site(site, names)
+    for host, outlet in outlets.items():
+        yield {
+            "site": site,
+            "host": host,
+            "outlet": outlet,
+            "zone": given_zone or clock.zone,
+            "is_clock_wrong": clock.is_clock_wrong,
+            # Many themes call the newer post "previous". The host's dated posts show if it does.
+            "is_backward": directions[host] < 0,
+        }
 
 
 def all_rounds(batches: Batches) -> Iterator[pa.RecordBatch]:

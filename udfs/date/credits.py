@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from udfs.batches import Row
 from udfs.language.han import simplifier
-from udfs.outlets import agency_sites, name_stem, sounds_like_an_outlet
+from udfs.outlets import agency_sites, is_agency, name_stem, outlet_name, sounds_like_an_outlet
 from udfs.urls import site_of
 
 # "新华网-新华社", "AP/Reuters"
@@ -42,6 +42,21 @@ class Outlets:
             return Credit(outsider=name)
         return Credit(outsider=None if _is_a_mirror(article, canonical) else canonical)
 
+    def credited_outlet(self, article: Row) -> str | None:
+        name = article["credited_source"] or next(filter(is_agency, article["authors"] or ()), None)
+        if not name:
+            return None
+        # Where the story is on the credited site too, that site's own spelling is known.
+        outlets = {outlet for site in self._called(name) for outlet in self._outlets[site]}
+        return outlets.pop() if len(outlets) == 1 else source_outlet(name)
+
+    @cached_property
+    def _outlets(self) -> dict[str, set[str]]:
+        outlets = defaultdict(set)
+        for article in self._articles:
+            outlets[article["site"]].add(article["outlet"])
+        return outlets
+
     @cached_property
     def _sites(self) -> dict[str, set[str]]:
         sites = defaultdict(set)
@@ -73,6 +88,12 @@ class Outlets:
         domains = (site for part in agencies for site in agency_sites(part))
         keys = {*_keys(name), *domains, site_of(f"http://{name}") or ""}
         return {site for key in keys for site in self._sites.get(key, ())}
+
+
+def source_outlet(credit: str) -> str:
+    """A credit as an outlet's name. Of "AP/Reuters" or "Reuters Health", the first agency."""
+    agencies = filter(agency_sites, (*_parts(credit), credit.partition(" ")[0]))
+    return outlet_name(next(agencies, credit))
 
 
 def _outlets_in_byline(article: Row) -> list[str]:

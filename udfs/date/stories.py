@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from udfs.batches import Row, naming
 from udfs.date.clocks import with_clock
+from udfs.date.credits import Outlets, source_outlet
 from udfs.date.moves import without_old_addresses
 from udfs.date.order import lag_hours, timing_of
 from udfs.date.origins import Origin, find_origin
@@ -26,7 +27,7 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
     """Takes one story's articles in order of their days.
 
     The origin comes out last, with the row of `stories` as its `story`. The first copy on each
-    other site has an `origin_site`, if the origin is certain or likely.
+    other site has an `origin_outlet`, if the origin is certain, likely, or credited.
     """
     articles = iter(articles)
     earliest = list(map(_timed, without_old_addresses(list(islice(articles, MAX_CANDIDATES)))))
@@ -38,24 +39,32 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
         if origin.certainty == "certain":
             origin = origin._replace(certainty="likely")
     first, story = origin.article, _story(origin, dated)
-    copies, sites = 1, {first["site"]}
+    copies, sites, outlets = 1, {first["site"]}, Outlets(earliest)
     if more or len(earliest) > 1:
         others = (article for article in earliest if article is not first)
         compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
         for article in chain(sorted(others, key=_out_by), rest):
             with naming(article["url"]):
-                is_reprint = article["site"] not in sites and origin.is_known
-                reprint = _reprint(first, dated, article) if is_reprint else {}
+                reprint = {} if article["site"] in sites else _reprint(origin, dated, article)
                 kind = compare(article["text"] or "")._asdict()
-            yield article | kind | _standing(origin, article) | reprint
+            yield article | kind | _standing(origin, outlets, article) | reprint
             copies += 1
             sites.add(article["site"])
     story |= {"copies": copies, "sites": len(sites)}
-    yield first | _standing(origin, first) | {"story": story}
+    yield (
+        first
+        | _standing(origin, outlets, first)
+        | _reprint(origin, dated, first)
+        | {"story": story}
+    )
 
 
-def _standing(origin: Origin, article: Row) -> Row:
-    return {"is_origin": article is origin.article, "origin_certainty": origin.certainty}
+def _standing(origin: Origin, outlets: Outlets, article: Row) -> Row:
+    return {
+        "is_origin": article is origin.article,
+        "origin_certainty": origin.certainty,
+        "credited_outlet": outlets.credited_outlet(article),
+    }
 
 
 def _timed(article: Row) -> Row:
@@ -68,14 +77,24 @@ def _out_by(article: Row) -> tuple[bool, float]:
     return not timing.is_firm, timing.out_by(0)
 
 
-def _reprint(origin: Row, dated: Row, copy: Row) -> Row:
-    day = dated["published_date"]
+def _reprint(origin: Origin, dated: Row, copy: Row) -> Row:
+    """The columns that make a site's first copy count in `reprints`, or none."""
+    first, day = origin.article, dated["published_date"]
+    if origin.credited_source:
+        columns: Row = {"origin_outlet": source_outlet(origin.credited_source)}
+    elif origin.is_known and copy is not first:
+        columns = {
+            "origin_outlet": first["outlet"],
+            "origin_site": first["site"],
+            "lag_hours": lag_hours(timing_of(first), timing_of(copy)),
+        }
+    else:
+        return {}
+    # One outlet may have several sites, and does not reprint itself.
+    if columns["origin_outlet"] == copy["outlet"]:
+        return {}
     has_month = day and dated["published_precision"] != "year"
-    return {
-        "origin_site": origin["site"],
-        "origin_month": day.replace(day=1) if has_month else None,
-        "lag_hours": lag_hours(timing_of(origin), timing_of(copy)),
-    }
+    return columns | {"origin_month": day.replace(day=1) if has_month else None}
 
 
 def _story(origin: Origin, dated: Row) -> Row:

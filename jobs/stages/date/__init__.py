@@ -18,7 +18,7 @@ from jobs.stages.date import clues, feeds, history, own, reach, redirects, round
 from jobs.stages.date.cases import unjudged_cases
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, FEED_ENTRIES, REPRINTS, STORIES
-from schemas.dating import CASE, DATINGS, MOVES, SITE_CLOCKS
+from schemas.dating import CASE, DATINGS, HOSTS, MOVES
 from schemas.grouping import MEMBERS
 from schemas.ledger import CHANGES
 from schemas.links import LINKS
@@ -30,7 +30,7 @@ from udfs.extract.rules import changed_hosts
 ARTICLES_PER_TASK = 50_000
 _OWN = [column.name for column in DATINGS.columns if column not in CASE]
 _UNJUDGED = [name for name in DATINGS.names if name != "verdict"]
-_REPRINT = ("origin_site", "site", "origin_month")
+_REPRINT = ("origin_outlet", "outlet", "origin_month")
 _PLACED = scratch_table(ARTICLES.arrow), scratch_table(STORIES.arrow)
 
 
@@ -39,10 +39,10 @@ def date(work: Work) -> None:
     entries = feeds.read_new_feeds(work, fetched)
     moved = follow_moves(work, fetched)
     dated = date_alone(work, reach.articles_to_redate(work, fetched, entries, moved))
-    sites = learn_sites(work, dated.keys("site"))
-    gathered = gather_cases(work, reach.cases_to_gather(work, dated, sites, moved))
+    hosts = learn_hosts(work, dated.keys("site"))
+    gathered = gather_cases(work, reach.cases_to_gather(work, dated, hosts, moved))
     judged = judge_cases(work, *reach.cases_to_judge(work, gathered))
-    changed = reach.stories_to_place(work, fetched | judged.keys("url_key"), dated, sites)
+    changed = reach.stories_to_place(work, fetched | judged.keys("url_key"), dated, hosts)
     if changed:
         count_reprints(work, place_in_stories(work, changed))
 
@@ -81,21 +81,21 @@ def date_alone(work: Work, articles: Keys) -> Changes:
     if paging.count:
         dated = work.save(rows)
         ends = clues.with_both_ends(dated.frame(), redirected(work, paging, clues.LINK_COLUMNS))
-        directions = clues.directions(ends).withColumnRenamed("source_key", "url_key")
+        directions = clues.directions(ends)
         rows = dated.having("url_key", articles).frame().join(directions, "url_key", "left")
     else:
-        rows = rows.withColumns({"host": F.lit(None), "direction": F.lit(None)})
+        rows = rows.withColumn("direction", F.lit(None))
     rows = rows.withColumns({column.name: F.lit(None) for column in CASE})
     return work.replace(DATINGS, rows, "url_key", articles, on=_OWN)
 
 
-def learn_sites(work: Work, sites: Keys) -> Changes:
+def learn_hosts(work: Work, sites: Keys) -> Changes:
     manifest = work.snapshot.manifest
     rules = manifest.rules_with(["zone"])
     sites |= Keys.of(changed_hosts(manifest.rules_followed(work.stage), rules))
     tallies = work.table(DATINGS).having("site", sites).tallied(*zones.TALLIED)
     given = {site: rule["zone"] for site, rule in rules.items()}
-    return work.replace(SITE_CLOCKS, zones.learnt_sites(tallies.frame(), given), "site", sites)
+    return work.replace(HOSTS, zones.learnt_hosts(tallies.frame(), given), "site", sites)
 
 
 def gather_cases(work: Work, articles: Keys) -> Keys:
@@ -109,10 +109,10 @@ def gather_cases(work: Work, articles: Keys) -> Keys:
     near = outward.plus(reach.telling(into).lacking("source_key", keys))
     ends = reach.with_articles(work, near.values("source_key") | near.values("target_key"))
     linked = dated.having("url_key", ends).saved(*_OWN)
-    sites = unsettled.keys("site") | linked.keys("site")
+    hosts = unsettled.keys("host") | linked.keys("host")
     rows = unjudged_cases(
         unsettled.frame(),
-        work.table(SITE_CLOCKS).having("site", sites).broadcast(),
+        work.table(HOSTS).having("host", hosts).broadcast(),
         redirected(work, near, clues.LINK_COLUMNS),
         redirected(work, into, clues.LINK_COLUMNS),
         linked.frame(),
@@ -136,7 +136,7 @@ def place_in_stories(work: Work, changed: Keys) -> Changes:
     pages = work.table(PAGES).having("url_key", keys).frame("url_key", *stories.OF_THE_PAGE)
     dates = stories.dates(
         dated.frame(),
-        work.table(SITE_CLOCKS).having("site", dated.keys("site")).broadcast(),
+        work.table(HOSTS).having("host", dated.keys("host")).broadcast(),
     )
     members = work.table(MEMBERS).having("story_id", changed).frame(*stories.OF_MEMBERS)
     tasks = work.tasks(dated.count, ARTICLES_PER_TASK)
@@ -175,11 +175,12 @@ def with_kept(work: Work, articles: Slice, keys: Keys) -> DataFrame | Slice:
 
 def count_reprints(work: Work, placed: Changes) -> None:
     def counting(articles: Slice) -> Slice:
-        return articles.where_not(origin_site=None)
+        return articles.where_not(origin_outlet=None)
 
     pairs = Changes(counting(placed.gone), counting(placed.new)).keys(_REPRINT)
-    copies = counting(work.table(ARTICLES)).having(_REPRINT, pairs).frame(*_REPRINT, "lag_hours")
-    work.replace(REPRINTS, stories.reprints(copies), REPRINTS.order, pairs)
+    copies = counting(work.table(ARTICLES)).having(_REPRINT, pairs)
+    rows = stories.reprints(copies.frame(*_REPRINT, *stories.OF_A_REPRINT))
+    work.replace(REPRINTS, rows, REPRINTS.order, pairs)
 
 
 def redirected(work: Work, links: Slice, columns: Sequence[str]) -> DataFrame:
@@ -190,9 +191,9 @@ def redirected(work: Work, links: Slice, columns: Sequence[str]) -> DataFrame:
 
 STAGE = Stage(
     "date",
-    version=5,
+    version=6,
     reads=(MEMBERS, PAGES, CAPTURES, LINKS),
-    writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, MOVES, DATINGS, SITE_CLOCKS),
+    writes=(ARTICLES, STORIES, REPRINTS, FEED_ENTRIES, MOVES, DATINGS, HOSTS),
     run=date,
     rules=("zone",),
 )

@@ -8,7 +8,7 @@ from jobs.stages.date import clues
 
 def unjudged_cases(
     unsettled: DataFrame,
-    sites: DataFrame,
+    hosts: DataFrame,
     telling_links: DataFrame,
     inward_links: DataFrame,
     linked: DataFrame,
@@ -19,9 +19,9 @@ def unjudged_cases(
     `linked` are the articles at both ends of the telling links, and `copies` those in the stories
     of the unsettled ones.
     """
-    hosts = sites.select(F.explode("backward_hosts").alias("host"), F.lit(True).alias("backwards"))
-    found = clues.link_clues(clues.with_both_ends(linked, telling_links), hosts)
+    backward = hosts.select("host", F.col("is_backward").alias("backwards"))
+    found = clues.link_clues(clues.with_both_ends(linked, telling_links), backward)
     found = found.union(clues.sightings(unsettled, inward_links))
-    zoned = unsettled.join(sites.select("site", F.col("zone").alias("site_zone")), "site", "left")
+    zoned = unsettled.join(hosts.select("host", F.col("zone").alias("site_zone")), "host", "left")
     cases = clues.cases(zoned, found, clues.earliest_copies(copies))
     return cases.withColumns({"waits_on": F.array_compact("clues.key"), "verdict": F.lit(None)})

@@ -7,7 +7,7 @@ A link to a reused address may mean any article that it has held, so it is no cl
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from jobs.stages.date.columns import day_from, if_real, states_a_day, utc_day
+from jobs.stages.date.columns import day_from, host_of, if_real, states_a_day, utc_day
 from schemas.dating import CLUE
 from schemas.table import sql_type
 from udfs.date.model import Kind
@@ -26,7 +26,7 @@ _DAY_IN_URL = r"/((?:199|20\d)\d)[/-](\d\d)[/-](\d\d)(?:/|$)"
 
 def with_listings(articles: DataFrame, links: DataFrame) -> DataFrame:
     """Adds `listings`, the dates most often printed beside links to the article, and `day`."""
-    same_host = _host("source_key") == _host("target_key")
+    same_host = host_of("source_key") == host_of("target_key")
     listings = (
         links.where(if_real("shown_date").isNotNull())
         .groupBy(
@@ -185,14 +185,14 @@ def with_both_ends(articles: DataFrame, links: DataFrame) -> DataFrame:
         .where(F.col("rel").isNotNull() | ~added)
         .join(end("target"), "target_key", "left")
         .withColumn("target_day", F.coalesce("target_day", in_url))
-        .withColumn("host", _host("source_key"))
+        .withColumn("host", host_of("source_key"))
         .withColumn("target", F.coalesce(F.when(is_moved, F.col("target_url")), "target"))
         .withColumn("via", F.when(F.col("target_url").isNotNull(), F.col("via")))
     )
 
 
 def directions(ends: DataFrame) -> DataFrame:
-    """The rows of the table `directions`."""
+    """`url_key` and `direction`, for each article that links to a previous or next post."""
 
     def day_of(rel: str) -> Column:
         neighbour = F.when(F.col("rel") == rel, F.coalesce("target_guess", "target_day"))
@@ -200,7 +200,7 @@ def directions(ends: DataFrame) -> DataFrame:
 
     return (
         ends.where(F.col("rel").isNotNull())
-        .groupBy("host", "source_key")
+        .groupBy(F.col("source_key").alias("url_key"))
         .agg(F.signum(F.datediff(day_of("next"), day_of("prev"))).alias("direction"))
     )
 
@@ -208,10 +208,6 @@ def directions(ends: DataFrame) -> DataFrame:
 def _source() -> Column:
     """Of several links, the least of these is direct if any is."""
     return F.struct("via", F.col("source").alias("url"))
-
-
-def _host(url_key: str) -> Column:
-    return F.substring_index(url_key, ")", 1)
 
 
 def _clue(*columns: str, **values: Column) -> Column:

@@ -1,4 +1,4 @@
-"""Expressions on dates that the stage's steps share."""
+"""Expressions that the stage's steps share."""
 
 from pyspark.sql import Column
 from pyspark.sql import functions as F
@@ -9,6 +9,12 @@ from udfs.date.model import NEVER
 def states_a_day() -> Column:
     is_stated = F.col("published_method").isin("page", "url")
     return F.coalesce(is_stated & ~F.col("published_precision").isin("month", "year"), F.lit(False))
+
+
+def host_of(url_key: str) -> Column:
+    """`example,a,news:8080)/x` gives `news.a.example`."""
+    labels = F.regexp_replace(F.substring_index(url_key, ")", 1), r":\d+$", "")
+    return F.array_join(F.reverse(F.split(labels, ",")), ".")
 
 
 def if_real(moment: Column | str) -> Column:

@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 from jobs.engine.columns import header
 from jobs.stages.date import feeds
 from jobs.stages.date.clues import with_listings
-from jobs.stages.date.columns import day_from, if_real, states_a_day, utc_day
+from jobs.stages.date.columns import day_from, host_of, if_real, states_a_day, utc_day
 from jobs.stages.date.zones import with_clock_readings
 from udfs.date.clocks import EASTERNMOST
 from udfs.date.zones import CLOCK_SLACK_MINUTES
@@ -16,7 +16,7 @@ OWN_DATE = (
     *("published_precision", "published_method"),
 )
 OF_MEMBERS = ("url_key", "url", "site", "story_id", "language", "reused_at")
-OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", *OWN_DATE)
+OF_PAGES = ("url_key", "is_article", "fetched_at", "modified_at", "site_name", *OWN_DATE)
 OF_CAPTURES = ("url_key", "url", "status", "fetched_at", "headers")
 OF_LISTS = ("source", "source_key", "target", "target_key", "shown_date")
 
@@ -28,7 +28,7 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 def own_dates(
     members: DataFrame, pages: DataFrame, captures: DataFrame, entries: DataFrame, lists: DataFrame
 ) -> DataFrame:
-    """The rows of `datings`, but for their `host`, their `direction` and their case."""
+    """The rows of `datings`, but for their `direction` and their case."""
     articles = with_own_dates(members, pages, captures, feeds.own_entries(entries))
     lists = lists.unionByName(feeds.as_links(entries), allowMissingColumns=True)
     return with_clock_readings(with_listings(articles, lists))
@@ -48,6 +48,7 @@ def with_own_dates(
     by_key = facts.groupBy("url_key").agg(
         F.min("claim").alias("claim"),
         F.max("revision")["modified_at"].alias("modified_at"),
+        F.max("naming")["site_name"].alias("site_name"),
         F.max("answer")["move"].alias("move"),
         *(
             F.min(name).alias(name)
@@ -72,7 +73,8 @@ def with_own_dates(
     return members.join(by_key, "url_key", "left").select(
         *members.columns,
         *(F.when(possible, value).alias(name) for name, value in own.items()),
-        *("modified_at", "first_fetched_at", "header_day", "feed", "sitemap", "move"),
+        *("modified_at", "first_fetched_at", "header_day", "feed", "sitemap", "move", "site_name"),
+        host_of("url_key").alias("host"),
         utc_day(fetch).alias("fetched"),
         last_possible.alias("last_possible"),
     )
@@ -95,6 +97,7 @@ def _claims(pages: DataFrame) -> DataFrame:
         *("url_key", "fetched_at"),
         F.when(if_real("published_date").isNotNull(), claim).alias("claim"),
         F.when(if_real("modified_at").isNotNull(), revision).alias("revision"),
+        F.struct("fetched_at", "site_name").alias("naming"),
     )
 
 

@@ -41,8 +41,8 @@ def articles_to_redate(work: Work, fetched: Keys, entries: Keys, moved: Changes)
     return articles | paging(into).keys("source_key")
 
 
-def cases_to_gather(work: Work, dated: Changes, sites: Changes, moved: Changes) -> Keys:
-    """The articles that have changed, or have a neighbour, link, copy or site that has."""
+def cases_to_gather(work: Work, dated: Changes, hosts: Changes, moved: Changes) -> Keys:
+    """The articles that have changed, or have a neighbour, link, copy or host that has."""
     own, links = work.table(DATINGS), work.table(LINKS)
     changed = dated.keys("url_key") | moved.keys("target_key", "article_key")
     targets = telling(links.having("source_key", changed)).keys("target_key")
@@ -52,7 +52,7 @@ def cases_to_gather(work: Work, dated: Changes, sites: Changes, moved: Changes) 
         | work.changed(LINKS, "source_key")
         | telling(links_into(work, links, changed)).keys("source_key")
         | own.having("story_id", dated.keys("story_id")).where(day=None).keys("url_key")
-        | own.having("site", sites.keys("site")).where(day=None).keys("url_key")
+        | own.having("host", hosts.keys("host")).where(day=None).keys("url_key")
     )
 
 
@@ -66,13 +66,13 @@ def cases_to_judge(work: Work, changed: Keys) -> tuple[Keys, Keys]:
     return affected, _spread(affected, lambda keys: cases.having("url_key", keys).keys("waits_on"))
 
 
-def stories_to_place(work: Work, articles: Keys, dated: Changes, sites: Changes) -> Keys:
+def stories_to_place(work: Work, articles: Keys, dated: Changes, hosts: Changes) -> Keys:
     own = work.table(DATINGS)
     return (
         work.changed(MEMBERS, "story_id")
         | dated.keys("story_id")
         | own.having("url_key", articles).keys("story_id")
-        | own.having("site", sites.keys("site")).keys("story_id")
+        | own.having("host", hosts.keys("host")).keys("story_id")
     )
 
 

@@ -12,15 +12,16 @@ OF_THE_PAGE = (
     *(fact.name for fact in (*PAGE_FACTS, *RIGHTS)),
 )
 _KEPT = (
-    *("modified_at", "first_fetched_at", "fetched", "move"),
+    *("modified_at", "first_fetched_at", "fetched", "move", "host", "outlet"),
     *("zone", "is_clock_wrong", "feed", "feed_offset", "sitemap"),
 )
+OF_A_REPRINT = ("origin_site", "site", "lag_hours", "copy_kind")
 OF_MEMBERS = [name for name in MEMBERS.names if name in ARTICLES.names]
 
 
-def dates(datings: DataFrame, sites: DataFrame) -> DataFrame:
-    """Each article's `url_key`, with its date and what is known of its clock."""
-    return datings.join(sites, "site", "left").select("url_key", *_date_columns(), *_KEPT)
+def dates(datings: DataFrame, hosts: DataFrame) -> DataFrame:
+    """Each article's `url_key`, with its date, its outlet and what is known of its clock."""
+    return datings.join(hosts, "host", "left").select("url_key", *_date_columns(), *_KEPT)
 
 
 def _date_columns() -> list[Column]:
@@ -71,6 +72,9 @@ def by_story(members: DataFrame, pages: DataFrame, dates: DataFrame, tasks: int)
 
 def reprints(copies: DataFrame) -> DataFrame:
     """The rows of `reprints`, from the articles that count in it."""
-    return copies.groupBy("origin_site", "site", F.col("origin_month").alias("month")).agg(
-        F.count("*").alias("stories"), F.round(F.median("lag_hours"), 2).alias("median_lag_hours")
+    month = F.col("origin_month").alias("month")
+    return copies.groupBy("origin_outlet", "outlet", month, "origin_site", "site").agg(
+        F.count("*").alias("stories"),
+        F.count_if(F.col("copy_kind") == "rewritten").alias("rewritten"),
+        F.round(F.median("lag_hours"), 2).alias("median_lag_hours"),
     )

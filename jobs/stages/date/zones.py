@@ -1,20 +1,20 @@
-"""Learning from a site's articles which zone it keeps, and which way its posts are paged."""
+"""Learning from a site's articles its zone, its outlets, and which way its posts are paged."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from jobs.engine.joins import with_site_values
-from schemas.dating import SITE_CLOCKS
-from udfs.date.batches import site_clocks
+from schemas.dating import HOSTS
+from udfs.date.batches import hosts_of_sites
 from udfs.date.clocks import EASTERNMOST, WESTERNMOST
 from udfs.date.zones import Reading
 
 # Fetches are compared with clocks in steps of this, so that a site of any size makes few rows.
 _STEP_MINUTES = 5
 # A site's articles are counted by these, so that one of any size makes few rows.
-TALLIED = ("site", *Reading._fields[1:], "host", "direction")
+TALLIED = ("site", *Reading._fields[1:], "host", "site_name", "direction")
 
 
 def with_clock_readings(articles: DataFrame) -> DataFrame:
@@ -37,28 +37,11 @@ def with_clock_readings(articles: DataFrame) -> DataFrame:
     )
 
 
-def learnt_sites(tallies: DataFrame, given_zones: Mapping[str, str]) -> DataFrame:
-    """The rows of `site_clocks`. A zone that the user has given stands for the learnt one."""
-    readings = tallies.groupBy("site", *Reading._fields[1:]).agg(F.sum("rows").alias("articles"))
-    in_order = readings.repartition("site").sortWithinPartitions("site", *Reading._fields[1:])
-    return (
-        in_order.mapInArrow(site_clocks, SITE_CLOCKS.spark)
-        .drop("backward_hosts")
-        .join(_backward_hosts(tallies), "site", "left")
-        .transform(with_site_values, "given", given_zones)
-        .withColumn("zone", F.coalesce("given", "zone"))
-    )
-
-
-def _backward_hosts(tallies: DataFrame) -> DataFrame:
-    """Many themes call the newer post "previous". The host's dated posts show whether it does."""
-    return (
-        tallies.groupBy("site", "host")
-        .agg(F.sum(F.col("direction") * F.col("rows")).alias("direction"))
-        .where("direction < 0")
-        .groupBy("site")
-        .agg(F.sort_array(F.collect_list("host")).alias("backward_hosts"))
-    )
+def learnt_hosts(tallies: DataFrame, given_zones: Mapping[str, str]) -> DataFrame:
+    """The rows of `hosts`. A zone that the user has given replaces the learnt one."""
+    summed = tallies.repartition("site").groupBy(*TALLIED).agg(F.sum("rows").alias("articles"))
+    learn = partial(hosts_of_sites, given_zones=given_zones)
+    return summed.sortWithinPartitions(*TALLIED).mapInArrow(learn, HOSTS.spark)
 
 
 def _zone_between_page_and_feed() -> Column:

@@ -157,7 +157,9 @@ def test_records_have_markdown_if_asked(export, example_warehouse):
     assert any("](https://" in text for text in pq.read_table(path)["markdown"].to_pylist())
     found = documents(export("c.jsonl", "corpus", "--markdown"))
     assert all(each["metadata"]["markdown"] for each in found)
-    assert {"licence", "opt_outs"} <= found[0]["metadata"].keys()
+    assert {"licence", "opt_outs", "host", "outlet", "credited_outlet"} <= found[0][
+        "metadata"
+    ].keys()
 
 
 def test_a_warehouse_of_the_first_release_exports_whole(export, tmp_path):

@@ -20,6 +20,7 @@ def copy(site, /, published=None, fetched="2024-06-01 12:00", **more):
         "url": f"https://{site}.example/{site}/{day}",
         "url_key": url_key(f"https://{site}.example/{site}/{day}"),
         "site": f"{site}.example",
+        "outlet": more.get("site", f"{site}.example"),
         "title": f"Title on {site}",
         "text": "The same words on every site.",
         "language": "en",

@@ -254,7 +254,8 @@ def test_a_feed_gives_times_and_teaches_the_zone_of_other_pages(articles):
 
 def test_reprints_count_the_lag_across_zones(dated):
     (row,) = (row for row in rows(dated, "reprints") if row["origin_site"] == "east.example")
-    assert tuple(row.values()) == ("east.example", "west.example", day("2023-07-01"), 1, 2.5)
+    sites = ("east.example", "west.example")
+    assert tuple(row.values()) == (*sites, day("2023-07-01"), 1, 2.5, *sites, 0)
 
 
 def test_an_absurd_date_does_not_move_a_story(dated):

@@ -9,7 +9,7 @@ from jobs.pipeline.arguments import JOBS
 from tools.table_docs import PAGE, table_docs
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 COMMANDS_PAGE = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
 PYTHON_PAGE = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")

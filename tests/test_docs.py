@@ -9,7 +9,7 @@ from jobs.pipeline.arguments import JOBS
 from tools.table_docs import PAGE, table_docs
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 COMMANDS_PAGE = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
 PYTHON_PAGE = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
@@ -34,7 +34,7 @@ def test_the_python_api_is_listed_and_its_example_runs():
     exec(without_spark, {})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere_and_the_readme_leads_to_each_page(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -42,7 +42,7 @@ def test_links_lead_somewhere_and_the_readme_leads_to_each_page(page):
     assert page == PAGES[0] or page.relative_to(ROOT).as_posix() in readme
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_to_headings_find_them(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text("utf-8")):
         target = page.parent / file if file else page

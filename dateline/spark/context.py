@@ -65,4 +65,4 @@ def _tagged(one: pa.RecordBatch, method: str, model: str | None) -> Row:
         )
     except Exception as error:  # one row must never stop a job
         return {ERROR: f"context_failed: {type(error).__name__}: {error}"}
-    return context_row(context) | {"keywords": context.keywords}
+    return context_row(context)

@@ -25,7 +25,7 @@ from schemas.ledger import CHANGES, REJECTS
 from schemas.table import STRING, list_of, spark_schema
 from schemas.url_keys import url_key
 from udfs.batches import Batches, Row, batches_of, rows_of
-from udfs.context.read import read
+from udfs.context.read import analyse
 from udfs.context.rows import STORIES_PER_BATCH
 from udfs.context.senses.english import load_scorer
 from udfs.covered_records import covers_record
@@ -113,8 +113,8 @@ def count_terms_anew(work: Work) -> None:
 
 def _story_terms(stories: Batches) -> Iterator[pa.RecordBatch]:
     def terms(story: Row) -> Row:
-        reading = read(story["text"] or "", story["language"], None, score, story["title"])
-        return {"language": reading.context.language, "terms": reading.terms}
+        found = analyse(story["text"] or "", story["language"], None, score, story["title"])
+        return {"language": found.language, "terms": found.terms}
 
     score = load_scorer("default")
     return batches_of(map(terms, rows_of(stories)), _TERMS, STORIES_PER_BATCH)

@@ -19,7 +19,7 @@ from schemas.articles import ARTICLES
 from schemas.context import CONTEXT, STORIES_READ, SYNSETS, TERM_COUNTS
 from schemas.ledger import REJECTS
 from udfs.context.keywords import Frequencies
-from udfs.context.rows import READINGS, finish_stories, read_stories
+from udfs.context.rows import ANALYSED, finish_stories, read_stories
 from udfs.context.senses.encoder import EncoderUnavailable
 from udfs.context.senses.english import load_scorer
 from udfs.context.senses.synsets import synset_rows
@@ -32,7 +32,7 @@ MAX_VOCABULARY = 200_000
 EVERY_STORY = ""
 _READ_FROM = ("text", "language", "published_date", "published_at", "published_offset")
 _SAME_TEXT = ("article_id", "fingerprint")
-_READINGS = scratch_table(READINGS)
+_ANALYSED = scratch_table(ANALYSED)
 
 
 def context(work: Work) -> None:
@@ -54,16 +54,16 @@ def context(work: Work) -> None:
     ranges = origins(articles).repartitionByRange(
         work.tasks(total, STORIES_PER_TASK), *CONTEXT.sort_key
     )
-    [readings] = work.compute(
+    [analysed] = work.compute(
         ranges.sortWithinPartitions(*CONTEXT.sort_key),
-        lambda task: ((_READINGS, batch) for batch in read_stories(method, model, task)),
-        _READINGS,
+        lambda task: ((_ANALYSED, batch) for batch in read_stories(method, model, task)),
+        _ANALYSED,
         total=total,
         unit="stories",
     )
-    count_terms(work, readings)
+    count_terms(work, analysed)
     finish = partial(finish_stories, document_frequencies(work.snapshot))
-    work.produce_from(readings, finish, *READINGS.names)
+    work.produce_from(analysed, finish, *ANALYSED.names)
 
 
 def origins(articles: Slice) -> DataFrame:
@@ -138,7 +138,7 @@ def document_frequencies(snapshot: Snapshot) -> dict[str, Frequencies]:
 
 STAGE = Stage(
     "context",
-    version=3,
+    version=4,
     reads=(ARTICLES,),
     writes=(CONTEXT, STORIES_READ, SYNSETS, TERM_COUNTS),
     run=context,

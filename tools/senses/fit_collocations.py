@@ -49,7 +49,7 @@ def main(wordnet_folder: Path, work: Path) -> None:
     frames = frame_classes(read_synsets(wordnet_folder))
     semcor, examples = (Cases(Corpus.load(work / f"{n}.npz")) for n in ("semcor", "examples"))
     rows, example_rows = (
-        Classes(frames).features(cases.corpus.words, cases.candidates)
+        Classes(frames).surroundings(cases.corpus.words).rows(cases.candidates)
         for cases in (semcor, examples)
     )
     own = Collocations.CUES

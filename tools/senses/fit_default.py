@@ -18,7 +18,8 @@ from tools.senses.folds import FOLDS, Adam, Cases, subset
 from udfs.context.senses import default
 from udfs.context.senses.topics import NO_ROW, Topics, unit
 from udfs.context.senses.vectors import PackedVectors
-from udfs.context.words.chinese import chinese_wordnet
+from udfs.context.words.chinese_wordnet import chinese_wordnet
+from udfs.context.words.model import Words
 from udfs.context.words.wordnet import wordnet
 from udfs.language.stopwords import ENGLISH
 
@@ -51,6 +52,11 @@ def lay_out(stored: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.n
     entry_rows = np.where(terms == NO_ROW, by_first_sense, terms)
     entry_rows[[lemma in ENGLISH for lemma in lexicon.lemmas]] = NO_ROW
     return kept, entry_rows, synset_rows
+
+
+def contexts_of(words: Words, targets: np.ndarray, space: Topics) -> np.ndarray:
+    contexts, places = default.english_contexts(words, targets, space)
+    return contexts.of(places)
 
 
 def fit_network(cases: Cases, evidence: np.ndarray, targets: np.ndarray) -> default.Network:
@@ -100,11 +106,11 @@ def main(work: Path) -> None:
 
     near, wide = np.hstack(
         [
-            default.english_contexts(words, candidates.targets, space)
+            contexts_of(words, candidates.targets, space)
             for words, candidates in semcor.by_document()
         ]
     )
-    shown = default.english_contexts(examples.corpus.words, examples.candidates.targets, space)[0]
+    shown = contexts_of(examples.corpus.words, examples.candidates.targets, space)[0]
     seen = np.vstack([near + 0.5 * wide, shown])
     seen_synsets = kept.searchsorted(lexicon.sense_synset[np.append(semcor.gold, examples.gold)])
 

@@ -50,7 +50,7 @@ def examples(sentences: list[list[tuple[str, int]]]) -> tuple[np.ndarray, np.nda
     texts = [text for sentence in sentences for text, _ in sentence]
     tags = np.array([tag for sentence in sentences for _, tag in sentence])
     numbers = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
-    return tagger.features(forms_of(texts), numbers)[tags != UNKNOWN], tags[tags != UNKNOWN]
+    return tagger.features(forms_of(texts), numbers).T[tags != UNKNOWN], tags[tags != UNKNOWN]
 
 
 def fit(rows: np.ndarray, tags: np.ndarray) -> np.ndarray:

@@ -1,10 +1,10 @@
 # cython: language_level=3, wraparound=False, cdivision=True, initializedcheck=False
-"""The loops over a story's words and their senses. Array bounds stay checked."""
+"""The loops over a story's words and their senses."""
 
 cimport cython
-from libc.math cimport INFINITY, exp, log, log1p, logf, sqrt, sqrtf
+from libc.math cimport INFINITY, exp, log, log1p, logf, powf, sqrt, sqrtf
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
-from libc.string cimport memchr, memcmp
+from libc.string cimport memchr, memcmp, memcpy
 
 import numpy as np
 
@@ -31,6 +31,8 @@ cdef inline bint in_sentence(Numbers sentences, Py_ssize_t at, Py_ssize_t other)
 
 include "context_parts/tokens.pxi"
 include "context_parts/tagging.pxi"
+include "context_parts/chinese.pxi"
+include "context_parts/times.pxi"
 include "context_parts/collocations.pxi"
 include "context_parts/topics.pxi"
 include "context_parts/candidates.pxi"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.compiled.context import company, number_terms
+from udfs.compiled.context import nearby_words, number_terms
 from udfs.context.terms import Term
 
 KEYWORDS = 10
@@ -64,7 +64,7 @@ def propose(terms: list[Term], title: str = "") -> list[Candidate]:
     prominence[titled] *= TITLE_BONUS
     rarity = -np.log(shares)
     best = (-prominence * np.minimum(rarity, MAX_RARITY)).argsort(kind="stable")[:CANDIDATES]
-    near = company(words, sequence, best, rarity, WINDOW, CONTEXT_WORDS)
+    near = nearby_words(words, sequence, best, rarity, WINDOW, CONTEXT_WORDS)
     named = [words[at] for at in best.tolist()]
     return list(zip(named, prominence[best].tolist(), shares[best].tolist(), near, strict=True))
 

@@ -1,7 +1,8 @@
 """Phrases that no dictionary lists, found by their recurring: "graphic design", 空气质量."""
 
-from collections import Counter
+import numpy as np
 
+from udfs.compiled.context import phrase_runs
 from udfs.context.terms import EMPTY_SALIENCE, MAX_TERM_LENGTH, RARE, SALIENCE, Term, Uses
 from udfs.context.words.wordnet import ADJ
 
@@ -14,41 +15,24 @@ RARER = 0.3
 
 def with_phrases(uses: Uses, title: str) -> list[Term]:
     """The terms in order, each phrase in place of its words. `title` is in lower case."""
-    terms = uses.terms
-    words = [term.word for term in terms]
-    runs: dict[int, list[tuple[str, ...]]] = {}
-    length, last = 1, -1
-    for at in uses.joins:
-        length, last = length + 1 if at == last + 1 else 2, at
-        for first in range(at - 1, at - min(length, MAX_TERMS), -1):
-            runs.setdefault(first, []).append(tuple(words[first : at + 1]))
-    counts = Counter(words)
-    phrases = {}
-    for run, count in Counter(run for found in runs.values() for run in found).items():
-        if count > 1 or run[-1] in title:
-            is_set = count > 1 and count >= MIN_SHARE * min(counts[word] for word in run)
-            if (is_set or _written(run) in title) and len(set(run)) == len(run):
-                phrases[run] = _written(run)
+    terms, joins = uses.terms, np.array(uses.joins, np.intp)
     joined: list[Term] = []
     done = 0
-    for first in sorted(runs):
-        for run in reversed(runs[first] if first >= done else ()):
-            parts = terms[first : first + len(run)]
-            if run in phrases and (phrase := _phrase(phrases[run], parts)):
-                joined += [*terms[done:first], phrase]
-                done = first + len(run)
-                break
+    for first, length, recurs in phrase_runs(terms, joins, title, MAX_TERMS, MIN_SHARE):
+        if first >= done:
+            phrase = _phrase(tuple(terms[first : first + length]))
+            if phrase and (recurs or phrase.word in title):
+                joined += terms[done:first]
+                joined.append(phrase)
+                done = first + length
     return joined + terms[done:]
 
 
-def _written(run: tuple[str, ...]) -> str:
-    return (" " if all(map(str.isascii, run)) else "").join(run)
-
-
-def _phrase(written: str, parts: list[Term]) -> Term | None:
+def _phrase(parts: tuple[Term, ...]) -> Term | None:
     """It must end in a noun, and begin with a word that says something."""
-    first, *_, last = (part.salience for part in parts)
-    if first == EMPTY_SALIENCE or last == SALIENCE[ADJ] or len(written) > MAX_TERM_LENGTH:
+    words, saliences, shares = zip(*parts, strict=True)
+    written = (" " if all(map(str.isascii, words)) else "").join(words)
+    if saliences[0] == EMPTY_SALIENCE or saliences[-1] == SALIENCE[ADJ]:
         return None
-    share = max(RARE, RARER * min(part.usual_share for part in parts))
-    return Term(written, max(part.salience for part in parts), share)
+    share = max(RARE, RARER * min(shares))
+    return Term(written, max(saliences), share) if len(written) <= MAX_TERM_LENGTH else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
@@ -11,9 +11,9 @@ from udfs.context.phrases import with_phrases
 from udfs.context.places import PlaceMention, places_in
 from udfs.context.places.confidence import crawl_term, is_famous_name
 from udfs.context.prose import Prose, prose_of
-from udfs.context.senses.chinese import chinese_mentions
+from udfs.context.senses.chinese import chinese_senses
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
-from udfs.context.senses.mentions import Sense, english_mentions
+from udfs.context.senses.mentions import Sense, Senses, add_english
 from udfs.context.terms import Uses, chinese_uses, english_uses, plain_terms
 from udfs.context.times import TimeMention, find_times
 from udfs.context.words.chinese import read_chinese
@@ -27,7 +27,7 @@ LANGUAGES = ("en", "zh")
 # The arrays for choosing senses grow with the text, so a book is read a chapter's worth at a time.
 PASSAGE_LENGTH = 30_000
 MAX_TITLE_LENGTH = 300
-# So few tell nothing of their language, and are tried as English.
+# The language of so short a text cannot be detected, so it is read as English.
 _FEW_WORDS = re.compile(r"(?=.*[A-Za-z])[ -~]{1,30}")
 
 
@@ -43,11 +43,16 @@ class Context:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A context but for its keywords, and what they are chosen from."""
+class Analysis:
+    """What a text shows by itself. Its keywords also depend on the crawl, and are chosen later."""
 
-    context: Context
+    language: str
     candidates: list[Candidate]
+    senses: Senses
+    times: list[TimeMention]
+    places: list[PlaceMention]
+    names: list[NameMention]
+    # The distinct terms, of which the crawl counts how many stories have each.
     terms: list[str]
 
 
@@ -70,13 +75,21 @@ def read_context(
         raise TypeError(f"Expected the text as str, found {type(text).__name__}.")
     if not isinstance(title, str | None):
         raise TypeError(f"Expected the title as str, found {type(title).__name__}.")
-    reading = read(text, language, _moment(published_at), load_scorer(method, model), title)
-    return replace(reading.context, keywords=choose(reading.candidates))
+    found = analyse(text, language, _moment(published_at), load_scorer(method, model), title)
+    return Context(
+        found.language,
+        choose(found.candidates),
+        context_words_of(found.candidates),
+        found.senses.as_list(),
+        found.times,
+        found.places,
+        found.names,
+    )
 
 
-def read(
+def analyse(
     text: str, language: str | None, published: date | None, score: Scorer, title: str | None = None
-) -> Reading:
+) -> Analysis:
     language = primary_language(language or "")
     if language in ("", "und", "unknown"):
         language = "en" if _FEW_WORDS.fullmatch(text) else detect_language(text) or "und"
@@ -89,39 +102,32 @@ def read(
         else:
             senses, uses = _read_english(prose, places, score)
     else:
-        senses, times, places = [], [], []
+        senses, times, places = Senses(), [], []
         uses = Uses(plain_terms(prose.text), [])
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
-    names = names_among(senses, places)
-    context = Context(language, [], context_words_of(candidates), senses, times, places, names)
+    names = names_among(senses.as_list(), places)
     terms = [term.word for term in uses.terms] + [candidate[0] for candidate in candidates]
     terms += [crawl_term(place.text) for place in places]
-    return Reading(context, candidates, list(dict.fromkeys(terms)))
+    return Analysis(language, candidates, senses, times, places, names, list(dict.fromkeys(terms)))
 
 
-def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[list[Sense], Uses]:
-    spans = [(place.start, place.end) for place in places]
-    words = mark_names(prose.simplified, read_chinese(prose), spans)
-    return chinese_mentions(prose.text, words), chinese_uses(words, prose)
+def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[Senses, Uses]:
+    words = read_chinese(prose)
+    mark_names(prose.simplified, words, [(place.start, place.end) for place in places])
+    return chinese_senses(prose.text, words), chinese_uses(words, prose)
 
 
-def _read_english(
-    prose: Prose, places: list[PlaceMention], score: Scorer
-) -> tuple[list[Sense], Uses]:
+def _read_english(prose: Prose, places: list[PlaceMention], score: Scorer) -> tuple[Senses, Uses]:
     place_names = {name for place in places for name in (place.text, *place.text.split())}
 
     def is_place(name: str) -> bool:
         return name in place_names or is_famous_name(name, prose)
 
-    senses: list[Sense] = []
-    uses = Uses([], [])
+    senses, uses = Senses(), Uses([], [])
     for offset, passage in _passages(prose.text):
         words = read_english(passage)
         ruled_out = rule_out_namesakes(words, is_place, is_about_computing=prose.is_about_computing)
-        found = english_mentions(passage, words, *choose_senses(words, score, ruled_out))
-        if offset:
-            found = [s._replace(start=s.start + offset, end=s.end + offset) for s in found]
-        senses += found
+        add_english(senses, prose.text, offset, words, *choose_senses(words, score, ruled_out))
         terms, joins = english_uses(words, passage, prose.code_words)
         uses.joins.extend([len(uses.terms) + at for at in joins])
         uses.terms.extend(terms)

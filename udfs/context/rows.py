@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
+from itertools import accumulate, islice
 
 import pyarrow as pa
 
-from schemas.context import CONTEXT, KEYWORD, PLACE_MENTION, STORIES_READ, TIME_MENTION
+from schemas.context import CONTEXT, KEYWORD, PLACE_MENTION, SENSE, STORIES_READ, TIME_MENTION
 from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
-from udfs.batches import Batches, Row, batches_of, collecting_seldom, rows_of
-from udfs.context.keywords import NO_CRAWL, Frequencies, ranked
+from udfs.batches import Batches, Row, collecting_seldom, rows_of
+from udfs.context.keywords import NO_CRAWL, Frequencies, context_words_of, ranked
 from udfs.context.places.confidence import in_the_crawl
-from udfs.context.read import Context, read
+from udfs.context.read import Analysis, Context, analyse
 from udfs.context.senses.english import Scorer, load_scorer
+from udfs.context.senses.mentions import Senses
 
 CANDIDATE = struct(word=STRING, prominence=DOUBLE, usual_share=DOUBLE, near=list_of(STRING))
 # A story between the two steps. With a `failure`, it has no context.
-READINGS = pa.schema(
+ANALYSED = pa.schema(
     [
         *(field for field in CONTEXT.arrow if field.name != "keywords"),
         STORIES_READ.arrow.field("fingerprint"),
@@ -26,41 +28,48 @@ READINGS = pa.schema(
         ("failure", STRING),
     ]
 )
-# A story's senses take about 100 kB as Python objects.
+# Until its batch is built, a story takes about 100 kB as Python objects.
 STORIES_PER_BATCH = 50
+_COPIED = ("story_id", "article_id", "published_year", "published_date", "fingerprint", "url")
 
 
 def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[pa.RecordBatch]:
     # Outside the guard for single stories: a missing encoder must stop the run.
     score = load_scorer(method, model)
-    readings = (_read_story(story, score) for story in rows_of(batches))
+    rows = (_read_story(story, score) for story in rows_of(batches))
     with collecting_seldom():
-        yield from batches_of(readings, READINGS, STORIES_PER_BATCH)
+        while some := list(islice(rows, STORIES_PER_BATCH)):
+            senses = _sense_lists([row.pop("senses", Senses()) for row in some])
+            batch = pa.RecordBatch.from_pylist(some, ANALYSED)
+            yield batch.set_column(ANALYSED.get_field_index("senses"), "senses", senses)
 
 
 def _read_story(story: Row, score: Scorer) -> Row:
-    keys = ("story_id", "article_id", "published_year", "published_date", "fingerprint", "url")
-    row = {key: story[key] for key in keys}
+    row = {key: story[key] for key in _COPIED}
     try:
-        reading = read(
+        found = analyse(
             story["text"] or "", story["language"], published_of(story), score, story["title"]
         )
     except Exception as error:
         return row | {"failure": f"{type(error).__name__}: {error}"}
-    weighing = {"candidates": reading.candidates, "terms": reading.terms}
-    return row | context_row(reading.context) | weighing
+    return row | context_row(found) | {"context_words": context_words_of(found.candidates)}
 
 
-def context_row(context: Context) -> Row:
-    """All but the keywords, which a crawl weighs anew."""
-    return {
-        "language": context.language,
-        "context_words": context.context_words,
-        "senses": context.senses,
-        "times": _structs(context.times, TIME_MENTION),
-        "places": _structs(context.places, PLACE_MENTION),
-        "names": context.names,
-    }
+def context_row(found: Context | Analysis) -> Row:
+    """Its fields, in forms that Arrow can convert."""
+    times, places = _structs(found.times, TIME_MENTION), _structs(found.places, PLACE_MENTION)
+    return vars(found) | {"times": times, "places": places}
+
+
+def _sense_lists(stories: list[Senses]) -> pa.ListArray:
+    fields = []
+    for field in SENSE:
+        values: list[object] = []
+        for story in stories:
+            values += story.columns[field.name]
+        fields.append(pa.array(values, field.type))
+    edges = [0, *accumulate(map(len, stories))]
+    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(fields, fields=SENSE))
 
 
 def published_of(story: Row) -> date | None:
@@ -80,7 +89,7 @@ def _structs(mentions: Iterable[object], kind: pa.StructType) -> list[Row]:
 def finish_stories(
     frequencies: Mapping[str, Frequencies], batches: Batches
 ) -> Iterator[tuple[Table, pa.RecordBatch]]:
-    """Rows of `context`, `stories_read` and `rejects`, from batches of READINGS."""
+    """Rows of `context`, `stories_read` and `rejects`, from batches of ANALYSED."""
     for batch in batches:
         yield STORIES_READ, batch.select(STORIES_READ.names)
         failed = batch.filter(batch["failure"].is_valid())
@@ -91,7 +100,7 @@ def finish_stories(
         crawls = [frequencies.get(language, NO_CRAWL) for language in done["language"].to_pylist()]
         columns = dict(zip(done.column_names, done.columns, strict=True))
         columns["keywords"] = _keywords(done["candidates"], crawls)
-        columns["places"] = _believed(done["places"], crawls)
+        columns["places"] = _weighed_places(done["places"], crawls)
         yield CONTEXT, pa.record_batch(columns, CONTEXT.arrow)
 
 
@@ -102,7 +111,7 @@ def _keywords(candidates: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArr
     return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(keywords, fields=KEYWORD))
 
 
-def _believed(places: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArray:
+def _weighed_places(places: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArray:
     def weigh(rows: list[tuple], crawl: Frequencies) -> list[tuple[int, float]]:
         beliefs = (in_the_crawl(name, confidence, crawl.having) for name, confidence in rows)
         return [(at, belief) for at, belief in enumerate(beliefs) if belief]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import expm1
 from typing import NamedTuple
 
@@ -12,10 +12,11 @@ import regex
 
 from udfs.context.empty_words import EMPTY, EVERYDAY, bylines
 from udfs.context.prose import Prose
-from udfs.context.words.chinese import ANY_POS, ChineseWord
+from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.forms import ENTRY, FLAGS, HAS_LETTER
 from udfs.context.words.frequencies import zipf
 from udfs.context.words.model import Words
+from udfs.context.words.tags import ANY_POS
 from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language import stopwords
 
@@ -28,12 +29,14 @@ WORDS_IN_A_STORY = 1000
 # What share of stories has a word that no count is known for.
 RARE = 0.002
 _PLAIN_ENGLISH = 4.0
-_NO_WORD = re.compile(r"://|@|^www\.|-\d{3}|^\d+[a-z]*$|^[\d\W]+$|第$|(?:-\w+){4}|^(\w)\1\1+$")
+_STOPWORDS = stopwords.ENGLISH | stopwords.CHINESE
+_ADDRESS_OR_NUMBER = re.compile(r"://|@|^www\.|-\d{3}|^\d+[a-z]*$|^[\d\W]+$|(?:-\w+){4}")
 _SAYS = frozenset(("said", "says", "told", "added", "wrote", "explained", "explains"))
 _SAYS_IN_CHINESE = ("说", "表示", "介绍", "指出", "认为", "告诉", "强调")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PLAIN_WORD = regex.compile(
-    rf"(\p{{Han}}+|[\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]+)|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+",
+    rf"(\p{{Han}}+|[\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]+)"
+    rf"|([[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+)",
     regex.V1,
 )
 
@@ -46,40 +49,43 @@ class Term(NamedTuple):
 
 
 class Uses(NamedTuple):
+    """A text's terms in order, repeats included."""
+
     terms: list[Term]
-    # The places of those that may go on a phrase that the term before is in.
+    # The positions of the terms that may continue a phrase from the term before.
     joins: list[int]
 
 
 def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> Uses:
     """By lemma. A noun that WordNet lacks, such as "blockchain", is a term too."""
-    lemmas, texts = wordnet().lemmas, words.texts
     is_noun = (words.tags == NOUN) & (words.forms[:, FLAGS] & HAS_LETTER > 0)
     is_wanted = words.is_name | is_noun | (words.entries != NO_ENTRY)
-    for start, end in bylines(passage):
-        is_wanted[words.starts.searchsorted(start) : words.starts.searchsorted(end)] = False
-    names = _english_names(words)
-    modifies = (words.tags == ADJ) | is_noun
-    may_join = np.zeros(len(words), bool)
-    may_join[1:] = modifies[:-1] & modifies[1:] & (words.starts[1:] - words.ends[:-1] == 1)
-    may_join[1:] &= words.sentences[1:] == words.sentences[:-1]
-    at = is_wanted.nonzero()[0]
-    columns = (at, words.entries[at], words.tags[at], may_join[at])
-    terms: list[Term] = []
-    joins, last = [], -2
-    for place, entry, pos, is_close in zip(*(column.tolist() for column in columns), strict=True):
-        if entry != NO_ENTRY:
-            term = _term(lemmas[entry], pos)
-        elif code_words and _is_code(texts[place], code_words):
-            continue
-        else:
-            term = names.get(texts[place]) or _term(texts[place], pos)
-        if term:
-            if is_close and last == place - 1:
-                joins.append(len(terms))
-            terms.append(term)
-            last = place
-    return Uses(terms, joins)
+    at = np.flatnonzero(is_wanted & _outside_bylines(passage, words.starts))
+    entries, tags, names = words.entries[at], words.tags[at].tolist(), _english_names(words)
+    terms = list(map(_entry_term, entries.tolist(), tags))
+    for place in np.flatnonzero(entries == NO_ENTRY).tolist():
+        text = words.texts[at[place]]
+        if not (code_words and _is_code(text, code_words)):
+            terms[place] = names.get(text) or _term(text, tags[place])
+    is_term = np.fromiter(map(bool, terms), bool, len(terms))
+    at = at[is_term]
+    modifies = (words.tags[at] == ADJ) | is_noun[at]
+    joins = modifies[:-1] & modifies[1:] & (at[1:] == at[:-1] + 1)
+    joins &= words.starts[at[1:]] == words.ends[at[:-1]] + 1
+    joins &= words.sentences[at[1:]] == words.sentences[at[:-1]]
+    return Uses(list(filter(None, terms)), (np.flatnonzero(joins) + 1).tolist())
+
+
+def _outside_bylines(text: str, starts: np.ndarray) -> np.ndarray:
+    is_outside = np.ones(len(starts), bool)
+    for start, end in bylines(text):
+        is_outside[starts.searchsorted(start) : starts.searchsorted(end)] = False
+    return is_outside
+
+
+@lru_cache(50_000)
+def _entry_term(entry: int, pos: int) -> Term | None:
+    return None if entry == NO_ENTRY else _term(wordnet().lemmas[entry], pos)
 
 
 def _english_names(words: Words) -> dict[str, Term | None]:
@@ -109,57 +115,74 @@ def _is_code(word: str, code_words: frozenset[str]) -> bool:
     return bool(code_words) and is_suspect and not zipf(word.lower()) > 3
 
 
-def chinese_uses(words: list[ChineseWord], prose: Prose) -> Uses:
-    text = prose.simplified
-    skipped = {at for start, end in bylines(text) for at in range(start, end)}
-    quoted = {w.lemma for w in words if w.is_name and text.startswith(_SAYS_IN_CHINESE, w.end)}
-    uses, last, compound = Uses([], []), -2, ""
-    for start, end, lemma, pos, _, is_name, _, _, whole in words:
-        is_its_rest, compound = bool(whole) and whole == compound, whole
-        if is_its_rest:
-            last = end if last == start else last
-            continue
-        if whole:
-            lemma, pos = whole, NOUN if pos == ANY_POS else pos
-        elif lemma.isascii():
-            if _is_code(lemma, prose.code_words):
-                continue
-            # Such as "void" or "max": more likely from a program than the name of one.
-            pos = pos if is_name or zipf(lemma) < _PLAIN_ENGLISH else ADJ
-            start -= text[start - 1 : start] == " " and text[start - 2 : start - 1].isascii()
-        if start not in skipped and (term := _term(lemma, pos, lemma in quoted)):
-            is_nominal = pos in (NOUN, ANY_POS)
-            if is_nominal and start == last:
-                uses.joins.append(len(uses.terms))
-            uses.terms.append(term)
-            last = end if is_nominal else -2
-    return uses
+def chinese_uses(words: ChineseWords, prose: Prose) -> Uses:
+    """A compound is one term, though each of its parts has a sense."""
+    text, lemmas = prose.simplified, words.lemmas.copy()
+    starts, ends, pos = words.starts.copy(), words.ends.copy(), words.pos.copy()
+    is_wanted = _outside_bylines(text, starts)
+    for at in compress(range(len(words)), words.compounds):
+        lemmas[at] = compound = words.compounds[at]
+        if at and compound == words.compounds[at - 1]:
+            is_wanted[at], ends[at - 1] = False, ends[at]
+        elif pos[at] == ANY_POS:
+            pos[at] = NOUN
+    for at in compress(range(len(words)), map(str.isascii, lemmas)):
+        if prose.code_words and _is_code(lemmas[at], prose.code_words):
+            is_wanted[at] = False
+        # Such as "void" or "max": more likely from a program than the name of one.
+        if zipf(lemmas[at]) >= _PLAIN_ENGLISH and not words.is_name[at]:
+            pos[at] = ADJ
+        # English words are adjacent even with a space between them.
+        start = starts.item(at)
+        if text[start - 1 : start] == " " and text[start - 2 : start - 1].isascii():
+            starts[at] = start - 1
+    names = np.flatnonzero(words.is_name).tolist()
+    quoted = {words.lemmas[at] for at in names if text.startswith(_SAYS_IN_CHINESE, words.ends[at])}
+    terms = list(map(_term, lemmas, pos.tolist(), map(quoted.__contains__, lemmas)))
+    is_wanted &= np.fromiter(map(bool, terms), bool, len(terms))
+    is_nominal = ((pos == NOUN) | (pos == ANY_POS))[is_wanted]
+    joins = is_nominal[:-1] & is_nominal[1:] & (starts[is_wanted][1:] == ends[is_wanted][:-1])
+    kept = list(filter(None, compress(terms, is_wanted.tolist())))
+    return Uses(kept, (np.flatnonzero(joins) + 1).tolist())
 
 
-@lru_cache(50_000)
+@lru_cache(100_000)
 def _term(lemma: str, pos: int, is_quoted: bool = False) -> Term | None:
-    word = lemma.lower().replace("_", " ")
-    if pos not in SALIENCE or not 1 < len(word) <= MAX_TERM_LENGTH or EVERYDAY.fullmatch(word):
+    if pos not in SALIENCE or not 1 < len(lemma) <= MAX_TERM_LENGTH:
         return None
-    if word in stopwords.ENGLISH or word in stopwords.CHINESE or _NO_WORD.search(word):
+    word = lemma.lower().replace("_", " ")
+    if word in _STOPWORDS or EVERYDAY.fullmatch(word) or _is_noise(word):
         return None
     salience = EMPTY_SALIENCE if word in EMPTY else SALIENCE[pos]
-    first, *others = word.split(" ")
-    commonness = min(map(zipf, [first, *others])) - bool(others)
+    commonness = min(map(zipf, word.split(" "))) - 1 if " " in word else zipf(word)
     share = RARE - (1 - 2 * RARE) * expm1(-WORDS_IN_A_STORY * 10 ** (commonness - 9))
     return Term(word, salience * (QUOTED_SALIENCE if is_quoted else 1), share)
+
+
+def _is_noise(word: str) -> bool:
+    """Such as an address, a number, "aaa", or a word that ends in the 第 of the next."""
+    if word.endswith("第") or (len(word) > 2 and word[0].isalnum() and not word.strip(word[0])):
+        return True
+    return not word.isalpha() and _ADDRESS_OR_NUMBER.search(word) is not None
 
 
 def plain_terms(text: str) -> list[Term]:
     """For a language with no word list here. In any language, short words are the common ones."""
     terms = []
-    for found in _PLAIN_WORD.finditer(text):
-        word = found[0].lower()
-        if found[1]:
+    for unspaced, word in _PLAIN_WORD.findall(text):
+        if unspaced:
             # Without spaces or a dictionary, short runs of characters stand in for words.
-            letters = regex.findall(r"\X", word)
-            pieces = [word] if 1 < len(letters) <= 4 else map("".join, pairwise(letters))
+            letters = regex.findall(r"\X", unspaced)
+            pieces = [unspaced] if 1 < len(letters) <= 4 else map("".join, pairwise(letters))
             terms += [Term(piece, 1.0, 0.05) for piece in pieces]
-        elif (2 if word >= "\u3040" else 3) <= len(word) <= MAX_TERM_LENGTH:
-            terms.append(Term(word, 1.0, min(0.9, RARE + (2.9 / len(word)) ** 4)))
+        elif len(word) <= MAX_TERM_LENGTH and (term := _plain_term(word)):
+            terms.append(term)
     return terms
+
+
+@lru_cache(20_000)
+def _plain_term(written: str) -> Term | None:
+    word = written.lower()
+    if len(word) < (2 if word >= "\u3040" else 3):
+        return None
+    return Term(word, 1.0, min(0.9, RARE + (2.9 / len(word)) ** 4))

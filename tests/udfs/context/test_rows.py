@@ -33,8 +33,8 @@ def test_yesterday_is_on_the_publishers_clock():
 
 
 def test_a_story_that_fails_is_rejected_and_the_others_are_kept(monkeypatch):
-    read = rows.read
-    monkeypatch.setattr(rows, "read", lambda text, *rest: read(text, *rest) if text else 1 / 0)
+    read = rows.analyse
+    monkeypatch.setattr(rows, "analyse", lambda text, *rest: read(text, *rest) if text else 1 / 0)
     found = tables(story("a", ""), story("b", "She ate an apple."))
     assert [row["story_id"] for row in found["context"]] == ["b"]
     assert [row["story_id"] for row in found["stories_read"]] == ["a", "b"]

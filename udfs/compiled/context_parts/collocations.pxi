@@ -20,8 +20,8 @@ cdef enum Role:
     LINK = 8
     CONTENT = 16
 
-cdef struct Seen:
-    uint32_t word, lemma, tag, kind, broad, frame, roles
+cdef struct WordFeatures:
+    uint32_t word, lemma, tag, kind, broad, frame, roles, shape, classes, sentence
 
 cdef int PERSON = _wn.PERSON
 cdef frozenset PEOPLE = frozenset(
@@ -40,26 +40,28 @@ cdef inline uint32_t scrambled(uint32_t key) noexcept:
 
 @cython.final
 cdef class Surroundings:
-    """What the features take of each word. The first item stays zero, for the place -1."""
+    """What the features need of each word. An item of zeros at either end stands for no word."""
 
-    cdef Seen[::1] seen
-    cdef Forms forms
-    cdef Numbers sentences
+    cdef WordFeatures[::1] words
+    cdef const int32_t[:, ::1] synset_classes
 
-    def __init__(self, words, const int32_t[:, ::1] entry_classes):
-        cdef Numbers tags = words.tags, entries = words.entries
-        cdef const uint8_t[::1] is_name = words.is_name
+    def __init__(self, tagged, const int32_t[:, ::1] entry_classes, synset_classes):
+        cdef Forms forms = tagged.forms
+        cdef Numbers tags = tagged.tags, entries = tagged.entries, sentences = tagged.sentences
+        cdef const uint8_t[::1] is_name = tagged.is_name
         cdef Py_ssize_t at, tag, entry
-        cdef Seen *it
+        cdef WordFeatures *it
         cdef bint is_known, ends_nouns
-        self.forms, self.sentences = words.forms, words.sentences
-        self.seen = np.zeros(tags.shape[0] + 1, _SEEN)
+        self.synset_classes = synset_classes
+        self.words = np.zeros(tags.shape[0] + 2, _WORD_FEATURES)
         for at in range(tags.shape[0]):
-            it, tag, entry = &self.seen[at + 1], tags[at], entries[at]
+            it, tag, entry = &self.words[at + 1], tags[at], entries[at]
             is_known = entry != NO_ENTRY
-            it.word, it.tag = NAME if is_name[at] else self.forms[at, WORD], tag + 1
+            it.shape, it.classes = forms[at, SHAPE], forms[at, CLASSES]
+            it.sentence = sentences[at] + 1
+            it.word, it.tag = NAME if is_name[at] else forms[at, WORD], tag + 1
             it.lemma = entry if is_known else it.word
-            if is_name[at] or self.forms[at, WORD] in PEOPLE:
+            if is_name[at] or forms[at, WORD] in PEOPLE:
                 it.kind = 1 + (NAME if is_name[at] else PERSON)
             else:
                 it.kind = 1 + (entry_classes[entry, 0] if is_known else FIRST_TAG + tag)
@@ -68,29 +70,30 @@ cdef class Surroundings:
             ends_nouns = tag == NOUN and (at + 1 == tags.shape[0] or tags[at + 1] != NOUN)
             it.roles = ANY | HEAD * (ends_nouns or tag == PRON) | ACTION * (tag == VERB)
             it.roles |= LINK * (tag == ADP or tag == PRT or tag == PUNCTUATION)
-            it.roles |= CONTENT * (is_known and not self.forms[at, FLAGS] & IS_STOPWORD)
+            it.roles |= CONTENT * (is_known and not forms[at, FLAGS] & IS_STOPWORD)
 
     cdef Py_ssize_t nearest(self, Py_ssize_t target, Role role, int nth) except -2:
         """The `nth` such word after the target, or before it if that is negative. Or else -1."""
         cdef Py_ssize_t step = 1 if nth > 0 else -1, distance, at
+        cdef const WordFeatures *words = &self.words[target + 1] - target
         for distance in range(1, MAX_DISTANCE + 1):
             at = target + step * distance
-            if not in_sentence(self.sentences, target, at):
+            if words[at].sentence != words[target].sentence:
                 break
-            if self.seen[at + 1].roles & role:
+            if words[at].roles & role:
                 nth -= step
                 if nth == 0:
                     return at
         return -1
 
-    cdef inline Seen near(self, Py_ssize_t target, Role role, int nth):
-        return self.seen[self.nearest(target, role, nth) + 1]
+    cdef inline WordFeatures near(self, Py_ssize_t target, Role role, int nth):
+        return self.words[self.nearest(target, role, nth) + 1]
 
     cdef int find_cues(self, Py_ssize_t at, uint32_t *cues) except -1:
-        cdef Seen left2 = self.near(at, ANY, -2), left = self.near(at, ANY, -1)
-        cdef Seen right = self.near(at, ANY, 1), right2 = self.near(at, ANY, 2)
-        cdef Seen subject = self.near(at, HEAD, -1), object_ = self.near(at, HEAD, 1)
-        cdef Seen verb = self.near(at, ACTION, -1), link = self.near(at, LINK, -1)
+        cdef WordFeatures left2 = self.near(at, ANY, -2), left = self.near(at, ANY, -1)
+        cdef WordFeatures right = self.near(at, ANY, 1), right2 = self.near(at, ANY, 2)
+        cdef WordFeatures subject = self.near(at, HEAD, -1), object_ = self.near(at, HEAD, 1)
+        cdef WordFeatures verb = self.near(at, ACTION, -1), link = self.near(at, LINK, -1)
         cdef Py_ssize_t next_link = self.nearest(at, LINK, 1), each
         cdef bint is_direct = next_link < 0 or next_link > self.nearest(at, HEAD, 1)
         cdef bint is_linked = self.nearest(at, LINK, -1) > self.nearest(at, ACTION, -1)
@@ -101,10 +104,10 @@ cdef class Surroundings:
             join(right.tag, right2.tag),
             join(object_.kind, is_direct),
             subject.kind,
-            join(self.forms[at, SHAPE], left.tag > 0),
+            join(self.words[at + 1].shape, left.tag > 0),
             join(verb.lemma, link.word * is_linked),
             join(object_.lemma, is_direct),
-            self.forms[at, CLASSES],
+            self.words[at + 1].classes,
             left.lemma,
             right.lemma,
             join(left2.lemma, left.lemma),
@@ -117,7 +120,7 @@ cdef class Surroundings:
             verb.kind,
             left.kind,
             self.near(at, ACTION, 1).lemma,
-            self.seen[next_link + 1].word,
+            self.words[next_link + 1].word,
             link.word,
             self.near(at, CONTENT, -2).lemma,
             self.near(at, CONTENT, -1).lemma,
@@ -128,45 +131,57 @@ cdef class Surroundings:
             # The four nearby words count alike on either side.
             cues[each] = scrambled(join(keys[each], each if each < CUES - 4 else CUES))
 
-
-cdef object _SEEN = np.dtype(", ".join(["u4"] * (sizeof(Seen) // 4)))
-
-
-def collocation_rows(words, candidates, entry_classes, const int32_t[:, ::1] synset_classes):
-    """For each candidate, rows of the weight table: those of its sense, then of its classes."""
-    cdef Surroundings around = Surroundings(words, entry_classes)
-    cdef Numbers targets = candidates.targets, owners = candidates.owners
-    cdef Numbers senses = candidates.senses
-    cdef const int32_t[::1] synsets = candidates.synsets
-    cdef uint32_t[:, ::1] rows = np.empty((senses.shape[0], CUES + CLASS_FEATURES), np.uint32)
-    cdef uint32_t[CUES] cues
-    cdef uint32_t key
-    cdef uint32_t *row
-    cdef Py_ssize_t at, each, kind
-    for at in range(senses.shape[0]):
-        if at == 0 or owners[at] != owners[at - 1]:
-            around.find_cues(targets[owners[at]], cues)
-        row, key = &rows[at, 0], scrambled(senses[at])
+    cdef inline int find_rows(
+        self, const uint32_t *cues, Py_ssize_t sense, Py_ssize_t synset, uint32_t *rows
+    ) except -1:
+        """A candidate's rows of the weight table: those of its sense, then of its classes."""
+        cdef uint32_t key = scrambled(sense)
+        cdef Py_ssize_t each, kind
         for each in range(CUES):
-            row[each] = cues[each] ^ key
+            rows[each] = cues[each] ^ key
         for kind in range(3):
             # The offsets keep senses, files, synsets and verb frames apart.
-            key = scrambled(synset_classes[synsets[at], kind] + (kind + 1 << 20))
+            key = scrambled(self.synset_classes[synset, kind] + (kind + 1 << 20))
             for each in range(GENERAL_CUES if kind < 2 else FRAME_CUES):
-                row[CUES + kind * GENERAL_CUES + each] = cues[each] ^ key
-    return rows.base
+                rows[CUES + kind * GENERAL_CUES + each] = cues[each] ^ key
+
+    def rows(self, candidates):
+        """Every candidate's rows, for fitting the weights."""
+        cdef Numbers targets = candidates.targets, owners = candidates.owners
+        cdef Numbers senses = candidates.senses
+        cdef const int32_t[::1] synsets = candidates.synsets
+        cdef uint32_t[:, ::1] rows = np.empty((senses.shape[0], CUES + CLASS_FEATURES), np.uint32)
+        cdef uint32_t[CUES] cues
+        cdef Py_ssize_t at
+        for at in range(senses.shape[0]):
+            if at == 0 or owners[at] != owners[at - 1]:
+                self.find_cues(targets[owners[at]], cues)
+            self.find_rows(cues, senses[at], synsets[at], &rows[at, 0])
+        return rows.base
+
+    def fits(self, candidates, const int8_t[::1] table):
+        """For each candidate, the sum of its sense's weights, and that of its classes'."""
+        cdef Numbers targets = candidates.targets, owners = candidates.owners
+        cdef Numbers senses = candidates.senses
+        cdef const int32_t[::1] synsets = candidates.synsets
+        cdef float[:, ::1] fits = np.empty((2, senses.shape[0]), np.float32)
+        cdef const int8_t *weights = &table[0]
+        cdef uint32_t[CUES] cues
+        cdef uint32_t[CUES + CLASS_FEATURES] rows
+        cdef Py_ssize_t at, each
+        cdef int own, shared
+        assert table.shape[0] == 1 << TABLE_BITS
+        for at in range(senses.shape[0]):
+            if at == 0 or owners[at] != owners[at - 1]:
+                self.find_cues(targets[owners[at]], cues)
+            self.find_rows(cues, senses[at], synsets[at], rows)
+            own = shared = 0
+            for each in range(CUES):
+                own += weights[rows[each]]
+            for each in range(CUES, CUES + CLASS_FEATURES):
+                shared += weights[rows[each]]
+            fits[0, at], fits[1, at] = own, shared
+        return fits.base
 
 
-def collocation_fits(const int8_t[::1] weights, const uint32_t[:, ::1] rows):
-    """The sums of the candidates' own weights, and of their classes'."""
-    cdef float[:, ::1] fits = np.empty((2, rows.shape[0]), np.float32)
-    cdef Py_ssize_t at, each
-    cdef int own, shared
-    for at in range(rows.shape[0]):
-        own = shared = 0
-        for each in range(CUES):
-            own += weights[rows[at, each]]
-        for each in range(CUES, CUES + CLASS_FEATURES):
-            shared += weights[rows[at, each]]
-        fits[0, at], fits[1, at] = own, shared
-    return fits.base
+cdef object _WORD_FEATURES = np.dtype(", ".join(["u4"] * (sizeof(WordFeatures) // 4)))

@@ -2,39 +2,40 @@
 
 
 def window_features(Forms forms, Numbers sentences, const int32_t[:, ::1] pairs, int bits):
-    """For each word and template, a row of weights. A pair is a template, offset and column."""
-    cdef Py_ssize_t templates = pairs[pairs.shape[0] - 1, 0] + 1, at, each, other
-    cdef uint32_t[:, ::1] rows = np.empty((forms.shape[0], templates), np.uint32)
+    """For each template and word, a row of weights. A pair is a template, offset and column."""
+    cdef Py_ssize_t count = forms.shape[0], templates = pairs[pairs.shape[0] - 1, 0] + 1
+    cdef uint32_t[:, ::1] rows = np.empty((templates, count), np.uint32)
+    cdef Py_ssize_t at, each, offset, column
     cdef uint32_t value
-    for at in range(forms.shape[0]):
+    cdef uint32_t *row
+    assert sentences.shape[0] == count
+    with cython.boundscheck(False):
         for each in range(templates):
-            rows[at, each] = <uint32_t>each * 0x01000193u
+            for at in range(count):
+                rows[each, at] = <uint32_t>each * 0x01000193u
         for each in range(pairs.shape[0]):
-            other = at + pairs[each, 1]
-            value = forms[other, pairs[each, 2]] if in_sentence(sentences, at, other) else 0
-            rows[at, pairs[each, 0]] = (rows[at, pairs[each, 0]] ^ value) * MIXER
-        for each in range(templates):
-            rows[at, each] >>= 32 - bits
-    return rows.base
+            row, offset, column = &rows[pairs[each, 0], 0], pairs[each, 1], pairs[each, 2]
+            for at in range(count):
+                value = 0
+                if 0 <= at + offset < count and sentences[at + offset] == sentences[at]:
+                    value = forms[at + offset, column]
+                row[at] = (row[at] ^ value) * MIXER
+    return rows.base >> np.uint32(32 - bits)
 
 
 def best_tags(const int8_t[:, ::1] weights, const uint32_t[:, ::1] rows):
-    cdef Py_ssize_t[::1] tags = np.zeros(rows.shape[0], np.intp)
-    cdef short[16] scores
-    cdef const int8_t *row
+    cdef short[:, ::1] scores = np.zeros((rows.shape[1], 16), np.short)
+    cdef int8_t[16] row
+    cdef short *sums
     cdef Py_ssize_t at, each, tag
     assert weights.shape[1] == 16
-    for at in range(rows.shape[0]):
-        for tag in range(16):
-            scores[tag] = 0
-        for each in range(rows.shape[1]):
-            row = &weights[rows[at, each], 0]
+    for each in range(rows.shape[0]):
+        for at in range(rows.shape[1]):
+            memcpy(row, &weights[rows[each, at], 0], 16)
+            sums = &scores[at, 0]
             for tag in range(16):
-                scores[tag] += row[tag]
-        for tag in range(TAG_COUNT):
-            if scores[tag] > scores[tags[at]]:
-                tags[at] = tag
-    return tags.base
+                sums[tag] += row[tag]
+    return scores.base[:, :TAG_COUNT].argmax(axis=1)
 
 
 def mark_auxiliaries(Py_ssize_t[::1] tags, Forms forms, Numbers sentences, helpers):

@@ -1,4 +1,4 @@
-# Counting a text's terms, and the company that they keep.
+# Counting a text's terms, their phrases, and the words near them.
 
 
 def number_terms(list terms):
@@ -16,33 +16,70 @@ def number_terms(list terms):
     return list(numbers), sequence.base, *sums.base[:, : len(numbers)]
 
 
-def company(
+def phrase_runs(list terms, Numbers joins, str title, int max_terms, double min_share):
+    """The runs of joined terms that recur, or whose words are all in the title.
+
+    Each is its first term, its length and whether it recurs, longest first from the left. To
+    recur, a run must account for `min_share` of the uses of its rarest word.
+    """
+    words, numbers, sums, _, _ = number_terms(terms)
+    cdef Numbers sequence = numbers
+    cdef const double[::1] counts = sums
+    cdef list runs = [], found = []
+    cdef dict uses = {}
+    cdef Py_ssize_t each, first, length, at, count
+    cdef double rarest
+    cdef bint is_titled
+    for each in range(joins.shape[0]):
+        first = joins[each] - 1
+        for length in range(max_terms, 1, -1):
+            at = each + length - 2
+            if at < joins.shape[0] and joins[at] == first + length - 1:
+                run = tuple([sequence[at] for at in range(first, first + length)])
+                uses[run] = uses.get(run, 0) + 1
+                runs.append((first, run))
+    for first, run in runs:
+        count, rarest, is_titled = uses[run], INFINITY, True
+        for at in <tuple>run:
+            rarest = min(rarest, counts[at])
+            is_titled = is_titled and words[at] in title
+        recurs = count > 1 and count >= min_share * rarest
+        if (recurs or is_titled) and len(set(run)) == len(run):
+            found.append((first, len(run), recurs))
+    return found
+
+
+def nearby_words(
     list words, Numbers sequence, Numbers chosen, const double[::1] rarity, int window, int most
 ):
     """For each chosen term, the words that are most often near it, rare and close ones first."""
-    cdef Py_ssize_t[::1] rows = np.zeros(len(words), np.intp)
-    cdef double[:, ::1] strength = np.zeros((chosen.shape[0] + 1, len(words)))
-    cdef Py_ssize_t at, gap, row, best
-    cdef list found = [], near
+    cdef Py_ssize_t[::1] rows = np.full(len(words), -1, np.intp)
+    cdef double[:, ::1] strength = np.zeros((chosen.shape[0], len(words)))
+    cdef Py_ssize_t at, gap, left, right
+    cdef double closeness
     for at in range(chosen.shape[0]):
-        rows[chosen[at]] = at + 1
+        rows[chosen[at]] = at
     for gap in range(1, window + 1):
+        closeness = 1 / sqrt(gap)
         for at in range(sequence.shape[0] - gap):
             left, right = sequence[at], sequence[at + gap]
-            if left != right:
-                strength[rows[left], right] += rarity[right] / sqrt(gap)
-                strength[rows[right], left] += rarity[left] / sqrt(gap)
-    for row in range(1, strength.shape[0]):
-        near = []
-        while len(near) < most:
-            best = 0
-            for at in range(len(words)):
-                # Ties go to the earlier word, in whatever order their sums were rounded.
-                if strength[row, at] > strength[row, best] + 1e-12:
-                    best = at
-            if not strength[row, best]:
-                break
-            near.append(words[best])
-            strength[row, best] = 0
-        found.append(near)
-    return found
+            if left != right and rows[left] >= 0:
+                strength[rows[left], right] += rarity[right] * closeness
+            if left != right and rows[right] >= 0:
+                strength[rows[right], left] += rarity[left] * closeness
+    return [strongest(words, &strength[at, 0], most) for at in range(chosen.shape[0])]
+
+
+cdef list strongest(list words, const double *strength, int most):
+    cdef Py_ssize_t[16] best
+    cdef Py_ssize_t at, place, count = 0
+    assert most < 16
+    for at in range(len(words)):
+        if strength[at]:
+            place = count
+            # Ties go to the earlier word, in whatever order their sums were rounded.
+            while place and strength[at] > strength[best[place - 1]] + 1e-12:
+                best[place] = best[place - 1]
+                place -= 1
+            best[place], count = at, min(count + 1, most)
+    return [words[best[at]] for at in range(count)]

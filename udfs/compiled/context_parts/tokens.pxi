@@ -2,31 +2,41 @@
 
 
 def cut_tokens(str text, match, is_loose_compound):
-    """The tokens with their starts and ends. `match` reads all but the plainest."""
+    """The tokens with their starts and ends. `match` reads all but the simplest."""
     cdef Py_ssize_t size = len(text), start = 0, end
-    cdef Py_ssize_t[:, ::1] spans = np.empty((2, size), np.intp)
+    cdef Py_ssize_t[:, ::1] spans = np.empty((size, 2), np.intp)
     cdef list tokens = []
     cdef str token
-    cdef Py_UCS4 first
     while start < size:
-        first, end = text[start], start + 1
-        if first.isspace():
-            start = end
+        if text[start].isspace():
+            start += 1
             continue
-        if "a" <= first <= "z" or "A" <= first <= "Z":
-            while end < size and "a" <= text[end] <= "z":
-                end += 1
-            if end == size or text[end] not in " ,":
-                end = match(text, start).end()
-        elif first != ",":
+        if end := simple_token_end(text, start):
+            spans[len(tokens), 0], spans[len(tokens), 1] = start, end
+            tokens.append(text[start:end])
+        else:
             end = match(text, start).end()
-        token = text[start:end]
-        for token in token.split("-") if "-" in token and is_loose_compound(token) else (token,):
-            spans[0, len(tokens)], spans[1, len(tokens)] = start, start + len(token)
-            tokens.append(token)
-            start += len(token) + 1
+            token = text[start:end]
+            for token in token.split("-") if "-" in token and is_loose_compound(token) else [token]:
+                spans[len(tokens), 0], spans[len(tokens), 1] = start, start + len(token)
+                tokens.append(token)
+                start += len(token) + 1
         start = end
-    return tokens, *spans.base[:, : len(tokens)].copy()
+    return tokens, *spans.base[: len(tokens)].T.copy()
+
+
+cdef inline Py_ssize_t simple_token_end(str text, Py_ssize_t start) except -1:
+    """The end of a lone mark, or of a word that nothing is attached to. Otherwise 0."""
+    cdef Py_ssize_t size = len(text), end = start
+    while end < size and "a" <= <Py_UCS4>(<int>text[end] | 0x20) <= "z":
+        end += 1
+    if end == size or text[end] in ' \n,;()"“”':
+        return max(end, start + 1)
+    if text[end] == "." and (end + 1 == size or text[end + 1] in " \n"):
+        # Abbreviations are short or capitalised.
+        if end == start or (end - start > 3 and text[start] >= "a"):
+            return max(end, start + 1)
+    return 0
 
 
 def number_sentences(str text, Numbers starts, Numbers ends, Forms forms):

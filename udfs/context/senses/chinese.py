@@ -5,15 +5,17 @@ English has taught what topics each synset goes with.
 """
 
 from functools import cache, lru_cache
+from itertools import compress, repeat
 
 import numpy as np
 
-from udfs.compiled.context import contexts
+from udfs.compiled.context import Contexts
 from udfs.context.senses.candidates import Candidates
-from udfs.context.senses.mentions import Sense, name_mention
+from udfs.context.senses.english import NO_SENSE
+from udfs.context.senses.mentions import NAME_CONFIDENCE, Senses
 from udfs.context.senses.topics import WINDOWS, topics, unit
 from udfs.context.words.arrays import ranges, starts_of
-from udfs.context.words.chinese import ChineseWord
+from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
@@ -38,26 +40,36 @@ def synset_frequencies() -> np.ndarray:
     return np.log1p(np.bincount(lexicon.sense_synset, lexicon.sense_count), dtype=np.float32)
 
 
-def chinese_mentions(text: str, words: list[ChineseWord]) -> list[Sense]:
-    chosen = (
-        choice
-        for start in range(0, len(words), PASSAGE_WORDS)
-        for choice in choose_synsets(words[start : start + PASSAGE_WORDS])
-    )
-    found = []
-    for start, end, lemma, _, entry, is_name, _, chance, _ in words:
-        if is_name:
-            found.append(name_mention(start, end, text[start:end], lemma, chance))
-        elif entry != NO_ENTRY:
-            synset, belief = next(chosen)
-            belief = belief if chance == 1 else round(belief * chance, 2)
-            found.append(Sense(start, end, text[start:end], lemma, *_meaning(synset), belief))
+def chinese_senses(text: str, words: ChineseWords) -> Senses:
+    synsets, beliefs = np.full(len(words), NO_SENSE), np.ones(len(words))
+    for start in range(0, len(words), PASSAGE_WORDS):
+        passage = slice(start, start + PASSAGE_WORDS)
+        if len(listed := start + np.flatnonzero(words.entries[passage] != NO_ENTRY)):
+            synsets[listed], beliefs[listed] = choose_synsets(words, passage)
+    found, is_wanted = Senses(), words.is_name | (synsets != NO_SENSE)
+    if is_wanted.any():
+        of_names = np.minimum(NAME_CONFIDENCE, words.confidences)
+        confidences = np.where(words.is_name, of_names, beliefs * words.confidences)
+        pos, synset_ids = zip(*map(_meaning, synsets[is_wanted].tolist()), strict=True)
+        found.add(
+            text,
+            words.starts[is_wanted],
+            words.ends[is_wanted],
+            lemma=compress(words.lemmas, is_wanted.tolist()),
+            pos=pos,
+            synset_id=synset_ids,
+            sense_key=[None] * len(pos),
+            is_name=words.is_name[is_wanted].tolist(),
+            confidence=confidences[is_wanted].round(2).tolist(),
+        )
     return found
 
 
 @lru_cache(50_000)
-def _meaning(synset: int) -> tuple[str, str, None, bool]:
-    return TAGS[wordnet().synset_pos[synset]], wordnet().synset_id(synset), None, False
+def _meaning(synset: int) -> tuple[str, str | None]:
+    if synset == NO_SENSE:
+        return "PROPN", None
+    return TAGS[wordnet().synset_pos.item(synset)], wordnet().synset_id(synset)
 
 
 def candidates_of(entries: np.ndarray) -> Candidates:
@@ -69,43 +81,43 @@ def candidates_of(entries: np.ndarray) -> Candidates:
     return Candidates(targets, totals, starts, owners, senses, chinese.sense_synset[senses])
 
 
-def choose_synsets(words: list[ChineseWord]) -> list[tuple[int, float]]:
-    """The synset of each word that COW has, and how likely it is."""
-    english = chinese_wordnet().english_entries
-    # A word that COW lacks gets no sense, but its translation tells of the sentence's topic.
-    keys = [
-        (
-            word.entry if word.entry != NO_ENTRY else -2 - english[word.lemma],
-            word.pos,
-            word.sentence,
-        )
-        for word in words
-        if word.entry != NO_ENTRY or (word.lemma in english and not word.is_name)
-    ]
-    entries, pos, sentences = np.array(keys, int).reshape(-1, 3).T.copy()
-    targets = np.flatnonzero(entries >= 0)
-    if not len(targets):
-        return []
-    candidates, space = candidates_of(entries[targets]), topics()
-    distinct, terms = np.unique(entries, return_inverse=True)
-    translated = TRANSLATION_WEIGHT * unit(
-        space.vectors[space.entry_rows[-2 - distinct[distinct < 0]]]
-    )
-    vectors = np.concatenate([translated, _word_vectors(distinct[distinct >= 0])])
-    near, wide = contexts(vectors, terms, sentences, targets, WINDOWS)
-    suits = space.vectors.dot(space.synset_rows[candidates.synsets], candidates.owners, near + wide)
+def choose_synsets(words: ChineseWords, passage: slice) -> tuple[np.ndarray, np.ndarray]:
+    """The synset of each of a passage's words that COW has, and how likely it is."""
+    is_listed = words.entries[passage] != NO_ENTRY
+    candidates = candidates_of(words.entries[passage][is_listed])
+    pos = words.pos[passage][is_listed][candidates.owners]
     scores = (
         _priors(candidates)
-        + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos[targets][candidates.owners])
-        + TOPIC_WEIGHT * suits
+        + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos)
+        + TOPIC_WEIGHT * _topic_fits(words, passage, candidates)
         - candidates.crop_penalties()
     )
     best = candidates.best(scores)
-    is_listed = candidates.max(chinese_wordnet().sense_share[candidates.senses]) > 0
-    beliefs = candidates.softmax(scores) * np.where(is_listed, COVERAGE, COVERAGE_IF_UNLISTED)
-    return list(
-        zip(candidates.synsets[best].tolist(), beliefs[best].round(2).tolist(), strict=True)
-    )
+    is_translated = candidates.max(chinese_wordnet().sense_share[candidates.senses]) > 0
+    beliefs = candidates.softmax(scores) * np.where(is_translated, COVERAGE, COVERAGE_IF_UNLISTED)
+    return candidates.synsets[best], beliefs[best]
+
+
+def _topic_fits(words: ChineseWords, passage: slice, candidates: Candidates) -> np.ndarray:
+    """How well each candidate suits the words around it. 0 where a word has only one."""
+    chinese, space, entries = chinese_wordnet(), topics(), words.entries[passage]
+    # A word that COW lacks gets no sense, but its translation tells of the sentence's topic.
+    translations = map(chinese.english_entries.get, words.lemmas[passage], repeat(NO_ENTRY))
+    english = np.where(words.is_name[passage], NO_ENTRY, np.fromiter(translations, int))
+    keys = np.where(entries != NO_ENTRY, entries, -2 - english)
+    is_known = keys != NO_ENTRY
+    distinct, terms = np.unique(keys[is_known], return_inverse=True)
+    translated = unit(space.vectors[space.entry_rows[-2 - distinct[distinct < 0]]])
+    vectors = np.vstack([TRANSLATION_WEIGHT * translated, _word_vectors(distinct[distinct >= 0])])
+    contexts = Contexts(vectors, terms, words.sentences[passage][is_known], WINDOWS)
+    is_ambiguous = candidates.totals > 1
+    targets = np.flatnonzero(keys[is_known] >= 0)[is_ambiguous]
+    wanted = is_ambiguous[candidates.owners]
+    starts = starts_of(candidates.totals[is_ambiguous])[:-1]
+    rows = space.synset_rows[candidates.synsets[wanted]]
+    fits = np.zeros(len(wanted))
+    fits[wanted] = contexts.products(targets, starts, rows, space.vectors).sum(axis=0)
+    return fits
 
 
 def _priors(candidates: Candidates) -> np.ndarray:

@@ -6,8 +6,7 @@ what SemCor shows about one word over to words that it never saw.
 
 import numpy as np
 
-from udfs.compiled.context import collocation_rows
-from udfs.context.senses.candidates import Candidates
+from udfs.compiled.context import Surroundings
 from udfs.context.words.model import Words
 from udfs.context.words.wordnet import wordnet
 
@@ -24,8 +23,8 @@ class Classes:
         self._of_entries = np.stack([lexicon.lexfile[first], _broad_classes()[first]], axis=1)
         self._of_synsets = np.stack([lexicon.lexfile, lexicon.hypernym, frames], axis=1)
 
-    def features(self, words: Words, candidates: Candidates) -> np.ndarray:
-        return collocation_rows(words, candidates, self._of_entries, self._of_synsets)
+    def surroundings(self, words: Words) -> Surroundings:
+        return Surroundings(words, self._of_entries, self._of_synsets)
 
 
 def _broad_classes() -> np.ndarray:

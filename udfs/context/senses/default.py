@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from udfs.compiled.context import collocation_fits, contexts, evidence, in_other_uses
+from udfs.compiled.context import Contexts, evidence, in_other_uses
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.collocations import Classes
 from udfs.context.senses.topics import NO_ROW, WINDOWS, Topics, topics
@@ -44,22 +44,24 @@ def score_alone(words: Words, candidates: Candidates) -> np.ndarray:
     space = topics()
     measures = np.empty((5, len(candidates.senses)), np.float32)
     measures[0] = stored["counts"].take(candidates.senses)
-    fits = collocation_fits(stored["weights"], classes.features(words, candidates))
+    fits = classes.surroundings(words).fits(candidates, stored["weights"])
     measures[1:3] = fits / stored["steps_per_unit"]
     rows = space.synset_rows.take(candidates.synsets)
-    near, wide = english_contexts(words, candidates.targets, space)
-    measures[3] = space.vectors.dot(rows, candidates.owners, near)
-    measures[4] = space.vectors.dot(rows, candidates.owners, wide)
+    contexts, places = english_contexts(words, candidates.targets, space)
+    measures[3:] = contexts.products(places, candidates.starts, rows, space.vectors)
     return network(evidence(words, candidates, measures)) - candidates.crop_penalties()
 
 
-def english_contexts(words: Words, targets: np.ndarray, space: Topics) -> np.ndarray:
+def english_contexts(
+    words: Words, targets: np.ndarray, space: Topics
+) -> tuple[Contexts, np.ndarray]:
+    """The contexts of the content words, and the place of each target among those words."""
     rows = np.where(words.entries == NO_ENTRY, NO_ROW, space.entry_rows[words.entries])
-    counts = rows != NO_ROW
-    counts[targets] = True
-    distinct, terms = np.unique(rows[counts], return_inverse=True)
-    places = counts.cumsum()[targets] - 1
-    return contexts(space.vectors[distinct], terms, words.sentences[counts], places, WINDOWS)
+    is_content = rows != NO_ROW
+    is_content[targets] = True
+    distinct, terms = np.unique(rows[is_content], return_inverse=True)
+    contexts = Contexts(space.vectors[distinct], terms, words.sentences[is_content], WINDOWS)
+    return contexts, is_content.cumsum()[targets] - 1
 
 
 def with_agreement(

@@ -8,10 +8,12 @@ from udfs.compiled.context import packed_products, unpacked
 LEVELS = np.array([-1.510, -0.453, 0.453, 1.510], np.float32)
 EDGES = (-0.982, 0.0, 0.982)
 _SHIFTS = np.array([0, 2, 4, 6], np.uint8)
-_BYTE_VALUES = LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
 
 
 class PackedVectors:
+    # The four numbers that each byte stands for.
+    byte_values = LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
+
     def __init__(self, codes: np.ndarray, scales: np.ndarray) -> None:
         self.codes, self.scales = np.ascontiguousarray(codes), scales.astype(np.float32)
 
@@ -27,9 +29,9 @@ class PackedVectors:
 
     def __getitem__(self, rows: np.ndarray) -> np.ndarray:
         """Zeros for a row below zero."""
-        return unpacked(self.codes, self.scales, _BYTE_VALUES, rows)
+        return unpacked(self.codes, self.scales, self.byte_values, rows)
 
     def dot(self, rows: np.ndarray, owners: np.ndarray, others: np.ndarray) -> np.ndarray:
         """Each row times its owner's vector in `others`."""
         others = np.ascontiguousarray(others, np.float32)
-        return packed_products(self, _BYTE_VALUES, rows, owners, others)
+        return packed_products(self, self.byte_values, rows, owners, others)

@@ -1,15 +1,14 @@
 """Chinese names that are spelled like common words. No capital letter shows them."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from math import exp
 
 from udfs.context.words import wordnet as wn
-from udfs.context.words.chinese import ChineseWord
+from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import chinese_wordnet, usual_lexfile
-from udfs.context.words.wordnet import NO_ENTRY, NOUN, wordnet
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 # Any word for a plant, an animal or a food may be a brand. These are, with the log odds of that.
 _BRANDS = {
@@ -52,64 +51,35 @@ _PERSON = re.compile(
 _TITLE = re.compile(r"《([^《》\n]{2,14})》")
 
 
-def mark_names(
-    text: str, words: list[ChineseWord], places: Iterable[tuple[int, int]]
-) -> list[ChineseWord]:
+def mark_names(text: str, words: ChineseWords, places: Iterable[tuple[int, int]]) -> None:
     """`text` is in simplified characters."""
-    starts = [word.start for word in words]
     for start, end in places:
-        inside = range(bisect_left(starts, start), bisect_left(starts, end))
+        inside = words.within(start, end)
         # The last word of 和平医院 says what it is, but the first is only its name.
         for at in inside[:-1] or inside:
-            if words[at].end <= end and len(words[at].lemma) > 1 and not _names_a_place(words[at]):
-                words[at] = _as_name(words[at])
+            is_whole = words.ends[at] <= end and len(words.lemmas[at]) > 1
+            if is_whole and not _names_a_place(words.entries[at]):
+                words.mark_name(at)
     _mark_brands(text, words)
     people = sorted(set(_PERSON.findall(text)), key=lambda name: (-len(name), name))
     spans = [title.span(1) for title in _TITLE.finditer(text)]
     spans += [name.span() for name in re.finditer("|".join(people), text)] if people else []
-    return _joined(text, words, starts, sorted(spans))
+    words.join_names(text, spans)
 
 
-def _as_name(word: ChineseWord, confidence: float = 1.0) -> ChineseWord:
-    return word._replace(pos=NOUN, entry=NO_ENTRY, is_name=True, confidence=confidence)
+def _names_a_place(entry: int) -> bool:
+    return entry != NO_ENTRY and bool(wordnet().is_instance[chinese_wordnet().synsets(entry)].any())
 
 
-def _names_a_place(word: ChineseWord) -> bool:
-    if word.entry == NO_ENTRY:
-        return False
-    return bool(wordnet().is_instance[chinese_wordnet().synsets(word.entry)].any())
-
-
-def _joined(
-    text: str, words: list[ChineseWord], starts: list[int], spans: list[tuple[int, int]]
-) -> list[ChineseWord]:
-    """One name in place of each span's words, unless a word crosses the span's edge."""
-    joined: list[ChineseWord] = []
-    done = floor = 0
-    for start, end in spans:
-        first, last = bisect_left(starts, start), bisect_left(starts, end)
-        if start < floor or first == last or words[last - 1].end > end:
-            continue
-        if first and words[first - 1].end > start:
-            continue
-        name = _as_name(words[first])._replace(
-            start=start, end=end, lemma=text[start:end], part_of=""
-        )
-        joined += [*words[done:first], name]
-        done, floor = last, end
-    return joined + words[done:]
-
-
-def _mark_brands(text: str, words: list[ChineseWord]) -> None:
+def _mark_brands(text: str, words: ChineseWords) -> None:
     """Weigh the words beside each use, its sentence's topic, the text's, and its other uses."""
-    things = {word.lemma for word in words if len(word.lemma) > 1}
-    things = {lemma for lemma in things if usual_lexfile(lemma) in _LIVING_OR_EDIBLE}
+    things = {w for w in set(words.lemmas) if len(w) > 1 and usual_lexfile(w) in _LIVING_OR_EDIBLE}
     uses = defaultdict(list)
-    for at, word in enumerate(words):
-        if word.lemma in things or word.lemma in _BRANDS:
-            uses[word.lemma].append(at)
+    for at, lemma in enumerate(words.lemmas):
+        if lemma in things or lemma in _BRANDS:
+            uses[lemma].append(at)
     for lemma, places in uses.items():
-        cues = [_cue(text, words[at]) for at in places]
+        cues = [_cue(text, lemma, words.starts[at], words.ends[at]) for at in places]
         if lemma not in _BRANDS and max(cues) <= 0:
             continue
         others = things - {lemma} - _BRANDS.keys()
@@ -118,22 +88,23 @@ def _mark_brands(text: str, words: list[ChineseWord]) -> None:
         shared = _BRANDS.get(lemma, _ANY_THING) + _clipped(votes / len(cues) ** 0.5, _CUE + 1)
         shared += _topic(text, others) / 2
         for at, cue in zip(places, cues, strict=True):
-            word = words[at]
-            before = re.split("[。！？\n]", text[max(0, word.start - 60) : word.start])[-1]
-            after = re.split("[。！？\n]", text[word.end : word.end + 60])[0]
+            start, end = words.starts[at], words.ends[at]
+            before = re.split("[。！？\n]", text[max(0, start - 60) : start])[-1]
+            after = re.split("[。！？\n]", text[end : end + 60])[0]
             odds = shared + _topic(f"{before} {after}", others) + (cue if cue > 0 else 2 * cue)
-            chance = 1 / (1 + exp(-abs(odds)))
-            words[at] = _as_name(word, chance) if odds > 0 else word._replace(confidence=chance)
+            if odds > 0:
+                words.mark_name(at)
+            words.confidences[at] = 1 / (1 + exp(-abs(odds)))
 
 
-def _cue(text: str, word: ChineseWord) -> float:
-    if _FIRM_AFTER.match(text, word.end):
-        return _SURE_CUE if word.lemma in _BRANDS or text[word.end] in "公集控" else 0
-    if _THING_AFTER.match(text, word.end):
+def _cue(text: str, lemma: str, start: int, end: int) -> float:
+    if _FIRM_AFTER.match(text, end):
+        return _SURE_CUE if lemma in _BRANDS or text[end] in "公集控" else 0
+    if _THING_AFTER.match(text, end):
         return -_SURE_CUE
-    if _COMPANY_AFTER.match(text, word.end):
-        return _CUE if word.lemma in _BRANDS else _CUE / 2
-    return -_SURE_CUE * bool(_THING_BEFORE.search(text, max(0, word.start - 3), word.start))
+    if _COMPANY_AFTER.match(text, end):
+        return _CUE if lemma in _BRANDS else _CUE / 2
+    return -_SURE_CUE * bool(_THING_BEFORE.search(text, max(0, start - 3), start))
 
 
 def _topic(text: str, things: set[str]) -> float:

@@ -34,7 +34,7 @@ _PAIRS = np.array([(n, *pair) for n, pairs in enumerate(TEMPLATES) for pair in p
 
 
 def features(forms: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-    """A row of the weight table for each word and template."""
+    """A row of the weight table for each template and word."""
     return window_features(forms, sentences, _PAIRS, TABLE_BITS)
 
 

@@ -2,8 +2,8 @@
 
 import re
 from datetime import date, datetime
-from itertools import accumulate
 
+from udfs.compiled.context import key_word_starts
 from udfs.context.times import values
 from udfs.context.times.english import clock, dates, holidays, lengths, relative, words
 from udfs.context.times.english.ranges import with_ranges
@@ -42,7 +42,7 @@ _LEADING_WORDS = frozenset(
         "tues thur thurs"
     )
 )
-_MAX_LEADING_WORDS = 6
+_MAX_LEADING_WORDS, _MAX_LEADING_CHARACTERS = 6, 80
 # Most numbers in news are money or shares, and need not go through the grammar.
 _AMOUNT = re.compile(
     r"(?<=\$)\d|(?<=\d[.,])\d|[\d.,]{1,12}(?:%| (?:percent|cents|shares|people)\b)"
@@ -65,20 +65,13 @@ def english_times(text: str, today: date | None, now: datetime | None) -> list[F
     # Unlike str.lower, this keeps every offset.
     ascii_lower = plain.encode("ascii", "replace").lower()
     story = Story(text, ascii_lower.decode(), today, now)
-    tokens = ascii_lower.translate(_WORDS_ONLY).decode().split(" ")
+    spaced = ascii_lower.translate(_WORDS_ONLY).decode()
     found: list[Found] = []
-    lengths_before = [0, *accumulate(map(len, tokens))]
-    keys = (
-        index
-        for index, token in enumerate(tokens)
-        if token in _KEY_WORDS or (token and not token.isalpha())
-    )
     done = 0
-    for index in keys:
-        position = lengths_before[index] + index
+    for position in key_word_starts(spaced, _KEY_WORDS):
         if position < done or _AMOUNT.match(story.lower, position):
             continue
-        for start in _starts(tokens, index, position, done):
+        for start in _starts(spaced, position, done):
             if reading := _read(story, start, position):
                 end, time = reading
                 found.append((_with_modifier(story.lower, start, time, done), end, time))
@@ -88,10 +81,11 @@ def english_times(text: str, today: date | None, now: datetime | None) -> list[F
     return with_ranges(found, story.lower)
 
 
-def _starts(tokens: list[str], index: int, position: int, floor: int) -> list[int]:
-    """Where an expression that holds the token may start, leftmost first."""
+def _starts(spaced: str, position: int, floor: int) -> list[int]:
+    """Where an expression that holds the word at `position` may start, leftmost first."""
     starts = [position]
-    for token in reversed(tokens[max(0, index - _MAX_LEADING_WORDS) : index]):
+    before = spaced[max(0, position - _MAX_LEADING_CHARACTERS) : position].split(" ")[:-1]
+    for token in reversed(before[-_MAX_LEADING_WORDS:]):
         position -= len(token) + 1
         if position < floor or (token and token not in _LEADING_WORDS):
             break

@@ -48,3 +48,9 @@ def test_links_to_headings_find_them(page):
         target = page.parent / file if file else page
         headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_scripts_that_the_manual_names_exist():
+    modules = re.findall(r"python -m ((?:benchmarks|tools|examples)[\w.]+)", MANUAL)
+    assert modules
+    assert [name for name in modules if not (ROOT / f"{name.replace('.', '/')}.py").exists()] == []

@@ -12,6 +12,7 @@ FILTERS = {
     "to": ("DATE", "published in or before this year, month or day"),
     "site": ("DOMAIN", "with a copy on this domain or host, of the given days and language"),
     "language": ("LANGUAGE", "in this language, such as English or zh"),
+    "name": ("NAME", "that name this person or organisation, in English or Chinese"),
     "place": ("NAME", "whose text names this place; a country includes the places in it"),
     "mentions": ("DATE", "whose text names a time within this period, or range (2008..2010)"),
     "sense": ("SENSE", "with a word in this sense: 07739125-n, apple:07739125-n or apple:name"),

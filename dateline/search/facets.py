@@ -1,4 +1,4 @@
-"""How the stories that match divide by time, site, language, place and sense.
+"""How the stories that match divide by time, site, language, name, place and sense.
 
 Picking a facet's value replaces the filter of its kind. So each facet is counted without that
 filter, and every count is the number of stories that picking it gives.
@@ -15,6 +15,7 @@ from dateline.search.queries import copy_prefixes, term, with_copies
 from dateline.search.request import Search
 from dateline.search.timeline import Bar, bars_of
 from udfs.index.document import UNDATED_MONTH, periods_of_month
+from udfs.index.names import name_key
 from udfs.index.periods import YEARS_AND_MONTHS, Period, days_of_month, period_in
 from udfs.index.senses import sense_term
 from udfs.index.terms import query_words
@@ -36,6 +37,7 @@ class Facets:
     sites: dict[str, int] = field(default_factory=dict)
     languages: dict[str, int] = field(default_factory=dict)
     places: dict[int, int] = field(default_factory=dict)  # by GeoNames id
+    names: dict[str, int] = field(default_factory=dict)
 
 
 def facets_of(index: StoryIndex, search: Search, matches: Matches) -> Facets:
@@ -43,6 +45,7 @@ def facets_of(index: StoryIndex, search: Search, matches: Matches) -> Facets:
         "site": replace(search, site=None),
         "language": replace(search, language=None),
         "place": replace(search, places=()),
+        "main_name": replace(search, name=None),
     }
     unfiltered = {name: _COMMONEST for name, wider in lifted.items() if wider == search}
     counts = _counts(matches, month=_EVERY, **unfiltered)
@@ -61,13 +64,16 @@ def facets_of(index: StoryIndex, search: Search, matches: Matches) -> Facets:
         count_again("language", lambda code: replace(search, language=code))
     # A country or a province takes in the places in it.
     count_again("place", lambda key: _in_area(search, key))
+    # A name also finds the stories that mention it in passing, or within a longer name.
+    one_spelling = {name_key(name): name for name in reversed(counts["main_name"])}
+    counts["main_name"] = dict.fromkeys((name for key, name in one_spelling.items() if key), 0)
+    count_again("main_name", lambda name: replace(search, name=name))
 
     total, undated = sum(counts["month"].values()), counts["month"].pop(UNDATED_MONTH, 0)
     timeline = _timeline(search, matches, counts["month"])
     too_rough = 0 if search.hosts else max(0, total - undated - sum(b.count for b in timeline))
-    return Facets(
-        total, undated, too_rough, timeline, counts["site"], counts["language"], counts["place"]
-    )
+    by_value = (counts[name] for name in ("site", "language", "place", "main_name"))
+    return Facets(total, undated, too_rough, timeline, *by_value)
 
 
 def words_with_senses(search: Search) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any
 
 from tantivy import DocAddress, Order, Query, Searcher
@@ -60,6 +61,12 @@ class Matches:
             for at in range(0, len(found), _STORIES_AT_ONCE):
                 yield from self.shards.summaries(self.searcher, found[at : at + _STORIES_AT_ONCE])
             start = start + size if len(found) == size else end
+
+    def story_ids(self) -> list[str]:
+        """Of all the matches, in no order. Quicker than `every`, as it reads no summaries."""
+        found = self._addresses(0, count) if (count := self.count()) else []
+        found.sort(key=attrgetter("segment_ord", "doc"))  # the store is read a block at a time
+        return [self.searcher.doc(address)["story_id"][0] for address in found]
 
     def _addresses(self, start: int, size: int) -> list[DocAddress]:
         if start >= self.searcher.num_docs:  # tantivy would set aside room for them all

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tantivy import Occur, Query
 
+from dateline.search.names import keys_among, keys_of_name
 from dateline.search.places import PlaceFilter
 from dateline.search.request import Search
 from dateline.search.syntax import Group, Node, Not, Words
@@ -71,9 +72,10 @@ class SearchQuery:
             in_title = any_of([self._phrase("title", phrase) for phrase in phrases])
             title = Query.boost_query(in_title, _TITLE_WEIGHT)
             query = Query.boolean_query([(Occur.Must, query), (Occur.Should, title)])
+        others = [term("name", key) for key in keys_among(words)]
         if not words.is_quoted and _ADDRESS.fullmatch(words.text):
-            return any_of([query, *(_on_host(words.text) or _at_address(words.text))])
-        return query
+            others += _on_host(words.text) or _at_address(words.text)
+        return any_of([query, *others])
 
     def _phrase(self, field: str, phrase: Phrase) -> Query:
         if phrase.form == Form.PREFIX:
@@ -122,6 +124,8 @@ def _at_address(text: str) -> list[Query]:
 
 def _filters_of(search: Search) -> list[Query]:
     filters = with_copies(search, search.days)
+    if search.name:
+        filters.append(naming(search.name))
     if search.mentions:
         filters.append(_within("mentions", "", search.mentions.days))
     if search.sense:
@@ -153,6 +157,10 @@ def _within(field: str, prefix: str, days: Days) -> Query:
     if len(terms) == 1:
         return term(field, terms[0])
     return Query.boost_query(Query.term_set_query(schema(), field, terms), 0)
+
+
+def naming(name: str) -> Query:
+    return any_of([term("name", key) for key in keys_of_name(name)])
 
 
 def in_place(place: PlaceFilter) -> Query:

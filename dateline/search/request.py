@@ -13,13 +13,14 @@ from dateline.search.places import PlaceFilter, places_meant
 from dateline.search.typed_dates import AmbiguousDate, Span, typed_period, typed_span
 from jobs.warehouse.errors import WrongUse
 from udfs.index.copies import host_named
+from udfs.index.names import name_key
 from udfs.index.periods import Days, Period
 from udfs.index.senses import NAME, sense_term
 from udfs.index.terms import cut_into_words
 
 Value = TypeVar("Value")
 
-FILTERS = ("from", "to", "site", "language", "place", "mentions", "sense")
+FILTERS = ("from", "to", "site", "language", "name", "place", "mentions", "sense")
 SORTS = ("earliest", "relevance", "copies")
 MAX_CHARACTERS = 500
 _PERIOD = "a year, month or day, such as 2021, 2021-03, 9 March 2021 or 2021年3月"
@@ -31,6 +32,7 @@ _EXPECTED = {
     "mentions": f"{_PERIOD}, or a range such as 2008..2010-06",
     "site": "a domain or host with no path, such as news.example",
     "language": "one language's name or ISO 639-1 code, such as English or zh",
+    "name": "the name of a person or an organisation, such as Kodak or 柯达",
     "place": "the name of a country, region or town, or its GeoNames id",
     "sense": "a WordNet 3.0 synset, such as 07739125-n, or apple:07739125-n, or apple:name",
 }
@@ -74,6 +76,7 @@ class Search:
     until: Period | None = None
     site: str | None = None  # a host, which takes in those below it
     language: str | None = None
+    name: str | None = None  # of a person or an organisation, as typed
     places: tuple[PlaceFilter, ...] = ()  # the namesakes among which the index chooses
     mentions: Span | None = None
     sense: Sense | None = None
@@ -94,6 +97,7 @@ class Search:
             until=until,
             site=read_value(given, "site", host_named),
             language=read_value(given, "language", language_named),
+            name=read_value(given, "name", _name),
             places=read_value(given, "place", places_meant) or (),
             mentions=read_value(given, "mentions", typed_span),
             sense=read_value(given, "sense", _sense),
@@ -148,6 +152,12 @@ def _hosts_among(texts: list[str]) -> list[str]:
         with suppress(ValueError):
             hosts.append(host_named(text))
     return hosts
+
+
+def _name(text: str) -> str:
+    if not name_key(text):
+        raise ValueError(text)
+    return text
 
 
 def _sense(text: str) -> Sense:

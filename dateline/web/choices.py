@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from dateline.search.facets import Facets
 from dateline.search.languages import language_name
+from dateline.search.names import keys_of_name
 from dateline.search.places import PlaceFilter, place_label
 from dateline.search.request import FILTERS, Search
 from dateline.search.senses import sense_name
 from dateline.web.visit import Visit
+from udfs.index.names import name_key
 from udfs.index.periods import Period
 from udfs.index.senses import sense_term
 
@@ -36,7 +38,12 @@ def facet_choices(
     visit: Visit, search: Search, facets: Facets, place: PlaceFilter | None
 ) -> dict[str, list[Choice]]:
     place_id, ui = place and place.geonames_id, visit.language
+    applied = keys_of_name(search.name) if search.name else []
     return {
+        "name": [
+            Choice(name, count, visit.here(name=name), name_key(name) in applied)
+            for name, count in facets.names.items()
+        ],
         "place": [
             Choice(place_label(key, ui), count, visit.here(place=key), key == place_id)
             for key, count in facets.places.items()
@@ -74,6 +81,8 @@ def applied_filters(
         values["mentions"] = " – ".join(ends).strip()
     if search.site:
         values["site"] = search.site
+    if search.name:
+        values["name"] = search.name
     if search.language:
         values["language"] = language_name(search.language, visit.language)
     if place:

@@ -14,6 +14,7 @@ from dateline.csv_text import safe_cell
 from dateline.search.copies import copy_asked_for
 from dateline.search.facets import facets_of, senses_of, words_with_senses
 from dateline.search.index import Story
+from dateline.search.names import keys_among, keys_of_name, spellings_in
 from dateline.search.notes import notes_on
 from dateline.search.origins import Origin
 from dateline.search.queries import phrases_in
@@ -26,7 +27,7 @@ from dateline.web.snippets import title_and_snippet
 from dateline.web.state import State
 from dateline.web.visit import HEADERS, Visit
 from udfs.index.published import Published
-from udfs.index.terms import Phrase, word_key
+from udfs.index.terms import Phrase, phrase_of, word_key
 
 PAGE_SIZE = 20
 _ROWS_PER_CHUNK = 1000
@@ -44,7 +45,8 @@ class Result:
 
     @classmethod
     def of(cls, story: Story, search: Search, phrases: Sequence[Phrase]) -> "Result":
-        shown = title_and_snippet(story, phrases, search.sense)
+        translated = spellings_in(story["translated_names"], _names_asked_for(search))
+        shown = title_and_snippet(story, [*phrases, *translated], search.sense)
         copy = copy_asked_for(story, search)
         return cls(story, Published.of(story), Origin.of(story), *shown, copy)
 
@@ -66,6 +68,7 @@ def search_page(visit: Visit, state: State) -> Response:
     pages = -(-facets.total // PAGE_SIZE)
     stories = matches.page((page - 1) * PAGE_SIZE, PAGE_SIZE) if page <= pages else []
     phrases = [phrase for words in search.wanted for phrase in phrases_in(words)]
+    phrases += map(phrase_of, _names_to_mark(search))
     results = [Result.of(story, search, phrases) for story in stories]
     senses = senses_of(index, search) if facets.total else {}
     return visit.render(
@@ -94,6 +97,17 @@ def _search_of(visit: Visit) -> Search:
     if "q" in visit.given:  # passed over, it would give every story
         raise BadValue("q", visit.given["q"])
     return Search.parse(visit.given)
+
+
+def _names_asked_for(search: Search) -> list[str]:
+    among_words = [key for words in search.wanted for key in keys_among(words)]
+    return among_words + keys_of_name(search.name or "")
+
+
+def _names_to_mark(search: Search) -> list[str]:
+    """The filter's name, and the English for the query's Chinese names."""
+    in_english = [key for words in search.wanted for key in keys_among(words)[1:]]
+    return in_english + keys_of_name(search.name or "")
 
 
 def _sense_has_its_word(search: Search) -> bool:

@@ -34,11 +34,12 @@ def schema() -> Schema:
     for name in _TEXT_FIELDS:
         builder.add_text_field(name, tokenizer_name=Form.STEM)
         builder.add_text_field(exact_field(name), tokenizer_name=Form.EXACT)
-    for name in ("story_id", "article_id", "url_key", "alias", "headline"):
+    builder.add_text_field("story_id", stored=True, tokenizer_name="raw", index_option="basic")
+    for name in ("article_id", "url_key", "alias", "headline"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("copy", "sense", "area", "mentions"):
+    for name in ("copy", "sense", "area", "mentions", "name"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("site", "language"):
+    for name in ("site", "language", "main_name"):
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     builder.add_unsigned_field("place", indexed=True, fast=True)
     for name in ("order", "reach", "month"):
@@ -63,7 +64,7 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     """From a row of `stories` with more columns.
 
     They are `members`, the origin's `text`, the `fullest` text, `times`, `places`, and those of
-    `with_sense_terms`.
+    `with_sense_terms` and `with_name_terms`.
     """
     members, places = story["members"], believed_places(story)
     titles = list(dict.fromkeys(member["title"] for member in members if member["title"]))
@@ -86,6 +87,8 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     terms["headline"] = map(headline_term, titles)
     terms["area"] = (term for place in places for term in _area_terms(place))
     terms["sense"] = (story["sense_terms"] or "").split("\n")
+    terms["name"] = (story["name_terms"] or "").split("\n")
+    terms["main_name"] = (story["main_names"] or "").split("\n")
     terms["mentions"] = (
         period_term(period)
         for mention in story["times"] or ()

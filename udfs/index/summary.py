@@ -23,7 +23,7 @@ _EMPTY = dict.fromkeys(STORIES.names)
 
 
 class Place(NamedTuple):
-    """Where a summary lies, which is all that the index itself stores of a story."""
+    """Where a summary lies. The index itself stores only this and the story's id."""
 
     shard: str
     offset: int
@@ -57,6 +57,7 @@ def summary_bytes(story: dict[str, Any]) -> bytes:
     summary["days"] = list({member["published_date"] for member in members})
     summary["texts"] = texts = texts_of(story)
     summary["sense_spans"] = story["sense_spans"] or ""
+    summary["translated_names"] = story["translated_names"] or ""
     summary["text_start"] = len(story["text"] or "") - len(texts[0])
     copies, own = dict.fromkeys(map(Copy.of, members)), Published.day_of(story).period
     summary["copy_dates"] = list(copies) if any(copy.period != own for copy in copies) else []

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -11,6 +12,7 @@ from jobs.engine.slices import Slice
 from jobs.engine.work import Work
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
+from udfs.index.names import with_name_terms
 from udfs.index.senses import with_sense_terms
 
 _OF_MEMBERS = (
@@ -51,13 +53,17 @@ def with_contents(work: Work, wanted: Slice) -> DataFrame:
             F.max(F.when(F.col("is_origin"), F.col("text"))).alias("text"),
         )
     )
-    terms = context.map(with_sense_terms, "story_id", "senses", "times", "places")
+    terms = context.map(_with_terms, "story_id", "senses", "names", "times", "places")
     return (
         wanted.frame()
         .join(stories.frame(), "story_id", "inner")
         .join(members, "story_id", "inner")
         .join(terms.frame(), "story_id", "left")
     )
+
+
+def _with_terms(context: pa.Table) -> pa.Table:
+    return with_name_terms(with_sense_terms(context))
 
 
 def _rows_of(work: Work, stories: Keys) -> list[Slice]:

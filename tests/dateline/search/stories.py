@@ -10,6 +10,7 @@ from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
 from schemas.search import INDEXED
+from udfs.index.names import with_name_terms
 from udfs.index.senses import with_sense_terms
 from udfs.urls import article_id, site_of, url_key
 
@@ -25,6 +26,7 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
         "url": url,
         "url_key": url_key(url),
         "site": site_of(url),
+        "outlet": site_of(url),
         "title": title,
         "text": text,
         "language": language,
@@ -42,7 +44,7 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
     } | more
 
 
-def story(origin, *copies, senses=(), times=(), places=(), **more):
+def story(origin, *copies, senses=(), times=(), places=(), names=(), **more):
     """As the index takes it. A sense is a lemma, a synset (None for a name), and perhaps a span."""
     story_id = min(member["article_id"] for member in (origin, *copies))
     members = [m | {"story_id": story_id, "is_origin": m is origin} for m in (origin, *copies)]
@@ -51,10 +53,10 @@ def story(origin, *copies, senses=(), times=(), places=(), **more):
         | dict(zip(("start", "end"), place, strict=False))
         for word, synset, *place in senses
     ]
-    context = pa.Table.from_pylist([{"senses": senses}], CONTEXT.arrow).select(["senses"])
+    context = pa.Table.from_pylist([{"senses": senses, "names": names}], CONTEXT.arrow)
     return (
         dict.fromkeys(STORIES.names)
-        | with_sense_terms(context).to_pylist()[0]
+        | with_name_terms(with_sense_terms(context.select(["senses", "names"]))).to_pylist()[0]
         | origin
         | {
             "story_id": story_id,
@@ -68,6 +70,7 @@ def story(origin, *copies, senses=(), times=(), places=(), **more):
             "senses": senses,
             "times": list(times),
             "places": list(places),
+            "names": list(names),
             "origin_certainty": "certain" if copies else "likely",
             "origin_reason": "earlier_time" if copies else "only_copy",
             "credited_source": None,

@@ -16,6 +16,7 @@ PLACES = [
     {"name": "China", "geonames_id": 1814991, "country": "CN", "admin1": None},
     {"name": "Paris", "geonames_id": 2988507, "country": "FR", "admin1": "Île-de-France"},
 ]
+NAMES = ["Ada Quill", "Quill", "KODAK", "Kodak", "Eastman Kodak"]
 FILTERS = {
     "query": [
         "apple",
@@ -28,6 +29,7 @@ FILTERS = {
     "to": ["2021-03", "2021-03-20"],
     "site": ["s0.example", "s1.example", "a.s0.example"],
     "language": ["en", "zh"],
+    "name": ["Ada Quill", "quill", "Kodak"],
     "place": ["China", "Paris", "1815286"],
     "sense": [f"apple:{FRUIT}", TREE],
 }
@@ -48,7 +50,9 @@ def made_up(number, chance):
         for copy in range(chance.randint(1, 3))
     ]
     senses = [(word, chance.choice([FRUIT, TREE, None])) for word in words * 2]
-    return story(*copies, senses=senses, places=chance.sample(PLACES, chance.randint(0, 2)))
+    places = chance.sample(PLACES, chance.randint(0, 2))
+    names = [{"name": name, "text": name} for name in NAMES[number % 5 :: 2]]
+    return story(*copies, senses=senses, places=places, names=names)
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""What the group stage hands on, and keeps for its next run."""
+"""The tables of the group stage: its results, and what it keeps for its next run."""
 
 from schemas.table import BOOL, DOUBLE, LONG, STRING, TIME, Column, Table, list_of
 
@@ -25,7 +25,9 @@ MEMBERS = Table(
         Column("first_seen", TIME, "That version's first fetch."),
         Column("reused_at", TIME, "Its first fetch, if its address held another article before."),
         Column("text_id", STRING, "Hash of the text."),
-        Column("component", STRING, "The least `text_id` that a chain of matches leads to."),
+        Column(
+            "component", STRING, "The smallest `text_id` in its connected component of matches."
+        ),
         Column("fingerprint", LONG, "Hash of all that cleaning gave for it, in every version."),
     ),
     order=("first_seen",),
@@ -91,8 +93,8 @@ SIGNATURES = Table(
     public=False,
 )
 
-VERDICTS = Table(
-    "verdicts",
+COMPARISONS = Table(
+    "comparisons",
     "pair of texts that was compared",
     (
         Column("left", STRING, "The lesser `text_id`."),

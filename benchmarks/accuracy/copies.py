@@ -27,7 +27,7 @@ from dateline import spark as dl
 from tests.dateline.spark.connect import connect_server, connected
 from tests.udfs.group import in_memory
 from udfs.extract.read import read_page
-from udfs.group.components import least_connected
+from udfs.group.components import component_labels
 from udfs.group.signatures import signature
 from udfs.group.templates import without_template
 from udfs.urls import site_of
@@ -122,7 +122,7 @@ def _by_datasketch(threshold: float) -> Callable[[Sequence[str]], list[int]]:
 
 def _components(count: int, pairs: list[tuple[int, int]]) -> list[int]:
     edges = np.array([*pairs, *((n, n) for n in range(count))])
-    return least_connected(edges[:, 0], edges[:, 1])[1].tolist()
+    return component_labels(edges[:, 0], edges[:, 1])[1].tolist()
 
 
 def _figures(found: Row) -> Row:

@@ -9,7 +9,7 @@ from pyspark.sql import functions as F
 
 from dateline.spark.columns import ERROR, Input
 from jobs.engine.joins import broadcast_if_few
-from jobs.stages.group.articles import by_share
+from jobs.stages.group.articles import by_window
 from jobs.stages.group.copies import (
     PAIRS_PER_TASK,
     TEXTS_PER_TASK,
@@ -17,9 +17,9 @@ from jobs.stages.group.copies import (
     pairs_among,
     to_compare,
 )
-from jobs.stages.group.shares import in_shares
-from jobs.stages.group.stories import stories_of_texts, story_names
-from schemas.grouping import SIGNATURES, VERDICTS
+from jobs.stages.group.stories import stories_of_texts, with_story_ids
+from jobs.stages.group.windows import with_windows
+from schemas.grouping import COMPARISONS, SIGNATURES
 from schemas.table import DOUBLE, STRING, spark_schema
 from udfs.batches import Batches, Row, batches_of, rows_of
 from udfs.group.batches import CLEANED, clean, compare, sign
@@ -75,7 +75,7 @@ def group_copies(
     cleaned = work.checkpoint(_cleaned(work, texts, count))
     articles = cleaned.where("is_current")
     stories = _stories(work, articles, count, Strictness(min_overlap, rewrites))
-    names = work.checkpoint(story_names(articles.select("article_id", "text_id"), stories))
+    names = work.checkpoint(with_story_ids(articles.select("article_id", "text_id"), stories))
     members = articles.join(broadcast_if_few(names, count), "article_id", "inner")
     members = work.checkpoint(members.select("capture_id", "story_id", "text"))
     dated = rows.select("capture_id", *order).dropDuplicates(["capture_id"])
@@ -121,9 +121,9 @@ def _cleaned(work: _Session, texts: DataFrame, count: int) -> DataFrame:
             "article_id", F.when(is_alone, F.col("article_id")).otherwise(F.col("capture_id"))
         )
         .withColumns({name: F.lit(None).cast(kind) for name, kind in _UNKNOWN.items()})
-        .transform(in_shares, "url", "capture_id")
+        .transform(with_windows, "url", "capture_id")
     )
-    return by_share(work, pages, count).mapInArrow(clean, spark_schema(CLEANED))
+    return by_window(work, pages, count).mapInArrow(clean, spark_schema(CLEANED))
 
 
 def _as_pages(batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -150,9 +150,9 @@ def _stories(work: _Session, articles: DataFrame, count: int, strictness: Strict
     compared = pairs.count()
     sides = pairs.select(F.explode(F.array(*pairs.columns)).alias("text_id"))
     texts = articles.join(broadcast_if_few(sides, 2 * compared), "text_id", "left_semi")
-    verdicts = to_compare(work, pairs, compared, texts).mapInArrow(compare, VERDICTS.spark)
-    verdicts = work.checkpoint(verdicts)
-    return stories_of_texts(work, verdicts, compared, signatures, articles, strictness)
+    comparisons = to_compare(work, pairs, compared, texts).mapInArrow(compare, COMPARISONS.spark)
+    comparisons = work.checkpoint(comparisons)
+    return stories_of_texts(work, comparisons, compared, signatures, articles, strictness)
 
 
 def _earliest_first(order: list[str]) -> list[Column]:

@@ -13,7 +13,7 @@ from dateline.search.index import StoryIndex
 from dateline.search.request import Search
 from dateline.web.edits import Version, versions_of
 from jobs.warehouse.snapshot import Snapshot
-from udfs.group.verdicts import judge
+from udfs.group.comparison import compare_texts
 from udfs.overlap.tokens import tokenize
 from udfs.urls import short_hash
 
@@ -62,4 +62,4 @@ def _has_mark(row: Mapping[str, Any], mark: str) -> bool:
 
 
 def _are_copies(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
-    return judge(tokenize(one["text"] or ""), tokenize(other["text"] or "")).is_copy
+    return compare_texts(tokenize(one["text"] or ""), tokenize(other["text"] or "")).is_copy

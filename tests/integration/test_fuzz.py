@@ -44,8 +44,8 @@ def fuzz(work: Path, minutes: float, first_seed: int) -> None:
     from udfs.context.read import read_context
     from udfs.extract.model import PageRefused
     from udfs.extract.read import read_page
+    from udfs.group.comparison import compare_texts
     from udfs.group.signatures import signature
-    from udfs.group.verdicts import judge
     from udfs.overlap.tokens import tokenize
 
     def read(page: bytes) -> None:
@@ -53,7 +53,7 @@ def fuzz(work: Path, minutes: float, first_seed: int) -> None:
         for language in ("en", "zh"):
             read_context(text, language=language)
         signature(text)
-        judge(tokenize(text), tokenize(page.decode(errors="surrogateescape")))
+        compare_texts(tokenize(text), tokenize(page.decode(errors="surrogateescape")))
 
     allocated = ctypes.CDLL(None)["__sanitizer_get_current_allocated_bytes"]
     allocated.restype = ctypes.c_size_t

@@ -1,1 +1,1 @@
-"""Site templates, and the copies of a story."""
+"""Removing site templates from articles, and grouping copies into stories."""

@@ -1,4 +1,8 @@
-"""The bands of a signature, and how many it takes to find the copies that we want."""
+"""Locality-sensitive hashing: cutting MinHash signatures into bands.
+
+Texts that agree in a whole band are candidates for copies. See Leskovec, Rajaraman and Ullman,
+"Mining of Massive Datasets", section 3.4.
+"""
 
 from collections.abc import Iterator
 from math import ceil, log
@@ -11,8 +15,8 @@ from udfs.compiled.overlap import widened
 from udfs.overlap.tokens import Hashes, Positions
 
 
-class Aim(NamedTuple):
-    """Bands of `width` values are to find `recall` of the pairs with this Jaccard `similarity`."""
+class BandPlan(NamedTuple):
+    """Bands of `width` values must find `recall` of the pairs with this Jaccard `similarity`."""
 
     width: int
     similarity: float
@@ -20,23 +24,27 @@ class Aim(NamedTuple):
 
     @property
     def bands(self) -> int:
-        """One band agrees with the chance `similarity ** width`."""
+        """How many bands that takes, given that one agrees with probability similarity ** width."""
         return ceil(log(1 - self.recall) / log(1 - self.similarity**self.width))
 
 
-# Even among reports on one pattern, a lightly edited copy is all but alone in a band of four.
-EDITED = Aim(width=4, similarity=0.7, recall=0.995)
+# A lightly edited copy. Unrelated texts almost never agree in four values, even when they follow
+# one pattern.
+EDITED = BandPlan(width=4, similarity=0.7, recall=0.995)
 # A copy that is cut to a third, or has one word in five changed.
-CUT = Aim(width=2, similarity=1 / 3, recall=0.99)
-# A rewrite shares too little for those, so each value is also a band by itself.
+CUT = BandPlan(width=2, similarity=1 / 3, recall=0.99)
+# A rewrite shares too little to agree in those bands, so each single value is a band too.
 WIDTHS = (1, CUT.width, EDITED.width)
-VALUES = max(aim.width * aim.bands for aim in (EDITED, CUT))
-# Half of a signature is from each of two kinds of shingle.
+VALUES = max(plan.width * plan.bands for plan in (EDITED, CUT))
+# Half of a signature's values come from runs of words, and half from pairs of key words.
 SLOTS = VALUES // 2
 
 
 def bands_of(values: Hashes, texts: Positions) -> tuple[NDArray[np.int64], Positions]:
-    """The bands of signatures that lie end to end, and the text of each."""
+    """Every band of some signatures, and the number of the text that each belongs to.
+
+    `values` are the signatures, concatenated, and `texts` gives the text of each value.
+    """
     bands, owners = zip(*bands_by_width(values, texts), strict=True)
     return np.concatenate(bands), np.concatenate(owners)
 
@@ -44,10 +52,11 @@ def bands_of(values: Hashes, texts: Positions) -> tuple[NDArray[np.int64], Posit
 def bands_by_width(
     values: Hashes, texts: Positions
 ) -> Iterator[tuple[NDArray[np.int64], Positions]]:
-    """The same, for each of WIDTHS in turn.
+    """What `bands_of` gives, for each of WIDTHS in turn.
 
-    A value's remainder is its slot. A short text leaves slots empty, so a band is the value of its
-    first slot with those that follow. The lowest bit says whether a band has several values.
+    A value's slot is its remainder modulo SLOTS. A short text leaves slots empty, so a band is made
+    of the value in its first slot and the next values that exist. A band's lowest bit is set if it
+    has more than one value, which makes it "wide".
     """
     slots = values % np.uint64(SLOTS)
     joined = values

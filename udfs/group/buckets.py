@@ -1,7 +1,13 @@
-"""From signatures to the pairs worth comparing, in three steps with a shuffle between each two.
+"""From signatures to the pairs of texts that are worth comparing.
 
-A text has 140 bands and more partners still. So these travel in parcels, one for each `part` of
-the work, which Spark moves without looking inside.
+There are three steps, with a shuffle after each of the first two:
+
+1. `bucket_members` puts each text into a bucket for each of its bands.
+2. `proposals` pairs the texts within each bucket.
+3. `likely_pairs` keeps the pairs that enough buckets have proposed.
+
+A text has 140 bands and even more proposed pairs, which is too many rows for Spark. So the records
+are packed into binary "parcels", one for each `part` of the work, and Spark shuffles those.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,116 +22,117 @@ from numpy.typing import NDArray
 from schemas.table import BYTES, LONG, STRING
 from udfs.batches import Batches, Row, rows_of
 from udfs.group.bands import bands_of, is_wide
-from udfs.group.sieve import Sieve
+from udfs.group.bloom_filter import BloomFilter
 
-# In a bucket of one value, the first so many texts are all paired and the rest are dropped:
-# that value is a stock phrase, or else its texts meet in their wide bands too.
-MAX_NARROW_BUCKET = 8
+# In the bucket of a single value, only so many texts are paired and the rest are dropped. A value
+# that common is a stock phrase, or else its texts also meet in a wide band's bucket.
+MAX_SINGLE_VALUE_BUCKET = 8
 # In a wide band's bucket a text is paired with the first text and with this many before itself,
 # so that the pairs grow with the size of a bucket and not with its square.
 NEIGHBOURS = 2
-# The cheap test. A value is one vote, and a wide band is enough by itself.
+# A pair needs this many votes. A shared single value is one vote, and a wide band is enough alone.
 MIN_VOTES = 3
-# Past the first few texts of its buckets, a text is in a crowd of copies or of lookalikes, and
-# keeps only its likeliest pairs.
-CROWD, PAIRS_IN_A_CROWD = 6, 3
-# One pair is enough if it has this many votes: the two are all but the same text.
-TWIN_VOTES = 40 * MIN_VOTES
+# A text that comes later than this in its buckets is among many copies or lookalikes, so it keeps
+# only the pairs with the most votes.
+UNCAPPED_TEXTS, MAX_PAIRS_WHEN_CAPPED = 6, 3
+# With this many votes two texts are nearly identical, and that one pair is enough.
+NEAR_DUPLICATE_VOTES = 40 * MIN_VOTES
 # A worker sorts about this many members at a time, however large their bucket: 12 MB.
 MEMBERS_AT_ONCE = 500_000
 
 # A part's parcels are read in the order of `slice`, which is that of their texts' ids.
 PARCELS = pa.schema([("part", LONG), ("slice", LONG), ("parcel", BYTES)])
 PAIRS = pa.schema([("left", STRING), ("right", STRING)])
-# A row is a pair, or else a count of what the caps dropped.
+# A row is either a pair, or a count of what the caps dropped.
 DROPS = ("bands_dropped", "pairs_dropped")
 CANDIDATES = pa.schema([*PAIRS, *((name, LONG) for name in DROPS)])
 
 _ID = np.dtype("S16")
 _MEMBER = np.dtype([("band", np.int64), ("text", _ID), ("in_focus", np.bool_)])
-_PROPOSAL = np.dtype([("right", _ID), ("left", _ID), ("votes", np.uint8), ("uncrowded", np.uint8)])
+_PROPOSAL = np.dtype([("right", _ID), ("left", _ID), ("votes", np.uint8), ("uncapped", np.uint8)])
 # The parcels of this part hold a count of dropped bands.
-_TALLY = -1
+_DROP_COUNT_PART = -1
 
 
 class Focus(Enum):
-    """Which pairs are wanted, of the texts that are in focus."""
+    """Which pairs to report, when a later run asks only about the texts that are in focus."""
 
-    RIGHT = auto()  # those that the greater text chooses
-    EITHER = auto()  # all that have enough votes, and that the caps might have let through
+    RIGHT = auto()  # the pairs whose greater id is in focus
+    EITHER = auto()  # those with either text in focus, even if a cap might drop them
 
 
 def bucket_members(parts: int, slices: int, signatures: Batches) -> Iterator[pa.RecordBatch]:
-    """Each band is a bucket, and lies whole in one part."""
+    """A record for each band of each text. All the members of a bucket go to one part."""
     for batch in signatures:
-        yield _in_parts(_members(*_bands_in(batch), True), parts, slices)
+        yield _as_parcels(_members(*_bands_in(batch), True), parts, slices)
 
 
-def sieve_of(count: int, signatures: Batches) -> Sieve:
-    sieve = Sieve.empty(count)
+def bloom_filter_of(count: int, signatures: Batches) -> BloomFilter:
+    """A filter of the ids and the bands of `count` texts."""
+    bloom = BloomFilter.empty(count)
     for batch in signatures:
         bands, _, ids = _bands_in(batch)
-        sieve.add(np.concatenate([bands, _as_keys(ids)]))
-    return sieve
+        bloom.add(np.concatenate([bands, _as_keys(ids)]))
+    return bloom
 
 
-def sifted_members(
-    parts: int, slices: int, sieve: Sieve, signatures: Batches
+def filtered_members(
+    parts: int, slices: int, bloom: BloomFilter, signatures: Batches
 ) -> Iterator[pa.RecordBatch]:
-    """Only the buckets of the sieve's texts, which are in focus."""
+    """As `bucket_members`, but only for the buckets of the filter's texts, which are in focus."""
     held, limit = bytearray(), MEMBERS_AT_ONCE * _MEMBER.itemsize
     for batch in signatures:
         bands, owners, ids = _bands_in(batch)
         in_focus = np.zeros(len(ids), np.bool_)
-        in_focus[sieve.passes(_as_keys(ids))] = True
-        passed = sieve.passes(bands)
+        in_focus[bloom.passes(_as_keys(ids))] = True
+        passed = bloom.passes(bands)
         held += _members(bands[passed], owners[passed], ids, in_focus[owners[passed]]).tobytes()
         if len(held) > 8 * limit:
-            held = bytearray(_without_stock(held).tobytes())
+            held = bytearray(_without_overflow(held).tobytes())
             if len(held) > 6 * limit:
-                yield _in_parts(np.frombuffer(held, _MEMBER), parts, slices)
+                yield _as_parcels(np.frombuffer(held, _MEMBER), parts, slices)
                 held = bytearray()
-    yield _in_parts(_without_stock(held), parts, slices)
+    yield _as_parcels(_without_overflow(held), parts, slices)
 
 
 def proposals(parts: int, members: Batches, focus: Focus = Focus.RIGHT) -> Iterator[pa.RecordBatch]:
     """The pairs that each bucket proposes. All that have the same `right` go to one part."""
     dropped = 0
     for _, parcels in groupby(rows_of(members), itemgetter("part")):
-        for held, place, is_new in _in_rounds(parcels):
+        for held, position, is_new in _in_rounds(parcels):
             wide = is_wide(held["band"])
-            is_dropped = is_new & ~wide & (place >= MAX_NARROW_BUCKET)
+            is_dropped = is_new & ~wide & (position >= MAX_SINGLE_VALUE_BUCKET)
             dropped += int(np.count_nonzero(is_dropped & held["in_focus"]))
-            right, left = _pairs(held["in_focus"], is_new & ~is_dropped, place, wide, focus)
+            right, left = _pairs(held["in_focus"], is_new & ~is_dropped, position, wide, focus)
             proposed = np.empty(len(right), _PROPOSAL)
             proposed["right"], proposed["left"] = held["text"][right], held["text"][left]
             proposed["votes"] = np.where(wide[right], MIN_VOTES, 1)
-            proposed["uncrowded"] = proposed["votes"] * (place[right] < CROWD)
+            proposed["uncapped"] = proposed["votes"] * (position[right] < UNCAPPED_TEXTS)
             yield _packed(proposed, _as_keys(proposed["right"]) % parts)
-    yield pa.record_batch([[_TALLY], [0], [np.int64(dropped).tobytes()]], PARCELS)
+    yield pa.record_batch([[_DROP_COUNT_PART], [0], [np.int64(dropped).tobytes()]], PARCELS)
 
 
 def likely_pairs(proposed: Batches, focus: Focus = Focus.RIGHT) -> Iterator[pa.RecordBatch]:
-    """The pairs with enough votes, but in a crowd only a text's likeliest."""
+    """The pairs that have enough votes, within the cap on each text's pairs."""
     bands_dropped = pairs_dropped = 0
     for number, parcels in groupby(rows_of(proposed), itemgetter("part")):
         joined = b"".join(row["parcel"] for row in parcels)
-        if number == _TALLY:
+        if number == _DROP_COUNT_PART:
             bands_dropped = int(np.frombuffer(joined, np.int64).sum())
             continue
         part = _sorted(joined, _PROPOSAL)
-        starts = _starts(part["right"], part["left"])
-        votes, uncrowded = (
-            np.add.reduceat(part[name], starts, dtype=np.int64) for name in ("votes", "uncrowded")
+        starts = _run_starts(part["right"], part["left"])
+        votes, uncapped = (
+            np.add.reduceat(part[name], starts, dtype=np.int64) for name in ("votes", "uncapped")
         )
         kept = np.flatnonzero(votes >= MIN_VOTES)
         kept = kept[np.lexsort((-votes[kept], part["right"][starts[kept]]))]
-        pairs, votes, uncrowded = part[starts[kept]], votes[kept], uncrowded[kept]
+        pairs, votes, uncapped = part[starts[kept]], votes[kept], uncapped[kept]
 
-        rank = _places(_starts(pairs["right"]), len(pairs))
-        has_twin = votes[np.arange(len(pairs)) - rank] >= TWIN_VOTES
-        is_likely = rank < np.where(has_twin, 1, PAIRS_IN_A_CROWD)
-        pairs = pairs[is_likely | (uncrowded >= MIN_VOTES) | (focus == Focus.EITHER)]
+        rank = _positions(_run_starts(pairs["right"]), len(pairs))
+        has_near_duplicate = votes[np.arange(len(pairs)) - rank] >= NEAR_DUPLICATE_VOTES
+        is_likely = rank < np.where(has_near_duplicate, 1, MAX_PAIRS_WHEN_CAPPED)
+        pairs = pairs[is_likely | (uncapped >= MIN_VOTES) | (focus == Focus.EITHER)]
         pairs_dropped += len(kept) - len(pairs)
         sides = [_in_hex(pairs[side]) for side in PAIRS.names]
         yield pa.record_batch([*sides, *(pa.nulls(len(pairs), LONG) for _ in DROPS)], CANDIDATES)
@@ -145,7 +152,7 @@ def _members(bands: NDArray, owners: NDArray, ids: NDArray, in_focus: NDArray | 
     return members
 
 
-def _in_parts(members: NDArray, parts: int, slices: int) -> pa.RecordBatch:
+def _as_parcels(members: NDArray, parts: int, slices: int) -> pa.RecordBatch:
     slice_of = members["text"].copy().view(">u4")[::4].astype(np.int64) * slices >> 32
     return _packed(members, (members["band"] >> 1) % parts, slice_of, slices)
 
@@ -154,32 +161,36 @@ def _as_keys(ids: NDArray) -> NDArray[np.int64]:
     return ids.copy().view(np.int64)[::2]
 
 
-def _without_stock(joined: bytearray) -> NDArray:
-    """Without the members that are past the cap of their bucket among these alone."""
+def _without_overflow(joined: bytearray) -> NDArray:
+    """Drop the members that are already past their bucket's cap, counting only these members."""
     held = _distinct(joined)
-    is_early = _places(_starts(held["band"]), len(held)) < MAX_NARROW_BUCKET
+    is_early = _positions(_run_starts(held["band"]), len(held)) < MAX_SINGLE_VALUE_BUCKET
     return held[is_early | is_wide(held["band"]) | held["in_focus"]]
 
 
 def _distinct(joined: bytes | bytearray) -> NDArray:
     held = _sorted(joined, _MEMBER)
-    return held[_starts(held["band"], held["text"])]
+    return held[_run_starts(held["band"], held["text"])]
 
 
 def _in_rounds(parcels: Iterable[Row]) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-    """A part's members, some slices at a time, with their places and whether they are new.
+    """A part's members, a few slices at a time, so that a huge bucket needs little memory.
 
-    Of each bucket a round hands on only the ends, which are all that later texts are paired with.
+    Yields the members, each one's position in its bucket, and whether it is new in this round.
+    Later texts are paired only with a bucket's first and last members, so only those are carried
+    over.
     """
-    ends = np.empty(0, _MEMBER)
+    carried = np.empty(0, _MEMBER)
     for joined in _joined_slices(parcels):
-        held = _distinct(ends.tobytes() + joined)
-        starts = _starts(held["band"])
-        place = _places(starts, len(held))
+        held = _distinct(carried.tobytes() + joined)
+        starts = _run_starts(held["band"])
+        position = _positions(starts, len(held))
         sizes = np.diff(starts, append=len(held))
-        known = ends["text"][np.argmax(ends["text"])] if len(ends) else None
-        yield held, place, np.full(len(held), True) if known is None else held["text"] > known
-        ends = held[(place < MAX_NARROW_BUCKET) | (sizes.repeat(sizes) - place <= NEIGHBOURS)]
+        known = carried["text"][np.argmax(carried["text"])] if len(carried) else None
+        yield held, position, np.full(len(held), True) if known is None else held["text"] > known
+        carried = held[
+            (position < MAX_SINGLE_VALUE_BUCKET) | (sizes.repeat(sizes) - position <= NEIGHBOURS)
+        ]
 
 
 def _joined_slices(parcels: Iterable[Row]) -> Iterator[bytearray]:
@@ -193,23 +204,25 @@ def _joined_slices(parcels: Iterable[Row]) -> Iterator[bytearray]:
 
 
 def _pairs(
-    in_focus: NDArray, is_pairing: NDArray, place: NDArray, wide: NDArray, focus: Focus
+    in_focus: NDArray, is_pairing: NDArray, position: NDArray, wide: NDArray, focus: Focus
 ) -> tuple[NDArray, NDArray]:
     if focus == Focus.RIGHT:
-        return _partners(np.flatnonzero(is_pairing & in_focus), place, wide)
-    # One text more or fewer among a bucket's first can move any other of them into the crowd.
-    right, left = _partners(np.flatnonzero(is_pairing), place, wide & (place >= MAX_NARROW_BUCKET))
+        return _partners(np.flatnonzero(is_pairing & in_focus), position, wide)
+    # Adding or removing one of a bucket's first texts can move any of the others past the cap.
+    right, left = _partners(
+        np.flatnonzero(is_pairing), position, wide & (position >= MAX_SINGLE_VALUE_BUCKET)
+    )
     is_wanted = in_focus[right] | in_focus[left]
     return right[is_wanted], left[is_wanted]
 
 
-def _partners(members: NDArray, place: NDArray, wide: NDArray) -> tuple[NDArray, NDArray]:
-    """Where both texts of each pair are, the later one first."""
-    near = np.where(wide[members], np.minimum(place[members], NEIGHBOURS), place[members])
+def _partners(members: NDArray, position: NDArray, wide: NDArray) -> tuple[NDArray, NDArray]:
+    """The indexes of both texts of each pair, the later text first."""
+    near = np.where(wide[members], np.minimum(position[members], NEIGHBOURS), position[members])
     right = members.repeat(near)
     left = right - 1 - (np.arange(len(right)) - (near.cumsum() - near).repeat(near))
-    far = members[place[members] > near]
-    return np.concatenate([right, far]), np.concatenate([left, far - place[far]])
+    far = members[position[members] > near]
+    return np.concatenate([right, far]), np.concatenate([left, far - position[far]])
 
 
 def _packed(
@@ -217,7 +230,7 @@ def _packed(
 ) -> pa.RecordBatch:
     address = part * slices + slice_of
     order = np.argsort(address)
-    starts = _starts(address[order])
+    starts = _run_starts(address[order])
     parcels = [piece.tobytes() for piece in np.split(records.take(order), starts)[1:]]
     return pa.record_batch([*np.divmod(address[order[starts]], slices), parcels], PARCELS)
 
@@ -227,15 +240,15 @@ def _sorted(joined: bytes | bytearray, record: np.dtype) -> NDArray:
     return np.sort(np.frombuffer(joined, f"S{record.itemsize}")).view(record)
 
 
-def _starts(*columns: NDArray) -> NDArray[np.intp]:
+def _run_starts(*columns: NDArray) -> NDArray[np.intp]:
     """Where each run of equal rows begins."""
     is_start = np.ones(len(columns[0]), np.bool_)
     is_start[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
     return np.flatnonzero(is_start)
 
 
-def _places(starts: NDArray[np.intp], rows: int) -> NDArray[np.intp]:
-    """Each row's place in its run, from 0."""
+def _positions(starts: NDArray[np.intp], rows: int) -> NDArray[np.intp]:
+    """Each row's position in its run of equal rows, from 0."""
     return np.arange(rows) - np.repeat(starts, np.diff(starts, append=rows))
 
 

@@ -1,4 +1,4 @@
-"""What the rows that `clean` gives add to `members`, `versions` and `rejects`."""
+"""Turning the output of `clean` into rows of `members`, `versions` and `rejects`."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,7 +8,7 @@ from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import STRING, list_of
 from udfs.group.stubs import MIN_NOTICE_ADDRESSES
 
-# What a member has before its story is known.
+# The columns of `members` that are known before grouping.
 UNGROUPED = pa.schema(f for f in MEMBERS.arrow if f.name not in ("story_id", "component"))
 
 
@@ -20,7 +20,7 @@ def as_articles(cleaned: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def as_versions(cleaned: pa.RecordBatch) -> pa.RecordBatch:
-    """A version is known by its first capture, and an article by its last."""
+    """A version has the URL and id of its first capture, where an article has its last one's."""
     rows = cleaned.filter(pc.invert(cleaned["is_notice"]))
     firsts = {"url": "first_url", "capture_id": "first_capture_id"}
     return pa.record_batch({name: rows[firsts.get(name, name)] for name in VERSIONS.names})

@@ -4,8 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def least_connected(left: NDArray, right: NDArray) -> tuple[NDArray, NDArray]:
-    """Each node, and the least node that the edges connect it with."""
+def component_labels(left: NDArray, right: NDArray) -> tuple[NDArray, NDArray]:
+    """The nodes of the edges, and for each the smallest node of its connected component.
+
+    It hooks roots together and then jumps pointers, as in Shiloach and Vishkin, "An O(log n)
+    parallel connectivity algorithm" (1982).
+    """
     nodes, ends = np.unique(np.concatenate([left, right]), return_inverse=True)
     one, other = ends[: len(left)], ends[len(left) :]
     root = np.arange(len(nodes))

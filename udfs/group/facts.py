@@ -1,7 +1,7 @@
-"""Telling a reprint from another report written to the same pattern.
+"""Telling a reprint from another report that follows the same pattern.
 
-A reprint may drop or add names and numbers. Another report swaps them: in the sentences that the
-two share, each has some that the other lacks altogether.
+A "fact" here is a name or a number. A reprint may drop or add facts. Another report swaps them: in
+the sentences that the two texts share, each has facts that appear nowhere in the other.
 """
 
 from collections import Counter
@@ -17,21 +17,21 @@ from udfs.overlap.tokens import MAX_CREDIT_WORDS, Hashes, Positions, Tokens
 
 # One swap is a correction.
 MIN_SWAPS = 2
-# An update changes a few facts of many, in much text that stays.
+# An update swaps few facts, compared with the facts that it keeps and with its length.
 MIN_SWAPS_PER_KEPT_FACT = 0.25
 MAX_WORDS_PER_SWAP = 100
-# With this much of it matched, a sentence is the same sentence.
+# A sentence counts as shared when this share of its words is matched.
 MIN_SENTENCE_SHARE = 0.3
-# Of 100: `Rheinand` is `Rheinland` misspelt.
+# Names this similar, on rapidfuzz's scale of 100, are one name: `Rheinand` and `Rheinland`.
 MIN_SAME_SPELLING = 80
-# What a headline names comes early in its text.
+# These facts are only matched with headlines, and what a headline names comes early in the text.
 MAX_OWN_FACTS = 12
 
-# People, places, organisations and other proper names.
+# jieba's tags for people, places, organisations and other proper names.
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 
 
-class Tally(NamedTuple):
+class FactCounts(NamedTuple):
     kept: int
     swapped: int
 
@@ -42,24 +42,24 @@ class Swaps(NamedTuple):
 
 
 def swapped_facts(left: Tokens, right: Tokens, alignment: Alignment) -> Swaps:
-    ours = _Side(left, alignment.left)
+    ours = _AlignedText(left, alignment.left)
     if not ours.differs.any():
         return Swaps()
-    theirs = _Side(right, alignment.right)
+    theirs = _AlignedText(right, alignment.right)
     if not theirs.differs.any():
         return Swaps()
     words = left.weights[alignment.left].sum()
 
-    def is_many(tally: Tally) -> bool:
-        return tally.swapped >= max(
-            MIN_SWAPS, MIN_SWAPS_PER_KEPT_FACT * tally.kept, words / MAX_WORDS_PER_SWAP
+    def is_many(counts: FactCounts) -> bool:
+        return counts.swapped >= max(
+            MIN_SWAPS, MIN_SWAPS_PER_KEPT_FACT * counts.kept, words / MAX_WORDS_PER_SWAP
         )
 
-    numbers = _numbers(ours, theirs)
+    numbers = _count_numbers(ours, theirs)
     if is_many(numbers):
         return Swaps(True, True)
-    names = _names(ours, theirs)
-    both = Tally(numbers.kept + names.kept, numbers.swapped + names.swapped)
+    names = _count_names(ours, theirs)
+    both = FactCounts(numbers.kept + names.kept, numbers.swapped + names.swapped)
     return Swaps(both.swapped > 0, is_many(names) or is_many(both))
 
 
@@ -80,7 +80,7 @@ def _facts(tokens: Tokens) -> Hashes:
     return tokens.hashes[is_fact]
 
 
-class _Side:
+class _AlignedText:
     def __init__(self, tokens: Tokens, matched: Positions) -> None:
         self.tokens = tokens
         self.in_shared_sentence = in_shared_sentences(
@@ -93,7 +93,11 @@ class _Side:
         return set(self.tokens.words[self.in_shared_sentence & self.tokens.is_number].tolist())
 
     def capitalised(self) -> list[str]:
-        """A sentence's first word counts if it opens the text or a run of capitalised words."""
+        """The capitalised words of the shared sentences.
+
+        A sentence's first word counts only if it opens the text, or the next word is capitalised
+        too.
+        """
         tokens = self.tokens
         is_name = tokens.is_capitalised & self.in_shared_sentence
         opens_sentence = tokens.sentence[1:-1] != tokens.sentence[:-2]
@@ -102,7 +106,7 @@ class _Side:
         return [tokens.spelling[start:end] for start, end in spans]
 
     def chinese_names(self) -> list[str]:
-        """Tagging is slow, so only in the sentences that differ."""
+        """Only the sentences that differ are tagged, because tagging is slow."""
         tokens, names = self.tokens, []
         for sentence in set(tokens.sentence[self.differs & tokens.is_character].tolist()):
             first, after = np.searchsorted(tokens.sentence, [sentence, sentence + 1])
@@ -111,18 +115,18 @@ class _Side:
         return names
 
 
-def _numbers(ours: _Side, theirs: _Side) -> Tally:
+def _count_numbers(ours: _AlignedText, theirs: _AlignedText) -> FactCounts:
     left, right = ours.numbers(), theirs.numbers()
     if left <= right or right <= left:
-        return Tally(len(left & right), 0)
+        return FactCounts(len(left & right), 0)
     swapped = min(
         len(numbers.difference(other.words[other.is_number].tolist()))
         for numbers, other in ((left, theirs.tokens), (right, ours.tokens))
     )
-    return Tally(len(left & right), swapped)
+    return FactCounts(len(left & right), swapped)
 
 
-def _names(ours: _Side, theirs: _Side) -> Tally:
+def _count_names(ours: _AlignedText, theirs: _AlignedText) -> FactCounts:
     """Each mention counts, since a report repeats the name of its subject."""
     left, right = Counter(ours.capitalised()), Counter(theirs.capitalised())
     if all((side.differs & side.tokens.is_character).any() for side in (ours, theirs)):
@@ -134,7 +138,7 @@ def _names(ours: _Side, theirs: _Side) -> Tally:
         sum(left[name] for name in only_left if not _is_variant(name, only_right)),
         sum(right[name] for name in only_right if not _is_variant(name, only_left)),
     )
-    return Tally(len(left.keys() & right.keys()), swapped)
+    return FactCounts(len(left.keys() & right.keys()), swapped)
 
 
 def _is_variant(name: str, others: list[str]) -> bool:

@@ -21,19 +21,19 @@ _PAGE_NUMBER = re.compile(
 
 
 def with_parts_joined(pages: Iterable[Row]) -> list[Row]:
-    """The first part that was fetched gets the text and addresses of the rest, which go."""
+    """Give an article's first part the text and addresses of its later parts, and drop those."""
     pages = list(pages)
     articles: dict[str, list[Row]] = defaultdict(list)
     for page in pages:
         if page.get("parts_key"):
             articles[page["article_id"]].append(page)
-    series: dict[str, list[Row]] = defaultdict(list)
+    by_parts_key: dict[str, list[Row]] = defaultdict(list)
     for versions in articles.values():
         latest = max(versions, key=_fetch_order)
-        series[latest["parts_key"]].append(latest)
+        by_parts_key[latest["parts_key"]].append(latest)
 
     later_parts: dict[str, list[Row]] = {}
-    for parts in series.values():
+    for parts in by_parts_key.values():
         first, *others = sorted(parts, key=lambda part: (part["part"], part["article_id"]))
         later_parts[first["article_id"]] = [part for part in others if _continues(first, part)]
     gone = {part["article_id"] for parts in later_parts.values() for part in parts}
@@ -62,20 +62,20 @@ def _joined(first: Row, parts: list[Row]) -> Row:
     for part in parts:
         if part["text"] not in seen:  # pages of comments repeat the whole story
             seen.add(part["text"])
-            lines = _continued(lines, part["text"].split("\n"))
+            lines = _appended(lines, part["text"].split("\n"))
     urls = sorted({url for page in (first, *parts) for url in page["urls"]})
     return first | {"text": "\n".join(lines), "urls": urls}
 
 
-def _continued(lines: list[str], more: list[str]) -> list[str]:
-    """What opens every part is kept at the start, and what closes every part at the end."""
-    opening = _shared(lines, more)
+def _appended(lines: list[str], more: list[str]) -> list[str]:
+    """Append a part. Lines that open or close both parts are kept only once."""
+    opening = _common_prefix_length(lines, more)
     more = more[opening:]
-    closing = _shared(lines[opening:][::-1], more[::-1])
+    closing = _common_prefix_length(lines[opening:][::-1], more[::-1])
     lines = lines[: len(lines) - closing]
     known = {line for line in lines if len(line.encode()) > 2 * MAX_HEADING_BYTES}
     return lines + [line for line in more if line not in known]
 
 
-def _shared(one: list[str], other: list[str]) -> int:
+def _common_prefix_length(one: list[str], other: list[str]) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))

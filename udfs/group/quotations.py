@@ -1,4 +1,7 @@
-"""What two reporters have in common without copying: quotations, and names of several words."""
+"""Telling a copy from an independent report that only has the same quotations and names.
+
+A word is "cited" if it is in a quotation or in a name of several words, and "own" otherwise.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -9,13 +12,13 @@ from udfs.compiled.overlap import paired
 from udfs.overlap.alignment import Alignment
 from udfs.overlap.tokens import Flags, Tokens
 
-# With this much of a match in quotations and names, the texts may just have the same sources.
+# If this share of the matched words is cited, the texts may only have the same sources.
 MIN_CITED = 0.25
-# Such texts are copies all the same if this much of their other words match,
+# Such texts are still copies if this share of their own words matches.
 MIN_OF_OWN_WORDS = 0.4
-# or if this much does and one retells the other sentence by sentence.
+# They are also copies if the first share matches and the second is retold sentence by sentence.
 MIN_OF_OWN_WORDS_IF_RETOLD, MIN_RETOLD = 0.2, 0.6
-# A sentence is retold by one that has this share of its key words.
+# A sentence is retold if one sentence of the other text has this share of its key words.
 MIN_OF_SENTENCE = 0.4
 # A text with fewer words outside quotations and names is a speech or a list, and is judged whole.
 MIN_OWN_WORDS = 25
@@ -33,19 +36,20 @@ _QUOTATION = re.compile(
 )
 
 
-def share_only_sources(short: Tokens, long: Tokens, alignment: Alignment) -> bool:
-    """Whether they are two own reports. `alignment.left` is in the shorter text."""
+def have_only_sources_in_common(short: Tokens, long: Tokens, alignment: Alignment) -> bool:
+    """Whether they are independent reports. `alignment.left` is in the shorter text."""
     is_cited, is_cited_in_long = _cited(short), _cited(long)
     is_cited[alignment.left] |= is_cited_in_long[alignment.right]
     own = short.weights * ~is_cited
     matched, own_matched = short.weights[alignment.left].sum(), own[alignment.left].sum()
-    # Chinese shows no name by capitals, and reports speech without marks.
+    # Chinese has no capitals and often reports speech without marks, so cited words may not show.
     is_unmarked = 2 * np.count_nonzero(short.is_character) > len(short)
     is_citing = is_unmarked or matched - own_matched >= MIN_CITED * matched
     if not is_citing or own.sum() < MIN_OWN_WORDS or own_matched >= MIN_OF_OWN_WORDS * own.sum():
         return False
     return own_matched < MIN_OF_OWN_WORDS_IF_RETOLD * own.sum() or (
-        _retold(_sentences(short, ~is_cited), _sentences(long, ~is_cited_in_long)) < MIN_RETOLD
+        _retold_share(_sentences(short, ~is_cited), _sentences(long, ~is_cited_in_long))
+        < MIN_RETOLD
     )
 
 
@@ -64,7 +68,7 @@ def _cited(tokens: Tokens) -> Flags:
 
 
 def _sentences(tokens: Tokens, where: Flags) -> list[set[int]]:
-    """The key words of each."""
+    """The key words of each sentence, among the tokens in `where`."""
     where = where & tokens.is_key
     words = paired(tokens.hashes, tokens.is_character)[where].tolist()
     sentences = defaultdict(set)
@@ -73,7 +77,7 @@ def _sentences(tokens: Tokens, where: Flags) -> list[set[int]]:
     return [words for words in sentences.values() if len(words) > 1]
 
 
-def _retold(ours: list[set[int]], theirs: list[set[int]]) -> float:
+def _retold_share(ours: list[set[int]], theirs: list[set[int]]) -> float:
     """The share of our key words that are in sentences with a counterpart."""
     places = defaultdict(list)
     for place, words in enumerate(theirs):

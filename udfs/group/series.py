@@ -1,7 +1,7 @@
-"""Telling a reprint from the next post of a series, by where it is and what it is called.
+"""Telling a reprint from the next post of a series, by its site and its headline.
 
-Release notes and monthly updates can share most of their words. Verdicts are kept by text, so all
-that depends on a site or a headline is here.
+Release notes and monthly updates can share most of their words. Stored comparisons depend on the
+two texts alone, so every rule that needs a site or a headline is here instead.
 """
 
 from collections.abc import Iterable
@@ -11,11 +11,11 @@ from typing import NamedTuple
 from udfs.months import MONTHS
 from udfs.overlap.tokens import tokenize
 
-# A text with less than this in the other has content of its own.
+# If less than this share of a text is in the other, it has content of its own.
 MIN_REPRINTED = 0.85
-# Headlines on one pattern share this much of the words of each.
+# Two headlines follow one pattern if they have this share of their words in common.
 MIN_SAME_PATTERN = 0.5
-# A text can be on any number of pages, and is known by the first few in sorted order.
+# A text can be on any number of pages, so only the first few in sorted order are looked at.
 MAX_POSTS, MAX_HEADLINES = 64, 4
 MAX_TITLE_CHARACTERS = 200
 
@@ -29,7 +29,7 @@ class Post(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """A title that is just the first words of a paragraph, as on a comment, names nothing."""
+        """The title, unless it only repeats the first words of a paragraph, as on a comment."""
         title = (self.title or "").rstrip(". …")
         first_line = self.opening.partition("\n")[0].rstrip(". …")
         return "" if first_line.startswith(title) and first_line != title else title
@@ -59,29 +59,29 @@ def read_headline(headline: str) -> Headline:
     return Headline(words, (words & _months()).union(tokens.words[tokens.is_number].tolist()))
 
 
-def swap_serials(one: Headline, other: Headline) -> bool:
+def differ_only_in_serials(one: Headline, other: Headline) -> bool:
     """Whether they are the same but for a number or a month."""
     ours, theirs = one.words - other.words, other.words - one.words
-    return _share_a_pattern(one, other) and ours <= one.serials and theirs <= other.serials
+    return _follow_one_pattern(one, other) and ours <= one.serials and theirs <= other.serials
 
 
-def swap_subjects(
+def differ_in_subject(
     one: Headline, other: Headline, our_facts: Iterable[int], their_facts: Iterable[int]
 ) -> bool:
     """Whether each has a name or number of its own, in which the texts differ too."""
-    return _share_a_pattern(one, other) and not (
+    return _follow_one_pattern(one, other) and not (
         (one.words - other.words).isdisjoint(our_facts)
         or (other.words - one.words).isdisjoint(their_facts)
     )
 
 
-def number_one_thing(one: Headline, other: Headline) -> bool:
-    """Whether they differ, but have a number or month in common, as a preview and its release."""
+def have_a_serial_in_common(one: Headline, other: Headline) -> bool:
+    """Whether they differ but name the same number or month, like a preview and its release."""
     return one.words != other.words and not one.serials.isdisjoint(other.serials)
 
 
-def _share_a_pattern(one: Headline, other: Headline) -> bool:
-    """And each fills it in with something of its own."""
+def _follow_one_pattern(one: Headline, other: Headline) -> bool:
+    """Whether most words are common to both, and each also has a word that the other lacks."""
     shared, sizes = len(one.words & other.words), (len(one.words), len(other.words))
     return MIN_SAME_PATTERN * max(sizes) <= shared < min(sizes)
 

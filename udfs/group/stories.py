@@ -1,4 +1,8 @@
-"""Dividing a connected set of copies into stories, so that no chain, digest or series merges."""
+"""Splitting a connected component of matching texts into stories.
+
+A component can join unrelated texts through a chain of partial copies, a digest of several stories,
+or the posts of a series. Those must stay separate stories.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,26 +16,26 @@ from udfs.group.series import (
     Headline,
     Headlines,
     Post,
+    differ_in_subject,
+    differ_only_in_serials,
+    have_a_serial_in_common,
     headlines_of,
-    number_one_thing,
     read_headline,
-    swap_serials,
-    swap_subjects,
 )
 from udfs.overlap.likeness import MAX_TRIMMINGS, MIN_CONTAINED
 
 # Texts with no match and fewer bands in common than this are unrelated.
 MIN_RELATED_BANDS = 2
-# A story is checked through one text for each of its wordings, and no more than this many.
+# Before two stories merge, one text for each distinct wording is checked, up to this many.
 MAX_WORDINGS = 16
 # Texts that share this much of their bands have the same wording.
 MIN_SAME_WORDING = 0.8
-# A text that is more than this much of a page is that page's story, whatever else it quotes.
+# A page is no digest if one matching text fills more than this share of it.
 MAX_DIGEST_ITEM = 0.6
 
 
 class Match(NamedTuple):
-    """A row of `verdicts` that is a copy."""
+    """A row of `comparisons` whose texts are copies."""
 
     left: str
     right: str
@@ -57,7 +61,7 @@ class Match(NamedTuple):
 
 
 class Strictness(NamedTuple):
-    """What a user asks of a match, beyond its being a copy."""
+    """What the user's options require of a match, on top of its being a copy."""
 
     min_overlap: float = 0.0  # of the longer text
     rewrites: bool = True
@@ -72,19 +76,19 @@ class _Story:
     texts: list[str]
     wordings: list[str]
     sites: set[str]
-    rivals: list[str]  # texts known to be other posts of its series
+    kept_apart: list[str]  # texts known to be other posts of its series
 
 
-def divide(
+def split_component(
     matches: Iterable[Match],
     bands: Mapping[str, Iterable[int]],
     posts: Mapping[str, Iterable[Post]],
     strictness: Strictness,
 ) -> dict[str, str]:
-    """For each text of `bands`, the least text of its story.
+    """For each text of `bands`, the smallest text id of its story.
 
-    Stories merge along the closest matches first, and never if that would join unrelated texts
-    or two posts of a series.
+    Stories merge along the closest matches first, and never if that would join unrelated texts or
+    two posts of a series.
     """
     closest_first = sorted(
         _without_digests(list(matches)),
@@ -105,13 +109,13 @@ def divide(
         shared = (len(own.intersection(bands[known])) for known in wordings)
         return all(count < MIN_SAME_WORDING * len(own) for count in shared)
 
-    billed = {text: headlines_of(posts[text]) for text in bands}
-    story_of = {text: _Story([text], [text], set(billed[text].sites), []) for text in bands}
+    headlines = {text: headlines_of(posts[text]) for text in bands}
+    story_of = {text: _Story([text], [text], set(headlines[text].sites), []) for text in bands}
     read = cache(read_headline)
     for match in closest_first:
-        if _is_series(match, billed[match.left], billed[match.right], read):
-            story_of[match.left].rivals.append(match.right)
-            story_of[match.right].rivals.append(match.left)
+        if _is_series(match, headlines[match.left], headlines[match.right], read):
+            story_of[match.left].kept_apart.append(match.right)
+            story_of[match.right].kept_apart.append(match.left)
     for match in filter(strictness.allows, closest_first):
         large, small = story_of[match.left], story_of[match.right]
         if large is small:
@@ -120,13 +124,13 @@ def divide(
             large, small = small, large
         if match.is_loose and not large.sites.isdisjoint(small.sites):
             continue
-        if any(story_of[rival] is large for rival in small.rivals):
+        if any(story_of[text] is large for text in small.kept_apart):
             continue
-        if not _are_enough(are_related(large.wordings, small.wordings), match):
+        if not _are_related_enough(are_related(large.wordings, small.wordings), match):
             continue
         large.texts += small.texts
         large.sites |= small.sites
-        large.rivals += small.rivals
+        large.kept_apart += small.kept_apart
         if not match.is_rewrite:
             new = [text for text in small.wordings if is_new_wording(text, large.wordings)]
             large.wordings = [*large.wordings, *new][:MAX_WORDINGS]
@@ -138,24 +142,28 @@ def divide(
 def _is_series(
     match: Match, left: Headlines, right: Headlines, read: Callable[[str], Headline]
 ) -> bool:
-    """A site reprints itself as it stands: rewriting is what other sites do."""
-    is_sites_own = not (match.is_whole or left.sites.isdisjoint(right.sites))
-    if is_sites_own and (match.is_loose or match.swaps_a_fact):
+    """Whether the texts are two posts of a series.
+
+    A site reprints its own story unchanged. So when one site has both texts and they differ, less
+    evidence is needed to keep them apart.
+    """
+    is_edit_on_same_site = not (match.is_whole or left.sites.isdisjoint(right.sites))
+    if is_edit_on_same_site and (match.is_loose or match.swaps_a_fact):
         return True
     ours, theirs = match.left_facts, match.right_facts
-    is_in_doubt = is_sites_own or match.is_loose or (ours and theirs)
+    is_in_doubt = is_edit_on_same_site or match.is_loose or (ours and theirs)
     if not is_in_doubt or not set(left.headlines).isdisjoint(right.headlines):
         return False
     return any(
-        swap_subjects(one, other, ours, theirs)
-        or (match.is_loose and swap_serials(one, other))
-        or (is_sites_own and number_one_thing(one, other))
+        differ_in_subject(one, other, ours, theirs)
+        or (match.is_loose and differ_only_in_serials(one, other))
+        or (is_edit_on_same_site and have_a_serial_in_common(one, other))
         for one, other in product(map(read, left.headlines), map(read, right.headlines))
     )
 
 
-def _are_enough(related: list[bool], match: Match) -> bool:
-    """The more freely a text treats its source, the less it need share with the other copies."""
+def _are_related_enough(related: list[bool], match: Match) -> bool:
+    """Whether enough pairs of wordings are related. The looser the match, the fewer must be."""
     if match.is_rewrite:
         return any(related)
     if max(match.left_share, match.right_share) < MIN_CONTAINED:
@@ -164,7 +172,10 @@ def _are_enough(related: list[bool], match: Match) -> bool:
 
 
 def _without_digests(matches: list[Match]) -> list[Match]:
-    """A digest has items on different subjects in different places, and is a copy of none."""
+    """Drop the matches between a digest and its items.
+
+    A digest has items on different subjects in different parts of its text, and is a copy of none.
+    """
     items: dict[str, list[tuple[int, Match]]] = defaultdict(list)
     for match in matches:
         page, share, parts = min(
@@ -186,5 +197,5 @@ def _without_digests(matches: list[Match]) -> list[Match]:
 
 
 def _are_apart(one: int, other: int) -> bool:
-    """Neighbouring items can share the part in which they meet."""
+    """Whether two bit masks of parts hardly overlap. Adjacent items can share one part."""
     return 4 * (one & other).bit_count() <= min(one.bit_count(), other.bit_count())

@@ -6,20 +6,23 @@ from collections.abc import Iterable
 from udfs.overlap.alignment import align
 from udfs.overlap.tokens import tokenize
 
-# A stub shows no more of the article than this opening share; the larger if it says it is walled.
+# A stub shows at most this share of the article's opening. The larger share applies if the page
+# declares a paywall.
 MAX_OPENING, MAX_PAYWALLED_OPENING = 0.5, 0.9
-# Of the rest it keeps no more than a closing credit.
+# Of the rest of the article, a stub keeps at most a closing credit.
 MAX_CLOSING_WORDS = 25
-# Its own text is a notice, which is far shorter than what it withholds.
+# What a stub adds is a notice, which is far shorter than the text that it withholds.
 MAX_NOTICE_WORDS, MAX_NOTICE_SHARE = 120, 0.5
-# A brief can have a plain, a printed and a mobile page. Under more names than that, it is a notice.
+# A short article can have a plain, a printed and a mobile page. A short text at this many addresses
+# is a notice.
 MIN_NOTICE_ADDRESSES = 5
 
 
 def notices_among(pages: Iterable[tuple[str, str]]) -> set[str]:
-    """The short texts that a site's (url, text) have under many addresses.
+    """The short texts that a site has at many addresses. Each page is a (url, text).
 
-    An article keeps the last part of its path in every section and edition, and under any query.
+    Addresses are told apart by the last part of their path, since an article keeps that part in
+    every section and edition, and under any query.
     """
     names = defaultdict(set)
     for url, text in pages:

@@ -22,8 +22,8 @@ from udfs.group.stubs import is_stub, notices_among
 from udfs.group.templates import recurring_lines, without_site_title, without_template
 from udfs.overlap.likeness import likeness
 
-# Words are compared without case or punctuation, but a new version has changed something.
-LEAST_CHANGE = 0.001
+# `changed` ignores case and punctuation, but is never 0 for a new version.
+MIN_CHANGE = 0.001
 # With a new headline and this much of a new text, the address holds another article.
 MIN_CHANGE_OF_ARTICLE = 0.9
 
@@ -41,8 +41,8 @@ def versions_of(pages: Iterable[Row]) -> Iterator[Row]:
 
     Each article gets one `is_current` row, or else nothing but one row that `is_notice`.
     """
-    usual: Row = {"is_current": False, "is_stub": False, "is_notice": False}
-    pages = [page | usual | {"fetches": _fetches_of(page)} for page in pages]
+    defaults: Row = {"is_current": False, "is_stub": False, "is_notice": False}
+    pages = [page | defaults | {"fetches": _fetches_of(page)} for page in pages]
     pages = without_site_title(pages)
     notices = notices_among((page["url"], page["text"]) for page in pages)
     histories: list[list[Row]] = []
@@ -58,15 +58,15 @@ def versions_of(pages: Iterable[Row]) -> Iterator[Row]:
     )
     for history in edited:
         _mark_stubs(history, recurring)
-    currents = [max(history, key=_latest) for history in histories]
+    currents = [max(history, key=_preference) for history in histories]
     texts = without_template([(row["title"], row["text"]) for row in currents])
     for history, current, text in zip(histories, currents, texts, strict=True):
         own = set(text.split("\n"))
         for row in history:
-            # Whatever template the site had at the time, its other articles had it too.
+            # An old version may have an old template, which the site's other articles had too.
             cleaned = text if row is current else _without(recurring, row["text"], own)
             row.update(text=cleaned or row["text"], is_current=row is current)
-        yield from _with_start(_with_changes(_stretches(_distinct(history))))
+        yield from _with_reused_at(_with_changes(_stretches(_distinct(history))))
 
 
 def _fetches_of(page: Row) -> list[_Fetch]:
@@ -85,13 +85,13 @@ def _distinct(pages: Iterable[Row]) -> list[Row]:
         fetches = [fetch for page in same for fetch in page["fetches"]]
         # A fetch with no time cannot show that a text went and came back.
         timed = [fetch for fetch in fetches if fetch.time]
-        rows.append(_seen_at(max(same, key=_latest), sorted(timed or fetches)))
-    return sorted(rows, key=_earliest)
+        rows.append(_seen_at(max(same, key=_preference), sorted(timed or fetches)))
+    return sorted(rows, key=_first_fetch)
 
 
 def _stretches(texts: list[Row]) -> list[Row]:
     """A row for each run of fetches that found one text, so that an undone edit has its own."""
-    texts = sorted(texts, key=_latest)  # of fetches at one time, the current text's is the last
+    texts = sorted(texts, key=_preference)  # of fetches at one time, the current text's is the last
     fetches = sorted(
         (fetch.time or _NEVER, number, fetch)
         for number, text in enumerate(texts)
@@ -112,18 +112,21 @@ def _seen_at(page: Row, fetches: list[_Fetch]) -> Row:
     return page | seen | {"first_capture_id": first.capture_id, "first_url": first.url}
 
 
-def _earliest(row: Row) -> tuple:
+def _first_fetch(row: Row) -> tuple:
     return row["first_seen"] or _NEVER, row["first_capture_id"]
 
 
-def _latest(row: Row) -> tuple:
-    """Stubs come last. Of URLs fetched together, the shortest is likely the plain one."""
+def _preference(row: Row) -> tuple:
+    """The greatest is the current version: the latest that is not a stub.
+
+    Among URLs that were fetched at the same time, the shortest is likely the plain one.
+    """
     fetch = row["last_seen"] or _NEVER, -len(row["url"]), row["url"], row["digest"]
     return not row["is_stub"], *fetch
 
 
 def _mark_stubs(history: list[Row], recurring: set[str]) -> None:
-    """Each version is held against the fullest one that was known by its last fetch."""
+    """Compare each version with the longest one that was known by its last fetch."""
     bodies = ["" if row["is_stub"] else _without(recurring, row["text"]) for row in history]
     fullest = list(accumulate(bodies, _longer))
     times = [row["first_seen"] or _NEVER for row in history]
@@ -150,10 +153,10 @@ def _with_changes(history: list[Row]) -> list[Row]:
 def _change(before: str, now: str) -> float:
     if before == now:  # it is back after a stub
         return 0.0
-    return max(LEAST_CHANGE, round(1 - likeness(before, now).similarity, 4))
+    return max(MIN_CHANGE, round(1 - likeness(before, now).similarity, 4))
 
 
-def _with_start(history: list[Row]) -> list[Row]:
+def _with_reused_at(history: list[Row]) -> list[Row]:
     """The current version gets `reused_at`: when its article took the address from another."""
     start, before, starts = None, None, dict[str | None, datetime | None]()
     for row in history:
@@ -169,7 +172,7 @@ def _with_start(history: list[Row]) -> list[Row]:
 
 
 def _is_another_article(before: Row, row: Row) -> bool:
-    """A brief that grew into a long report has changed as much, but is still within it."""
+    """A brief that grew into a long report has changed as much, but is still the same article."""
     return (
         row["changed"] >= MIN_CHANGE_OF_ARTICLE
         and likeness(before["text"], row["text"]).copy_kind == "rewritten"

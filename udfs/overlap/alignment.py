@@ -1,4 +1,8 @@
-"""The passages that two texts share: their longest common subsequence, where it is dense."""
+"""The passages that two texts share: their longest common subsequence, where it is dense.
+
+rapidfuzz finds the subsequence with the bit-parallel method of Hyyrö, "Bit-parallel LCS-length
+computation revisited" (2004).
+"""
 
 from dataclasses import dataclass
 
@@ -24,6 +28,7 @@ class Alignment:
 
 
 def align(left: Tokens, right: Tokens) -> Alignment:
+    """If too little matches in order, try again with `right`'s sentences in `left`'s order."""
     ours, order = symbols(left.hashes), None
     edits = LCSseq.editops(ours, symbols(right.hashes))
     common = (len(left) + len(right) - len(edits)) // 2

@@ -9,9 +9,9 @@ from udfs.overlap.tokens import MAX_CREDIT_WORDS, Tokens, tokenize
 
 # A text with this share of its words in the other is a copy, perhaps cut, extended or wrapped.
 MIN_CONTAINED = 0.6
-# A text is whole in the other if it lacks no more than a credit, or this share: a caption or two.
+# A text counts as whole if it lacks only a credit, or at most this share: a caption or two.
 MAX_TRIMMINGS = 0.05
-# A cut or extended copy may still have words replaced in one place for every so many words.
+# A cut or extended copy may still have one correction for every so many words.
 MIN_WORDS_PER_CORRECTION = 100
 
 
@@ -53,7 +53,7 @@ def _kind(origin: Tokens, copy: Tokens, alignment: Alignment, words: float) -> s
 def _has_inner_edit(origin: Tokens, copy: Tokens, alignment: Alignment) -> bool:
     """Whether the match breaks within a sentence. One word, such as `not`, can turn a story."""
     is_break = (np.diff(alignment.left) != 1) | (np.diff(alignment.right) != 1)
-    goes_on = (np.diff(origin.sentence[alignment.left]) == 0) | (
+    is_same_sentence = (np.diff(origin.sentence[alignment.left]) == 0) | (
         np.diff(copy.sentence[alignment.right]) == 0
     )
-    return bool((is_break & goes_on).any())
+    return bool((is_break & is_same_sentence).any())

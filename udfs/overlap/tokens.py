@@ -1,4 +1,4 @@
-"""A text as an array of hashed words, blind to case, accents, width and Chinese script."""
+"""A text as an array of hashed words, ignoring case, accents, width and Chinese script."""
 
 import unicodedata
 from functools import cache
@@ -15,7 +15,7 @@ Positions = NDArray[np.intp]
 
 # Aligning two texts costs the product of their lengths, so long ones are judged by their start.
 MAX_TOKENS = 16_000
-# A first or last sentence as short as this is a date or a credit, which each copy has its own of.
+# A first or last sentence this short is a date or a credit, which differs from copy to copy.
 MAX_CREDIT_WORDS = 7
 
 # Scripts written without spaces: Thai, Lao, Burmese, Khmer, kana and Han.
@@ -25,7 +25,11 @@ _WEIGHTS = np.array([1.0, 0.5])
 
 
 class Tokens:
-    """A token is a word, a number, or one character of a script without spaces."""
+    """A token is a word, a number, or one character of a script without spaces.
+
+    Every array has an item for each token. `is_key` marks the "key words", which carry a text's
+    subject: words of five or more letters, numbers and characters.
+    """
 
     def __init__(self, text: str) -> None:
         self.spelling: str  # the text's characters, in lower case and simplified
@@ -49,7 +53,7 @@ class Tokens:
 
     @property
     def words(self) -> NDArray[np.int64]:
-        """The hashes with a sign, as a table can hold them."""
+        """The hashes as signed integers, which a table can store."""
         return self.hashes.view(np.int64)
 
 

@@ -1,8 +1,8 @@
 """The group stage: take site templates out of articles, and gather copies into stories.
 
-The method, in `articles`, `copies` and `stories`, needs no warehouse. Here its signatures and
-verdicts are kept, so that no text is signed, and no pair compared, twice. `reach` follows a change
-from its shares to its texts, to their buckets, and to the components that those touch.
+The method, in `articles`, `copies` and `stories`, needs no warehouse. This module stores its
+signatures and comparisons, so that no text is signed and no pair compared twice. `reach` finds what
+a batch affects: windows of articles, then their texts' buckets, then the components of those.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,11 +14,11 @@ from jobs.engine.stage import Stage
 from jobs.engine.work import Changes, Work
 from jobs.engine.writing import Output, Producer
 from jobs.stages.group import reach
-from jobs.stages.group.articles import OF_CAPTURES, OF_PAGES, by_share, pages_in_shares
+from jobs.stages.group.articles import OF_CAPTURES, OF_PAGES, by_window, pages_with_windows
 from jobs.stages.group.copies import PAIR, to_compare
-from jobs.stages.group.stories import stories_of_texts, story_names
+from jobs.stages.group.stories import stories_of_texts, with_story_ids
 from schemas.archive import CAPTURES
-from schemas.grouping import ARRIVALS, MEMBERS, SIGNATURES, VERDICTS, VERSIONS
+from schemas.grouping import ARRIVALS, COMPARISONS, MEMBERS, SIGNATURES, VERSIONS
 from schemas.ledger import REJECTS
 from schemas.pages import PAGES
 from schemas.table import Table
@@ -48,12 +48,12 @@ def group(work: Work) -> None:
 
 def clean_articles(work: Work) -> Changes:
     """Returns the members that are out of date, and the articles that take their place."""
-    shares, keys = reach.shares_to_clean(work)
-    pages = pages_in_shares(
+    changed, keys = reach.windows_to_clean(work)
+    pages = pages_with_windows(
         work.table(PAGES).having("url_key", keys).frame(*OF_PAGES),
         work.table(CAPTURES).having("url_key", keys).frame(*OF_CAPTURES),
-        shares.frame("url_key", "site", "share"),
-        shares.count,
+        changed.frame("url_key", "site", "window"),
+        changed.count,
     )
 
     def cleaned(batches: Batches) -> Iterator[Output]:
@@ -61,11 +61,11 @@ def clean_articles(work: Work) -> Changes:
             yield from ((table, rows_for(batch)) for table, rows_for in _CLEANED.items())
 
     articles, versions, rejects = work.compute(
-        by_share(work, pages, shares.count), cleaned, *_CLEANED
+        by_window(work, pages, changed.count), cleaned, *_CLEANED
     )
     work.counts["in"] = articles.count
     work.replace(REJECTS, rejects, "record_id", keys)
-    # Most articles of a share come out as they did before.
+    # Most articles of a window come out as they did before.
     stored = work.table(MEMBERS).having("url_key", keys)
     edits = Changes(
         stored.without(articles, _SAME_ARTICLE), articles.without(stored, _SAME_ARTICLE)
@@ -87,7 +87,7 @@ def sign_new_texts(work: Work, members: Slice, texts: Keys) -> Changes:
 
 def compare_new_pairs(work: Work, members: Slice, texts: Keys) -> Changes:
     """`texts` speak for the pairs in which they are the `right` one."""
-    stored = work.table(VERDICTS).having("right", texts)
+    stored = work.table(COMPARISONS).having("right", texts)
     candidates = reach.candidates(work, texts)
     for drops in candidates.where(right=None).read(*DROPS):
         work.counts.update({name: sum(drops[name].to_pylist()) for name in DROPS})
@@ -98,14 +98,14 @@ def compare_new_pairs(work: Work, members: Slice, texts: Keys) -> Changes:
         return Changes(changes.gone, stored.having("right", NOTHING))
     sides = members.having("text_id", changes.new.values("left") | changes.new.values("right"))
     both = to_compare(work, changes.new.frame(*PAIR), total, sides.frame("text_id", "text"))
-    added = work.produce(both, _into(VERDICTS, compare), total, unit="pairs")
-    return Changes(changes.gone, work.table(VERDICTS, added[VERDICTS]))
+    added = work.produce(both, _into(COMPARISONS, compare), total, unit="pairs")
+    return Changes(changes.gone, work.table(COMPARISONS, added[COMPARISONS]))
 
 
 def regroup(work: Work, members: Slice, texts: Keys) -> None:
     """`texts` are whole components."""
     articles = members.having("text_id", texts)
-    copies = work.table(VERDICTS).having("right", texts).where(is_copy=True).saved()
+    copies = work.table(COMPARISONS).having("right", texts).where(is_copy=True).saved()
     copied = copies.values("left") | copies.values("right")
     stories = stories_of_texts(
         work,
@@ -115,7 +115,7 @@ def regroup(work: Work, members: Slice, texts: Keys) -> None:
         articles.having("text_id", copied).frame("text_id", "site", "title", "text"),
         Strictness(work.settings.min_overlap, work.settings.rewrites),
     )
-    names = work.save(story_names(articles.frame(*_SAME_ARTICLE, "text_id"), stories))
+    names = work.save(with_story_ids(articles.frame(*_SAME_ARTICLE, "text_id"), stories))
     work.counts["regrouped"] = names.count
     stored = work.table(MEMBERS).having("text_id", texts)
     new = work.outstanding(stored, names, (*_SAME_ARTICLE, "story_id", "component")).new
@@ -132,7 +132,7 @@ STAGE = Stage(
     "group",
     version=5,
     reads=(PAGES, CAPTURES),
-    writes=(MEMBERS, VERSIONS, ARRIVALS, SIGNATURES, VERDICTS),
+    writes=(MEMBERS, VERSIONS, ARRIVALS, SIGNATURES, COMPARISONS),
     run=group,
     settings=("min_overlap", "rewrites"),
     mixes_methods=False,

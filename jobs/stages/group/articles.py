@@ -16,12 +16,12 @@ OF_PAGES = (
 OF_CAPTURES = ("url_key", "url", "digest", "status", "fetched_at", "capture_id")
 
 
-def pages_in_shares(
-    pages: DataFrame, captures: DataFrame, shares: DataFrame, count: int
+def pages_with_windows(
+    pages: DataFrame, captures: DataFrame, windows: DataFrame, count: int
 ) -> DataFrame:
-    """The pages that are versions of the `count` articles in `shares`, as `clean` takes them."""
+    """The pages that are versions of the `count` articles in `windows`, as `clean` takes them."""
     urls = pages.groupBy("url_key").agg(F.array_sort(F.collect_set("url")).alias("urls"))
-    known = _fetches(captures).join(urls, "url_key", "inner").join(shares, "url_key", "inner")
+    known = _fetches(captures).join(urls, "url_key", "inner").join(windows, "url_key", "inner")
     return (
         pages.where("is_article")
         .fillna({"text": ""})
@@ -30,9 +30,9 @@ def pages_in_shares(
     )
 
 
-def by_share(work: Workspace, pages: DataFrame, count: int) -> DataFrame:
-    spread = pages.repartition(work.tasks(count, PAGES_PER_TASK), "site", "share")
-    return spread.sortWithinPartitions("site", "share", "article_id")
+def by_window(work: Workspace, pages: DataFrame, count: int) -> DataFrame:
+    spread = pages.repartition(work.tasks(count, PAGES_PER_TASK), "site", "window")
+    return spread.sortWithinPartitions("site", "window", "article_id")
 
 
 def _fetches(captures: DataFrame) -> DataFrame:

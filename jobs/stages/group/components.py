@@ -1,4 +1,7 @@
-"""Connected components, in rounds whose lineage is cut."""
+"""Connected components of a graph that may be too large for one task.
+
+The method is that of Kiveris et al., "Connected Components in MapReduce and Beyond" (2014).
+"""
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F

@@ -1,4 +1,4 @@
-"""What a batch reaches in the group stage: shares of sites, buckets of texts, and components."""
+"""What a batch reaches in the group stage: windows of sites, buckets of texts, and components."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,23 +9,30 @@ from jobs.engine.frames import numbered
 from jobs.engine.keys import EVERYTHING, Keys
 from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.work import Changes, Work
-from jobs.stages.group import shares
+from jobs.stages.group import windows
 from jobs.stages.group.copies import TEXTS_PER_SLICE, candidates_among, parts_for
 from jobs.warehouse.datafile import read_file
 from schemas.archive import CAPTURES
-from schemas.grouping import ARRIVALS, MEMBERS, SIGNATURES, VERDICTS
+from schemas.grouping import ARRIVALS, COMPARISONS, MEMBERS, SIGNATURES
 from schemas.pages import PAGES
 from schemas.table import spark_schema
 from udfs.batches import Batches
-from udfs.group.buckets import CANDIDATES, PARCELS, Focus, bucket_members, sieve_of, sifted_members
+from udfs.group.buckets import (
+    CANDIDATES,
+    PARCELS,
+    Focus,
+    bloom_filter_of,
+    bucket_members,
+    filtered_members,
+)
 
 # For a text in focus, about so many others' worth of members are gathered.
 _COMPANY = 4
 _SIGNATURES_AT_ONCE = 500
 
 
-def shares_to_clean(work: Work) -> tuple[Slice, Keys]:
-    """The articles of the shares that have changed, with their `share`.
+def windows_to_clean(work: Work) -> tuple[Slice, Keys]:
+    """The articles of the windows that have changed, with their `window`.
 
     The keys are their `url_key`s and ids, and those of what is no longer an article.
     """
@@ -36,12 +43,12 @@ def shares_to_clean(work: Work) -> tuple[Slice, Keys]:
     touched = fetched | stored.having("whole", wholes).keys("url_key")
 
     was, read = stored.having("url_key", touched), pages.having("url_key", touched)
-    now = shares.arrivals(read.frame(*shares.OF_PAGES), work.snapshot.manifest.exclusions)
+    now = windows.arrivals(read.frame(*windows.OF_PAGES), work.snapshot.manifest.exclusions)
     if touched.is_everything:
-        changed = work.save(shares.in_shares(now, *shares.ORDER))
+        changed = work.save(windows.with_windows(now, *windows.ORDER))
     else:
         every, now = stored.frame(is_shuffled=False), work.checkpoint(now)
-        changed = work.save(shares.changed_shares(every, was.frame(), now, touched.count))
+        changed = work.save(windows.changed_windows(every, was.frame(), now, touched.count))
     keys = changed.keys("url_key", "article_id") | was.keys("url_key", "article_id")
     work.replace(ARRIVALS, changed, "url_key", keys)
     return changed, keys
@@ -52,7 +59,7 @@ def texts_to_pair(work: Work, signed: Changes) -> Keys:
     if (changed := signed.keys("text_id")).is_everything:
         return EVERYTHING
     near = candidates(work, changed, Focus.EITHER, signed.gone).keys("right")
-    return changed | near | work.table(VERDICTS).having("left", changed).keys("right")
+    return changed | near | work.table(COMPARISONS).having("left", changed).keys("right")
 
 
 def connected_texts(work: Work, edited: Keys, compared: Changes) -> Keys:
@@ -77,8 +84,10 @@ def candidates(
         members_in = partial(bucket_members, *sizes)
     else:
         in_focus = signatures.having("text_id", texts).read()
-        sieve = sieve_of(texts.count, (batch for rows in in_focus for batch in rows.to_batches()))
-        members_in = partial(sifted_members, *sizes, sieve)
+        bloom = bloom_filter_of(
+            texts.count, (batch for rows in in_focus for batch in rows.to_batches())
+        )
+        members_in = partial(filtered_members, *sizes, bloom)
     files = signatures.files
     numbers, files_of = numbered(work.spark, files, work.tasks(len(files), 64))
 

@@ -8,7 +8,7 @@ from pyspark.sql import functions as F
 from jobs.stages.group.components import connected_components
 from jobs.stages.group.workspace import Workspace
 from schemas.table import spark_schema
-from udfs.group.batches import STORY_OF_TEXT, tell_apart
+from udfs.group.batches import STORY_OF_TEXT, split_into_stories
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS
 from udfs.group.stories import Match, Strictness
 from udfs.overlap.likeness import MIN_CONTAINED
@@ -20,13 +20,13 @@ MAX_COMPONENT_TEXTS = 10_000
 
 def stories_of_texts(
     work: Workspace,
-    verdicts: DataFrame,
+    comparisons: DataFrame,
     count: int,
     signatures: DataFrame,
     articles: DataFrame,
     strictness: Strictness,
 ) -> DataFrame:
-    """`text_id`, `component` and `story`, for the texts that have copies, from `count` verdicts."""
+    """`text_id`, `component` and `story` of each text with a copy. `count` counts `comparisons`."""
 
     def divided(components: DataFrame, copies: DataFrame) -> DataFrame:
         return (
@@ -34,10 +34,10 @@ def stories_of_texts(
             .join(_matches_and_posts(copies, articles), "text_id", "inner")
             .repartition(work.tasks(count, TEXTS_PER_TASK), "component")
             .sortWithinPartitions("component")
-            .mapInArrow(partial(tell_apart, strictness), spark_schema(STORY_OF_TEXT))
+            .mapInArrow(partial(split_into_stories, strictness), spark_schema(STORY_OF_TEXT))
         )
 
-    copies = verdicts.where("is_copy").drop("is_copy")
+    copies = comparisons.where("is_copy").drop("is_copy")
     components = connected_components(work, copies, count)
     if count < MAX_COMPONENT_TEXTS:
         return divided(components, copies)
@@ -61,7 +61,7 @@ def stories_of_texts(
     return components.join(stories, "text_id", "left")
 
 
-def story_names(articles: DataFrame, stories: DataFrame) -> DataFrame:
+def with_story_ids(articles: DataFrame, stories: DataFrame) -> DataFrame:
     """Adds `component`, and the `story_id`, which is that of the story's least article."""
     story = Window.partitionBy(F.coalesce("story", "text_id"))
     return articles.join(stories, "text_id", "left").select(

@@ -10,7 +10,7 @@ import random
 import pytest
 
 import jobs.pipeline.runner
-import jobs.stages.group.shares
+import jobs.stages.group.windows
 from dateline.neighbours import neighbours
 from dateline.search.index import StoryIndex
 from dateline.search.request import Search
@@ -25,7 +25,7 @@ SEEDS = range(int(os.environ.get("DATELINE_TEST_SEEDS", 3)))
 FETCHES, LATER_BATCHES = 130, 2
 MAX_SPARK_JOBS = 80
 STATE = [
-    *("members", "arrivals", "signatures", "verdicts", "feed_entries", "stories_read"),
+    *("members", "arrivals", "signatures", "comparisons", "feed_entries", "stories_read"),
     *(table.name for table in vars(dating).values() if isinstance(table, Table)),
 ]
 
@@ -55,7 +55,7 @@ def grown(request, dateline, tmp_path_factory):
     excluded = chance.choice([url for url, *_ in fetches[:40] if "post" in url])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jobs.pipeline.runner, "MAX_FOLLOWED_SHARE", math.inf)
-        patch.setattr(jobs.stages.group.shares, "LEAST_SHARE", 4)
+        patch.setattr(jobs.stages.group.windows, "MIN_WINDOW", 4)
         for name, runs in (("steps", [[dump] for dump in dumps]), ("whole", [dumps])):
             at = ("--warehouse", folder / name)
             for number, inputs in enumerate(runs):

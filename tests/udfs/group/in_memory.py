@@ -10,16 +10,16 @@ from udfs.group.batches import text_id
 from udfs.group.buckets import (
     CANDIDATES,
     PARCELS,
+    bloom_filter_of,
     bucket_members,
+    filtered_members,
     likely_pairs,
     proposals,
-    sieve_of,
-    sifted_members,
 )
+from udfs.group.comparison import compare_texts
 from udfs.group.series import MAX_POSTS, MAX_TITLE_CHARACTERS, Post
 from udfs.group.signatures import signature
-from udfs.group.stories import Match, Strictness, divide
-from udfs.group.verdicts import judge
+from udfs.group.stories import Match, Strictness, split_component
 from udfs.overlap.tokens import tokenize
 
 
@@ -39,8 +39,10 @@ def candidates(bands, parts=None, slices=1, focus=None):
     table = pa.table([list(bands), list(bands.values())], schema=SIGNATURES.arrow)
     batches = table.to_batches(max(7, len(bands) // 10))
     if focus:
-        sieve = sieve_of(len(focus), table.filter([text in focus for text in bands]).to_batches())
-        members = sifted_members(parts, slices, sieve, batches)
+        bloom = bloom_filter_of(
+            len(focus), table.filter([text in focus for text in bands]).to_batches()
+        )
+        members = filtered_members(parts, slices, bloom, batches)
     else:
         members = bucket_members(parts, slices, batches)
     found = likely_pairs(shuffled(proposals(parts, shuffled(members))))
@@ -63,8 +65,8 @@ def stories(texts, pages=None, is_compared=lambda left, right: True, **strictnes
     matches, tokens = [], lru_cache(256)(tokenize)
     for pair in candidate_pairs(bands):
         both = [distinct[key] for key in pair]
-        if is_compared(*both) and (verdict := judge(*map(tokens, both))).is_copy:
-            matches.append(Match(*pair, *verdict[1:]))
+        if is_compared(*both) and (comparison := compare_texts(*map(tokens, both))).is_copy:
+            matches.append(Match(*pair, *comparison[1:]))
     posts = {key: sorted(posts[key])[:MAX_POSTS] for key in posts}
-    story_of = divide(matches, bands, posts, Strictness(**strictness))
+    story_of = split_component(matches, bands, posts, Strictness(**strictness))
     return [story_of[key] for key in ids]

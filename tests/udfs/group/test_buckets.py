@@ -27,18 +27,22 @@ def plain_method(signatures):
     for text in sorted(signatures):
         for band in set(bands(signatures[text])):
             members[band].append(text)
-    votes, uncrowded = defaultdict(Counter), Counter()
+    votes, uncapped = defaultdict(Counter), Counter()
     for band, bucket in members.items():
         weight, back = (buckets.MIN_VOTES, buckets.NEIGHBOURS) if band % 2 else (1, len(bucket))
-        bucket = bucket if band % 2 else bucket[: buckets.MAX_NARROW_BUCKET]
+        bucket = bucket if band % 2 else bucket[: buckets.MAX_SINGLE_VALUE_BUCKET]
         for place in range(1, len(bucket)):
             for left in {bucket[0], *bucket[max(0, place - back) : place]}:
                 votes[bucket[place]][left] += weight
-                uncrowded[left, bucket[place]] += weight * (place < buckets.CROWD)
+                uncapped[left, bucket[place]] += weight * (place < buckets.UNCAPPED_TEXTS)
     for right, own in votes.items():
-        allowed = 1 if max(own.values()) >= buckets.TWIN_VOTES else buckets.PAIRS_IN_A_CROWD
+        allowed = (
+            1
+            if max(own.values()) >= buckets.NEAR_DUPLICATE_VOTES
+            else buckets.MAX_PAIRS_WHEN_CAPPED
+        )
         for rank, left in enumerate(sorted(own, key=lambda left: (-own[left], left))):
-            if (own[left] if rank < allowed else uncrowded[left, right]) >= buckets.MIN_VOTES:
+            if (own[left] if rank < allowed else uncapped[left, right]) >= buckets.MIN_VOTES:
                 yield left, right
 
 
@@ -60,14 +64,14 @@ def test_any_division_of_the_work_gives_the_pairs_of_the_plain_method(seed, text
     assert sorted(found) == sorted(plain_method(signatures))
 
 
-@pytest.mark.parametrize("aim", [EDITED, CUT])
-def test_the_bands_of_each_width_are_as_many_as_its_aim_needs(aim):
-    assert 1 - (1 - aim.similarity**aim.width) ** (VALUES // aim.width) >= aim.recall
+@pytest.mark.parametrize("plan", [EDITED, CUT])
+def test_the_bands_of_each_width_are_as_many_as_its_plan_needs(plan):
+    assert 1 - (1 - plan.similarity**plan.width) ** (VALUES // plan.width) >= plan.recall
     signature = [value(1 + place, place) for place in range(VALUES)]
     assert len(set(bands(signature))) == VALUES + VALUES // CUT.width + VALUES // EDITED.width
 
 
-def test_cut_copies_are_found_with_sixty_strangers_to_each_value():
+def test_cut_copies_are_found_with_sixty_unrelated_texts_sharing_each_value():
     chance = random.Random(1)
 
     def like(source, similarity):
@@ -96,7 +100,7 @@ def test_a_worker_holds_little_of_a_giant_bucket_and_counts_what_it_drops(monkey
     *pairs, tally = candidates(signatures, parts=1, slices=100)
     assert 0 < max(held) < 300
     assert {pair["right"] for pair in pairs} == set(sorted(signatures)[1:])
-    assert tally["bands_dropped"] == 2 * (2000 - buckets.MAX_NARROW_BUCKET)
+    assert tally["bands_dropped"] == 2 * (2000 - buckets.MAX_SINGLE_VALUE_BUCKET)
 
 
 def test_a_text_that_repeats_a_value_is_not_paired_with_itself():

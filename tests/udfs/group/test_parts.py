@@ -26,7 +26,7 @@ def test_parts_are_joined_in_order_under_the_first():
 @pytest.mark.parametrize(
     "title", ["Ferry returns (2)", "Ferry returns - Page 2 of 3", "Ferry returns（第二页）", None]
 )
-def test_a_page_number_in_the_title_is_set_aside(title):
+def test_a_page_number_in_the_title_is_ignored(title):
     assert texts(page(0, "One."), page(2, "Two.", title)) == ["One.\nTwo."]
 
 

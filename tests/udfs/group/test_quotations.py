@@ -3,7 +3,7 @@ from itertools import compress
 import pytest
 
 from tests.udfs.group.prose import reworded, story
-from tests.udfs.group.test_verdicts import is_copy
+from tests.udfs.group.test_comparison import is_copy
 from udfs.group.quotations import quoted
 from udfs.overlap.tokens import tokenize
 
@@ -52,7 +52,7 @@ def test_the_words_in_quotation_marks(text, inside):
 
 
 @pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’"])
-def test_two_reports_with_the_same_quotations_are_no_copies(marks):
+def test_two_reports_with_the_same_quotations_are_not_copies(marks):
     assert is_copy(*reports("", ""))
     assert not is_copy(*reports(*marks))
 
@@ -72,7 +72,7 @@ def test_a_text_reprinted_within_quotation_marks_is_a_copy():
     assert is_copy(story(1), f"{story(2, count=1)}\n{marked}")
 
 
-def test_two_chinese_papers_own_reports_of_one_notice_are_no_copies():
+def test_two_chinese_papers_own_reports_of_one_notice_are_not_copies():
     assert not is_copy(
         "本报讯 从下月起，市民通过登录港务局网站，就可以随时了解各条航线的渡轮班次。"
         "今后全市十二个码头的停航消息将在这一网站滚动发布。记者今天上午打开页面看到，"

@@ -66,7 +66,7 @@ def test_numbered_and_monthly_posts_are_apart_on_any_site(titles, sites):
 
 @pytest.mark.parametrize("sites", [None, elsewhere(2)], ids=["one site", "two sites"])
 @pytest.mark.parametrize("subjects", [("1.27.1", "1.27.2"), ("Windows", "Android")])
-def test_twins_are_apart_if_headline_and_text_swap_the_same_fact(subjects, sites):
+def test_near_duplicates_stay_apart_if_headline_and_text_swap_the_same_fact(subjects, sites):
     texts = [f"This is the release for {subject} users.\n{story(1)}" for subject in subjects]
     assert len(set(stories(texts))) == 1
     assert count(texts, [f"Lantern for {subject} is out" for subject in subjects], sites) == 2
@@ -139,7 +139,7 @@ def test_a_site_may_correct_a_number_at_a_new_address():
     assert count(texts, ["Ferry is replaced"] * 2) == 1
 
 
-def test_a_release_is_no_copy_of_its_preview():
+def test_a_release_is_not_a_copy_of_its_preview():
     texts = [f"{CHANGES[0]}\n{story(1, count=5)}", f"{story(1, count=5)}\n{story(2, count=2)}"]
     titles = ["A first look at the coming Lantern 2.0", "Lantern 2.0 is out"]
     assert count(texts, titles) == 2

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.udfs.group.in_memory import candidate_pairs, signed, stories
 from tests.udfs.group.prose import paragraphs, reworded, story
-from udfs.group.components import least_connected
+from udfs.group.components import component_labels
 
 few = settings(max_examples=12)
 
@@ -52,19 +52,19 @@ def test_copies_cut_to_different_lengths_are_one_story():
     assert len(set(stories(["\n".join(source[:kept]) for kept in (2, 3, 5, 8, 12)]))) == 1
 
 
-def test_a_crowd_of_near_twins_is_one_story_for_about_a_pair_each():
+def test_many_near_duplicates_form_one_story_with_about_one_pair_each():
     texts = [f"{story(1)} Read {n} times." for n in range(400)]
     assert len(candidate_pairs(signed(texts))) < 450
     assert len(set(stories(texts))) == 1
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)), min_size=1))
-def test_each_node_gets_the_least_node_that_it_can_reach(edges):
+def test_each_node_is_labelled_with_the_smallest_node_of_its_component(edges):
     reach = {node: {node} for edge in edges for node in edge}
     for one, other in edges:
         joined = reach[one] | reach[other]
         reach.update(dict.fromkeys(joined, joined))
-    nodes, least = least_connected(*np.array(edges).T)
+    nodes, least = component_labels(*np.array(edges).T)
     assert dict(zip(nodes, least, strict=True)) == {node: min(reach[node]) for node in reach}
 
 

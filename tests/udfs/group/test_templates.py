@@ -38,7 +38,7 @@ def test_headings_and_code_that_posts_share_stay():
     assert without_template(pages) == [text for _, text in pages]
 
 
-def test_a_scrap_inside_a_third_of_the_articles_goes_and_a_heading_stays():
+def test_a_fragment_inside_a_third_of_the_articles_is_removed_and_a_heading_stays():
     def pages(line):
         inside = [(f"Post {n}", f"{story(n)}\n{line}\n{story(-n)}") for n in range(1, 10)]
         return inside + [(f"Note {n}", story(n)) for n in range(10, 27)]
@@ -100,7 +100,7 @@ pages = st.tuples(st.none() | st.text("ab", max_size=3), st.lists(lines).map("\n
 
 
 @given(st.lists(pages, max_size=15), st.randoms())
-def test_cleaning_only_drops_lines_never_all_and_in_any_order_alike(pages, chance):
+def test_cleaning_only_drops_lines_keeps_some_and_ignores_the_order_of_pages(pages, chance):
     cleaned = dict(zip(pages, without_template(pages), strict=True))
     for (_, text), result in cleaned.items():
         rest = iter(text.split("\n"))

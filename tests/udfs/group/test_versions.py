@@ -120,7 +120,7 @@ def test_a_stub_is_listed_but_leaves_the_full_text(stub):
     assert current(page(1, stub, until=3), page(2, FULL)) == [FULL]
 
 
-def test_a_page_that_says_it_is_walled_may_show_more():
+def test_a_page_that_declares_a_paywall_may_show_more():
     most = "\n".join(PARAGRAPHS[:4])
     assert current(page(1, FULL), page(2, most, is_paywalled=True)) == [FULL]
     edited = reworded(FULL, 0.05)[:-20]

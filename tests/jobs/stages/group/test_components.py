@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from jobs.stages.group.components import EDGES_PER_TASK, connected_components
-from udfs.group.components import least_connected
+from udfs.group.components import component_labels
 
 
 def test_components_found_in_rounds_equal_those_found_in_one_task(spark):
@@ -15,6 +15,6 @@ def test_components_found_in_rounds_equal_those_found_in_one_task(spark):
     edges = [sorted(edge) for edge in path + tangle]
     frame = spark.createDataFrame(edges, "left string, right string").coalesce(2)
     work = SimpleNamespace(checkpoint=lambda rows: rows.localCheckpoint())
-    expected = list(zip(*least_connected(*np.array(edges).T), strict=True))
+    expected = list(zip(*component_labels(*np.array(edges).T), strict=True))
     for count in (len(edges), EDGES_PER_TASK + 1):
         assert sorted(map(tuple, connected_components(work, frame, count).collect())) == expected

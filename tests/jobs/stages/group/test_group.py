@@ -162,7 +162,7 @@ def test_copies_share_the_id_of_their_least_article(grown):
 
 def test_the_stage_compares_just_the_pairs_that_one_process_would(grown):
     bands = {row["text_id"]: row["bands"] for row in rows(grown, "signatures")}
-    compared = [(row["left"], row["right"]) for row in rows(grown, "verdicts")]
+    compared = [(row["left"], row["right"]) for row in rows(grown, "comparisons")]
     assert sorted(compared) == sorted(candidate_pairs(bands))
 
 
@@ -188,7 +188,7 @@ def rebuilt(grown, dateline, tmp_path_factory):
 
 def test_a_rebuild_gives_the_same_tables_even_if_the_crowd_is_too_large_for_a_task(grown, rebuilt):
     assert last_counts(rebuilt)["texts_in_giants"] == 12
-    for table in ("members", "versions", "signatures", "verdicts", "rejects"):
+    for table in ("members", "versions", "signatures", "comparisons", "rejects"):
         assert rows(rebuilt, table) == rows(grown, table)
 
 

@@ -6,21 +6,21 @@ import numpy as np
 
 from udfs.compiled.overlap import paired
 from udfs.group.facts import own_facts, swapped_facts
-from udfs.group.quotations import share_only_sources
+from udfs.group.quotations import have_only_sources_in_common
 from udfs.group.series import MIN_REPRINTED
 from udfs.overlap.alignment import Alignment, align
 from udfs.overlap.likeness import MIN_CONTAINED
 from udfs.overlap.tokens import Positions, Tokens
 
-# Less than this of the other text is a quotation. The lower figure is for a cut, where the rest
-# of the longer text goes on with the same subject.
-MIN_OF_WRAPPER, MIN_OF_UNCUT = 0.15, 0.08
-# Texts that each open with this many words of their own may share no more than a disclaimer,
-# unless an opening is as small a share as this.
+# A text that fills less than this share of a longer one is only quoted there. The lower figure
+# applies to a cut copy, where the rest of the longer text is on the same subject.
+MIN_OF_LONGER, MIN_OF_LONGER_IF_CUT = 0.15, 0.08
+# If each text opens with this many words of its own, they may share only a disclaimer. An opening
+# below this share of its text is just a preface.
 MIN_OWN_OPENING_WORDS, MAX_PREFACE_SHARE = 25, 0.1
-# Breaks in the match for each word. With fewer, a passage was copied as it stood.
+# A rewrite's match breaks off this often, per word. With fewer breaks, a passage was copied as is.
 MIN_REWORDED_BREAKS = 0.1
-# As many as a signed 64-bit column has room for.
+# A text is divided into this many parts, with a bit for each in a signed 64-bit column.
 PARTS = 60
 
 
@@ -34,7 +34,7 @@ class Overlap(NamedTuple):
         return self.words >= least.words and self.share >= least.share
 
 
-class Rewrite(NamedTuple):
+class RewriteThresholds(NamedTuple):
     """The least that a rewrite has in common with its source."""
 
     share: float  # of the shorter text, matched in order
@@ -42,19 +42,19 @@ class Rewrite(NamedTuple):
     remainder: Overlap  # of the key words outside the match
 
 
-# A quoted passage leaves remainders with nothing in common. The fewer words a rewrite keeps in
-# order, the more its remainder must show.
+# A rewrite must meet one of these. The fewer words it keeps in order, the more key words its
+# unmatched remainder must have in common. Around a quotation, the remainders have almost none.
 REWRITES = (
-    Rewrite(0.45, 0.5, Overlap(4, 0.15)),
-    Rewrite(0.2, 0.38, Overlap(10, 0.2)),
-    Rewrite(0.1, 0.35, Overlap(15, 0.3)),
+    RewriteThresholds(0.45, 0.5, Overlap(4, 0.15)),
+    RewriteThresholds(0.2, 0.38, Overlap(10, 0.2)),
+    RewriteThresholds(0.1, 0.35, Overlap(15, 0.3)),
 )
 MIN_REWRITTEN_WORDS = 25
 SAME_TOPIC = Overlap(4, 0.2)
 
 
 class Comparison(NamedTuple):
-    """The columns of `verdicts`. All but `is_copy` are measured only for copies."""
+    """The columns of `comparisons`. All but `is_copy` are measured only for copies."""
 
     is_copy: bool = False
     is_on_topic: bool = False
@@ -68,7 +68,7 @@ class Comparison(NamedTuple):
     swaps_a_fact: bool = False
 
 
-class _Side(NamedTuple):
+class _AlignedText(NamedTuple):
     tokens: Tokens
     matched: Positions
     share: float
@@ -86,7 +86,7 @@ class _Side(NamedTuple):
         return self.key_words(without=np.delete(np.arange(len(self.tokens)), self.matched))
 
     def start(self) -> int:
-        """Where the match begins in earnest: a lone word before that is chance."""
+        """The first of two adjacent matched words. A lone match before that is chance."""
         matched = np.sort(self.matched)
         return int(matched[(matched[1:] == matched[:-1] + 1).argmax()])
 
@@ -102,13 +102,13 @@ class _Side(NamedTuple):
         return int(np.bitwise_or.reduce(1 << (self.matched * PARTS // len(self.tokens))))
 
 
-def judge(left: Tokens, right: Tokens) -> Comparison:
+def compare_texts(left: Tokens, right: Tokens) -> Comparison:
     alignment = align(left, right)
     words = float(left.weights[alignment.left].sum())
     if not words:
         return Comparison()
     one, other = (
-        _Side(tokens, matched, min(1.0, words / tokens.size))
+        _AlignedText(tokens, matched, min(1.0, words / tokens.size))
         for tokens, matched in ((left, alignment.left), (right, alignment.right))
     )
     long, short = sorted((one, other), key=lambda side: side.share)
@@ -117,10 +117,10 @@ def judge(left: Tokens, right: Tokens) -> Comparison:
         is_on_topic = long.share >= MIN_CONTAINED or _overlap(
             short.key_words(), long.remainder()
         ).reaches(SAME_TOPIC)
-        is_copy = long.share >= (MIN_OF_UNCUT if is_on_topic else MIN_OF_WRAPPER)
+        is_copy = long.share >= (MIN_OF_LONGER_IF_CUT if is_on_topic else MIN_OF_LONGER)
     else:
         is_copy = is_on_topic = words >= MIN_REWRITTEN_WORDS and _is_rewrite(short, long)
-    if not is_copy or _are_own_reports(short, long) or _open_differently(one, other):
+    if not is_copy or _are_independent_reports(short, long) or _open_differently(one, other):
         return Comparison()
     swaps = swapped_facts(left, right, alignment)
     if swaps.are_many:
@@ -131,16 +131,16 @@ def judge(left: Tokens, right: Tokens) -> Comparison:
     return Comparison(True, is_on_topic, is_rewrite, *shares, *parts, *facts, swaps.are_any)
 
 
-def _are_own_reports(short: _Side, long: _Side) -> bool:
+def _are_independent_reports(short: _AlignedText, long: _AlignedText) -> bool:
     """A text that is nearly whole in another is reprinted there, even within quotation marks."""
-    return short.share < MIN_REPRINTED and share_only_sources(
+    return short.share < MIN_REPRINTED and have_only_sources_in_common(
         short.tokens, long.tokens, Alignment(short.matched, long.matched)
     )
 
 
-def _is_rewrite(short: _Side, long: _Side) -> bool:
+def _is_rewrite(short: _AlignedText, long: _AlignedText) -> bool:
     possible = [least for least in REWRITES if short.share >= least.share]
-    if not possible or long.share < MIN_OF_UNCUT:
+    if not possible or long.share < MIN_OF_LONGER_IF_CUT:
         return False
     remainder = _overlap(short.remainder(), long.remainder())
     return any(
@@ -150,7 +150,7 @@ def _is_rewrite(short: _Side, long: _Side) -> bool:
     )
 
 
-def _open_differently(one: _Side, other: _Side) -> bool:
+def _open_differently(one: _AlignedText, other: _AlignedText) -> bool:
     """A reprint often carries its source's disclaimer, which can be longer than the story."""
     if not (one.has_own_opening() and other.has_own_opening()):
         return False

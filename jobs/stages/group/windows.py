@@ -1,7 +1,8 @@
-"""Dividing each site's articles into the shares that are judged together, by order of arrival.
+"""Dividing each site's articles into windows, in order of first fetch.
 
-The newest are in a small share, and older ones in shares that double in size. So a batch redoes
-little more than the newest share of each of its sites.
+A site's template is found within each window. The newest articles are in a small window, and older
+ones in windows that double in size. So a batch redoes little more than the newest window of each of
+its sites.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from pyspark.sql import functions as F
 
 from jobs.engine.columns import article_id, under_any
 from jobs.engine.joins import broadcast_if_few
-from udfs.group.templates import LEAST_SHARE, MOST_DOUBLINGS
+from udfs.group.templates import MAX_DOUBLINGS, MIN_WINDOW
 
 OF_PAGES = ("url_key", "site", "is_article", "parts_key", "fetched_at")
 ORDER = ("arrived", "whole")
@@ -30,25 +31,25 @@ def arrivals(pages: DataFrame, exclusions: Sequence[str]) -> DataFrame:
             F.coalesce(F.min("parts_key"), "url_key").alias("whole"),
         )
         .where(F.col("site").isNotNull())
-        # An article's numbered pages must meet in one share.
+        # An article's numbered pages must meet in one window.
         .withColumn("arrived", F.min("arrived").over(Window.partitionBy("site", "whole")))
         .withColumn("article_id", article_id(F.col("url_key")))
     )
 
 
-def in_shares(articles: DataFrame, *order: str) -> DataFrame:
-    """Add each one's `place` in its `site`, and its `share`. Rows that tie are never divided."""
+def with_windows(articles: DataFrame, *order: str) -> DataFrame:
+    """Add each one's `place` in its `site`, and its `window`. Rows that tie are never divided."""
     rank = F.dense_rank().over(Window.partitionBy("site").orderBy(*order))
     count = F.max("place").over(Window.partitionBy("site")) + 1
     placed = articles.withColumn("place", (rank - 1).cast("long")).withColumn("count", count)
-    return placed.withColumn("share", _share(F.col("place"), F.col("count"))).drop("count")
+    return placed.withColumn("window", _window(F.col("place"), F.col("count"))).drop("count")
 
 
-def changed_shares(stored: DataFrame, was: DataFrame, now: DataFrame, count: int) -> DataFrame:
-    """What `in_shares` would give once `now` replaces `was` in `stored`, but only where it may
-    differ: for whole shares that have one of those `count` articles, or that are cut anew.
+def changed_windows(stored: DataFrame, was: DataFrame, now: DataFrame, count: int) -> DataFrame:
+    """What `with_windows` would give once `now` replaces `was` in `stored`, but only where it may
+    differ: for whole windows that have one of those `count` articles, or that are cut anew.
 
-    `stored` is scanned, and only those shares are shuffled.
+    `stored` is scanned, and only those windows are shuffled.
     """
     both = was.withColumn("step", F.lit(-1)).unionByName(
         now.withColumn("step", F.lit(1)), allowMissingColumns=True
@@ -56,25 +57,25 @@ def changed_shares(stored: DataFrame, was: DataFrame, now: DataFrame, count: int
     # 1 for a place that is new, -1 for one that has gone, and 0 for one that stays.
     step = F.signum(F.min("step") + F.max("step")).cast("long")
     places = both.groupBy("site", *ORDER).agg(step.alias("step"), F.max("place").alias("place"))
-    sites = broadcast_if_few(_reached_shares(stored, places, count), count)
-    share = _share(F.col("place"), F.col("count"))
+    sites = broadcast_if_few(_affected_windows(stored, places, count), count)
+    window = _window(F.col("place"), F.col("count"))
     others = (
         stored.join(sites, "site", "inner")
-        .where((share >= F.col("first_share")) | F.array_contains("shares", share))
+        .where((window >= F.col("first_window")) | F.array_contains("windows", window))
         .join(was.select("url_key"), "url_key", "left_anti")
     )
     own = now.join(places.drop("step"), ["site", *ORDER], "inner").join(sites, "site", "inner")
     rank = F.dense_rank().over(Window.partitionBy("site", _is_moved()).orderBy(*ORDER))
     place = F.when(_is_moved(), F.col("first_place") + rank - 1).otherwise(F.col("place"))
     placed = others.unionByName(own).withColumn("place", place)
-    return placed.select(*stored.columns, share.alias("share"))
+    return placed.select(*stored.columns, window.alias("window"))
 
 
-def _reached_shares(stored: DataFrame, places: DataFrame, count: int) -> DataFrame:
-    """For each site that has one of these `places`: its new `count` of them, and their `shares`.
+def _affected_windows(stored: DataFrame, places: DataFrame, count: int) -> DataFrame:
+    """For each site that has one of these `places`: its new `count` of them, and their `windows`.
 
     Articles are numbered anew `since` the first that came or went, from `first_place`. That changes
-    every share from `first_share` on.
+    every window from `first_window` on.
     """
     sites = places.groupBy("site").agg(
         F.min(F.when(F.col("step") != 0, F.struct(*ORDER))).alias("since"),
@@ -90,15 +91,15 @@ def _reached_shares(stored: DataFrame, places: DataFrame, count: int) -> DataFra
         )
     )
     old, new = F.col("before"), F.col("before") + F.col("added")
-    first = F.least("first_place", _newest(old) * LEAST_SHARE, _newest(new) * LEAST_SHARE)
-    first_share = F.least(_share(first, old), _share(first, new))
+    first = F.least("first_place", _newest(old) * MIN_WINDOW, _newest(new) * MIN_WINDOW)
+    first_window = F.least(_window(first, old), _window(first, new))
     return (
         sites.join(counted, "site", "left")
         .fillna({"before": 0, "first_place": 0})
         .select(
             *("site", "since", "first_place", new.alias("count")),
-            F.when(F.col("since").isNotNull(), first_share).alias("first_share"),
-            F.array_distinct(F.transform("places", lambda at: _share(at, new))).alias("shares"),
+            F.when(F.col("since").isNotNull(), first_window).alias("first_window"),
+            F.array_distinct(F.transform("places", lambda at: _window(at, new))).alias("windows"),
         )
     )
 
@@ -108,13 +109,17 @@ def _is_moved() -> Column:
 
 
 def _newest(count: Column) -> Column:
-    """The block with which the newest share begins. It takes in the unfinished one after it."""
-    return F.greatest(F.floor(count / LEAST_SHARE) - 1, F.lit(0))
+    """The first block of the newest window, which also includes the unfinished block after it."""
+    return F.greatest(F.floor(count / MIN_WINDOW) - 1, F.lit(0))
 
 
-def _share(place: Column, count: Column) -> Column:
-    """The first block of its share. The older shares follow the binary digits of their total."""
-    block, newest = F.floor(place / LEAST_SHARE), _newest(count)
-    doublings = F.least(F.length(F.bin(block.bitwiseXOR(newest))) - 1, F.lit(MOST_DOUBLINGS))
+def _window(place: Column, count: Column) -> Column:
+    """A window is named by its first block of MIN_WINDOW articles.
+
+    The sizes of the older windows follow the binary digits of the number of their blocks: 13 blocks
+    make windows of 8, 4 and 1.
+    """
+    block, newest = F.floor(place / MIN_WINDOW), _newest(count)
+    doublings = F.least(F.length(F.bin(block.bitwiseXOR(newest))) - 1, F.lit(MAX_DOUBLINGS))
     older = block - block % F.pow(2, doublings).cast("long")
     return F.when(block >= newest, newest).otherwise(older)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.udfs.group.prose import paragraphs, reworded, story
-from udfs.group.verdicts import judge
+from udfs.group.comparison import compare_texts
 from udfs.overlap.tokens import tokenize
 
 FERRY = (
@@ -46,7 +46,10 @@ LINES = FERRY.split("\n")
 
 
 def is_copy(one, other):
-    there, back = judge(tokenize(one), tokenize(other)), judge(tokenize(other), tokenize(one))
+    there, back = (
+        compare_texts(tokenize(one), tokenize(other)),
+        compare_texts(tokenize(other), tokenize(one)),
+    )
     assert there.is_copy == back.is_copy
     return there.is_copy
 
@@ -80,11 +83,11 @@ def test_a_reprint_in_traditional_characters_is_a_copy():
         pytest.param(("Northmill", 13, 9, "Perth"), id="a number and a place"),
     ],
 )
-def test_a_report_with_other_facts_is_no_copy(other):
+def test_a_report_with_other_facts_is_not_a_copy(other):
     assert not is_copy(REPORT.format("Northmill", 12, 9, "Leeds"), REPORT.format(*other))
 
 
-def test_a_chinese_notice_about_other_places_is_no_copy():
+def test_a_chinese_notice_about_other_places_is_not_a_copy():
     assert not is_copy(NOTICE.format("杭州市", "萧山"), NOTICE.format("成都市", "都江堰"))
 
 
@@ -130,6 +133,6 @@ def test_any_mix_of_cutting_shuffling_and_rewording_is_a_copy(seed, order, kept,
 
 @given(st.text(), st.text())
 def test_any_two_texts_get_shares_within_bounds(one, other):
-    verdict = judge(tokenize(one * 8), tokenize(one * 4 + other))
-    assert 0 <= verdict.left_share <= 1 and 0 <= verdict.right_share <= 1
-    assert 0 <= verdict.left_parts < 1 << 63
+    comparison = compare_texts(tokenize(one * 8), tokenize(one * 4 + other))
+    assert 0 <= comparison.left_share <= 1 and 0 <= comparison.right_share <= 1
+    assert 0 <= comparison.left_parts < 1 << 63

@@ -23,8 +23,8 @@ CLUE = struct(
 _ENTRY = struct(by=TIME, day=DATE, at=TIME, offset=INT, url=STRING, via=STRING)
 _MOVE = struct(url=STRING, location=STRING)
 _BOUND = struct(kind=STRING, url=STRING, day=DATE, hops=INT, chain=list_of(EVIDENCE))
-# A `udfs.date.model.Verdict`, and the article that it is on.
-VERDICT = struct(
+# A `udfs.date.model.InferredDate`, with its article's key.
+INFERRED = struct(
     url_key=STRING,
     day=DATE,
     earliest=DATE,
@@ -33,15 +33,15 @@ VERDICT = struct(
     method=STRING,
     evidence=list_of(EVIDENCE),
     chains=list_of(list_of(EVIDENCE)),
-    floor=_BOUND,
-    ceiling=_BOUND,
+    lower_bound=_BOUND,
+    upper_bound=_BOUND,
 )
-# An article whose page does not settle its day is a case. The others have null in these.
+# A "case" is an article whose page does not settle its day. Other articles have null in these.
 CASE = (
     Column("site_zone", STRING, "Its site's zone, in which its feed's day is read."),
     Column("clues", list_of(CLUE), "What other pages say of it."),
     Column("waits_on", list_of(STRING), "The other cases that its clues name."),
-    Column("verdict", VERDICT, "What the clues come to."),
+    Column("inferred", INFERRED, "The date and bounds that the clues give."),
 )
 
 MOVES = Table(

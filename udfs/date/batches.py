@@ -1,4 +1,4 @@
-"""Sites, cases, verdicts and stories as Arrow batches."""
+"""The steps of dating, on the Arrow batches of one task."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,16 +9,16 @@ from typing import Any
 import pyarrow as pa
 
 from schemas.articles import ARTICLES, STORIES
-from schemas.dating import HOSTS, VERDICT
+from schemas.dating import HOSTS, INFERRED
 from udfs.batches import Batches, Row, batches_of, naming, rows_of
 from udfs.date.clocks import feed_day
-from udfs.date.model import Case, Clue, Kind, Step, Verdict
+from udfs.date.model import Case, Clue, InferredDate, Kind, Step
 from udfs.date.outlets import outlets_of_site
-from udfs.date.rounds import next_verdict, settle
-from udfs.date.stories import placed
-from udfs.date.zones import Reading, site_clock
+from udfs.date.rounds import infer_next, run_rounds
+from udfs.date.stories import story_rows
+from udfs.date.zones import ClockCount, site_clock
 
-VERDICTS = pa.schema(VERDICT)
+INFERRED_DATES = pa.schema(INFERRED)
 # Rows hold whole articles.
 _ARTICLES_AT_ONCE = 500
 
@@ -36,11 +36,13 @@ def _hosts(site: str, counts: Iterable[Row], given_zone: str | None) -> Iterator
     directions: Counter[str] = Counter()
     for row in counts:
         host, articles = row["host"], row["articles"]
-        clocks[tuple(row[name] for name in Reading._fields[1:])] += articles
+        clocks[tuple(row[name] for name in ClockCount._fields[1:])] += articles
         names[host].update({row["site_name"]: articles} if row["site_name"] else {})
         directions[host] += (row["direction"] or 0) * articles
     with naming(site):
-        clock = site_clock(site, [Reading(articles, *alike) for alike, articles in clocks.items()])
+        clock = site_clock(
+            site, [ClockCount(articles, *alike) for alike, articles in clocks.items()]
+        )
         outlets = outlets_of_site(site, names)
     for host, outlet in outlets.items():
         yield {
@@ -55,24 +57,24 @@ def _hosts(site: str, counts: Iterable[Row], given_zone: str | None) -> Iterator
 
 
 def all_rounds(batches: Batches) -> Iterator[pa.RecordBatch]:
-    verdicts = settle(map(_case, rows_of(batches)))
-    return batches_of((_row(key, verdict) for key, verdict in verdicts.items()), VERDICTS)
+    results = run_rounds(map(_case, rows_of(batches)))
+    return batches_of((_row(key, inferred) for key, inferred in results.items()), INFERRED_DATES)
 
 
 def one_round(batches: Batches) -> Iterator[pa.RecordBatch]:
-    """Each case comes with `heard`, the last round's verdicts on the articles it is linked with."""
+    """Each case comes with `neighbours`: the last round's results for the cases that it names."""
 
-    def judged(row: Row) -> Row:
-        known = {other["url_key"]: _verdict(other) for other in row.get("heard") or ()}
-        return _row(row["url_key"], next_verdict(_case(row), known))
+    def result(row: Row) -> Row:
+        known = {other["url_key"]: _inferred_date(other) for other in row.get("neighbours") or ()}
+        return _row(row["url_key"], infer_next(_case(row), known))
 
-    return batches_of(map(judged, rows_of(batches)), VERDICTS)
+    return batches_of(map(result, rows_of(batches)), INFERRED_DATES)
 
 
 def articles_and_stories(batches: Batches) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
-    """Takes articles sorted by story, and within it as `placed` wants them."""
+    """The articles must be sorted by story, and within a story by day."""
     by_story = groupby(rows_of(batches), itemgetter("story_id"))
-    rows = (row for _, articles in by_story for row in placed(articles))
+    rows = (row for _, articles in by_story for row in story_rows(articles))
     while articles := list(islice(rows, _ARTICLES_AT_ONCE)):
         stories = [article["story"] for article in articles if article["is_origin"]]
         yield (
@@ -107,20 +109,20 @@ def _clue(via: str | None, **fields: Any) -> Clue:
     return clue._replace(chain=(Step(Kind.REDIRECT, via, None), *clue.steps)) if via else clue
 
 
-def _row(key: str, verdict: Verdict) -> Row:
-    return verdict._asdict() | {
+def _row(key: str, inferred: InferredDate) -> Row:
+    return inferred._asdict() | {
         "url_key": key,
-        "evidence": [clue.step for clue in verdict.evidence],
-        "chains": [clue.chain for clue in verdict.evidence],
-        "floor": verdict.floor and verdict.floor._asdict(),
-        "ceiling": verdict.ceiling and verdict.ceiling._asdict(),
+        "evidence": [clue.step for clue in inferred.evidence],
+        "chains": [clue.chain for clue in inferred.evidence],
+        "lower_bound": inferred.lower_bound and inferred.lower_bound._asdict(),
+        "upper_bound": inferred.upper_bound and inferred.upper_bound._asdict(),
     }
 
 
-def _verdict(row: Row) -> Verdict:
-    floor, ceiling = (
+def _inferred_date(row: Row) -> InferredDate:
+    lower_bound, upper_bound = (
         bound and Clue(**bound | {"chain": tuple(Step(**step) for step in bound["chain"])})
-        for bound in (row["floor"], row["ceiling"])
+        for bound in (row["lower_bound"], row["upper_bound"])
     )
     dates = (row["day"], row["earliest"], row["latest"])
-    return Verdict(*dates, None, row["method"], (), floor, ceiling)
+    return InferredDate(*dates, None, row["method"], (), lower_bound, upper_bound)

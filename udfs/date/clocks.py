@@ -12,7 +12,7 @@ _NO_CLOCK = dict.fromkeys(("published_at", "published_offset", "published_local"
 
 
 def feed_day(entry: Row, zone: str | None) -> date:
-    """On the site's own calendar, since a feed is often in UTC."""
+    """The entry's day in the site's own zone, since a feed is often in UTC."""
     if zone and entry["at"] and not entry["offset"]:
         return _day_at(entry["at"], offset_at(zone, entry["at"]))
     day: date = entry["day"]
@@ -29,7 +29,7 @@ def with_clock(article: Row) -> Row:
     if _misses_its_day(article):
         article = article | _NO_CLOCK | {"published_precision": "day"}
     if article["published_at"] is None and (timed := _time_from_feed(article)):
-        article = _citing_feed(article) | timed
+        article = _with_feed_evidence(article) | timed
     is_stated = article["published_offset"] is not None
     return article | {"inferred_offset": None if is_stated else site_offset(article)}
 
@@ -51,7 +51,10 @@ def site_offset(article: Row) -> int | None:
 
 
 def _misses_its_day(article: Row) -> bool:
-    """As when a story of the 14th is put up again on the 15th, and prints the later time."""
+    """Whether the clock time falls on another day than the article's date.
+
+    That happens when a story of the 14th is put up again on the 15th, and prints the later time.
+    """
     instant = article["published_at"]
     if instant is None or article["published_offset"] is not None or article["zone"] is None:
         return False
@@ -82,7 +85,7 @@ def _time_from_feed(article: Row) -> Row | None:
     return {"published_at": instant, "published_offset": offset, "published_precision": precision}
 
 
-def _citing_feed(article: Row) -> Row:
+def _with_feed_evidence(article: Row) -> Row:
     feed, evidence = article["feed"], article["date_evidence"]
     if any(piece["kind"] == Kind.FEED for piece in evidence):
         return article

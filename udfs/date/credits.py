@@ -19,35 +19,35 @@ _PLACEHOLDER_SITE = re.compile(r"[^.]*|[\d.]+|(?:example|yoursite|yourdomain)\.(
 
 
 class Credit(NamedTuple):
-    sites: frozenset[str] = frozenset()  # others of the story
-    outsider: str | None = None  # whom it credits instead, as printed
+    sites: frozenset[str] = frozenset()  # the other sites of the story that it credits
+    uncrawled_source: str | None = None  # a credited name that is none of those, as printed
 
 
-class Outlets:
-    """The sites of one story, by the names that they answer to."""
+class StorySites:
+    """The sites of one story, and the names by which a credit may refer to them."""
 
     def __init__(self, articles: Sequence[Row]) -> None:
         self._articles = articles
 
     def credit_of(self, article: Row) -> Credit:
-        own, name = article["site"], article["credited_source"] or self._signer(article)
+        own, name = article["site"], article["credited_source"] or self._outlet_in_byline(article)
         canonical = _canonical_site(article)
         if not (name or canonical):
             return Credit()
-        named = self._called(name) if name else set()
+        named = self._sites_named(name) if name else set()
         sites = (named | ({canonical} & self._sites.get(canonical or "", set()))) - {own}
         if sites:
             return Credit(frozenset(filter(None, sites)))
         if name and not named:
-            return Credit(outsider=name)
-        return Credit(outsider=None if _is_a_mirror(article, canonical) else canonical)
+            return Credit(uncrawled_source=name)
+        return Credit(uncrawled_source=None if _is_a_mirror(article, canonical) else canonical)
 
     def credited_outlet(self, article: Row) -> str | None:
         name = article["credited_source"] or next(filter(is_agency, article["authors"] or ()), None)
         if not name:
             return None
         # Where the story is on the credited site too, that site's own spelling is known.
-        outlets = {outlet for site in self._called(name) for outlet in self._outlets[site]}
+        outlets = {outlet for site in self._sites_named(name) for outlet in self._outlets[site]}
         return outlets.pop() if len(outlets) == 1 else source_outlet(name)
 
     @cached_property
@@ -66,7 +66,7 @@ class Outlets:
         return sites
 
     @cached_property
-    def _signed(self) -> dict[str, set[str]]:
+    def _sites_by_byline(self) -> dict[str, set[str]]:
         """The sites on which each outlet has the byline."""
         sites = defaultdict(set)
         for article in self._articles:
@@ -74,16 +74,16 @@ class Outlets:
                 sites[name_stem(name)].add(article["site"])
         return sites
 
-    def _signer(self, article: Row) -> str | None:
-        """An outlet in the byline that is a site of the story, or signs it on several."""
+    def _outlet_in_byline(self, article: Row) -> str | None:
+        """An outlet in the byline that is a site of the story, or has the byline on several."""
         for name in _outlets_in_byline(article) if len(self._articles) > 1 else ():
             # A site that gives no name of its own may be that outlet.
-            is_shared = len(self._signed[name_stem(name)]) > 1 and article["site_name"]
-            if is_shared or self._called(name):
+            is_shared = len(self._sites_by_byline[name_stem(name)]) > 1 and article["site_name"]
+            if is_shared or self._sites_named(name):
                 return name
         return None
 
-    def _called(self, name: str) -> set[str]:
+    def _sites_named(self, name: str) -> set[str]:
         agencies = (*_parts(name), name.partition(" ")[0])  # "Reuters Health"
         domains = (site for part in agencies for site in agency_sites(part))
         keys = {*_keys(name), *domains, site_of(f"http://{name}") or ""}
@@ -112,7 +112,7 @@ def _keys(*names: str | None) -> frozenset[str]:
 
 
 def _canonical_site(article: Row) -> str | None:
-    """Of a canonical link to an article on another site. One to a front page is a mistake."""
+    """The other site that its canonical link names. A link to a front page is ignored."""
     url = article["canonical_url"]
     site = url and site_of(url)
     if not site or site == article["site"] or _PLACEHOLDER_SITE.fullmatch(site):
@@ -121,7 +121,7 @@ def _canonical_site(article: Row) -> str | None:
 
 
 def _is_a_mirror(article: Row, site: str | None) -> bool:
-    """One publisher under two domains keeps its name or its paths."""
+    """A publisher with two domains uses the same name or the same paths on both."""
     if site is None:
         return False
     has_its_name = site.partition(".")[0] == article["site"].partition(".")[0]

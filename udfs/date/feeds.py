@@ -22,13 +22,15 @@ from udfs.urls import site_of, url_key
 
 _ROOT = re.compile(r"<(?:\w+:)?(rss|feed|RDF|urlset)[\s>]")
 _BEFORE_THE_ROOT = 4096
-# A bare one is the commonest fault of a feed, and after any fault the parser drops `&amp;` too.
+# A bare ampersand is the commonest fault in feeds, and after any fault the parser drops `&amp;`
+# too.
 _AMPERSAND = re.compile(r"&(?:amp;|(?!#\d+;|#x[\da-fA-F]+;))")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _PUBLISHED = ("{*}published", "{*}pubDate", "{*}issued", "{*}date", "{*}news/{*}publication_date")
 _CHANGED = ("{*}lastmod", "{*}updated", "{*}modified")
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
-# A numbered anchor, such as `#comment-71` or `#p12`. Others, like `#ref=rss`, only count readers.
+# A numbered anchor, such as `#comment-71` or `#p12`. Others, like `#ref=rss`, are only for
+# tracking.
 _PART_OF_A_PAGE = re.compile(
     r"#(?![!/]|rss|atom)(?=[^=#]*+$)[^#]*?(?:comment|\d)"
     r"|[?&](?:show_?comment|replytocom|comment_?id)=",
@@ -36,7 +38,7 @@ _PART_OF_A_PAGE = re.compile(
 )
 # Generators write 1970 or the year 1 for "unknown".
 _FIRST_YEAR = 1990
-# So many entries with one time were stamped when the file was made.
+# If this many entries have the same time, it is the time when the file was generated.
 _MANY_ALIKE = 5
 
 
@@ -49,7 +51,7 @@ class Entry(NamedTuple):
 
 
 def feed_rows(captures: Iterable[tuple[Row, bytes]]) -> Iterator[tuple[Table, list[Row]]]:
-    """A capture that is no feed gets its row too, so that it is not read again."""
+    """A capture that is not a feed gets a row too, so that it is not read again."""
     for capture, body in captures:
         url = capture["url"]
         feed = {"capture_id": capture["capture_id"], "source": url, "source_key": url_key(url)}

@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-# A fetch or a date from this year on is a placeholder, such as 9999-12-31, and tells nothing.
+# A date in this year or later is a placeholder, such as 9999-12-31.
 NEVER = 2200
 
 
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 
 class Step(NamedTuple):
-    """One piece of evidence, or one link of a chain."""
+    """One piece of evidence, or one step on the way to the page that has the date."""
 
     kind: str
     url: str
@@ -39,15 +39,17 @@ class Step(NamedTuple):
 
 
 class Clue(NamedTuple):
+    """What another page or a header says about an article's date."""
+
     kind: str
     url: str
     day: date | None  # None while the article at `key` has no date
-    key: str | None = None  # of the other article, if the crawl has yet to date it
-    pages: int = 1  # that give the same clue
+    key: str | None = None  # the other article's `url_key`, if it is a case too
+    pages: int = 1  # how many give this clue
     site: str | None = None  # of a copy
     fetched: date | None = None  # a copy's first fetch
     hops: int = 1  # links between here and the page that has the date
-    chain: tuple[Step, ...] = ()  # the way to that page, unless it is `url` itself
+    chain: tuple[Step, ...] = ()  # the steps to that page, unless it is `url` itself
     precision: str = "day"  # `month` or `year` if `day` is only the first of one
 
     @property
@@ -66,7 +68,7 @@ class Case:
     key: str
     url: str
     clues: tuple[Clue, ...] = ()
-    fetched: date | None = None  # first, in UTC
+    fetched: date | None = None  # the day of its first fetch, in UTC
     last_possible: date | None = None  # the same moment in the easternmost zone
     own_day: date | None = None
     own_precision: str | None = None
@@ -74,16 +76,18 @@ class Case:
     own_is_edit: bool = False  # the page gives the same day for its last change
 
 
-class Verdict(NamedTuple):
+class InferredDate(NamedTuple):
+    """What a case's clues give: its best day, and the bounds that it lies within."""
+
     day: date | None
     earliest: date | None
     latest: date | None
     precision: str | None
     method: str
     evidence: tuple[Clue, ...]
-    # What it passes on to the articles that are newer and older than it.
-    floor: Clue | None = None
-    ceiling: Clue | None = None
+    # The bounds that it passes on to linked articles: the lower to newer ones, the upper to older.
+    lower_bound: Clue | None = None
+    upper_bound: Clue | None = None
 
     @property
     def is_firm(self) -> bool:

@@ -11,7 +11,7 @@ from udfs.hrefs import web_address
 from udfs.urls import url_key
 
 MAX_MOVES = 8
-# Column names, and their beginnings.
+# Prefixes of column names.
 _OF_THE_DATE = ("published_", "date_", "zone", "is_clock_wrong", "feed", "sitemap")
 _OF_THE_FETCH = ("first_fetched_at", "fetched")
 
@@ -29,9 +29,10 @@ def moves(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 
 def without_old_addresses(articles: Sequence[Row]) -> Sequence[Row]:
-    """One story's articles, with each that has moved for good made an alias of the one it leads to.
+    """Merge each of a story's articles that moved permanently into the one that it leads to.
 
-    They come, and stay, in order of their days. So the first of each page's addresses dates it.
+    The articles must be in order of their days, and stay so. A merged article has the date of its
+    earliest address.
     """
     if len(articles) == 1 or not any(article["move"] for article in articles):
         return articles
@@ -43,7 +44,7 @@ def without_old_addresses(articles: Sequence[Row]) -> Sequence[Row]:
 
 
 def _last_address(article: Row, by_key: Mapping[str, Row]) -> str:
-    """The `url_key` at the end of its moves within the story. Moves in a circle count for none."""
+    """The `url_key` at the end of its redirects within the story. A loop of them is ignored."""
     passed: list[str] = [article["url_key"]]
     while move := by_key[passed[-1]]["move"]:
         address = web_address(move["url"], move["location"])

@@ -12,12 +12,12 @@ from udfs.date.clocks import EASTERNMOST, WESTERNMOST, has_firm_day, site_offset
 from udfs.date.waves import SAME_WAVE
 
 HOUR, DAY = 60, 24 * 60
-# Clocks drift, and a page takes a moment to go up: a lead under this is none.
+# Clocks drift, and publishing takes a moment, so a lead of fewer minutes does not count.
 MIN_LEAD = 2
 # The commonest mistake in a stated zone is summer time, so only a longer lead is certain.
 SURE_LEAD = HOUR
-# A bare day counts as its noon. A clock must lie outside that day, and with no clock, or a zone
-# unknown, the lead must be nearly a day.
+# A day with no time counts as its noon, and must lead or trail a clock time by half a day. Between
+# two such days, or with a zone unknown, the lead must be nearly a day.
 HALF_A_DAY, NEARLY_A_DAY = 12 * HOUR, 20 * HOUR
 
 _UNITS = {"second": 1 / 60, "minute": 1, "hour": HOUR}
@@ -33,11 +33,11 @@ class Timing(NamedTuple):
 
     start: float  # on its own clock
     end: float
-    is_firm: bool  # a day or a time, and no estimate
+    is_firm: bool  # it has a day or a time, not just an estimate
     offset: int | None
-    is_stated: bool  # the offset
-    fetched: float  # first, in UTC
-    changed: float  # by its sitemap, in UTC
+    is_stated: bool  # the page states the offset, so it is not inferred
+    fetched: float  # its first fetch, in UTC
+    changed: float  # its last change by its sitemap, in UTC
 
     @property
     def has_clock(self) -> bool:
@@ -48,7 +48,7 @@ class Timing(NamedTuple):
         return self.start == -inf
 
     def out_by(self, usual_offset: int) -> float:
-        """In UTC. An estimate must lead by more than a change of zone."""
+        """The latest that it can have appeared, in UTC. An estimate gets a day's leeway."""
         offset = usual_offset if self.offset is None else self.offset
         own = self.end - offset if self.is_firm else self.end + DAY
         return min(own, self.fetched, self.changed)
@@ -82,7 +82,7 @@ def timing_of(article: Row) -> Timing:
     start = _minutes(article["published_date"])
     changed = _minutes(sitemap["at"]) if sitemap and sitemap["at"] else inf
     if changed < start - (EASTERNMOST if offset is None else offset):
-        changed = inf  # before the page's own day, so one of them is wrong
+        changed = inf  # that is before the page's own day, so one of the two is wrong
     return Timing(start, start + DAY, True, offset, False, fetched, changed)
 
 
@@ -92,7 +92,7 @@ def lead(first: Timing, other: Timing) -> Finding | None:
         return None
     if first.is_firm and other.is_firm:
         gap = _surely_not_before(other) - _surely_out_by(first)
-        # A date far from all others is as often misread as early.
+        # A very long lead is as often a misread date as a true one.
         if 0 <= gap <= SAME_WAVE.days * DAY:
             return Finding("certain", _why_surely_first(first, other, gap))
     if other.is_firm and first.fetched <= _surely_not_before(other):
@@ -153,7 +153,7 @@ def _likely_lead(first: Timing, other: Timing) -> str | None:
 
 
 def _gap(first: Timing, other: Timing) -> float:
-    """Between their middles, each on its own clock."""
+    """The minutes between the middles of their ranges, each on its own clock."""
     return (other.start + other.end - first.start - first.end) / 2
 
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from udfs.batches import Row, naming
-from udfs.date.credits import Credit, Outlets
+from udfs.date.credits import Credit, StorySites
 from udfs.date.model import Clue, Kind
 from udfs.date.order import Finding, Timing, lead, timing_of, why_tied
 from udfs.date.waves import EARLIEST_COPIES, first_credible_wave
 from udfs.outlets import agency_sites
 from udfs.overlap.likeness import likeness
 
-# The values of `origin_reason`. A story takes the last that holds against any of its copies.
+# The values of `origin_reason`, strongest first. A story gets the weakest of its comparisons.
 REASONS = (
     *("only_copy", "one_site", "credited", "fetched_first", "earlier_day", "earlier_time"),
     *("any_zone", "sitemap_first", "inferred_zone", "earliest_dated", "earliest_credible"),
@@ -20,9 +20,10 @@ REASONS = (
     *("undated", "uncrawled_source"),
 )
 CERTAINTIES = ("certain", "likely", "tied", "unknown")
-# With so many dated copies to each undated one, the first is likely among the dated.
+# With this many dated copies for each undated one, the first copy is likely a dated one.
 DATED_PER_UNDATED = 3
-# One site may credit a copy of the source, so it takes this many to outrank a third party.
+# One site may be crediting a mere copy, so it takes this many to outrank a site that credits
+# nobody.
 MIN_CREDITING_SITES = 2
 
 
@@ -30,7 +31,7 @@ class Copy(NamedTuple):
     article: Row
     timing: Timing
     credit: Credit
-    is_doubted: bool  # its date
+    is_doubted: bool  # its date is too early to be believed
 
     @property
     def site(self) -> str:
@@ -62,12 +63,12 @@ def find_origin(articles: Sequence[Row]) -> tuple[Origin, Row]:
     first = (named or believed or candidates or copies)[0]
     dates = (first, *(copy for copy in copies if not copy.is_doubted))
     dated = next((copy for copy in dates if copy.article["published_date"]), first)
-    return _judged(first, copies, credited), dated.article
+    return _origin_with_certainty(first, copies, credited), dated.article
 
 
 def _alone(article: Row) -> Origin:
     """Most stories have one copy, whose time need not be worked out."""
-    if source := Outlets([article]).credit_of(article).outsider:
+    if source := StorySites([article]).credit_of(article).uncrawled_source:
         return Origin(article, "unknown", "uncrawled_source", credited_source=source)
     if article["published_date"] is None:
         return Origin(article, "unknown", "undated")
@@ -75,21 +76,23 @@ def _alone(article: Row) -> Origin:
 
 
 def _in_order(articles: Sequence[Row]) -> list[Copy]:
-    """By when each is known to have been out. Of those alike, one that credits nobody is first."""
-    outlets, doubted, copies = Outlets(articles), _doubted(articles), []
+    """Sorted by when each is known to have been out. In a tie, one that credits nobody is first."""
+    story_sites, doubted, copies = StorySites(articles), _doubted(articles), []
     for article in articles:
         with naming(article["url"]):
             is_doubted = article["url"] in doubted
-            copies.append(Copy(article, timing_of(article), outlets.credit_of(article), is_doubted))
+            copies.append(
+                Copy(article, timing_of(article), story_sites.credit_of(article), is_doubted)
+            )
     offsets = sorted(copy.timing.offset for copy in copies if copy.timing.offset is not None)
     usual = offsets[len(offsets) // 2] if offsets else 0
 
-    def place(copy: Copy) -> tuple[float, bool, float, float, str]:
-        timing, has_credit = copy.timing, copy.credit.outsider is not None
+    def sort_key(copy: Copy) -> tuple[float, bool, float, float, str]:
+        timing, has_credit = copy.timing, copy.credit.uncrawled_source is not None
         article_id = copy.article["article_id"]
         return timing.out_by(usual), has_credit, -timing.start, timing.fetched, article_id
 
-    return sorted(copies, key=place)
+    return sorted(copies, key=sort_key)
 
 
 def _doubted(articles: Sequence[Row]) -> set[str]:
@@ -105,9 +108,11 @@ def _doubted(articles: Sequence[Row]) -> set[str]:
     return {claim.url for claim in claims if claim.day and start and claim.day < start}
 
 
-def _judged(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Origin:
+def _origin_with_certainty(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Origin:
     is_credited = first.site in credited
-    source = first.credit.outsider or (None if is_credited else _outsider(first, copies))
+    source = first.credit.uncrawled_source or (
+        None if is_credited else _uncrawled_source(first, copies)
+    )
     if source:
         return Origin(first.article, "unknown", "uncrawled_source", credited_source=source)
     if not is_credited and not any(copy.article["published_date"] for copy in copies):
@@ -118,8 +123,8 @@ def _judged(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Orig
 
     undated = sum(copy.timing.is_undated and not copy.credit.sites for copy in copies)
     are_few_undated = len(copies) - undated >= DATED_PER_UNDATED * undated
-    findings = [_against(first, rival, credited, are_few_undated) for rival in rivals]
-    if not is_credited and any(copy.credit.outsider for copy in rivals):
+    findings = [_compare(first, rival, credited, are_few_undated) for rival in rivals]
+    if not is_credited and any(copy.credit.uncrawled_source for copy in rivals):
         findings = [_at_most_likely(finding) for finding in findings]
     certainty, reason = max(
         findings, key=lambda each: (CERTAINTIES.index(each.certainty), REASONS.index(each.reason))
@@ -130,13 +135,15 @@ def _judged(first: Copy, copies: Sequence[Copy], credited: Counter[str]) -> Orig
     return Origin(first.article, certainty, reason, tied)
 
 
-def _outsider(first: Copy, copies: Sequence[Copy]) -> str | None:
-    """Whom later copies credit, when the first credits nobody and cannot be that source itself."""
-    names = Counter(copy.credit.outsider for copy in copies if copy.credit.outsider)
-    crediting = sorted(copies, key=lambda copy: -names[copy.credit.outsider or ""])
+def _uncrawled_source(first: Copy, copies: Sequence[Copy]) -> str | None:
+    """The source that later copies credit, unless the first copy may itself be that source."""
+    names = Counter(copy.credit.uncrawled_source for copy in copies if copy.credit.uncrawled_source)
+    crediting = sorted(copies, key=lambda copy: -names[copy.credit.uncrawled_source or ""])
     # What a rewrite credits may be the source of its other half.
-    close = (each for each in crediting if each.credit.outsider and not _is_rewrite(first, each))
-    name = next((copy.credit.outsider for copy in close), None)
+    close = (
+        each for each in crediting if each.credit.uncrawled_source and not _is_rewrite(first, each)
+    )
+    name = next((copy.credit.uncrawled_source for copy in close), None)
     if name is None:
         return None
     may_be_it = first.article["site_name"] is None and not agency_sites(name) and "." not in name
@@ -148,12 +155,13 @@ def _is_rewrite(first: Copy, other: Copy) -> bool:
     return likeness(*texts).copy_kind == "rewritten"
 
 
-def _against(first: Copy, rival: Copy, credited: Counter[str], are_few_undated: bool) -> Finding:
+def _compare(first: Copy, rival: Copy, credited: Counter[str], are_few_undated: bool) -> Finding:
     ahead, behind = lead(first.timing, rival.timing), lead(rival.timing, first.timing)
-    if first.credit.sites:  # all credit each other
+    if first.credit.sites:  # every copy credits another, in a circle
         return Finding("tied", "conflict")
     if rival.credit.sites:
-        # Two kinds of evidence that agree. A paper's own site often lags those that credit it.
+        # It is certain only if the times agree. If they don't, the credit still holds, since a
+        # paper's own site often lags behind those that credit it.
         is_sure = ahead and (first.site in rival.credit.sites or ahead.certainty == "certain")
         return Finding("certain" if is_sure else "likely", "credited")
     if rival.is_doubted:

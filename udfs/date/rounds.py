@@ -1,15 +1,15 @@
 """Passing bounds along links between undated articles, one hop in each round.
 
-A round reads only the verdicts of the one before, so it gives the same result in one process as
-spread over many.
+A round reads only the previous round's results, so it gives the same answer in one process as
+across a cluster.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from udfs.batches import naming
-from udfs.date.model import Case, Clue, Kind, Step, Verdict
-from udfs.date.verdict import NEIGHBOURS, judge
+from udfs.date.inference import NEIGHBOURS, infer_date
+from udfs.date.model import Case, Clue, InferredDate, Kind, Step
 
 # Beyond this a bound is too loose, and too likely to have crossed a wrong link, to be of use.
 MAX_ROUNDS = 8
@@ -17,53 +17,59 @@ MAX_ROUNDS = 8
 _BODY_LINK = {Kind.OLDER_POST.value: Kind.LINKS_TO, Kind.NEWER_POST.value: Kind.LINKED_FROM}
 
 
-def next_verdict(case: Case, known: Mapping[str, Verdict]) -> Verdict:
+def infer_next(case: Case, known: Mapping[str, InferredDate]) -> InferredDate:
     with naming(case.url):
-        return judge(case, list(_clues(case, known)))
+        return infer_date(case, list(_clues(case, known)))
 
 
-def settle(cases: Iterable[Case]) -> dict[str, Verdict]:
+def run_rounds(cases: Iterable[Case]) -> dict[str, InferredDate]:
     """Every round, for cases that fit in memory."""
     by_key = {case.key: case for case in cases}
-    listeners = defaultdict(set)
+    dependents = defaultdict(set)
     for case in by_key.values():
         for clue in case.clues:
-            listeners[clue.key].add(case.key)
-    verdicts: dict[str, Verdict] = {}
+            dependents[clue.key].add(case.key)
+    results: dict[str, InferredDate] = {}
     pending = set(by_key)
     for _ in range(MAX_ROUNDS):
-        fresh = {key: next_verdict(by_key[key], verdicts) for key in pending}
-        changed = [key for key, verdict in fresh.items() if verdict != verdicts.get(key)]
-        verdicts |= fresh
-        pending = {listener for key in changed for listener in listeners[key]}
-    return verdicts
+        fresh = {key: infer_next(by_key[key], results) for key in pending}
+        changed = [key for key, inferred in fresh.items() if inferred != results.get(key)]
+        results |= fresh
+        pending = {dependent for key in changed for dependent in dependents[key]}
+    return results
 
 
-def _clues(case: Case, known: Mapping[str, Verdict]) -> Iterator[Clue]:
+def _clues(case: Case, known: Mapping[str, InferredDate]) -> Iterator[Clue]:
     for clue in case.clues:
         if clue.key is None:
             yield clue
-        elif (other := known.get(clue.key)) and (heard := _heard_from(clue, other)):
-            is_a_loop = any(step.url == case.url for step in heard.chain)
+        elif (other := known.get(clue.key)) and (passed := _passed_along(clue, other)):
+            is_a_loop = any(step.url == case.url for step in passed.chain)
             if not is_a_loop:
-                yield heard
+                yield passed
 
 
-def _heard_from(link: Clue, other: Verdict) -> Clue | None:
-    """Older articles pass on only lower bounds, and newer only upper: nothing echoes back."""
+def _passed_along(link: Clue, other: InferredDate) -> Clue | None:
+    """The clue that a link gives, now that the article at its other end has a result.
+
+    Older articles pass on only lower bounds, and newer ones only upper bounds, so that no bound
+    returns to the article that it came from.
+    """
     if link.kind == Kind.COPY:
         is_own = other.is_firm and other.method != "copies"
         if not is_own:
             return None
-        source = other.floor or other.ceiling
+        source = other.lower_bound or other.upper_bound
         return _through(link._replace(day=other.day), source.chain if source else ())
-    bound = other.floor if link.kind in (Kind.OLDER_POST, Kind.LINKS_TO) else other.ceiling
+    bound = (
+        other.lower_bound if link.kind in (Kind.OLDER_POST, Kind.LINKS_TO) else other.upper_bound
+    )
     if bound is None:
         return None
-    # A chain is as weak as its weakest link.
+    # A chain has the kind of its weakest link.
     kind = link.kind if bound.kind in NEIGHBOURS else _BODY_LINK.get(link.kind, link.kind)
-    heard = _through(link._replace(day=bound.day, key=None), bound.chain)
-    return heard._replace(kind=kind, hops=bound.hops + 1)
+    passed = _through(link._replace(day=bound.day, key=None), bound.chain)
+    return passed._replace(kind=kind, hops=bound.hops + 1)
 
 
 def _through(link: Clue, onward: tuple[Step, ...]) -> Clue:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from udfs.batches import Row, naming
 from udfs.date.clocks import with_clock
-from udfs.date.credits import Outlets, source_outlet
+from udfs.date.credits import StorySites, source_outlet
 from udfs.date.moves import without_old_addresses
 from udfs.date.order import lag_hours, timing_of
 from udfs.date.origins import Origin, find_origin
@@ -20,11 +20,11 @@ _OF_THE_ORIGIN = (
     *("published_at", "published_offset", "published_local", "inferred_offset"),
 )
 _OF_THE_DATE = ("published_date", "published_method", "published_precision", "published_year")
-_TEXTS_REMEMBERED = 64
+_CACHED_TEXTS = 64
 
 
-def placed(articles: Iterable[Row]) -> Iterator[Row]:
-    """Takes one story's articles in order of their days.
+def story_rows(articles: Iterable[Row]) -> Iterator[Row]:
+    """The finished rows of one story's articles, which must be in order of their days.
 
     The origin comes out last, with the row of `stories` as its `story`. The first copy on each
     other site has an `origin_outlet`, if the origin is certain, likely, or credited.
@@ -39,31 +39,31 @@ def placed(articles: Iterable[Row]) -> Iterator[Row]:
         if origin.certainty == "certain":
             origin = origin._replace(certainty="likely")
     first, story = origin.article, _story(origin, dated)
-    copies, sites, outlets = 1, {first["site"]}, Outlets(earliest)
+    copies, sites, story_sites = 1, {first["site"]}, StorySites(earliest)
     if more or len(earliest) > 1:
         others = (article for article in earliest if article is not first)
-        compare = lru_cache(_TEXTS_REMEMBERED)(partial(likeness, first["text"] or ""))
+        compare = lru_cache(_CACHED_TEXTS)(partial(likeness, first["text"] or ""))
         for article in chain(sorted(others, key=_out_by), rest):
             with naming(article["url"]):
                 reprint = {} if article["site"] in sites else _reprint(origin, dated, article)
                 kind = compare(article["text"] or "")._asdict()
-            yield article | kind | _standing(origin, outlets, article) | reprint
+            yield article | kind | _origin_columns(origin, story_sites, article) | reprint
             copies += 1
             sites.add(article["site"])
     story |= {"copies": copies, "sites": len(sites)}
     yield (
         first
-        | _standing(origin, outlets, first)
+        | _origin_columns(origin, story_sites, first)
         | _reprint(origin, dated, first)
         | {"story": story}
     )
 
 
-def _standing(origin: Origin, outlets: Outlets, article: Row) -> Row:
+def _origin_columns(origin: Origin, story_sites: StorySites, article: Row) -> Row:
     return {
         "is_origin": article is origin.article,
         "origin_certainty": origin.certainty,
-        "credited_outlet": outlets.credited_outlet(article),
+        "credited_outlet": story_sites.credited_outlet(article),
     }
 
 

@@ -1,6 +1,7 @@
 """Finding the days that most clues allow, when some of the clues are wrong.
 
-Days are ordinals here. Each clue votes, with a weight, for every day in a range.
+Days are ordinals here. Each clue votes, with a weight, for every day in a range, and a sweep over
+the ends of the ranges finds the best. This is a weighted form of Marzullo's algorithm (1984).
 """
 
 from calendar import monthrange
@@ -23,13 +24,13 @@ COPIES = 250
 NEIGHBOUR = 300
 LISTING = 400
 FEED = 500
-OWN_DAY = 550  # yields to two lists that agree, and never to one
-OWN_EDIT = 350  # yields to one
+OWN_DAY = 550  # outvoted by two lists that agree, but never by one
+OWN_EDIT = 350  # outvoted by one list
 OWN_PERIOD = 2000
 # Each doubling of the pages that print the same date adds this much.
 AGREEMENT = 200
 MAX_AGREEING_PAGES = 64
-# A bound is as sure as all the links that it came through.
+# A bound's weight is multiplied by this for each further link that it came through.
 KEPT_PER_HOP = 0.9
 # Days that score within this of the best stay inside the bounds. Less than any one clue.
 CLOSE_CALL = 40
@@ -60,7 +61,7 @@ class Vote(NamedTuple):
 class Outcome(NamedTuple):
     low: int  # the best run of days
     high: int
-    earliest: int  # around all the runs that come close
+    earliest: int  # these two enclose every run whose score is close to the best
     latest: int
 
 
@@ -97,7 +98,7 @@ def votes_of(case: Case, clues: Sequence[Clue]) -> Iterator[Vote]:
 
 
 def _is_anniversary(day: date, of: date) -> bool:
-    """What a sidebar that prints no year makes of an old post."""
+    """A sidebar that prints no year makes an old post look like one of this year."""
     return day.year > of.year and (day.month, day.day) == (of.month, of.day)
 
 

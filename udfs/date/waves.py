@@ -1,4 +1,4 @@
-"""Which dates of a story's copies to believe."""
+"""Which dates of a story's copies to believe. A "wave" is a run of copies with close dates."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
@@ -9,15 +9,16 @@ from udfs.date.model import Clue
 EARLIEST_COPIES = 16
 # Copies mostly appear within days. Dates further apart than this do not support each other.
 SAME_WAVE = timedelta(days=60)
-# A gap this long is more often a broken clock than a reprint, even with one copy to say so.
+# A gap this long is more often a broken clock than a reprint, even with only one later copy.
 ABSURD_GAP = timedelta(days=10 * 365)
 
 
 def first_credible_wave(copies: Iterable[Clue]) -> list[Clue]:
-    """The earliest dated copies that can be believed and lie close together, in order.
+    """The copies of the earliest wave that can be believed, in order.
 
-    A wave on one site alone is passed over when a later one is on more sites than all up to
-    it, or is absurdly far off. But a copy that was fetched well before the next wave is proof.
+    A wave is skipped if the next is absurdly far off, or if it is on one site and a later wave has
+    more sites than all the waves between. It is never skipped if one of its copies was fetched well
+    before the next wave.
     """
     waves: list[list[Clue]] = []
     starts: list[date] = []

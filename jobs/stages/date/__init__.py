@@ -15,7 +15,7 @@ from jobs.engine.stage import Stage
 from jobs.engine.work import Changes, Work
 from jobs.engine.writing import Output
 from jobs.stages.date import clues, feeds, history, own, reach, redirects, rounds, stories, zones
-from jobs.stages.date.cases import unjudged_cases
+from jobs.stages.date.cases import cases_with_clues
 from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, FEED_ENTRIES, REPRINTS, STORIES
 from schemas.dating import CASE, DATINGS, HOSTS, MOVES
@@ -29,7 +29,7 @@ from udfs.extract.rules import changed_hosts
 
 ARTICLES_PER_TASK = 50_000
 _OWN = [column.name for column in DATINGS.columns if column not in CASE]
-_UNJUDGED = [name for name in DATINGS.names if name != "verdict"]
+_WITH_CLUES = [name for name in DATINGS.names if name != "inferred"]
 _REPRINT = ("origin_outlet", "outlet", "origin_month")
 _PLACED = scratch_table(ARTICLES.arrow), scratch_table(STORIES.arrow)
 
@@ -41,8 +41,8 @@ def date(work: Work) -> None:
     dated = date_alone(work, reach.articles_to_redate(work, fetched, entries, moved))
     hosts = learn_hosts(work, dated.keys("site"))
     gathered = gather_cases(work, reach.cases_to_gather(work, dated, hosts, moved))
-    judged = judge_cases(work, *reach.cases_to_judge(work, gathered))
-    changed = reach.stories_to_place(work, fetched | judged.keys("url_key"), dated, hosts)
+    inferred = infer_dates(work, *reach.cases_to_infer(work, gathered))
+    changed = reach.stories_to_place(work, fetched | inferred.keys("url_key"), dated, hosts)
     if changed:
         count_reprints(work, place_in_stories(work, changed))
 
@@ -110,7 +110,7 @@ def gather_cases(work: Work, articles: Keys) -> Keys:
     ends = reach.with_articles(work, near.values("source_key") | near.values("target_key"))
     linked = dated.having("url_key", ends).saved(*_OWN)
     hosts = unsettled.keys("host") | linked.keys("host")
-    rows = unjudged_cases(
+    rows = cases_with_clues(
         unsettled.frame(),
         work.table(HOSTS).having("host", hosts).broadcast(),
         redirected(work, near, clues.LINK_COLUMNS),
@@ -118,16 +118,16 @@ def gather_cases(work: Work, articles: Keys) -> Keys:
         linked.frame(),
         dated.having("story_id", unsettled.values("story_id")).frame(*_OWN),
     )
-    return work.replace(DATINGS, rows, "url_key", keys, on=_UNJUDGED).new.keys("url_key")
+    return work.replace(DATINGS, rows, "url_key", keys, on=_WITH_CLUES).new.keys("url_key")
 
 
-def judge_cases(work: Work, affected: Keys, evidence: Keys) -> Changes:
-    cases = work.table(DATINGS).having("url_key", evidence).where(day=None).saved(*_UNJUDGED)
+def infer_dates(work: Work, affected: Keys, evidence: Keys) -> Changes:
+    cases = work.table(DATINGS).having("url_key", evidence).where(day=None).saved(*_WITH_CLUES)
     work.counts["judged"] = cases.count
-    verdicts = rounds.verdicts(cases.frame(), cases.count, work.checkpoint)
-    judged = cases.having("url_key", affected)
-    rows = judged.frame().join(verdicts, "url_key", "inner")
-    return work.replace(DATINGS, rows, "url_key", judged.values("url_key"))
+    results = rounds.inferred_dates(cases.frame(), cases.count, work.checkpoint)
+    inferred = cases.having("url_key", affected)
+    rows = inferred.frame().join(results, "url_key", "inner")
+    return work.replace(DATINGS, rows, "url_key", inferred.values("url_key"))
 
 
 def place_in_stories(work: Work, changed: Keys) -> Changes:

@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 from jobs.stages.date import clues
 
 
-def unjudged_cases(
+def cases_with_clues(
     unsettled: DataFrame,
     hosts: DataFrame,
     telling_links: DataFrame,
@@ -14,7 +14,7 @@ def unjudged_cases(
     linked: DataFrame,
     copies: DataFrame,
 ) -> DataFrame:
-    """The `unsettled` rows of `datings` with their cases, which have no verdict yet.
+    """The `unsettled` rows of `datings` with their cases, but with no inferred date yet.
 
     `linked` are the articles at both ends of the telling links, and `copies` those in the stories
     of the unsettled ones.
@@ -24,4 +24,4 @@ def unjudged_cases(
     found = found.union(clues.sightings(unsettled, inward_links))
     zoned = unsettled.join(hosts.select("host", F.col("zone").alias("site_zone")), "host", "left")
     cases = clues.cases(zoned, found, clues.earliest_copies(copies))
-    return cases.withColumns({"waits_on": F.array_compact("clues.key"), "verdict": F.lit(None)})
+    return cases.withColumns({"waits_on": F.array_compact("clues.key"), "inferred": F.lit(None)})

@@ -56,10 +56,10 @@ def cases_to_gather(work: Work, dated: Changes, hosts: Changes, moved: Changes) 
     )
 
 
-def cases_to_judge(work: Work, changed: Keys) -> tuple[Keys, Keys]:
-    """The cases whose verdict may change, and all that those verdicts rest on.
+def cases_to_infer(work: Work, changed: Keys) -> tuple[Keys, Keys]:
+    """The cases whose inferred date may change, and all the cases that those depend on.
 
-    A verdict rests on the cases within as many links as there are later rounds.
+    Each round after the first carries a bound one link further, which limits how far to look.
     """
     cases = work.table(DATINGS)
     affected = _spread(changed, lambda keys: cases.having("waits_on", keys).keys("url_key"))

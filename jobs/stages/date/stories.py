@@ -25,27 +25,27 @@ def dates(datings: DataFrame, hosts: DataFrame) -> DataFrame:
 
 
 def _date_columns() -> list[Column]:
-    verdict, day = F.col("verdict"), F.col("day")
+    inferred, day = F.col("inferred"), F.col("day")
     stated = F.struct(
         *(F.col("published_method").alias("kind"), "url", day.alias("date")),
         F.lit("day").alias("precision"),
     )
-    method = F.coalesce(verdict["method"], "published_method")
+    method = F.coalesce(inferred["method"], "published_method")
     is_own = method == F.col("published_method")
-    published = F.coalesce(day, verdict["day"])
+    published = F.coalesce(day, inferred["day"])
     columns = {
         "published_date": published,
         "published_at": F.when(is_own, F.col("published_at")),
         "published_offset": F.when(is_own, F.col("published_offset")),
         "published_local": F.when(is_own, F.col("published_local")),
-        "published_precision": F.when(day.isNull(), verdict["precision"]).otherwise(
+        "published_precision": F.when(day.isNull(), inferred["precision"]).otherwise(
             F.col("published_precision")
         ),
-        "published_earliest": F.coalesce(day, verdict["earliest"]),
-        "published_latest": F.coalesce(day, verdict["latest"]),
+        "published_earliest": F.coalesce(day, inferred["earliest"]),
+        "published_latest": F.coalesce(day, inferred["latest"]),
         "published_method": method,
-        "date_evidence": F.coalesce(verdict["evidence"], F.array(stated)),
-        "date_chains": F.coalesce(verdict["chains"], F.array(F.array())),
+        "date_evidence": F.coalesce(inferred["evidence"], F.array(stated)),
+        "date_chains": F.coalesce(inferred["chains"], F.array(F.array())),
         "published_year": F.coalesce(F.year(published), F.lit(0)),
     }
     return [value.alias(name) for name, value in columns.items()]

@@ -9,16 +9,16 @@ from pyspark.sql import functions as F
 from schemas.dating import HOSTS
 from udfs.date.batches import hosts_of_sites
 from udfs.date.clocks import EASTERNMOST, WESTERNMOST
-from udfs.date.zones import Reading
+from udfs.date.zones import ClockCount
 
 # Fetches are compared with clocks in steps of this, so that a site of any size makes few rows.
 _STEP_MINUTES = 5
 # A site's articles are counted by these, so that one of any size makes few rows.
-TALLIED = ("site", *Reading._fields[1:], "host", "site_name", "direction")
+TALLIED = ("site", *ClockCount._fields[1:], "host", "site_name", "direction")
 
 
 def with_clock_readings(articles: DataFrame) -> DataFrame:
-    """Adds `feed_offset`, and what `udfs.date.zones.Reading` takes from an article."""
+    """Adds `feed_offset`, and what `udfs.date.zones.ClockCount` takes from an article."""
     feed, fetch = F.col("feed"), F.col("first_fetched_at")
     # `F.nullif` fails on Spark 3.5.0.
     unless_utc = F.when(feed["offset"] != 0, feed["offset"])

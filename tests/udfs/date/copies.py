@@ -1,8 +1,8 @@
-"""Rows as the date stage hands them to `placed`."""
+"""Rows as the date stage hands them to `story_rows`."""
 
 from datetime import UTC, date, datetime, timedelta
 
-from udfs.date.stories import placed
+from udfs.date.stories import story_rows
 from udfs.urls import url_key
 
 
@@ -42,7 +42,7 @@ def copy(site, /, published=None, fetched="2024-06-01 12:00", **more):
 
 
 def rows_of_story(*copies):
-    return list(placed(sorted(copies, key=lambda row: row["published_latest"] or date.max)))
+    return list(story_rows(sorted(copies, key=lambda row: row["published_latest"] or date.max)))
 
 
 def story_of(*copies):

@@ -33,7 +33,7 @@ def test_the_times_of_rss(written, expected):
     assert read(rss(written)) == [f"https://a.example/1 feed {expected}"]
 
 
-def test_placeholders_and_the_time_of_the_build_are_no_dates():
+def test_placeholders_and_the_time_of_the_build_are_not_dates():
     assert read(rss("Thu, 01 Jan 1970 00:00:00 GMT", "9999-12-31T23:59:59Z", "soon", "")) == []
     assert read(rss(*["2021-03-01T07:00:00Z"] * 5)) == []
 
@@ -61,7 +61,7 @@ def test_a_comment_or_an_update_does_not_date_its_page(place):
 
 
 @pytest.mark.parametrize("mark", ["#ref=rss", "#xtor=RSS-3208", "#atom-everything", "#rss2"])
-def test_a_fragment_that_counts_readers_changes_nothing(mark):
+def test_a_tracking_fragment_changes_nothing(mark):
     assert read(rss("2021-03-01", link=f"https://a.example/1{mark}")) == read(rss("2021-03-01"))
 
 

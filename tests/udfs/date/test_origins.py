@@ -113,7 +113,7 @@ def test_a_page_that_credits_another_site_of_its_story_is_not_the_origin(source,
     assert found(copy("a", DAY, **credit), copy("z", "2021-03-02", **source)) == "z likely credited"
 
 
-def test_a_credit_that_the_clocks_bear_out_is_certain():
+def test_a_credit_that_the_clocks_confirm_is_certain():
     reprint = copy("a", f"{DAY} 10:00", credited_source="z.example", **BEIJING)
     assert found(copy("z", f"{DAY} 09:40", **BEIJING), reprint) == "z certain credited"
 
@@ -157,7 +157,7 @@ def test_a_story_says_when_its_source_is_none_of_its_copies(first, second, sourc
     ("author", "expected"),
     [("Coastland News", "a unknown uncrawled_source"), ("Mara Quill", "a certain earlier_day")],
 )
-def test_an_outlet_that_signs_a_story_on_two_sites_is_its_source(author, expected):
+def test_an_outlet_in_the_byline_on_two_sites_is_its_source(author, expected):
     first = copy("a", DAY, authors=[author], site_name="Herald")
     assert found(first, copy("b", "2021-03-05", authors=[author], site_name="Star")) == expected
     assert found(first, copy("b", "2021-03-05")) == "a certain earlier_day"

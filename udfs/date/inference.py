@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from udfs.date.model import Case, Clue, Kind, Step, Verdict
+from udfs.date.model import Case, Clue, InferredDate, Kind, Step
 from udfs.date.votes import BEGINNING, END, Outcome, Vote, tally, votes_of
 
 MAX_EVIDENCE = 8
@@ -11,62 +11,67 @@ MAX_EVIDENCE = 8
 NEIGHBOUR_GAP = 7
 LINK_GAP = 45
 # How far an estimate may lie from its bounds, in days, for each precision.
-DOUBTS = {"day": 1, "month": 62, "year": 366}
+MAX_ERROR_DAYS = {"day": 1, "month": 62, "year": 366}
 
 NEIGHBOURS = (Kind.OLDER_POST, Kind.NEWER_POST)
 _OWN = (Kind.PAGE, Kind.URL)
 _LISTS = (Kind.LISTED, Kind.FEED)
 
 
-def judge(case: Case, clues: Sequence[Clue]) -> Verdict:
+def infer_date(case: Case, clues: Sequence[Clue]) -> InferredDate:
     """`clues` are the case's own, and those that its undated neighbours pass on."""
     votes = sorted(votes_of(case, clues), key=_by_strength)
     seen = _first_sighting(case, clues)
     last_day = _last_day(case, seen, votes)
     outcome = tally(votes, last_day)
-    upheld = [vote for vote in votes if vote.low <= outcome.low and outcome.high <= vote.high]
-    floor = max((vote for vote in upheld if vote.high == END), key=_low, default=None)
-    ceiling = min((vote for vote in upheld if _is_link_ceiling(vote)), key=_high, default=None)
+    agreeing = [vote for vote in votes if vote.low <= outcome.low and outcome.high <= vote.high]
+    lower_bound = max((vote for vote in agreeing if vote.high == END), key=_low, default=None)
+    upper_bound = min(
+        (vote for vote in agreeing if _is_upper_bound_by_link(vote)), key=_high, default=None
+    )
 
-    day, method, grounds = _estimate(case, outcome, upheld, floor, ceiling)
+    day, method, basis = _estimate(case, outcome, agreeing, lower_bound, upper_bound)
     if day is None and len(kept := _without_own_links(clues)) < len(clues):
-        return judge(case, kept)
+        return infer_date(case, kept)
     if method in _OWN and case.own_precision not in ("month", "year"):
         outcome = outcome._replace(earliest=outcome.low, latest=outcome.high)
     earliest = None if outcome.earliest == BEGINNING else date.fromordinal(outcome.earliest)
     latest = None if outcome.latest == END else date.fromordinal(outcome.latest)
-    evidence = [vote.clue for vote in (*grounds, floor, ceiling, *upheld) if vote]
+    evidence = [vote.clue for vote in (*basis, lower_bound, upper_bound, *agreeing) if vote]
     if seen and outcome.latest == last_day:
-        evidence.insert(len(grounds), seen)
-    verdict = Verdict(
+        evidence.insert(len(basis), seen)
+    inferred = InferredDate(
         day=None if day is None else date.fromordinal(day),
         earliest=earliest,
         latest=latest,
         precision=case.own_precision if method in _OWN else _precision(day, outcome),
         method=method,
-        evidence=_pieces(evidence),
+        evidence=_evidence(evidence),
     )
     # A page that may have been edited for years got its links at any time, so it bounds nothing.
-    if not _was_written_once(verdict, clues):
-        return verdict
-    # A bound that the vote left in doubt goes no further.
-    sure_floor = floor if floor and floor.low == outcome.earliest else None
-    sure_ceiling = ceiling if ceiling and ceiling.high == outcome.latest else None
-    anchor = next((vote for vote in upheld if vote.low > BEGINNING and vote.high < END), None)
-    return verdict._replace(
-        floor=_passed_on(verdict, earliest, sure_floor, anchor, Kind.OLDER_POST),
-        ceiling=_passed_on(verdict, latest, sure_ceiling, anchor, Kind.NEWER_POST),
+    if not _was_written_once(inferred, clues):
+        return inferred
+    # A bound is passed on only if the vote left no doubt about it.
+    sure_lower = lower_bound if lower_bound and lower_bound.low == outcome.earliest else None
+    sure_upper = upper_bound if upper_bound and upper_bound.high == outcome.latest else None
+    anchor = next((vote for vote in agreeing if vote.low > BEGINNING and vote.high < END), None)
+    return inferred._replace(
+        lower_bound=_bound_to_pass_on(inferred, earliest, sure_lower, anchor, Kind.OLDER_POST),
+        upper_bound=_bound_to_pass_on(inferred, latest, sure_upper, anchor, Kind.NEWER_POST),
     )
 
 
-def _was_written_once(verdict: Verdict, clues: Sequence[Clue]) -> bool:
-    """A post was, and so was a page whose date has a bound on both sides."""
+def _was_written_once(inferred: InferredDate, clues: Sequence[Clue]) -> bool:
+    """Assume so for a post with neighbours, and for a page that has a day and a lower bound."""
     is_a_post = any(clue.kind in NEIGHBOURS for clue in clues)
-    return is_a_post or (verdict.day is not None and verdict.earliest is not None)
+    return is_a_post or (inferred.day is not None and inferred.earliest is not None)
 
 
-def _pieces(clues: Sequence[Clue]) -> tuple[Clue, ...]:
-    """Each under the kind of its own link, which a weaker one further along may have lowered."""
+def _evidence(clues: Sequence[Clue]) -> tuple[Clue, ...]:
+    """The distinct clues, each under the kind of its own link.
+
+    A clue's `kind` may have been lowered to that of a weaker link further along its chain.
+    """
     pieces: dict[Step, Clue] = {}
     for clue in clues:
         kind = next(step.kind for step in clue.steps if step.kind != Kind.REDIRECT)
@@ -77,8 +82,8 @@ def _pieces(clues: Sequence[Clue]) -> tuple[Clue, ...]:
 
 def _by_strength(vote: Vote) -> tuple[int, int, int, str, str, int, list[tuple[str, str]]]:
     clue = vote.clue
-    way = [step[:2] for step in clue.chain]
-    return -vote.weight, vote.low, vote.high, clue.kind, clue.url, clue.hops, way
+    steps = [step[:2] for step in clue.chain]
+    return -vote.weight, vote.low, vote.high, clue.kind, clue.url, clue.hops, steps
 
 
 def _low(vote: Vote) -> int:
@@ -89,14 +94,16 @@ def _high(vote: Vote) -> int:
     return vote.high
 
 
-def _is_link_ceiling(vote: Vote) -> bool:
+def _is_upper_bound_by_link(vote: Vote) -> bool:
     return vote.clue.kind in (Kind.LINKED_FROM, Kind.NEWER_POST)
 
 
 def _without_own_links(clues: Sequence[Clue]) -> list[Clue]:
-    """Most pages that nothing dates are kept up to date, and link to things newer than they are.
+    """The clues without the page's own links, for a page that nothing else dates.
 
-    If this one was written once, a link to it from before those things is what was added later.
+    Most such pages are kept up to date, and link to things newer than they are. Incoming links that
+    are older than those things are dropped too: if the page was written once, they were added
+    later.
     """
     newest = max((c.day for c in clues if c.kind == Kind.LINKS_TO and c.day), default=date.min)
     return [
@@ -126,48 +133,55 @@ def _last_day(case: Case, seen: Clue | None, votes: Sequence[Vote]) -> int:
 
 
 def _estimate(
-    case: Case, outcome: Outcome, upheld: Sequence[Vote], floor: Vote | None, ceiling: Vote | None
+    case: Case,
+    outcome: Outcome,
+    agreeing: Sequence[Vote],
+    lower_bound: Vote | None,
+    upper_bound: Vote | None,
 ) -> tuple[int | None, str, list[Vote]]:
     """The best day, the method, and the votes that it rests on."""
     low, high = outcome.low, outcome.high
-    for vote in upheld:
+    for vote in agreeing:
         if vote.guess is not None:
             kind = vote.clue.kind
             method = kind if kind in _OWN else "copies" if kind == Kind.COPY else "links"
             return min(max(vote.guess, low), high), method, [vote]
 
-    own = [vote for vote in upheld if vote.clue.kind in _OWN]
-    floor = floor if floor and floor.low == low else None
-    ceiling = ceiling if ceiling and ceiling.high == high else None
-    if own and not (floor or ceiling):
+    own = [vote for vote in agreeing if vote.clue.kind in _OWN]
+    lower_bound = lower_bound if lower_bound and lower_bound.low == low else None
+    upper_bound = upper_bound if upper_bound and upper_bound.high == high else None
+    if own and not (lower_bound or upper_bound):
         return low, own[0].clue.kind, own
     if case.own_method == "header" and case.own_day and case.own_day.toordinal() == high:
-        return high, "header", [vote for vote in upheld if vote.clue.kind == Kind.HEADER]
-    grounds = [vote for vote in (floor, ceiling) if vote]
-    changed = [vote for vote in upheld if vote.clue.kind == Kind.SITEMAP and vote.high == high]
-    if changed and not (floor and floor.clue.kind in NEIGHBOURS):
+        return high, "header", [vote for vote in agreeing if vote.clue.kind == Kind.HEADER]
+    basis = [vote for vote in (lower_bound, upper_bound) if vote]
+    changed = [vote for vote in agreeing if vote.clue.kind == Kind.SITEMAP and vote.high == high]
+    if changed and not (lower_bound and lower_bound.clue.kind in NEIGHBOURS):
         return high, "links", changed  # most articles are never changed
-    if grounds:
-        day = _between(low, high, floor, ceiling)
-        # A bound is no date. But the next post is near, and so are two bounds close together.
-        is_enclosed = bool(own or (floor and ceiling)) and _doubt(day, outcome) <= DOUBTS["year"]
-        if is_enclosed or any(vote.clue.kind in NEIGHBOURS for vote in grounds):
-            return day, "links", grounds
+    if basis:
+        day = _between(low, high, lower_bound, upper_bound)
+        # One bound alone gives no date, unless it is the previous or next post, which is near.
+        is_enclosed = (
+            bool(own or (lower_bound and upper_bound))
+            and _max_error(day, outcome) <= MAX_ERROR_DAYS["year"]
+        )
+        if is_enclosed or any(vote.clue.kind in NEIGHBOURS for vote in basis):
+            return day, "links", basis
     return None, "unknown", []
 
 
-def _between(low: int, high: int, floor: Vote | None, ceiling: Vote | None) -> int:
+def _between(low: int, high: int, lower_bound: Vote | None, upper_bound: Vote | None) -> int:
     """A day in proportion to the usual gap from each bound."""
-    after, before = _usual_gap(floor), _usual_gap(ceiling)
+    after, before = _usual_gap(lower_bound), _usual_gap(upper_bound)
     if after and before:
-        share = (high - low) * after // (after + before)
+        offset = (high - low) * after // (after + before)
         if (
-            floor
-            and ceiling
-            and (floor.clue.kind in NEIGHBOURS) == (ceiling.clue.kind in NEIGHBOURS)
+            lower_bound
+            and upper_bound
+            and (lower_bound.clue.kind in NEIGHBOURS) == (upper_bound.clue.kind in NEIGHBOURS)
         ):
-            return low + share
-        return low + min(share, after) if after <= before else max(low + share, high - before)
+            return low + offset
+        return low + min(offset, after) if after <= before else max(low + offset, high - before)
     half = (high - low) // 2
     return low + min(after, half) if after else high - min(before, half)
 
@@ -181,24 +195,29 @@ def _usual_gap(bound: Vote | None) -> int:
 def _precision(day: int | None, outcome: Outcome) -> str | None:
     if day is None:
         return None
-    doubt = _doubt(day, outcome)
-    return next((precision for precision, most in DOUBTS.items() if doubt <= most), "year")
+    error = _max_error(day, outcome)
+    return next((precision for precision, most in MAX_ERROR_DAYS.items() if error <= most), "year")
 
 
-def _doubt(day: int, outcome: Outcome) -> int:
+def _max_error(day: int, outcome: Outcome) -> int:
     return max(day - outcome.earliest, outcome.latest - day)
 
 
-def _passed_on(
-    verdict: Verdict, bound: date | None, source: Vote | None, anchor: Vote | None, neighbour: Kind
+def _bound_to_pass_on(
+    inferred: InferredDate,
+    bound: date | None,
+    source: Vote | None,
+    anchor: Vote | None,
+    neighbour: Kind,
 ) -> Clue | None:
-    """A bound for other articles, with the steps to the page that had the date if that is another.
+    """A bound for other articles, with the steps to the page that had the date.
 
-    One that rests on a month or on copies is not of the `neighbour` kind, and so counts for less.
+    Only a firm day is passed on as the `neighbour` kind. A bound that rests on a month or on copies
+    gets a kind with less weight.
     """
-    if verdict.is_firm and anchor:
-        way = () if anchor.clue.kind in _OWN else anchor.clue.steps
-        return Clue(neighbour, "", bound, hops=0, chain=way)
+    if inferred.is_firm and anchor:
+        steps = () if anchor.clue.kind in _OWN else anchor.clue.steps
+        return Clue(neighbour, "", bound, hops=0, chain=steps)
     if source:
         return source.clue._replace(chain=source.clue.steps)
     return Clue(Kind.COPY, "", bound, chain=anchor.clue.steps) if anchor and bound else None

@@ -1,4 +1,4 @@
-"""One page's reading together with its evidence, for `dateline inspect`."""
+"""One page's findings with their evidence, for `dateline inspect`."""
 
 import re
 from dataclasses import asdict, fields
@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from udfs.extract.layout import Layout
 from udfs.extract.model import Page
-from udfs.extract.read import Reading, read_with_evidence
+from udfs.extract.read import Findings, read_with_evidence
 from udfs.extract.rules import Rule, Rules, rule_for
 
 Report = dict[str, Any]
@@ -52,27 +52,27 @@ def inspect_page(
 ) -> Report:
     """The fields of `Page` and the evidence for them, as values that JSON can hold."""
     rule = rule_for(rules or {}, url)
-    reading = read_with_evidence(html, url, fetched_at, rule=rule)
-    page, verdict = reading.page, reading.verdict
+    findings = read_with_evidence(html, url, fetched_at, rule=rule)
+    page, verdict = findings.page, findings.verdict
     report = {field.name: getattr(page, field.name) for field in fields(page)} | {
         "url": url,
         "links": [link._asdict() for link in page.links],
-        "blocks": _blocks(reading.layout),
+        "blocks": _blocks(findings.layout),
         "filter": {
             "evidence": verdict.evidence,
-            "page_types": reading.layout.type_chances,
+            "page_types": findings.layout.type_chances,
             "punctuation": asdict(verdict.punctuation),
         },
-        "date_candidates": [asdict(candidate) for candidate in reading.dates.candidates],
+        "date_candidates": [asdict(candidate) for candidate in findings.dates.candidates],
     }
     if rules is not None:
-        report["rule"] = _effect(rule, reading, read_with_evidence(html, url, fetched_at).page)
+        report["rule"] = _effect(rule, findings, read_with_evidence(html, url, fetched_at).page)
     return _plain(report)
 
 
-def _effect(rule: Rule, reading: Reading, unruled: Page) -> Report:
+def _effect(rule: Rule, findings: Findings, unruled: Page) -> Report:
     """What each selector matched, and each field that the rule changed, as it would have been."""
-    page, matches = reading.page, reading.layout.selected.matches
+    page, matches = findings.page, findings.layout.selected.matches
     zone, local = rule.get("zone"), page.published_local
     is_zoned = zone and local and page.published_at is None
     return {

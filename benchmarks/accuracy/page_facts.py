@@ -20,7 +20,7 @@ from typing import Any
 from tools.fit_dates import labelled_pages
 from udfs.extract.facts.read import read_facts
 from udfs.extract.json_ld import read_things
-from udfs.extract.read import Reading, read_with_evidence
+from udfs.extract.read import Findings, read_with_evidence
 
 Row = dict[str, Any]
 
@@ -32,7 +32,7 @@ PRINTED_TIME = re.compile(
 BEFORE_HEADLINE, AFTER_HEADLINE = 1, 5
 
 
-def readings(folder: Path) -> Iterator[Reading]:
+def findings(folder: Path) -> Iterator[Findings]:
     for page, _ in labelled_pages(folder):
         yield read_with_evidence(
             page["html"], page["url"], page["fetched_at"], page["content_type"]
@@ -42,8 +42,8 @@ def readings(folder: Path) -> Iterator[Reading]:
 def score_authors(folder: Path) -> Row:
     """By the set's own scorer."""
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl", encoding="utf-8") as answers:
-        for reading in readings(folder):
-            row = {"url": reading.layout.url, "authors": reading.page.authors}
+        for found in findings(folder):
+            row = {"url": found.layout.url, "authors": found.page.authors}
             print(json.dumps(row), file=answers, flush=True)
         command = [sys.executable, folder.parent / "score_authors.py", folder, answers.name]
         return json.loads(subprocess.check_output(command))  # type: ignore[arg-type]
@@ -52,11 +52,11 @@ def score_authors(folder: Path) -> Row:
 def score_clocks(folder: Path) -> Row:
     """Of the pages that print a day and a time by the headline, the share that keep that time."""
     kept = []
-    for reading in readings(folder):
-        headline, local = reading.layout.headline, reading.page.published_local
+    for found in findings(folder):
+        headline, local = found.layout.headline, found.page.published_local
         if headline is None:
             continue
-        near = reading.layout.blocks[max(0, headline - BEFORE_HEADLINE) : headline + AFTER_HEADLINE]
+        near = found.layout.blocks[max(0, headline - BEFORE_HEADLINE) : headline + AFTER_HEADLINE]
         printed = [match for block in near for match in PRINTED_TIME.findall(block.text[:120])]
         if printed:
             minute = (local or datetime.min).timetuple()[:5]
@@ -70,10 +70,10 @@ def cpu_share(folder: Path) -> Row:
     whole = facts = 0.0
     for page in pages:
         start = time.process_time()
-        reading = read_with_evidence(page["html"], page["url"], None, page["content_type"])
+        found = read_with_evidence(page["html"], page["url"], None, page["content_type"])
         middle = time.process_time()
-        read_things(reading.layout.json_ld)
-        read_facts(reading.layout, reading.page.is_article)
+        read_things(found.layout.json_ld)
+        read_facts(found.layout, found.verdict.reason is None, found.links)
         whole, facts = whole + middle - start, facts + time.process_time() - middle
     return {"share_of_reading": round(facts / whole, 3)}
 

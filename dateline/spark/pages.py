@@ -60,7 +60,8 @@ def _read(markdown: bool, batch: pa.RecordBatch) -> list[Row]:
         if table == REJECTS:
             read |= {row["record_id"]: _failed(row) for row in rows}
         else:
-            read |= {row["capture_id"]: row for row in rows}
+            for row in rows:
+                read[row["capture_id"]] = row | {"links": list(zip(*row["links"], strict=True))}
     return [read[place] for place in range(len(batch))]
 
 

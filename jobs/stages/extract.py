@@ -21,7 +21,7 @@ from schemas.pages import PAGES
 from schemas.table import Table
 from udfs.batches import rows_of
 from udfs.extract.facts.rights import ROBOTS_HEADERS
-from udfs.extract.rows import page_rows
+from udfs.extract.rows import page_rows, pages_table
 from udfs.extract.rules import SELECTORS, Rules, changed_hosts
 from udfs.ingest.entries import PUBLISHED_HEADER, TEXT, TITLE_HEADER
 from udfs.urls import site_of
@@ -122,7 +122,8 @@ def without_stand_ins(versions: DataFrame) -> DataFrame:
 def parse_pages(
     store: Store, rules: Rules, exclusions: list[str], batches: Iterator[pa.RecordBatch]
 ) -> Iterator[tuple[Table, Rows]]:
-    return page_rows(with_bodies(store, rows_of(batches)), rules, exclusions)
+    for table, rows in page_rows(with_bodies(store, rows_of(batches)), rules, exclusions):
+        yield table, pages_table(rows) if table == PAGES else rows
 
 
 STAGE = Stage(

@@ -5,7 +5,7 @@ import re
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
-from udfs.compiled.pages import marked_elements
+from udfs.compiled.pages import marked_elements, meta_fields
 from udfs.extract.json_ld import read_things
 from udfs.extract.layout import Layout
 from udfs.extract.titles import leads_home
@@ -23,28 +23,32 @@ def read_head(layout: Layout) -> None:
     for node in describing:
         tag = node.tag
         if tag == "meta":
-            attributes = node.attributes
-            get = attributes.get
-            name = get("property") or get("name") or get("itemprop") or get("http-equiv")
-            if name and (content := get("content")):
-                meta.setdefault(name.lower(), content)
+            name, content, is_microdata = meta_fields(node)
+            if name and content:
+                meta.setdefault(name, content)
             # Microdata in the body describes the item around it, which may be a comment.
-            if "itemprop" in attributes and _parent_tag(node) not in ("head", "body"):
+            if is_microdata and _parent_tag(node) not in ("head", "body"):
                 layout.dated.append(node)
-            else:
-                layout.metas.append(attributes)
+            elif name and content:
+                layout.metas.append((name, content))
         elif tag == "script":
             layout.json_ld.append(node.text())
             layout.schema_types.update(_SCHEMA_TYPE.findall(layout.json_ld[-1]))
         elif tag == "link":
-            meta.setdefault("<canonical>", node.attrs.get("href") or "")
+            is_licence = "license" in (node.attrs.get("rel") or "").lower()
+            if not is_licence or _parent_tag(node) == "head":
+                meta.setdefault("<license>" if is_licence else "<canonical>", _href(node))
         elif tag == "base":
-            layout.base = layout.base or node.attrs.get("href")
+            layout.base = layout.base or _href(node)
         elif tag != "title":
             layout.dated.append(node)
         elif _parent_tag(node) not in _DRAWINGS:
             meta.setdefault("<title>", node.text())
     layout.things = read_things(layout.json_ld)
+
+
+def _href(node: LexborNode) -> str:
+    return node.attrs.get("href") or ""
 
 
 def _parent_tag(node: LexborNode) -> str | None:

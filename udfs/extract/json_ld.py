@@ -87,4 +87,4 @@ def own_texts(things: list[Thing], name: str, part: str = "name") -> list[str]:
 
 def plain(value: str) -> str:
     """Templates escape their metadata twice, and JSON can spell half a character."""
-    return squeezed(html.unescape(value).encode("utf-8", "replace").decode())
+    return squeezed(html.unescape(value))

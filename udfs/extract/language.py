@@ -14,7 +14,7 @@ def language_of(layout: Layout) -> str | None:
 
 def _sample(layout: Layout) -> str:
     """The longest lines of the main text, or of the whole page if it has little."""
-    lines = [b.text for b in layout.blocks if b.kept and not b.marks & IS_CODE]
+    lines = [layout.texts[i] for i in layout.kept if not layout.blocks[i].marks & IS_CODE]
     if sum(map(len, lines)) < 60:
         lines += [
             layout.title or "",

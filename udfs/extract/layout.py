@@ -89,13 +89,16 @@ class Layout:
     url: str = ""
     addresses: "Addresses" = field(init=False)  # where each `href` leads
     selected: Selected = field(default_factory=Selected)
-    metas: list[dict[str, str | None]] = field(default_factory=list)  # each <meta>'s attributes
+    metas: list[tuple[str, str]] = field(default_factory=list)  # every name and content
     json_ld: list[str] = field(default_factory=list)
     things: list[Thing] = field(default_factory=list)  # what the JSON-LD describes
     dated: list[LexborNode] = field(default_factory=list)  # elements that may carry a date
     pointers: list[LexborNode] = field(default_factory=list)  # marked "prev" or "next"
     base: str | None = None  # the first <base href>
     type_chances: dict[str, float] = field(default_factory=dict)  # by page type
+    # These three are set once the main text is final.
+    texts: list[str] = field(default_factory=list)  # of every block
+    kept: list[int] = field(default_factory=list)  # indexes of the main text's blocks
     text: str = ""  # the main text
     rows: list[Row] = field(default_factory=list)  # of the tables in the main text
     is_from_data: bool = False  # the main text is one that scripts would have shown

@@ -8,9 +8,8 @@ import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 
-from udfs.compiled.pages import survey_tags
+from udfs.compiled.pages import FORMATTING, TagSurvey
 from udfs.extract.model import PageRefused
-from udfs.extract.tag_survey import FORMATTING, TagSurvey
 
 # The largest of 5,000 real pages has 5.3 MB.
 MAX_LENGTH = 20_000_000
@@ -29,8 +28,6 @@ _SMALL_PAGE = 500_000
 MAX_CONTROL_SHARE = 0.05
 _CONTROL_CODES = bytes([*range(1, 9), 11, *range(14, 27), *range(28, 32)])
 _SMALL_FILE = 1000  # too few bytes to tell by
-# What is closed within so many tags is copied too few times to matter.
-_SOON_CLOSED = 20
 
 _KEPT_ALIKE = 3  # the parser copies no more than three identical formatting elements
 # Empty elements, and those whose end is implied by the next one.
@@ -53,10 +50,7 @@ _TAG = re.compile(
     re.I,
 )
 _Tag = tuple[bytes, bytes, bytes, bytes]  # name and attributes: of raw text, or of any other tag
-_OPENING = re.compile(rb"</?[a-z][^\s/>]*+(%s)" % _ATTRIBUTES, re.I)
 _ATTRIBUTE_NAME = re.compile(rb"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
-# One of these stands between any two attributes.
-_SEPARATORS = b" \t\n\r\f\v/=\"'"
 
 
 def check_size(html: bytes | str) -> None:
@@ -80,40 +74,20 @@ def check_is_text(html: bytes, content_type: str | None) -> None:
 
 def check_markup(markup: bytes) -> None:
     """Refuse a page past a limit."""
-    survey = survey_tags(markup, _SOON_CLOSED, 2 * MAX_ATTRIBUTES)
+    survey = TagSurvey(markup, 2 * MAX_ATTRIBUTES)
     _check(survey.tags, MAX_TAGS, "too_many_tags", "tags")
-    copies = survey.maybe_unclosed * survey.openings
-    may_nest = survey.openings > MAX_DEPTH or copies > MAX_FORMATTING_COPIES
-    may_nest = may_nest or _may_copy_much(markup, survey)
-    if may_nest or _may_have_many_attributes(markup, survey):
+    may_nest = (
+        survey.openings > MAX_DEPTH
+        or survey.maybe_unclosed * survey.openings > MAX_FORMATTING_COPIES
+        or survey.copied_bytes > MAX_COPIED_BYTES
+    )
+    # Long gaps between tags are nearly always scripts.
+    is_large = len(markup) - 0.75 * survey.in_long_gaps > _SMALL_PAGE
+    if may_nest or is_large or survey.most_attributes > MAX_ATTRIBUTES:
         tags = _TAG.findall(markup)
         if may_nest:
             _check_nesting(tags)
         _check_names(tags)
-
-
-def _may_copy_much(markup: bytes, survey: TagSurvey) -> bool:
-    """Whether links and formatting have long attributes, and stay open for many tags."""
-    copied = 0
-    for start, tags in survey.left_open if len(markup) * survey.tags > MAX_COPIED_BYTES else ():
-        tag = _OPENING.match(markup, start)
-        if tag and (copied := copied + len(tag[0]) * tags) > MAX_COPIED_BYTES:
-            return True
-    return False
-
-
-def _may_have_many_attributes(markup: bytes, survey: TagSurvey) -> bool:
-    in_scripts = sum(gap for _, gap in survey.long_gaps)  # nearly always
-    is_large = len(markup) - 0.75 * in_scripts > _SMALL_PAGE
-    return is_large or any(_may_be_crowded(markup, start) for start, _ in survey.long_gaps)
-
-
-def _may_be_crowded(markup: bytes, start: int) -> bool:
-    """Only a suspicion, since this "<" may be a script's less-than sign."""
-    tag = _OPENING.match(markup, start)
-    if tag is None or len(tag[1]) - len(tag[1].translate(None, _SEPARATORS)) < MAX_ATTRIBUTES:
-        return False
-    return len(_ATTRIBUTE_NAME.findall(tag[1])) > MAX_ATTRIBUTES
 
 
 def _check(count: int, limit: int, reason: str, what: str) -> None:

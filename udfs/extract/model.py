@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from udfs.extract.markdown.escaping import paragraphs
 
 if TYPE_CHECKING:
-    from udfs.extract.anchors.read import Link
+    from udfs.extract.anchors.model import Link
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from udfs.compiled.pages import walk
 from udfs.content import as_text, charset_of
+from udfs.extract.anchors.model import Link, Links
 from udfs.extract.anchors.read import read_links
 from udfs.extract.choose.body import mark_main_text
 from udfs.extract.choose.table import RULES, BlockRule, apply_rules
 from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
-from udfs.extract.facts.read import read_facts
+from udfs.extract.facts.read import Facts, read_facts
 from udfs.extract.facts.rights import Headers
 from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
@@ -34,14 +36,40 @@ from udfs.extract.wording import choose_title
 from udfs.hrefs import Addresses
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """A page together with how it was reached."""
+@dataclass(slots=True)
+class Findings:
+    """All that was found on a page, with the evidence."""
 
-    page: Page
     layout: Layout
     verdict: Judgement
     dates: PageDates
+    links: Links
+    facts: Facts
+
+    def fields(self) -> dict[str, Any]:
+        """Those of `Page`, without `links`."""
+        layout, dates = self.layout, self.dates
+        return {
+            "title": layout.title,
+            "text": layout.text,
+            "is_article": self.verdict.reason is None,
+            "page_type": self.verdict.page_type,
+            "language": layout.language,
+            "filter_reason": self.verdict.reason,
+            "canonical_url": canonical_url(layout, layout.url),
+            "published_date": dates.published_date,
+            "published_at": dates.published_at,
+            "published_offset": dates.published_offset,
+            "published_precision": dates.published_precision,
+            "published_method": dates.published_method,
+            "published_local": dates.published_local,
+            "modified_at": dates.modified_at,
+            **self.facts._asdict(),
+        }
+
+    @property
+    def page(self) -> Page:
+        return Page(links=list(map(Link, *self.links)), **self.fields())
 
 
 def read_page(
@@ -60,7 +88,7 @@ def read_page(
     Raises `PageRefused` for a page past a limit.
     """
     layout = lay_out(html, url, content_type)
-    page = read_layout(layout, fetched_at, last_modified, (headers or {}).items()).page
+    page = describe(layout, fetched_at, last_modified, (headers or {}).items()).page
     return page._with_markdown_from(partial(read_markdown, html, url, content_type))
 
 
@@ -82,41 +110,25 @@ def read_with_evidence(
     content_type: str | None = None,
     last_modified: str | datetime | None = None,
     rule: Rule | None = None,
-) -> Reading:
-    return read_layout(lay_out(html, url, content_type, rule), fetched_at, last_modified)
+) -> Findings:
+    return describe(lay_out(html, url, content_type, rule), fetched_at, last_modified)
 
 
-def read_layout(
+def describe(
     layout: Layout,
     fetched_at: datetime | str | None,
     last_modified: str | datetime | None,
     headers: Headers = (),
-) -> Reading:
+) -> Findings:
     """Date and judge a page whose main text is written out, and read its links."""
     if isinstance(fetched_at, str):
         fetched_at = datetime.fromisoformat(fetched_at)
     fetched_at = in_utc(fetched_at)
     dates = read_dates(layout, layout.url, fetched_at=fetched_at, last_modified=last_modified)
     verdict = judge(layout, dates)
-    page = Page(
-        title=layout.title,
-        text=layout.text,
-        is_article=verdict.reason is None,
-        page_type=verdict.page_type,
-        language=layout.language,
-        filter_reason=verdict.reason,
-        canonical_url=canonical_url(layout, layout.url),
-        published_date=dates.published_date,
-        published_at=dates.published_at,
-        published_offset=dates.published_offset,
-        published_precision=dates.published_precision,
-        published_method=dates.published_method,
-        modified_at=dates.modified_at,
-        links=read_links(layout, layout.url, fetched_at=fetched_at),
-        published_local=dates.published_local,
-        **read_facts(layout, verdict.reason is None, headers)._asdict(),
-    )
-    return Reading(page, layout, verdict, dates)
+    links = read_links(layout, fetched_at)
+    facts = read_facts(layout, verdict.reason is None, links, headers)
+    return Findings(layout, verdict, dates, links, facts)
 
 
 def lay_out(
@@ -144,6 +156,8 @@ def write_out(
     find_rows(layout)
     if not is_ruled:
         apply_rules(layout, rules)
+    layout.texts = [block.text for block in layout.blocks]
+    layout.kept = [index for index, block in enumerate(layout.blocks) if block.kept]
     layout.text = described(layout, main_text(layout))
     layout.language = language_of(layout)
 

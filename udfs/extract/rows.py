@@ -1,25 +1,27 @@
 """From a capture and its body to a row of `pages`, or of `rejects`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, compress
+
+import pyarrow as pa
 
 from schemas.exclusions import coverage
 from schemas.ledger import REJECTS
-from schemas.pages import PAGES
+from schemas.pages import PAGE_LINK, PAGES
 from schemas.table import Table
 from udfs.batches import Row, collecting_seldom
 from udfs.content import BadEncoding, decompress
 from udfs.extract.layout import Layout
 from udfs.extract.markdown.write import write_markdown
 from udfs.extract.model import PageRefused
-from udfs.extract.parts import Part, find_part
-from udfs.extract.read import lay_out, read_layout
+from udfs.extract.parts import find_part
+from udfs.extract.read import describe, lay_out
 from udfs.extract.rules import Rules, rule_for
 from udfs.extract.texts import as_page, given_columns, read_text
 from udfs.urls import url_key
 
 _FROM_CAPTURE = ("url", "url_key", "site", "digest", "capture_id", "fetched_at", "batch")
-_FROM_LINKS = ("links", *Part._fields)
-_FROM_PAGE = tuple(name for name in PAGES.names if name not in _FROM_CAPTURE + _FROM_LINKS)
+_LINKS_PLACE = PAGES.names.index("links")
 _ROWS_AT_A_TIME = 200
 
 
@@ -30,6 +32,7 @@ def page_rows(
     *,
     markdown: bool = False,
 ) -> Iterator[tuple[Table, list[Row]]]:
+    """A page's `links` are columns: a list for each field of `PAGE_LINK`."""
     pages: list[Row] = []
     for capture, body in captures:
         try:
@@ -42,6 +45,18 @@ def page_rows(
             yield PAGES, pages
             pages = []
     yield PAGES, pages
+
+
+def pages_table(rows: list[Row]) -> pa.Table:
+    """Pages from `page_rows`, as Arrow."""
+    columns = [
+        pa.array(list(chain.from_iterable(row["links"][place] for row in rows)), field.type)
+        for place, field in enumerate(PAGE_LINK)
+    ]
+    offsets = pa.array([0, *accumulate(len(row["links"][0]) for row in rows)], pa.int32())
+    links = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, fields=PAGE_LINK))
+    others = pa.Table.from_pylist(rows, PAGES.arrow.remove(_LINKS_PLACE))
+    return others.add_column(_LINKS_PLACE, "links", links)
 
 
 def _read(capture: Row, body: bytes, rules: Rules, markdown: bool) -> Row:
@@ -58,24 +73,23 @@ def _read(capture: Row, body: bytes, rules: Rules, markdown: bool) -> Row:
 
 def _page_row(capture: Row, layout: Layout) -> Row:
     headers = [(each["name"], each["value"]) for each in capture.get("robots_headers") or ()]
-    page = read_layout(layout, capture["fetched_at"], capture["last_modified"], headers).page
-    links = [
-        (link.url, url_key(link.url), link.anchor, link.in_body, link.rel, link.shown_date)
-        for link in page.links
-    ]
+    found = describe(layout, capture["fetched_at"], capture["last_modified"], headers)
+    urls, anchors, *others = found.links
+    keys = list(map(url_key, found.links.url))
     return {
         **{name: capture[name] for name in _FROM_CAPTURE},
-        **{name: getattr(page, name) for name in _FROM_PAGE},
-        "links": links,
-        **find_part(capture["url_key"] or "", (link[1:3] for link in links))._asdict(),
+        **found.fields(),
+        "links": [urls, keys, anchors, *others],
+        **find_part(capture["url_key"] or "", zip(keys, found.links.anchor, strict=True))._asdict(),
         **(capture.get("given") or {}),
     }
 
 
 def _without_links_to(page: Row, exclusions: Sequence[str]) -> Row:
     covers, canonical = coverage(exclusions), page["canonical_url"]
+    are_kept = [not covers(key) for key in page["links"][1]]
     return page | {
-        "links": [link for link in page["links"] if not covers(link[1])],
+        "links": [list(compress(column, are_kept)) for column in page["links"]],
         "canonical_url": None if canonical and covers(url_key(canonical)) else canonical,
     }
 

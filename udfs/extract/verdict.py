@@ -32,7 +32,7 @@ def judge(layout: Layout, dates: PageDates) -> Judgement:
     kept = [block for block in layout.blocks if block.kept]
     prose = [block.text for block in kept if not block.marks & IS_CODE]
     punctuation = measure_punctuation(prose or [layout.text])
-    date_sources = {candidate.source for candidate in dates.candidates if candidate.score > 0}
+    date_sources = dates.sources
     # A notice is served at any address, dated or not.
     reason = notice(layout, shows_date=not date_sources.isdisjoint(("text", "time", "rule")))
     if reason or not layout.text:

@@ -1,5 +1,7 @@
 """The compiled passes against plainer ways to the same answers, on broken pages."""
 
+import re
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.udfs.extract.pages import URL
 from tests.udfs.extract.soup import soup
-from udfs.compiled.pages import AnyWord, Outline, marked_elements, survey_tags, walk
+from udfs.compiled.pages import AnyWord, Outline, TagSurvey, marked_elements, squeezed, walk
 from udfs.extract.choose.classifier import block_classifier
 from udfs.extract.layout import IS_CODE
 from udfs.extract.read import parse
@@ -16,7 +18,8 @@ from udfs.extract.signs import claims
 pages = st.integers(0, 1 << 32).map(soup)
 DESCRIBING = (
     "meta, title, base, link[rel=canonical], script[type*='ld+json'], time, [datetime], [ts], "
-    "[itemprop^=date], [property*=':date'], abbr[title], span[title*='20']"
+    "[itemprop^=date], [property*=':date'], abbr[title], span[title*='20'], "
+    "link[rel*=license]"
 )
 POINTERS = "[rel=prev i], [rel=next i], [class*=prev i], [class*=next i]"
 
@@ -59,24 +62,35 @@ def test_every_block_gets_a_chance(page):
 
 @given(st.binary().map(lambda noise: noise.replace(b"\0", b"<")))
 def test_any_bracket_counts_as_a_tag_but_in_the_last_two_bytes(markup):
-    survey = survey_tags(markup, 0, 0)
+    survey = TagSurvey(markup, 0)
     starts = [at for at, byte in enumerate(markup[:-2]) if byte == 60]
-    assert [start for start, _ in survey.long_gaps] == starts
+    assert survey.tags == len(starts)
+    assert survey.in_long_gaps == len(markup) - min(starts, default=len(markup))
     assert survey.openings == sum(markup[at + 1] != ord("/") for at in starts)
 
 
-def test_a_link_is_open_until_the_next_one_or_its_end_tag():
-    assert survey_tags(b"<a x><p><p></A><b x><p><a><p>", 1, 99).left_open == [
-        (0, 3),
-        (23, 2),
-        (15, 4),
-    ]
+def test_a_link_is_copied_until_the_next_one_or_its_end_tag():
+    link, paragraphs = b"<a title='1 > 0'>", b"<p>" * 29
+    assert TagSurvey(link + paragraphs + b"</A>" + paragraphs, 99).copied_bytes == 30 * len(link)
+    assert TagSurvey(link + paragraphs + b"<a>.", 99).copied_bytes == 30 * len(link)
+    assert TagSurvey(link + b"</a>" + paragraphs, 99).copied_bytes == 0
 
 
-TEXTS = st.text("ab前Ż\u4e61", max_size=6)
+def test_what_is_in_quotes_counts_as_no_attributes():
+    assert TagSurvey(b"""<p a b = "c d > e"f='g h'>Text""", 0).most_attributes in range(3, 6)
 
 
-@given(st.lists(TEXTS.filter(bool), max_size=4), st.lists(TEXTS))
-def test_any_word_finds_what_a_plain_search_does(words, texts):
-    expected = {at for at, text in enumerate(texts) if any(word in text for word in words)}
-    assert AnyWord(words).among(texts) == expected
+@given(st.text(" \t\n\x1c\x85\xa0\u2003\u3000\xad\u200e\ufeffaé前🔗"))
+def test_squeezing_is_splitting_and_joining_without_invisible_characters(text):
+    assert squeezed(text) == " ".join(re.sub("[\xad\u200e\ufeff]", "", text).split())
+
+
+WORDS = st.lists(st.text("ab 前Ż\u4e61", min_size=1, max_size=5), max_size=70)
+
+
+@given(WORDS, st.lists(st.text("abAB 前Ż\u4e61", max_size=8)), st.booleans(), st.booleans())
+def test_any_word_finds_what_a_pattern_does(words, texts, any_case, whole):
+    pattern = f"(?{'ai' * any_case}:{'|'.join(words) or '(?!)'})"
+    search = re.compile(rf"(?<!\w){pattern}(?!\w)" if whole else pattern).search
+    expected = [at for at, text in enumerate(texts) if search(text)]
+    assert AnyWord(words, any_case=any_case, whole=whole).among(texts) == expected

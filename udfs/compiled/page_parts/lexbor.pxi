@@ -48,6 +48,7 @@ cdef void *_exported(str name) except NULL:
 
 cdef Step first_attribute = <Step>_exported("element_first_attribute_noi")
 cdef Step next_attribute = <Step>_exported("element_next_attribute_noi")
+cdef Bytes _element_name = <Bytes>_exported("element_qualified_name")
 cdef Bytes _attribute_name = <Bytes>_exported("attr_qualified_name")
 cdef Bytes _attribute_value = <Bytes>_exported("attr_value_noi")
 
@@ -89,6 +90,12 @@ cdef size_t tag_id(str name):
 
 cdef inline Text text_in(Node node) noexcept:
     return Text((<LexborDomText *>node).data, (<LexborDomText *>node).length)
+
+
+cdef inline Text tag_name(Node element) noexcept:
+    cdef Text name = Text(NULL, 0)
+    name.data = _element_name(element, &name.size)
+    return name
 
 
 cdef inline Text name_of(void *attribute) noexcept:

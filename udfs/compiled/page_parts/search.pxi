@@ -129,7 +129,9 @@ def marked_elements(tree):
 
 cdef inline bint _describes(size_t tag, Text name, void *each) noexcept:
     if equals(name, "rel"):
-        return tag == _LINK_TAG and _is_word(value_of(each), "canonical")
+        return tag == _LINK_TAG and (
+            _is_word(value_of(each), "canonical") or holds(value_of(each), "license", True)
+        )
     if equals(name, "type"):
         return tag == _SCRIPT and holds(value_of(each), "ld+json", True)
     if equals(name, "title"):
@@ -157,3 +159,32 @@ cdef inline bint _points(Text name, void *each) noexcept:
 
 cdef inline bint _is_word(Text text, const char *word) noexcept:
     return text.size == strlen(word) and holds_at(text, 0, word, True)
+
+
+def meta_fields(LexborNode meta):
+    """The name and content of a <meta>, in any of their spellings, and whether it is microdata."""
+    cdef Text name, content, item
+    if not _has_value(meta.node, "property", &name) and not _has_value(meta.node, "name", &name):
+        _has_value(meta.node, "itemprop", &name) or _has_value(meta.node, "http-equiv", &name)
+    _has_value(meta.node, "content", &content) or _has_value(meta.node, "value", &content)
+    return decoded(name).lower(), decoded(content), attribute(meta.node, "itemprop", &item)
+
+
+cdef inline bint _has_value(Node node, const char *name, Text *value) noexcept:
+    return attribute(node, name, value) and value.size > 0
+
+
+def elements_named(LexborNode root, bytes word):
+    """It and the elements in it whose class, rel or itemprop has this word, in any case."""
+    cdef Node node = root.node
+    cdef Text value
+    cdef list found = []
+    while node != NULL:
+        if is_element(tag_of(node)) and (
+            (attribute(node, "class", &value) and holds(value, word, True))
+            or (attribute(node, "rel", &value) and holds(value, word, True))
+            or (attribute(node, "itemprop", &value) and holds(value, word, True))
+        ):
+            found.append(wrapped(node, root.parser))
+        node = following(node, root.node)
+    return found

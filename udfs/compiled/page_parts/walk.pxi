@@ -21,7 +21,7 @@ cdef dict _TAGS = {
 TEXTLESS_TAGS = frozenset(f"{_TAGS[IMAGE]} {_TAGS[CONTROL]} {_TAGS[UNSEEN]}".split())
 BOX_TAGS = frozenset(f"{_TAGS[BOX]} {_TAGS[PRE]}".split())
 
-cdef dict _TAG_NAMES = {tag_id(tag): tag for tag in f"span {' '.join(_TAGS.values())}".split()}
+cdef dict _TAG_NAMES = {tag_id(tag): tag for tag in f"body {' '.join(_TAGS.values())}".split()}
 cdef uint8_t[::1] _ROLES = np.zeros(max(_TAG_NAMES) + 1, np.uint8)
 for _role, _tags in _TAGS.items():
     _ROLES.base[[tag_id(_tag) for _tag in _tags.split()]] = _role
@@ -49,7 +49,7 @@ def walk(tree):
                 state.leave(node)
         node = next_sibling(node) if node != body.node else NULL
     state.end_block(0)
-    state.boxes[0].end = len(state.blocks)
+    state.close_box()
     return _layout.Layout(tree, state.blocks, boxes=state.boxes)
 
 
@@ -65,20 +65,33 @@ cdef inline Role role_of(Node node) noexcept:
     return <Role>_ROLES[tag]
 
 
+cdef struct _OpenBox:
+    Node node
+    Py_ssize_t number, start
+    bint has_image
+
+
 @cython.final
 cdef class _Walk:
     cdef object tree
-    cdef list blocks, boxes, open_boxes  # the last has the index and node of each
+    cdef Node body
+    cdef list blocks, boxes
+    cdef _OpenBox *open_boxes
+    cdef Py_ssize_t depth, capacity
     # The block that is being gathered. White space counts once it has text, and in <pre>.
-    cdef list parts, anchors
+    cdef Buffer text, scratch
+    cdef list anchors
     cdef str inline_names
-    cdef Py_UCS4 last
     cdef Py_ssize_t linked
     cdef int marks, in_link, in_bold, in_italic, in_pre
 
     def __init__(self, tree, LexborNode body):
-        self.tree, self.blocks, self.boxes = tree, [], [Box("body", names_of(body.node), 0, 0, 0)]
-        self.open_boxes, self.parts, self.anchors, self.inline_names = [(0, body)], [], [], ""
+        self.tree, self.body, self.blocks, self.boxes, self.depth = tree, body.node, [], [], -1
+        self.text, self.scratch, self.anchors, self.inline_names = Buffer(), Buffer(), [], ""
+        self.open_box(body.node)
+
+    def __dealloc__(self):
+        PyMem_Free(self.open_boxes)
 
     cdef bint enter(self, Node node) except -1:
         """Whether to go on into its children, and then `leave` it."""
@@ -91,11 +104,11 @@ cdef class _Walk:
         elif role == BOX or role == PRE:
             self.end_block(0)
         elif role == BREAK and self.in_pre:
-            self.add("\n")
-        elif role == BREAK and self.parts:
+            self.text.add_word("\n")
+        elif role == BREAK and self.text.size:
             self.end_block(AFTER_BREAK)
         elif role == IMAGE:
-            self.boxes[self.open_boxes[len(self.open_boxes) - 1][0]].has_image = True
+            self.open_boxes[self.depth].has_image = True
         self.marks |= AFTER_IMAGE if role == IMAGE else AFTER_CONTROL if role == CONTROL else 0
         if role > LINK or first_child(node) == NULL:
             return False
@@ -110,7 +123,7 @@ cdef class _Walk:
         if role == BOX or role == PRE:
             self.end_block(0)
             if not self.in_pre:
-                self.boxes[self.open_boxes.pop()[0]].end = len(self.blocks)
+                self.close_box()
 
     cdef inline void count(self, Role role, int step) noexcept:
         self.in_link += step * (role == LINK)
@@ -119,128 +132,138 @@ cdef class _Walk:
         self.in_pre += step * (role == PRE)
 
     cdef int open_box(self, Node node) except -1:
-        cdef Py_ssize_t depth = len(self.open_boxes)
-        parent = self.open_boxes[depth - 1][0]
-        self.open_boxes.append((len(self.boxes), wrapped(node, self.tree)))
-        tag = _TAG_NAMES[tag_of(node)]
-        self.boxes.append(Box(tag, names_of(node), parent, depth, len(self.blocks)))
+        cdef void *larger
+        if self.depth + 1 == self.capacity:
+            larger = PyMem_Realloc(self.open_boxes, (2 * self.capacity + 32) * sizeof(_OpenBox))
+            if larger == NULL:
+                raise MemoryError
+            self.open_boxes, self.capacity = <_OpenBox *>larger, 2 * self.capacity + 32
+        self.depth += 1
+        self.open_boxes[self.depth] = _OpenBox(node, len(self.boxes), len(self.blocks), False)
+        self.boxes.append(None)  # until its end is known
 
-    cdef int add(self, str text) except -1:
-        self.parts.append(text)
-        self.last = text[len(text) - 1]
+    cdef int close_box(self) except -1:
+        cdef _OpenBox box = self.open_boxes[self.depth]
+        cdef Py_ssize_t parent = self.open_boxes[max(self.depth - 1, 0)].number
+        add_names(box.node, self.scratch)
+        tag, names = _TAG_NAMES[tag_of(box.node)], self.scratch.take()
+        self.boxes[box.number] = Box(
+            tag, names, parent, self.depth, box.start, len(self.blocks), box.has_image
+        )
+        self.depth -= 1
 
     cdef int add_text(self, Node node) except -1:
-        cdef Text written = text_in(node)
-        if not (self.parts or self.in_pre) and _is_blank(written):
-            return 0
-        cdef str text = decoded(written) or " "
-        cdef Py_UCS4 first = text[0]
-        if self.parts:
-            # Style sheets set such neighbours apart: <b>Price</b><i>Free</i>.
-            if first.isupper() and not self.in_pre:
-                if "a" <= self.last <= "z" or "0" <= self.last <= "9":
-                    self.add(" ")
-        elif self.in_pre or not (first.isspace() and text.isspace()):
+        cdef Text written = text_in(node) if text_in(node).size else Text(" ", 1)
+        cdef uint8_t last = self.text.last()
+        cdef size_t at = 0
+        cdef Py_UCS4 first
+        if not self.text.size:
+            if not self.in_pre and _is_blank(written):
+                return 0
             self.begin_block(parent_of(node))
-        else:
-            return 0
+        # Style sheets set such neighbours apart: <b>Price</b><i>Free</i>.
+        elif (c"a" <= last <= c"z" or c"0" <= last <= c"9") and not self.in_pre:
+            first = next_letter(written, &at)
+            if first.isupper():
+                self.text.add_word(" ")
         if self.in_link:
-            self.linked += len(text.strip())
-        self.add(text)
+            self.linked += _stripped_length(written)
+        self.text.add(written)
 
     cdef int begin_block(self, Node parent) except -1:
         self.marks |= (self.in_bold and STARTS_BOLD) | (self.in_italic and STARTS_ITALIC)
         self.marks |= self.in_pre and IS_CODE
-        if role_of(parent) <= ITALIC and parent != (<LexborNode>self.open_boxes[0][1]).node:
-            tag = _TAG_NAMES.get(tag_of(parent)) or wrapped(parent, self.tree).tag
-            self.inline_names = f"{tag} {names_of(parent)}"
+        if role_of(parent) <= ITALIC and parent != self.body:
+            self.scratch.add(tag_name(parent))
+            self.scratch.add_word(" ")
+            add_names(parent, self.scratch)
+            self.inline_names = self.scratch.take()
 
     cdef int add_anchor(self, Node link) except -1:
         cdef Text href
         cdef Node node = first_child(link)
-        cdef list texts = []
         while node != NULL:
             if tag_of(node) == TEXT_TAG:
-                texts.append(decoded(text_in(node)))
+                self.scratch.add(text_in(node))
             # Tables let links nest, and each would repeat the text of all within it.
             node = following(node, link) if self.in_link < 2 else next_sibling(node)
         attribute(link, "href", &href)
-        text = squeezed("".join(texts))
+        text = self.scratch.take_squeezed()
         self.anchors.append(Anchor(decoded(href), text, wrapped(link, self.tree)))
 
     cdef int end_block(self, int next_marks) except -1:
+        cdef _OpenBox box = self.open_boxes[self.depth]
         if self.in_pre:
-            if self.parts and self.last != "\n":
-                self.add("\n")
-        elif self.parts or (self.anchors and not self.in_link):  # a link around boxes waits
-            text = "".join(self.parts)
-            text = text.strip("\r\n").rstrip() if self.marks & IS_CODE else squeezed(text)
-            box, node = self.open_boxes[len(self.open_boxes) - 1]
+            if self.text.size and self.text.last() != c"\n":
+                self.text.add_word("\n")
+        elif self.text.size or (self.anchors and not self.in_link):  # a link around boxes waits
+            if self.marks & IS_CODE:
+                text = self.text.take().strip("\r\n").rstrip()
+            else:
+                text = self.text.take_squeezed()
+            node, names = wrapped(box.node, self.tree), self.inline_names
             anchors = tuple(self.anchors)
             self.blocks.append(
-                Block(text, node, anchors, False, box, self.linked, self.marks, self.inline_names)
+                Block(text, node, anchors, False, box.number, self.linked, self.marks, names)
             )
-            self.parts, self.anchors, self.inline_names = [], [], ""
-            self.linked, self.marks = 0, next_marks
+            del self.anchors[:]
+            self.inline_names, self.linked, self.marks = "", 0, next_marks
+
+
+cdef inline bint _next_is_space(Text text, size_t *at) noexcept:
+    cdef Py_UCS4 letter = next_letter(text, at)  # `isspace` is a macro, which would call it twice
+    return letter.isspace()
 
 
 cdef inline bint _is_blank(Text text) noexcept:
-    cdef size_t at
-    for at in range(text.size):
-        if text.data[at] not in b" \t\n\r\f":
+    cdef size_t at = 0
+    while at < text.size:
+        if not _next_is_space(text, &at):
             return False
     return True
 
 
-cdef inline bint _is_invisible(Py_UCS4 letter) noexcept:
-    """A soft hyphen, a word joiner or a mark of direction. Each would split a word or a date."""
-    return letter in "\u00ad\u061c\u200e\u200f\u2060\ufeff"
+cdef Py_ssize_t _stripped_length(Text text) noexcept:
+    """`len(text.strip())`"""
+    cdef size_t at = 0
+    cdef Py_ssize_t length = 0, with_spaces = 0
+    while at < text.size:
+        if _next_is_space(text, &at):
+            with_spaces += length > 0
+        else:
+            length = with_spaces = with_spaces + 1
+    return length
 
 
-cpdef str squeezed(str text):
-    """`" ".join(text.split())`, without the characters that show nothing."""
-    cdef Py_UCS4 *kept = <Py_UCS4 *>PyMem_Malloc(len(text) * sizeof(Py_UCS4))
-    cdef Py_UCS4 letter
-    cdef Py_ssize_t size = 0
-    cdef bint after_space = True
-    if kept == NULL:
-        raise MemoryError
-    try:
-        for letter in text:
-            if _is_invisible(letter):
-                continue
-            if not letter.isspace():
-                kept[size], size, after_space = letter, size + 1, False
-            elif not after_space:
-                kept[size], size, after_space = " ", size + 1, True
-        size -= size > 0 and after_space
-        return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, kept, size)
-    finally:
-        PyMem_Free(kept)
-
-
-cdef str names_of(Node node):
+cdef int add_names(Node node, Buffer names) except -1:
     """Its class, id, role and itemprop, and whether it is hidden."""
-    cdef str names = "", own = None, role = "", item = ""
-    cdef bint is_rare = False, is_hidden = False
+    cdef Text name, own = Text(NULL, 0), role = Text(NULL, 0), item = Text(NULL, 0)
+    cdef bint has_id = False, is_rare = False, is_hidden = False
     cdef void *each = first_attribute(node)
-    cdef Text name
     while each != NULL:
         name = name_of(each)
         if equals(name, "class"):
-            names = decoded(value_of(each))
+            names.add(value_of(each))
         elif equals(name, "id"):
-            own = decoded(value_of(each))
+            own, has_id = value_of(each), True
         elif equals(name, "role"):
-            role, is_rare = decoded(value_of(each)), True
+            role, is_rare = value_of(each), True
         elif equals(name, "itemprop"):
-            item, is_rare = decoded(value_of(each)), True
+            item, is_rare = value_of(each), True
         elif equals(name, "hidden"):
             is_hidden = is_rare = True
         elif equals(name, "style"):
-            is_hidden |= "display:none" in decoded(value_of(each)).replace(" ", "")
+            if holds(value_of(each), "none"):
+                is_hidden |= "display:none" in decoded(value_of(each)).replace(" ", "")
             is_rare = True
         each = next_attribute(each)
-    if own is not None:
-        names = f"{names} {own}"
-    return f"{names} {role} {item}{' undisplayed' if is_hidden else ''}" if is_rare else names
+    if has_id:
+        names.add_word(" ")
+        names.add(own)
+    if is_rare:
+        names.add_word(" ")
+        names.add(role)
+        names.add_word(" ")
+        names.add(item)
+        if is_hidden:
+            names.add_word(" undisplayed")

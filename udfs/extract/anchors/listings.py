@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import date
-from functools import lru_cache
 
 from msgspec import Struct
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.anchors.stamps import HEADINGS
 from udfs.extract.layout import Block, Box, Layout
 from udfs.hrefs import Addresses
@@ -29,6 +29,7 @@ _NOT_A_POST_QUERY = re.compile(r"[?&](?:cat|tag|author|share)=")
 # The date beside a link to a part of a page, such as `#comment-7` or `#forum`, is that part's.
 # Other fragments are "#more", an application's route, or a tracker's.
 _TO_A_PART = re.compile(r"#(?!more|top$|main|content)\w[^=/]*$")
+_TITLE_NAMES = AnyWord(("title", "headline", "heading"), any_case=True)
 _DAY_HEADINGS = HEADINGS | {"dt"}
 
 
@@ -68,13 +69,13 @@ class _Titles:
         return list(filter(None, map(self._best.__getitem__, inside)))
 
 
-def shown_dates(layout: Layout, addresses: Addresses, stamps: dict[int, date]) -> dict[str, date]:
+def shown_dates(layout: Layout, stamps: dict[int, date]) -> dict[str, date]:
     """The date printed beside each address; the first, if there are several."""
     if not stamps:
         return {}
     entries = [
         entry
-        for entry in _Listing(layout, addresses, stamps).entries()
+        for entry in _Listing(layout, stamps).entries()
         if not _TO_A_PART.search(entry[0].href)
     ]
     # One date beside one plain link is a byline or a remark, not a list.
@@ -84,10 +85,10 @@ def shown_dates(layout: Layout, addresses: Addresses, stamps: dict[int, date]) -
 
 
 class _Listing:
-    def __init__(self, layout: Layout, addresses: Addresses, stamps: dict[int, date]) -> None:
+    def __init__(self, layout: Layout, stamps: dict[int, date]) -> None:
         self._layout, self._stamps, self._stamped = layout, stamps, list(stamps)
         blocks = layout.blocks
-        best = _BestLinks(blocks, addresses)
+        best = _BestLinks(blocks, layout.addresses)
         linked = [index for index, block in enumerate(blocks) if block.anchors]
         self._links = _Titles(linked, best)
         self._headings = _Titles(_headings(layout, linked), best)
@@ -181,16 +182,10 @@ def _headings(layout: Layout, linked: list[int]) -> list[int]:
         for index in linked
         if (
             (box := boxes[blocks[index].box]).tag in HEADINGS
-            or (box.names and box.end - box.start == 1 and _names_a_title(box.names))
+            or (box.end - box.start == 1 and _TITLE_NAMES.is_in(box.names))
         )
         and 2 * blocks[index].linked >= len(blocks[index].text) > 0
     ]
-
-
-@lru_cache(maxsize=1024)
-def _names_a_title(names: str) -> bool:
-    names = names.lower()
-    return "title" in names or "headline" in names or "heading" in names
 
 
 def _weight(title: _Title) -> int:

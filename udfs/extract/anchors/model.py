@@ -14,3 +14,13 @@ class Link(NamedTuple):
     in_body: bool = False  # in the main text
     rel: Rel | None = None  # the page calls it the previous or next post
     shown_date: date | None = None  # printed beside it, as in a list of posts
+
+
+class Links(NamedTuple):
+    """A page's links as columns, in the order of `Link`'s fields."""
+
+    url: list[str]
+    anchor: list[str]
+    in_body: list[bool]
+    rel: list[Rel | None]
+    shown_date: list[date | None]

@@ -1,13 +1,13 @@
 """Finding the links to the previous and the next post."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, compress, count, islice, pairwise
+from itertools import chain, islice, pairwise
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.anchors.model import Rel
 from udfs.extract.layout import Anchor, Block, Layout
-from udfs.hrefs import Addresses
 
 _POST = r"(?: (?:post|article|entry|story|blog|news|issue|item))"
 # A bare "Next" must stand alone or before a mark: "Next steps for the parser" is a headline.
@@ -19,17 +19,18 @@ _LABEL = re.compile(
 )
 _NAME = re.compile(r"(?<![a-z])(?:post|nav|btn)?(?:(prev(?:ious)?|older)|next|newer)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# What `_LABEL` opens with.
-_LABEL_OPENING = re.compile(r"\W*+(?:(?i:pre|old|ear|nex|lat|new)|[上前下后後])")
-_LABEL_STARTS = frozenset(["pre", "old", "ear", "nex", "lat", "new"])
-_OPENS_NO_LABEL = frozenset(map(chr, range(ord("0"), ord("z") + 1))) - frozenset("poenlPOENL")
 _NOT_POSTS = re.compile(r"slide|slick|swiper|carousel|gallery|calendar|comment|read-?next|up-?next")
 _ANOTHER_PAGE = re.compile(r"[/?&_-](?:page|paged|pg|start|offset)[/=_-]?\d+|/index_\d+\.")
 _PAGE_LABEL = re.compile(
     r"^\d+$|\bpage\W*$|^\W*\w+ (?:posts|entries)\W*$|[上下]一?[页頁]", re.IGNORECASE
 )
-_FORWARD_MARKS = "»›→"
-_BACK, _FORWARD = tuple("«‹←"), tuple(_FORWARD_MARKS)
+_BACK, _FORWARD = tuple("«‹←"), tuple("»›→")
+_MAY_POINT = AnyWord(
+    ["prev", "older", "earlier", "next", "newer", "later", *"篇条條则則", *_BACK, *_FORWARD],
+    any_case=True,
+)
+# Two titles and their labels.
+_LONGEST_LINE = 400
 # A wrapper holds the link, and perhaps a picture, a label and a date.
 _MAX_WRAPPER_NODES = 24
 _MAX_LABEL_LENGTH = 24
@@ -40,13 +41,11 @@ _BY_REL, _BY_LABEL, _BY_NAME, _BY_ARROWS = range(4)
 _Sign = tuple[int, Rel, str]
 
 
-def neighbours(
-    layout: Layout, addresses: Addresses, texts: list[str], anchor_texts: list[str]
-) -> dict[str, Rel]:
+def neighbours(layout: Layout) -> dict[str, Rel]:
     """At most one address for each direction: where several claim it alike, none is believed."""
     claims: dict[Rel, dict[int, set[str]]] = {"prev": {}, "next": {}}
-    worded = _worded(layout.blocks, _may_be_worded(texts, anchor_texts))
-    for sureness, rel, href in chain(_marked_up(layout), worded):
+    addresses = layout.addresses
+    for sureness, rel, href in chain(_marked_up(layout), _worded(layout)):
         url = addresses[href]
         if url and addresses.is_on_site(href) and not _ANOTHER_PAGE.search(url):
             claims[rel].setdefault(sureness, set()).add(url)
@@ -70,30 +69,13 @@ def _marked_up(layout: Layout) -> Iterator[_Sign]:
                     yield (_BY_REL if by_rel else _BY_NAME), rel, href
 
 
-def _may_be_worded(texts: list[str], anchor_texts: list[str]) -> Iterable[int]:
-    """The blocks that open like a label; or all, on the few pages whose links have both arrows."""
-    joined = "\0".join(["", *anchor_texts, ""])
-    has_back = any(mark in joined and f"\0{mark}" in joined for mark in _BACK)
-    if has_back and any(f"{mark}\0" in joined for mark in _FORWARD):
-        return range(len(texts))
-    return compress(count(), map(_LABEL_OPENING.match, texts))
-
-
-def _worded(blocks: list[Block], indexes: Iterable[int]) -> Iterator[_Sign]:
+def _worded(layout: Layout) -> Iterator[_Sign]:
     """Labels in or before a link, and pairs of arrows."""
+    blocks = layout.blocks
     arrows: list[tuple[int, Anchor]] = []
-    for index in indexes:
+    for index in _MAY_POINT.among(layout.texts, longest=_LONGEST_LINE):
         block = blocks[index]
-        text = block.text
-        if not text or (text[0] in _OPENS_NO_LABEL and text[-1] not in _FORWARD_MARKS):
-            continue
-        anchors = block.anchors
-        if text[:3].lower() in _LABEL_STARTS or not "0" <= text[0] <= "z":
-            label = _labelled(text)
-        elif text.endswith(_FORWARD):
-            label = None
-        else:
-            continue
+        text, anchors, label = block.text, block.anchors, _labelled(block.text)
         if label and not anchors and len(text) <= _MAX_LABEL_LENGTH and index + 1 < len(blocks):
             anchors = blocks[index + 1].anchors[:1]
         if label and len(anchors) == 1:

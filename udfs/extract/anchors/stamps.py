@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
 
-from udfs.compiled.pages import AnyWord
+from udfs.compiled.pages import AnyWord, dated_lines
 from udfs.extract.anchors.pieces import badge_date, machine_dates
 from udfs.extract.choose.story import HEADINGS
 from udfs.extract.dates.found import FoundDate
@@ -20,15 +19,8 @@ _MAX_LABEL_LENGTH = 200
 _OPENING_LENGTH = 32
 # "Posted by the editors on", "5 min read".
 _MAX_OTHER_WORDS = 60
-_DIGITS = AnyWord("0123456789")
-# Cheap tests, which most headlines and sentences fail. The first is tried at each digit.
-_DATE_LIKE = re.compile(
-    r"[0-9](?:[-/.][0-9][0-9]?(?:[-/.][0-9]|$| |\])| ?月|,? [12][0-9]{3}|[-/][A-Za-z]{3}[-/]"
-    r"|(?:st|nd|rd|th|\.)? (?:[JFMASOND][aepuco][nbrylgptvc]|(?:de )?\w+\W+(?:de )?[12][0-9]{3}))"
-).search
-_MONTH_FIRST = re.compile(r"[JFMASOND][aepuco][nbrylgptvc][a-z]*\.? [0-9]").search
 _RELATIVE_WORDS = AnyWord((" ago", "esterday", "前", "昨天", "今天"))
-_RELATIVE = re.compile(r" ago\b|[Yy]esterday|前|[昨今]天").search
+_DIGITS = AnyWord("0123456789")
 # So short a text may be a day and a month in any language.
 _MAX_BARE_DATE_LENGTH = 14
 _YEAR_HEADING = re.compile(r"[^\d©]{0,16}+((?:199|20\d)\d)(?:\D{0,3}+\d{1,3})?\D{0,12}+")
@@ -49,14 +41,12 @@ _AROUND_A_DATE = re.compile(
 _SENTENCE_END = tuple(".。!！?？")
 
 
-def stamps(
-    layout: Layout, texts: list[str], url: str, fetched_at: datetime | None
-) -> dict[int, date]:
+def stamps(layout: Layout, fetched_at: datetime | None) -> dict[int, date]:
     """The day that each block is stamped with, by the block's index, in reading order."""
-    in_url = _YEAR_IN_URL.search(url)
+    in_url = _YEAR_IN_URL.search(layout.url)
     # A site in the far east is a day ahead of the crawler.
     today = fetched_at.date() + timedelta(days=1) if fetched_at else None
-    found = dict(_stamps_and_years(layout, texts, int(in_url[1]) if in_url else None, fetched_at))
+    found = dict(_stamps_and_years(layout, int(in_url[1]) if in_url else None, fetched_at))
     named = {i for i, (stamp, _) in found.items() if _edges_headline(layout.blocks[i], stamp)}
     if 2 * len(named) <= len(found):
         found = {index: each for index, each in found.items() if index not in named}
@@ -70,32 +60,26 @@ def stamps(
 
 
 def _stamps_and_years(
-    layout: Layout, texts: list[str], year: int | None, fetched_at: datetime | None
+    layout: Layout, year: int | None, fetched_at: datetime | None
 ) -> Iterator[tuple[int, tuple[FoundDate, int | None]]]:
-    """Each stamp, with the year of the last heading before it. This is the hot loop."""
+    """Each stamp, with the year of the last heading before it."""
     machine = machine_dates(layout)
     badge, badge_end = None, 0
-    relative = _RELATIVE_WORDS.among(texts)
-    for index in sorted(_DIGITS.among(texts).union(relative, machine)):
+    relative = _RELATIVE_WORDS.among(layout.texts, longest=_MAX_LABEL_LENGTH) if fetched_at else []
+    for index in sorted({*dated_lines(layout.texts, _MAX_LABEL_LENGTH), *relative, *machine}):
         block = layout.blocks[index]
         text = block.text
+        if block.marks & IS_CODE:
+            continue
         if len(text) > _MAX_LABEL_LENGTH or (block.kept and text.endswith(_SENTENCE_END)):
             text = text[:_OPENING_LENGTH]
-        has_digit = _DIGITS.is_in(text)
-        # "An hour ago" and "yesterday" have no digit, and are short.
-        is_relative = (
-            index in relative and (has_digit or len(text) <= _OPENING_LENGTH) and _is_relative(text)
-        )
-        if not (has_digit or is_relative or index in machine) or block.marks & IS_CODE:
-            continue
         if len(text) <= _MAX_BARE_DATE_LENGTH and (piece_of := badge_date(layout, index)):
             if index > badge_end or piece_of != badge:
                 yield index, (piece_of, year)
                 badge, badge_end = piece_of, index + 2
             continue
         is_short = len(block.text) - block.linked <= _MAX_OTHER_WORDS
-        now = fetched_at if is_relative and is_short else None
-        stamp = _stamp(layout, block, text, now) if now or _is_date_like(text) else None
+        stamp = _stamp(layout, block, text, fetched_at if is_short and _is_relative(text) else None)
         is_exact = stamp and stamp.year and not (stamp.relative or stamp.ambiguous)
         if index in machine and is_short and not is_exact and not _CHANGED_WORD.search(text):
             stamp = replace(machine[index], start=len(block.text), end=len(block.text))
@@ -106,13 +90,8 @@ def _stamps_and_years(
 
 
 def _is_relative(text: str) -> bool:
-    return (" ago" in text or "esterday" in text) if text.isascii() else bool(_RELATIVE(text))
-
-
-@lru_cache(maxsize=4096)  # a site's pages share their menus and sidebars
-def _is_date_like(text: str) -> bool:
-    is_bare = len(text) <= _MAX_BARE_DATE_LENGTH and not text.isalnum()
-    return is_bare or bool(_DATE_LIKE(text) or _MONTH_FIRST(text))
+    """With no number, as in "an hour ago" and "yesterday", the line must be short."""
+    return _RELATIVE_WORDS.is_in(text) and (len(text) <= _OPENING_LENGTH or _DIGITS.is_in(text))
 
 
 def _stamp(

@@ -47,9 +47,8 @@ def gather(
     settled = len({mention.day for mention in stated}) == 1
     # Chinese portals stamp their metadata anew at each edit, so their bylines are always read.
     if not (settled and language != "zh" and _leaves_nothing_to_learn(stated, mentions, in_url)):
-        positions = Positions(layout, url)
         mentions += body_mentions(
-            positions, layout.dated, language, fetched_at, byline_only=settled
+            Positions(layout), layout.dated, language, fetched_at, byline_only=settled
         )
     if not any(prior(m.evidence) >= LIKELY and not _leans_on_the_fetch(m) for m in mentions):
         mentions += script_mentions(layout.tree.tags("script"), language)

@@ -7,12 +7,13 @@ its line, and nothing guessed, so only its vocabulary is used.
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import datetime
-from functools import cached_property, lru_cache
-from importlib import import_module
+from functools import cache, cached_property, lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from typing import Any
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.dates.calendars import ARABIC_VARIANTS, from_buddhist
 from udfs.extract.dates.found import FoundDate, Spelling
 from udfs.extract.dates.relative import count_back, days_back, home_offset
@@ -38,6 +39,8 @@ _FILLER = rf"(?:{_LETTER}{{1,7}}(?:\.{_LETTER}\.)?{_GAP})??"
 _DAY = r"(?<![\d:])(?P<day>\d\d?)(?![\d:])"
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
 _THAI_YEAR = r"(?P<year>(?:2[05]\d|[4-9])\d)(?![\d:])"
+# Stands for each letter of a month's name, so that all languages share the patterns of a date.
+_MONTH_MARK = "\ue000"
 _COUNT = re.compile(r"\(\\d[^)]*\)")  # as dateparser's patterns spell it
 _DIGITS = re.compile(r"\d+")
 _NOT_IN_A_KEY = re.compile(r"[\s.]+0?")
@@ -60,25 +63,18 @@ class Locale:
         return {_key(name): month for name, month in names if name[1:] and name[0].isalpha()}
 
     @cached_property
-    def _orders(self) -> list[re.Pattern[str]]:
-        month = rf"(?P<month>{_any_of(self._months)})(?!(?<=\d)\d)"
-        year = _THAI_YEAR if self._language == "th" else _YEAR
-        day = rf"(?:(?:ngày|วันที่) ?)?{_DAY}"
-        orders = (
-            rf"{day}{_GAP}(?:{_LETTER}{{1,3}} )??{month}{_ENDING}{_GAP}{_FILLER}{year}",
-            rf"{_YEAR}{_GAP}{_FILLER}{month}{_ENDING}{_GAP}{_DAY}",
-            rf"{_YEAR}{_GAP}{_FILLER}{_DAY}{_GAP}{month}{_ENDING}",
-            rf"(?<!{_LETTER}){month}{_GAP}{_DAY}{_GAP}{_YEAR}",
-        )
-        return list(map(re.compile, orders))
+    def _month(self) -> re.Pattern[str]:
+        return re.compile(rf"(?:{_any_of(self._months)})(?!(?<=\d)\d)")
 
     def whole_dates(self, text: str) -> Iterator[Spelling]:
         """Those with a day, a month's name and a year."""
-        text = _folded(text)
-        for match in next(filter(None, (list(each.finditer(text)) for each in self._orders)), ()):
-            year = int(match["year"])
-            year = from_buddhist(year) if self._language == "th" else year
-            if month := self._months.get(_key(match["month"])):
+        text, is_thai = _folded(text), self._language == "th"
+        marked = self._month.sub(lambda name: _MONTH_MARK * len(name[0]), text)
+        found = (list(order.finditer(marked)) for order in _orders(is_thai) if marked != text)
+        for match in next(filter(None, found), ()):
+            year = from_buddhist(int(match["year"])) if is_thai else int(match["year"])
+            name = self._month.match(text, match.start("month"))
+            if name and (month := self._months.get(_key(name[0]))):
                 yield Spelling(*match.span(), year, month, int(match["day"]))
 
     @cached_property
@@ -103,7 +99,14 @@ class Locale:
         phrases = _any_of(self._phrases).replace(r"\#", r"\d{1,3}")
         return re.compile(rf"(?<!{_LETTER})(?<!\d)(?:{phrases})(?!{_LETTER}|\d)")
 
+    @cached_property
+    def _phrase_hint(self) -> AnyWord:
+        """Few lines have a phrase, and its pattern takes long to compile."""
+        return AnyWord({max(phrase.split("#"), key=len) for phrase in self._phrases} - {""})
+
     def relative_dates(self, text: str, fetched_at: datetime) -> Iterator[FoundDate]:
+        if not self._phrase_hint.is_in(_folded(text).replace(" ", "").replace(".", "")):
+            return
         offset = home_offset(self._language)
         for match in self._phrase.finditer(_folded(text)):
             meaning = self._phrases.get(_key(_DIGITS.sub("#", match[0])))
@@ -118,11 +121,34 @@ class Locale:
 @lru_cache(maxsize=256)
 def locale_of(language: str) -> Locale | None:
     """None for a language that dateparser does not know."""
-    tables = []
-    for name in _LOCALES.get(language, (language,) if language.isalpha() else ()):
-        with suppress(ModuleNotFoundError):
-            tables.append(import_module(f"dateparser.data.date_translation_data.{name}").info)
+    names = _LOCALES.get(language, (language,) if language.isalpha() else ())
+    tables = [table for name in names if (table := _table(name))]
     return Locale(language, tables) if tables else None
+
+
+def _table(name: str) -> dict[str, Any] | None:
+    """Loaded alone, since importing dateparser itself takes as long as reading twenty pages."""
+    package = find_spec("dateparser")
+    assert package and package.submodule_search_locations
+    folder = f"{package.submodule_search_locations[0]}/data/date_translation_data"
+    spec = PathFinder.find_spec(name, [folder])
+    if spec is None or spec.loader is None:
+        return None
+    spec.loader.exec_module(module := module_from_spec(spec))
+    return module.info
+
+
+@cache
+def _orders(is_thai: bool) -> list[re.Pattern[str]]:
+    month, year = f"(?P<month>{_MONTH_MARK}++)", _THAI_YEAR if is_thai else _YEAR
+    day = rf"(?:(?:ngày|วันที่) ?)?{_DAY}"
+    orders = (
+        rf"{day}{_GAP}(?:{_LETTER}{{1,3}} )??{month}{_ENDING}{_GAP}{_FILLER}{year}",
+        rf"{_YEAR}{_GAP}{_FILLER}{month}{_ENDING}{_GAP}{_DAY}",
+        rf"{_YEAR}{_GAP}{_FILLER}{_DAY}{_GAP}{month}{_ENDING}",
+        rf"(?<!{_LETTER}){month}{_GAP}{_DAY}{_GAP}{_YEAR}",
+    )
+    return list(map(re.compile, orders))
 
 
 def _folded(text: str) -> str:

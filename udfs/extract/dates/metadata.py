@@ -57,20 +57,15 @@ def json_ld_mentions(things: list[Thing], language: str | None) -> Iterator[Ment
                 )
 
 
-def meta_mentions(metas: list[dict[str, str | None]], language: str | None) -> Iterator[Mention]:
-    for meta in metas:
-        name = meta.get("property") or meta.get("name") or meta.get("itemprop")
-        name = name or meta.get("http-equiv")
-        kind = kind_of_name(name) if name else None
-        value = meta.get("content") or meta.get("value")
-        if kind and value and (found := read_value(value, language)):
+def meta_mentions(metas: list[tuple[str, str]], language: str | None) -> Iterator[Mention]:
+    for name, value in metas:
+        if (kind := kind_of_name(name)) and (found := read_value(value, language)):
             yield Mention("meta", f"{name}: {value}", found, [kind], kind == "meta_modified")
 
 
 @lru_cache(maxsize=4096)
 def kind_of_name(name: str) -> str | None:
     """Publishers coin their own names, so a name is read by its words and not from a list."""
-    name = name.lower()
     if name in _STANDARD_NAMES:
         return "meta_standard"
     if not _ABOUT_TIME.search(name) or _NOT_THE_PAGES.search(name):

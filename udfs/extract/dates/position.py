@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import accumulate, compress, count
 
 from udfs.extract.dates.labels import label_in
 from udfs.extract.layout import Block, Layout
@@ -32,7 +31,9 @@ _LONGEST_LABEL = 24
 # The name of a larger box says nothing about one date in it.
 _BYLINE_BLOCKS = 8
 # In characters of text between the date and the headline or the body.
-_NEXT_TO, _NEAR, _FAR = 120, 500, 2500
+_NEXT_TO, _NEAR = 120, 500
+# A run of short lines, as in a menu, sets things apart too, so each counts for so many more.
+_LINE_BREAK = 6
 # Longer than a byline, so the main text is under way.
 _PARAGRAPH = 80
 # A teaser is a link, a date and perhaps a summary and a few tags.
@@ -78,18 +79,14 @@ def _is_not_a_post(text: str) -> bool:
 class Positions:
     """Where blocks lie from the headline and the main text."""
 
-    def __init__(self, layout: Layout, url: str) -> None:
-        self.blocks, self.boxes = layout.blocks, layout.boxes
-        self.headline = layout.headline
-        self.url = url
-        self.texts = [block.text for block in self.blocks]
-        lengths = list(map(len, self.texts))
-        kept = list(compress(count(), [block.kept for block in self.blocks]))
-        prose = [index for index in kept if lengths[index] > _PARAGRAPH] or kept
+    def __init__(self, layout: Layout) -> None:
+        self.blocks, self.boxes, self.texts = layout.blocks, layout.boxes, layout.texts
+        self.headline, self.url = layout.headline, layout.url
+        prose = [index for index in layout.kept if len(self.texts[index]) > _PARAGRAPH]
+        prose = prose or layout.kept
         self.first = prose[0] if prose else None
         self.last = prose[-1] if prose else None
         self.anchor = self.headline if self.headline is not None else self.first
-        self._chars = [0, *accumulate(lengths)]
 
     def describe(self, index: int) -> list[str]:
         evidence = self._distance(index)
@@ -133,15 +130,16 @@ class Positions:
         return [label] if label else []
 
     def _between(self, one: int, other: int) -> int:
+        """In characters, and exact only up to `_NEAR`."""
         low, high = (one, other) if one < other else (other, one)
-        # A run of short lines, as in a menu, sets things apart too.
-        return max(0, self._chars[high] - self._chars[low + 1]) + 6 * (high - low)
+        breaks = _LINE_BREAK * (high - low)
+        return breaks if breaks > _NEAR else breaks + sum(map(len, self.texts[low + 1 : high]))
 
     def _distance(self, index: int) -> list[str]:
         if index == self.headline:
             return ["in_headline"]
         evidence = []
-        nearest = _FAR + 1
+        nearest = _NEAR + 1
         if self.headline is not None:
             nearest = gap = self._between(index, self.headline)
             if index > self.headline and gap <= _NEAR:

@@ -1,5 +1,6 @@
 """Choose a page's published and modified time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -43,7 +44,16 @@ class PageDates:
     published_precision: str | None = None
     published_method: str = "unknown"
     modified_at: datetime | None = None  # in UTC; a bare day becomes its midnight
-    candidates: tuple[Candidate, ...] = ()  # the best first
+    ranked: Sequence[Mention] = ()  # the best first
+
+    @property
+    def sources(self) -> set[str]:
+        """Of the dates that may be the page's own."""
+        return {mention.source for mention in self.ranked[:MAX_CANDIDATES] if mention.score > 0}
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return list(map(_as_candidate, self.ranked[:MAX_CANDIDATES]))
 
 
 def read_dates(
@@ -62,10 +72,9 @@ def read_dates(
 
 
 def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
-    candidates = tuple(map(_as_candidate, ranked[:MAX_CANDIDATES]))
     credible = [mention for mention in ranked if mention.score > 0]
     if not credible:
-        return PageDates(candidates=candidates)
+        return PageDates(ranked=ranked)
     best, *others = credible
     if best.source == "url" and best.found.day is None:
         best = _timestamp_in_month(best, ranked) or best
@@ -80,7 +89,7 @@ def choose(ranked: list[Mention], fetched_at: datetime | None) -> PageDates:
         published_precision=published.precision,
         published_method=_METHODS.get(best.source, "page"),
         modified_at=_modified_at(ranked, published, fetched_at),
-        candidates=candidates,
+        ranked=ranked,
     )
 
 

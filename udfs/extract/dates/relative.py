@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.dates.clocks import CHINA_OFFSET, SURE_OFFSETS, clock_beside
 from udfs.extract.dates.found import FoundDate, Precision, exists
 
@@ -66,11 +67,11 @@ _PHRASE = re.compile(
     rf"|(?<![a-zа-я])(?P<word>{'|'.join([*_DAYS_BACK, *_JUST_NOW])})(?![a-zа-я])",
     re.IGNORECASE,
 )
-# A cheap test on lower-case text, which nearly all text fails.
-RELATIVE_HINT = re.compile(
-    "|".join([" ago", "vor ", "il y a", "hace ", "há ", r" fa\b", "geleden", "temu", "назад"])
-    + "|".join(["", "atrás", "前", *_DAYS_BACK, *_JUST_NOW])
-)
+# A cheap test on lower-case text that ends in a space, which nearly all text fails.
+RELATIVE_HINT = AnyWord([
+    *(" ago", "vor ", "il y a", "hace ", "há ", "geleden", "temu", "назад", "atrás", "前"),
+    *(f" fa{mark}" for mark in " .,)"), *_DAYS_BACK, *_JUST_NOW,
+])  # fmt: skip
 
 
 def relative_dates(text: str, fetched_at: datetime, language: str | None) -> Iterator[FoundDate]:

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from msgspec.structs import astuple, replace
 
+from udfs.compiled.pages import may_have_date
 from udfs.extract.dates.calendars import in_other_calendars
 from udfs.extract.dates.clocks import clock_beside
 from udfs.extract.dates.found import FoundDate, Spelling, exists, in_utc
@@ -28,7 +29,7 @@ _LONGEST_CACHED = 300
 
 # Of one, two or four digits. It opens with a digit, so that the search can skip to one.
 _NUMBER = re.compile(r"\d(?<!\d\d)(?:\d\d\d|\d|)(?!\d)")
-_DIGIT, _ASCII_DIGIT = re.compile(r"\d"), re.compile("[0-9]")
+_DIGIT = re.compile(r"\d")
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 _HAS_YEAR = re.compile(r"(?:19|20)\d\d")
 _NAME = r"([^\W\d_]{2,12})"
@@ -72,17 +73,20 @@ def find_dates(
     `language` is a tag such as "de" or "en-GB". It says how to read 01/02/2024, which is marked
     ambiguous all the same. Relative dates are found only when `fetched_at` is given.
     """
+    is_absolute = may_have_date(text)
+    if not (is_absolute or fetched_at):
+        return []
     language, month_first = _read_tag(language)
     if not text.isprintable():
         text = text.translate(_SPACES)
     found: list[FoundDate] = []
-    if (_ASCII_DIGIT if text.isascii() else _DIGIT).search(text) or "年" in text:
+    if is_absolute:
         read = _cached_dates if len(text) <= _LONGEST_CACHED else _absolute_dates
         found += read(text, language, month_first)
     if not fetched_at:
         return found
     others: list[FoundDate] = []
-    if RELATIVE_HINT.search(text.lower()) and (now := in_utc(fetched_at)):
+    if RELATIVE_HINT.is_in(f"{text.lower()} ") and (now := in_utc(fetched_at)):
         others += relative_dates(text, now, language)
     if not (found or others) and (locale := _locale(language)) and (now := in_utc(fetched_at)):
         others += locale.relative_dates(text, now)

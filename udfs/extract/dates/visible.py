@@ -7,7 +7,7 @@ from datetime import datetime
 
 from selectolax.lexbor import LexborNode
 
-from udfs.compiled.pages import AnyWord
+from udfs.compiled.pages import dated_lines, may_have_date
 from udfs.extract.dates.elements import element_mentions
 from udfs.extract.dates.found import FoundDate
 from udfs.extract.dates.labels import read_labels
@@ -15,9 +15,7 @@ from udfs.extract.dates.mention import Mention
 from udfs.extract.dates.position import LONGEST_LINE, Positions
 from udfs.extract.dates.spellings import find_dates
 
-_MAY_HOLD_A_DATE = re.compile("[0-9十〇][0-9月日一二三四五六七八九]")
-_NUMERALS = AnyWord("0123456789十〇")
-_TWO_DIGITS = re.compile("[0-9][0-9]")
+_DIGITS = re.compile("[0-9][0-9]")
 _DIGITS = re.compile(r"\d+")
 
 _PROSE = {"sentence", "long_line", "dateline"}
@@ -74,14 +72,12 @@ def body_mentions(
 
 
 def _bylines(positions: Positions, near: set[int]) -> set[int]:
-    lines = ((index, positions.blocks[index].text) for index in near)
-    return {i for i, text in lines if len(text) <= _LONGEST_BYLINE and _TWO_DIGITS.search(text)}
+    texts = positions.texts
+    return {i for i in near if len(texts[i]) <= _LONGEST_BYLINE and may_have_date(texts[i])}
 
 
 def _dated(positions: Positions) -> set[int]:
-    texts = positions.texts
-    numbered = sorted(_NUMERALS.among(texts))
-    dated = [index for index in numbered if _MAY_HOLD_A_DATE.search(texts[index], 0, LONGEST_LINE)]
+    dated = dated_lines(positions.texts, LONGEST_LINE)
     if len(dated) > _MAX_LINES:
         # A footer may say when the page was last edited.
         ends = (positions.anchor or 0, positions.last or 0, len(positions.blocks))

@@ -60,11 +60,9 @@ def _choose(layout: Layout, lines: Lines, site: Site, is_article: bool) -> list[
 def _stated(layout: Layout) -> Iterator[list[str]]:
     """Each list of authors in the metadata, the most trusted first."""
     by_tag: dict[str, list[str]] = {}
-    if any(map(_is_an_author_tag, layout.meta)):
-        for meta in layout.metas:
-            tag = (meta.get("name") or meta.get("property") or meta.get("itemprop") or "").lower()
-            if _is_an_author_tag(tag):
-                by_tag.setdefault(tag, []).append(plain(meta.get("content") or ""))
+    for name, content in layout.metas:
+        if _is_an_author_tag(name):
+            by_tag.setdefault(name, []).append(plain(content))
     lists = [list(_in_json_ld(layout)), by_tag.pop("citation_author", [])]
     for values in dict.fromkeys(map(tuple, [*lists, by_tag.pop("author", []), *by_tag.values()])):
         fields = (_names_in_field(value, layout.language) for value in values[:MAX_AUTHORS])

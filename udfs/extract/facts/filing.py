@@ -20,7 +20,7 @@ _LONGEST_SECTION = 40
 _TAG = re.compile("</?[a-z][^<>]*>")
 _NO_SECTION = re.compile(
     r"(?i:home ?(?:page)?|start(?:seite)?|accueil|inicio|uncategori[sz]ed|allgemein|articles?"
-    r"|posts?|none|null|\W*\d*|.*[首主][页頁]|正文|未分[类類])"
+    r"|posts?|none|null|undefined|\W*\d*|.*[首主][页頁]|正文|未分[类類])"
 )
 _TRAIL = re.compile("(?i)crumb")
 _TRAIL_TEXT = re.compile("[>»›→]")

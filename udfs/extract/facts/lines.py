@@ -16,7 +16,7 @@ class Lines(Positions):
     """`top` and `bottom` hold indexes of blocks, the likeliest first."""
 
     def __init__(self, layout: Layout) -> None:
-        super().__init__(layout, layout.url)
+        super().__init__(layout)
         self.prose = layout.text[:_PROSE]
         top: list[int] = []
         if self.headline is not None:

@@ -2,6 +2,7 @@
 
 import re
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.facts.lines import Lines
 from udfs.extract.json_ld import own_values
 from udfs.extract.layout import Layout
@@ -23,7 +24,27 @@ _WALL = re.compile(
     r"|(?:本文|此文|[内內]容)[^。]{0,6}(?:付[费費][内內]容|[会會][员員][专專][享屬属])|有料会員限定"
 )
 # A cheap test, which most lines fail.
-_MAY_BE_A_WALL = re.compile("read|subscri|member|limit|this|abonn|lesen|suscri|[读讀文容余餘定]")
+_MAY_BE_A_WALL = AnyWord(
+    [
+        *("reading", "to read", "read on", "read the", "read this", "unlock", "access this"),
+        *("subscribers", "members", "limit", "abonn", "lesen", "suscri"),
+        *(
+            "阅读",
+            "閱讀",
+            "阅讀",
+            "閱读",
+            "查看",
+            "解锁",
+            "解鎖",
+            "付费",
+            "付費",
+            "会员",
+            "會員",
+            "会員",
+        ),
+    ],
+    any_case=True,
+)
 _LONGEST_NOTICE = 300
 
 
@@ -34,9 +55,9 @@ def is_paywalled(layout: Layout, lines: Lines) -> bool:
         return True
     if "true" in free:
         return False
-    for index in lines.bottom:
-        text = lines.texts[index].lower() if len(lines.texts[index]) <= _LONGEST_NOTICE else ""
-        notice = _MAY_BE_A_WALL.search(text) and _WALL.search(text)
+    for index in _MAY_BE_A_WALL.among(lines.texts, lines.bottom, _LONGEST_NOTICE):
+        text = lines.texts[index].lower()
+        notice = _WALL.search(text)
         is_quoted = notice and any(mark in text[: notice.start()] for mark in '"“「')
         if notice and not is_quoted and "in_comments" not in lines.describe(index):
             return True

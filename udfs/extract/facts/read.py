@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from udfs.extract.anchors.model import Links
 from udfs.extract.facts.authors import read_authors
 from udfs.extract.facts.filing import read_description, read_image, read_section
 from udfs.extract.facts.lines import Lines
@@ -26,7 +27,7 @@ class Facts(NamedTuple):
     opt_outs: list[str]
 
 
-def read_facts(layout: Layout, is_article: bool, headers: Headers = ()) -> Facts:
+def read_facts(layout: Layout, is_article: bool, links: Links, headers: Headers = ()) -> Facts:
     lines, site = Lines(layout), Site(layout)
     authors = read_authors(layout, lines, site, is_article)
     return Facts(
@@ -37,6 +38,6 @@ def read_facts(layout: Layout, is_article: bool, headers: Headers = ()) -> Facts
         image=read_image(layout, lines, is_article),
         is_paywalled=is_paywalled(layout, lines),
         site_name=site.name,
-        licence=read_licence(layout, lines),
+        licence=read_licence(layout, lines, links),
         opt_outs=read_opt_outs(layout, headers),
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from udfs.compiled.pages import AnyWord
+from udfs.extract.anchors.model import Links
 from udfs.extract.facts.lines import Lines
 from udfs.extract.json_ld import own_texts
 from udfs.extract.layout import IS_CODE, Layout
@@ -17,7 +18,11 @@ _SYNONYMS = {"none": "noindex", "nocache": "noarchive"}
 _FOR_ONE_ROBOT = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\s*:.*", re.S)
 
 _LICENCE_METAS = ("license", "dc.rights", "dcterms.rights", "dc.license", "dcterms.license")
-_MAY_NAME_A_LICENCE = AnyWord(["CC", "Creative", "creative", "署名", "姓名標示"])
+_LICENCE_SITE = "creativecommons.org/"
+_MAY_NAME_A_LICENCE = AnyWord(
+    ["cc by", "cc-by", "ccby", "cc0", "cc 2.", "cc 3.", "cc 4.", "commons", "署名", "姓名標示"],
+    any_case=True,
+)
 _NAMED = re.compile(
     r"(?:\bcc[ -]?by|licenses/by|commons.{0,3}attribution|署名(?=[-— ])|姓名標示)"
     r"(?P<terms>(?:[^\d.。;/]{0,60}))/?(?P<version>[1-4]\.[05])?",
@@ -36,11 +41,8 @@ _LONGEST_NOTICE = 400
 def read_opt_outs(layout: Layout, headers: Headers) -> list[str]:
     """What the page or its headers ask of every robot."""
     found = set()
-    stated = (
-        (meta.get("name") or meta.get("http-equiv"), meta.get("content")) for meta in layout.metas
-    )
-    for name, value in (*stated, *headers):
-        if (name := (name or "").lower()) == "tdm-reservation" and (value or "").strip() == "1":
+    for name, value in (*layout.metas, *((name.lower(), value) for name, value in headers)):
+        if name == "tdm-reservation" and (value or "").strip() == "1":
             found.add(name)
         elif name in ("robots", "x-robots-tag"):
             asked = _FOR_ONE_ROBOT.sub("", (value or "")[:1000].lower())
@@ -50,24 +52,23 @@ def read_opt_outs(layout: Layout, headers: Headers) -> list[str]:
     return [name for name in OPT_OUTS if name in found]
 
 
-def read_licence(layout: Layout, lines: Lines) -> str | None:
-    return next(filter(None, map(_spdx_id, _declared(layout, lines))), None)
+def read_licence(layout: Layout, lines: Lines, links: Links) -> str | None:
+    return next(filter(None, map(_spdx_id, _declared(layout, lines, links))), None)
 
 
-def _declared(layout: Layout, lines: Lines) -> Iterator[str]:
+def _declared(layout: Layout, lines: Lines, links: Links) -> Iterator[str]:
     yield from (layout.meta[name] for name in _LICENCE_METAS if name in layout.meta)
     yield from own_texts(layout.things, "license", "url")
-    if stated := layout.tree.head and layout.tree.head.css_first("link[rel~=license]"):
-        yield stated.attrs.get("href") or ""
+    yield from filter(None, [layout.meta.get("<license>")])
     linked = {
         index: anchor
-        for index, block in enumerate(layout.blocks)
+        for index, block in enumerate(layout.blocks if _LICENCE_SITE in "".join(links.url) else ())
         for anchor in block.anchors
-        if "creativecommons.org/" in anchor.href
+        if _LICENCE_SITE in anchor.href
     }
     # A notice by the text comes before the footer's, which is for the rest of the site.
-    short = [text if len(text) <= _LONGEST_NOTICE else "" for text in lines.texts]
-    for index in sorted({*linked, *_MAY_NAME_A_LICENCE.among(short)}):
+    named = _MAY_NAME_A_LICENCE.among(lines.texts, longest=_LONGEST_NOTICE)
+    for index in sorted({*linked, *named}):
         block, link = layout.blocks[index], linked.get(index)
         is_amid_the_text = (lines.first or 0) < index < (lines.last or 0) - 2 and block.kept
         if len(block.text) > _LONGEST_NOTICE or block.marks & IS_CODE or is_amid_the_text:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import takewhile
 
+from udfs.compiled.pages import AnyWord, elements_named
 from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.names import HAN, is_a_person, is_capitalised, names_in
 
@@ -18,7 +18,35 @@ _LABEL = re.compile(
     r"|analysis|opinion|review|authored|submitted) by|(?:geschrieben|verfasst|artikel|kommentar"
     r"|kolumne|beitrag) von|(?:écrit|publié|rédigé) par|escrito por)(?: ?: ?| |$)"
 )
-_MAY_BE_LABELLED = re.compile(r"[Bb][Yy]\b|[Vv]on\b|[Pp][ao]r\b|Door|A[vf] |:")
+_MAY_BE_LABELLED = AnyWord(
+    [
+        "by",
+        "von",
+        "par",
+        "por",
+        "door",
+        "av",
+        "af",
+        "author",
+        "authors",
+        "contributor",
+        "contributors",
+        "autor",
+        "autorin",
+        "autoren",
+        "auteur",
+        "text",
+        "words",
+        "автор",
+        "Автор",
+        "АВТОР",
+        "текст",
+        "Текст",
+        "ТЕКСТ",
+    ],
+    any_case=True,
+    whole=True,
+)
 _HAN_LABEL = re.compile(
     r"(?:^|(?<=[\W\d]))(?:本文|原文|文章)?(?:作者|撰文|撰稿|采写|採寫|执笔) ?[:：/／|｜丨] ?"
     r"|(?:^|(?<=[（(【\s]))文 ?[:：/／|｜丨╱] ?"
@@ -43,7 +71,7 @@ _TEAM = re.compile(
 )
 _DATELINE_REACH = 70
 
-_AUTHOR_NAMES = re.compile("author|byline|autor|writer|contributor")
+_AUTHOR_NAMES = AnyWord(("author", "byline", "autor", "writer", "contributor"), any_case=True)
 _NOT_THE_AUTHORS = re.compile(
     "comment|reviewer|bio(?!-?name)|desc|date|time|role|job|position|social|count|label|photo|credit"
 )
@@ -52,7 +80,6 @@ _AUTHOR_LINK = re.compile(
     r"|profiles?|people|team|experts?)/[^/?#]|[?&]author=",
     re.IGNORECASE,
 )
-_AUTHOR_ELEMENTS = "[rel~=author], [itemprop~=author], [class*=author], [class*=Author]"
 _ABOUT = re.compile(r"^(?i:about the author|about|meet the author|meet|author)\b[: ]*")
 _SMALL_BOX = 4
 
@@ -64,7 +91,7 @@ def labelled(lines: Lines, indexes: Iterable[int]) -> Iterator[list[str]]:
         if not text.isascii() and HAN.search(text):
             is_a_menu_item = lines.blocks[index].linked >= len(text)
             names = [] if is_a_menu_item else _after_a_han_label(text)
-        elif len(text) <= _LONGEST_BYLINE and _MAY_BE_LABELLED.search(text):
+        elif len(text) <= _LONGEST_BYLINE and _MAY_BE_LABELLED.is_in(text):
             names = _after_a_label(lines, index)
         else:
             continue
@@ -110,10 +137,8 @@ def _after_a_han_label(text: str) -> list[str]:
     return []
 
 
-@lru_cache(maxsize=4096)
 def _names_an_author(names: str) -> bool:
-    names = names.lower()
-    return bool(_AUTHOR_NAMES.search(names)) and not _NOT_THE_AUTHORS.search(names)
+    return _AUTHOR_NAMES.is_in(names) and not _NOT_THE_AUTHORS.search(names.lower())
 
 
 def marked(lines: Lines, indexes: Iterable[int], *, closely: bool) -> Iterator[list[str]]:
@@ -125,7 +150,7 @@ def marked(lines: Lines, indexes: Iterable[int], *, closely: bool) -> Iterator[l
         box = lines.boxes[block.box]
         texts = [each.text for each in block.anchors if _AUTHOR_LINK.search(each.href)]
         if not texts and closely and box.end - box.start == 1:
-            inner = block.node.css(_AUTHOR_ELEMENTS)[:_SMALL_BOX]
+            inner = elements_named(block.node, b"author")[:_SMALL_BOX]
             texts = [
                 " ".join(node.text().split())
                 for node in inner
@@ -133,6 +158,8 @@ def marked(lines: Lines, indexes: Iterable[int], *, closely: bool) -> Iterator[l
             ]
         if not texts and _is_in_an_authors_box(lines, index):
             texts = [block.text]
+        if not texts:
+            continue
         names = [name for text in texts for name in names_in(_without_label(text))]
         names = [name for name in names if is_capitalised(name) and (closely or is_a_person(name))]
         names = [name for name in names if not lines.is_a_phrase(name) and name[-1] != "?"]

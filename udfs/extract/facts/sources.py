@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.site import Site
 from udfs.extract.json_ld import own_texts, plain
@@ -23,7 +24,7 @@ _HAN_CREDIT = re.compile(
 _HAN_NEXT_FIELD = re.compile(
     r"(?:作者|责任编辑|责编|编辑|編輯|发布|發布|时间|時間|日期|浏览|点击|字号|字体|分享|(?:19|20)\d\d(?!\w*[网網])).*"
 )
-_MAY_CREDIT_IN_HAN = re.compile("[源处處自载載发]")
+_MAY_CREDIT_IN_HAN = AnyWord("源处處自载載发")
 _OUTLET = r"(?P<name>(?!本)[\u3400-\u9fff]{1,7}?(?:社|网|網|报|報|传媒|傳媒))"
 _HAN_DATELINE = re.compile(
     rf"[（(【\[]?{_OUTLET}(?:[^，。]{{0,18}}?\d日(?:[电電讯訊]|消息|专电|專電)|快?[讯訊][ （(]"
@@ -70,7 +71,13 @@ _APPEARED_FIRST = re.compile(rf"^The post .* appeared first on {_NAME}")
 _SOURCE_LINE = re.compile(
     rf"[(\[]?(?:(?:Story |Original |Article )?[Ss]ource|SOURCE|Quelle) ?: ?{_NAME}\W*$"
 )
-_MAY_CREDIT = re.compile("publi|appear|post|print| ran |syndic|Repu|Cross|Synd")
+_MAY_BE_A_NOTE = AnyWord(
+    [
+        *("originally", "first ", "appeared", "republ", "reprint", "repost", "cross", "syndic"),
+        *("source", "quelle", "read more", "read the", "see the"),
+    ],
+    any_case=True,
+)
 _DATELINE = re.compile(
     r"(?P<place>[^()]{0,60}?) ?(?:(?P<bracket>\()|/)(?P<name>[^\W\d][\w &./-]{1,30}?)"
     r"(?(bracket)\)|/)(?P<dash> ?[-–—―:])?"
@@ -131,10 +138,8 @@ def _stated(layout: Layout, in_han: bool) -> Iterator[str]:
 
 
 def _han_credits(lines: Lines) -> Iterator[str]:
-    for index in chain(lines.top, lines.bottom):
+    for index in _MAY_CREDIT_IN_HAN.among(lines.texts, chain(lines.top, lines.bottom)):
         text = lines.texts[index]
-        if not _MAY_CREDIT_IN_HAN.search(text):
-            continue
         # A paragraph can end with its credit, and a disclaimer quotes one.
         credit = _HAN_CREDIT.search(text, len(text) - 30 if len(text) > _LONGEST_LINE else 0)
         if credit is None or "注明" in text or "註明" in text or _is_a_caption(lines, index):
@@ -173,14 +178,12 @@ def _according_to(lines: Lines) -> Iterator[str]:
 
 def _notes(lines: Lines) -> Iterator[str]:
     """A note that the article was "originally published at" a site, or a closing "Source:"."""
-    for index in chain(lines.top, lines.bottom):
+    for index in _MAY_BE_A_NOTE.among(lines.texts, chain(lines.top, lines.bottom), _LONGEST_NOTE):
         text = lines.texts[index]
-        if not 8 < len(text) <= _LONGEST_NOTE:
-            continue
         note = _SOURCE_LINE.match(text)
         if note and _is_a_caption(lines, index):
             continue
-        if note is None and _MAY_CREDIT.search(text) and not _REPRINTED_ELSEWHERE.search(text):
+        if note is None and not _REPRINTED_ELSEWHERE.search(text):
             note = _REPRINTED.search(text) or _APPEARED_FIRST.match(text)
         if note is None and index in lines.bottom[1:4]:
             note = _READ_ON.match(text)

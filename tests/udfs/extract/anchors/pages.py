@@ -2,8 +2,7 @@
 
 from datetime import UTC, datetime
 
-from udfs.extract.anchors.read import read_links
-from udfs.extract.read import lay_out
+from udfs.extract.read import read_page
 
 HOST = "https://blog.example"
 FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)
@@ -11,4 +10,4 @@ FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)
 
 def links_of(body, path="/here", head="", fetched_at=FETCHED):
     html = f"<html><head><title>A blog</title>{head}</head><body>{body}</body></html>"
-    return read_links(lay_out(html, HOST + path), HOST + path, fetched_at=fetched_at)
+    return read_page(html, HOST + path, fetched_at=fetched_at).links

@@ -7,12 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dateline.queries import connect
     from udfs.context.read import Context, read_context
     from udfs.context.senses import Token, disambiguate
     from udfs.extract.model import Page, PageRefused
     from udfs.extract.read import read_page
 
-__all__ = ["Context", "Page", "PageRefused", "Token", "disambiguate", "read_context", "read_page"]
+__all__ = [
+    "Context",
+    "Page",
+    "PageRefused",
+    "Token",
+    "connect",
+    "disambiguate",
+    "read_context",
+    "read_page",
+]
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -20,6 +30,7 @@ _HOMES = {
     "Page": "udfs.extract.model",
     "PageRefused": "udfs.extract.model",
     "Token": "udfs.context.senses",
+    "connect": "dateline.queries",
     "disambiguate": "udfs.context.senses",
     "read_context": "udfs.context.read",
     "read_page": "udfs.extract.read",

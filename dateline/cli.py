@@ -22,6 +22,7 @@ COMMANDS = {
     "changes": ("dateline.commands.changes", "show what a run added, edited, re-dated or merged"),
     "export": ("dateline.commands.export", "write out a corpus, a table, a query or the archive"),
     "trace": ("dateline.search.command", "find stories, the earliest first"),
+    "coverage": ("dateline.commands.coverage", "count the matching articles by day and outlet"),
     "neighbours": ("dateline.commands.neighbours", "show the links from and to a URL"),
     "serve": ("dateline.web.command", "start the web page: search, stories and replay"),
     "inspect": ("dateline.commands.inspect", "read one page without Spark, and show the evidence"),
@@ -57,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # results hold any script, whatever the locale
     atexit.register(gc.freeze)  # Python's last collections would take a tenth of a search's time
     words = list(sys.argv[1:] if argv is None else argv)
-    if words[:1] in (["trace"], ["export"]):
+    if words[:1] in (["trace"], ["export"], ["coverage"]):
         words = with_barred_words_kept(words)
 
     def act() -> None:

@@ -53,7 +53,8 @@ def test_from_news_files_to_a_takedown(follow):
     assert len(rows(Path("news"), "articles")) == 23
 
     assert LENS in follow("Who ran a story first")
-    assert re.search(r"herald.example +coast-wire.example +2 ", follow("Who copies whom"))
+    assert re.search(r"Harbour Herald +Coast Wire +2 ", follow("Who copies whom"))
+    assert re.search(r"2024-\d\d-\d\d,Coast Wire,1,", follow("Coverage by day and outlet"))
 
     by_search, by_sql = follow("A place in a period").split("published_date")
     assert by_search.count("shuchuan-ribao.example/") >= 2

@@ -9,7 +9,7 @@ from functools import partial
 import duckdb
 
 from dateline.formats import aligned, write_json_array
-from dateline.queries import batches, connect, on_latest
+from dateline.queries import batches, connection_to, on_latest
 from jobs.warehouse.errors import WrongUse
 from jobs.warehouse.snapshot import Snapshot
 
@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
 
 
 def _print(since: str | None, as_json: bool, snapshot: Snapshot) -> None:
-    with connect(snapshot) as connection:
+    with connection_to(snapshot, _CHANGES + _LAST_RUN) as connection:
         start = _start(connection, since)
         changes = connection.sql(_CHANGES, params=[start])
         if snapshot.manifest.exclusions:  # an article that has left is no longer spoken of

@@ -9,14 +9,16 @@ from functools import partial
 import duckdb
 
 from dateline.formats import TEXT_WRITERS
-from dateline.queries import batches, connect, on_latest
+from dateline.queries import batches, connection_to, on_latest
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("query", metavar="QUERY", help="DuckDB's SQL, over the tables by name")
+    parser.add_argument(
+        "query", metavar="QUERY", help="DuckDB's SQL, over the tables and search('WORDS')"
+    )
     parser.add_argument("--format", choices=TEXT_WRITERS, default="table")
 
 
@@ -34,7 +36,7 @@ def run(args: Namespace) -> None:
 def _print_result(query: str, format_name: str, snapshot: Snapshot) -> None:
     """Printed only once whole, so that a query that has to start again prints no row twice."""
     with (
-        connect(snapshot) as connection,
+        connection_to(snapshot, query) as connection,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as held,
     ):
         if (relation := connection.sql(query)) is not None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from dateline.formats import to_json
-from dateline.queries import connect
+from dateline.queries import connection_to
 from jobs.warehouse.damage import damaged_files
 from jobs.warehouse.errors import DatelineError
 from jobs.warehouse.inventory import Inventory, table_of
@@ -73,7 +73,7 @@ def verify(snapshot: Snapshot, batch: str | None = None) -> dict[str, Any]:
     ]
     damage = [dict(zip(("table", "path", "problem"), each, strict=True)) for each in problems]
     if not damage and batch is None:
-        with connect(snapshot) as connection:
+        with connection_to(snapshot, " ".join(_COUNTS.values())) as connection:
             for (name, what), query in _COUNTS.items():
                 if count := connection.sql(query).fetchall()[0][0]:
                     damage.append({"table": name, "path": name, "problem": f"{count:,} {what}"})

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dateline.export.picking import Picked
-from dateline.export.views import ROOT
+from dateline.export.views import root_of
 from jobs.warehouse.datafile import read_groups
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES
@@ -54,7 +54,7 @@ def _records(
     snapshot: Snapshot, picked: Iterable[Picked], columns: Sequence[str], schema: pa.Schema
 ) -> Iterator[pa.RecordBatch]:
     table = snapshot.widened(ARTICLES)
-    files = {ROOT + file.path: file for file in snapshot.files(table)}
+    files = {root_of(snapshot) + file.path: file for file in snapshot.files(table)}
     for path, in_file in groupby(picked, key=lambda place: place.file):
         with snapshot.store.open(files[path].path) as source:
             parquet = pq.ParquetFile(source, pre_buffer=False)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from dateline.export.views import rows_sql
+from dateline.export.views import allowed_rows
 from dateline.queries import batches
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES
@@ -38,7 +38,7 @@ def picked_copies(
     pick: str,
 ) -> Iterator[Picked]:
     """In the order in which they lie. A mistake in `where` raises at once."""
-    rows = f"({rows_sql(snapshot, ARTICLES, placed=True)}) articles"
+    rows = f"({allowed_rows(snapshot, ARTICLES, with_places=True)}) articles"
     if re.search(r"\b(copies|sites)\b", where or "", re.IGNORECASE):  # the join takes memory
         rows += " join (select story_id, copies, sites from stories) stories using (story_id)"
     copies = connection.sql(f"""

@@ -3,7 +3,6 @@
 It reads the Parquet files itself. Arrow's scanner would run ahead of a slow writer without limit.
 """
 
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,33 +11,44 @@ import duckdb
 from fsspec.implementations.arrow import ArrowFSWrapper
 from pyarrow import fs
 
+from dateline.queries import (
+    add_search_if_needed,
+    local_root,
+    new_connection,
+    rows_sql,
+    tables_needed,
+)
 from jobs.warehouse.snapshot import Snapshot
 from schemas.catalog import PUBLIC_TABLES
-from schemas.table import Table, sql_type
+from schemas.table import Table
 from udfs.covered_records import covers_record
 from udfs.urls import url_key
 
 _URL_COLUMNS = {"links": ("source", "target"), "stories": ("origin_url",)}
 _OWNERS = {"payloads": ("digest", "captures"), "context": ("article_id", "articles")}
-ROOT = "warehouse://"
+_WRAPPED_ROOT = "warehouse://"
 
 
 class _Warehouse(ArrowFSWrapper):
     """So that DuckDB needs no credentials, and takes no folder's name for a pattern."""
 
-    protocol = ROOT.removesuffix("://")
+    protocol = _WRAPPED_ROOT.removesuffix("://")
     cachable = False
 
     @classmethod
     def _strip_protocol(cls, path: str) -> str:
-        return path.removeprefix(ROOT)
+        return path.removeprefix(_WRAPPED_ROOT)
+
+
+def root_of(snapshot: Snapshot) -> str:
+    """How the paths of an export's files begin."""
+    return local_root(snapshot.store) or _WRAPPED_ROOT
 
 
 @contextmanager
 def exporting(snapshot: Snapshot, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
     """Has a view of each table that `sql` names."""
-    with duckdb.connect() as connection, tempfile.TemporaryDirectory() as spill:
-        connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+    with new_connection() as connection, tempfile.TemporaryDirectory() as spill:
         connection.execute("set temp_directory = ?", [spill])
         connection.execute("set threads = 1; set enable_external_file_cache = false")
         # These threads would share one Python file, and move its position under each other.
@@ -57,27 +67,15 @@ def exporting(snapshot: Snapshot, sql: str) -> Iterator[duckdb.DuckDBPyConnectio
             ["varchar", "blob"],
             "boolean",
         )
-        for name, table in PUBLIC_TABLES.items():
-            # Copied in, since DuckDB 1.5 pushes filters into Arrow's tables that they cannot take.
-            connection.from_arrow(snapshot.widened(table).arrow.empty_table()).create(f"_no_{name}")
-        for name in PUBLIC_TABLES.keys() & set(re.findall(r"\w+", sql.lower())):
-            connection.execute(f"create view {name} as {rows_sql(snapshot, PUBLIC_TABLES[name])}")
+        for table in tables_needed(sql):
+            connection.execute(f"create view {table.name} as {allowed_rows(snapshot, table)}")
+        add_search_if_needed(connection, snapshot, sql)
         yield connection
 
 
-def rows_sql(snapshot: Snapshot, table: Table, *, placed: bool = False) -> str:
-    """A query for a table's rows. If `placed`, they also have `_file` and `file_row_number`."""
-    paths = ", ".join(f"'{ROOT}{file.path}'" for file in snapshot.files(table))
-    # Matching columns by name holds every file's footer in memory, so it is done only at need.
-    options = f"union_by_name = {not snapshot.is_even(table)}"
-    if placed:
-        options += ", filename = '_file', file_row_number = true"
-    if name := table.partition:
-        options += f", hive_types = {{{name}: {sql_type(table.arrow.field(name).type)}}}"
-    # The empty table sets the order of the columns, and has those that older files lack.
-    rows = f"select *{', null _file, null file_row_number' * placed} from _no_{table.name}"
-    if paths:
-        rows += f" union all by name from read_parquet([{paths}], {options})"
+def allowed_rows(snapshot: Snapshot, table: Table, *, with_places: bool = False) -> str:
+    """As `rows_sql`, without the excluded pages."""
+    rows = rows_sql(snapshot, table, root_of(snapshot), with_places=with_places)
     if not snapshot.manifest.exclusions:
         return rows
     urls = _URL_COLUMNS.get(table.name, ("url",) if "url" in table.names else ())
@@ -87,5 +85,6 @@ def rows_sql(snapshot: Snapshot, table: Table, *, placed: bool = False) -> str:
         conditions += [f"is_excluded_reject(coalesce(url_key, ''), {rejected}) is not true"]
     if table.name in _OWNERS:
         key, owner = _OWNERS[table.name]
-        conditions += [f"{key} in (select {key} from ({rows_sql(snapshot, PUBLIC_TABLES[owner])}))"]
+        owners = allowed_rows(snapshot, PUBLIC_TABLES[owner])
+        conditions += [f"{key} in (select {key} from ({owners}))"]
     return f"from ({rows}) where {' and '.join(conditions)}"

@@ -27,6 +27,7 @@ _PERIOD = "a year, month or day, such as 2021, 2021-03, 9 March 2021 or 2021年3
 _EXPECTED = {
     "query": f"at most {MAX_CHARACTERS} characters",
     "sort": f"one of {', '.join(SORTS)}",
+    "by": "one of day, week and month, and any of site, outlet and language, such as day,outlet",
     "from": _PERIOD,
     "to": f"{_PERIOD}, and none before the start",
     "mentions": f"{_PERIOD}, or a range such as 2008..2010-06",

@@ -13,6 +13,7 @@ from dateline.queued import queued
 from dateline.replay.routes import replay_router
 from dateline.search.index import IndexNotReady
 from dateline.search.request import BadValue
+from dateline.web.coverage import coverage_download
 from dateline.web.overview import overview_page
 from dateline.web.results import csv_download, search_page
 from dateline.web.state import State, Warehouse
@@ -25,6 +26,7 @@ View = Callable[[Visit, State], Response]
 VIEWS: dict[str, View] = {
     "/": search_page,
     "/stories.csv": csv_download,
+    "/coverage.csv": coverage_download,
     "/story/{article_id}": story_page,
     "/story/{article_id}/capture": capture_redirect,
     "/url": url_page,

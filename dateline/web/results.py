@@ -53,7 +53,7 @@ class Result:
 
 def search_page(visit: Visit, state: State) -> Response:
     try:
-        search, page = _search_of(visit), visit.page_number()
+        search, page = search_of(visit), visit.page_number()
     except BadValue as error:
         return visit.render("search", 400, error=visit.explain(error), wrong=error.name)
     has_its_word = _sense_has_its_word(search)
@@ -93,7 +93,7 @@ def search_page(visit: Visit, state: State) -> Response:
     )
 
 
-def _search_of(visit: Visit) -> Search:
+def search_of(visit: Visit) -> Search:
     if "q" in visit.given:  # passed over, it would give every story
         raise BadValue("q", visit.given["q"])
     return Search.parse(visit.given)
@@ -124,7 +124,7 @@ def _first_is_earliest(results: list[Result]) -> bool:
 
 
 def csv_download(visit: Visit, state: State) -> Response:
-    stories = state.index.find(_search_of(visit)).every()
+    stories = state.index.find(search_of(visit)).every()
     rows = story_rows(state.index, stories, str(visit.request.base_url).rstrip("/"))
     headers = HEADERS | {"Content-Disposition": 'attachment; filename="stories.csv"'}
     return StreamingResponse(_csv(rows), media_type="text/csv", headers=headers)

@@ -1,6 +1,7 @@
 """Warehouses of made-up stories, published without Spark."""
 
 from datetime import UTC, date, datetime
+from urllib.parse import urlsplit
 
 import pyarrow as pa
 
@@ -26,6 +27,7 @@ def article(url, title, text, day=None, hour=None, language="en", **more):
         "url": url,
         "url_key": url_key(url),
         "site": site_of(url),
+        "host": urlsplit(url).hostname,
         "outlet": site_of(url),
         "title": title,
         "text": text,

@@ -23,6 +23,7 @@ class Site:
             plain(layout.meta.get("og:site_name", "")),
             *own_texts(layout.things, "publisher"),
             plain(layout.meta.get("sitename", "")),  # Chinese government sites must give it
+            self._title_head(),
             self._title_tail(),
             plain(layout.meta.get("application-name", "")),
         ]
@@ -32,6 +33,13 @@ class Site:
             if 1 < len(name) <= _LONGEST_NAME and not _NO_NAME.search(name)
         ]
         self.name = self._names[0] if self._names else None
+
+    def _title_head(self) -> str:
+        """As in "Coast Wire: Ferry returns". Only the address tells it from a headline's start."""
+        title = plain(self._layout.meta.get("<title>", "")[:MAX_TITLE])
+        head = SEPARATOR.split(title)[0].partition(": ")[0].strip()
+        is_the_domain = comparable(head) == comparable(self.domain.partition(".")[0])
+        return head if is_the_domain and head != title else ""
 
     def _title_tail(self) -> str:
         parts = SEPARATOR.split(plain(self._layout.meta.get("<title>", "")[:MAX_TITLE]))[::2]

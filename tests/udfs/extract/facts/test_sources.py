@@ -115,6 +115,19 @@ def test_a_chinese_page_credits_its_source(line, name):
     assert (page.credited_source, page.site_name) == (name, "港湾网")
 
 
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Coast Wire: Ferry returns", "Coast Wire"),
+        ("Coast Wire | Ferry returns | Travel", "Coast Wire"),
+        ("Opinion: Ferry returns", None),
+    ],
+)
+def test_a_title_may_begin_with_the_name_that_the_address_spells(title, name):
+    page = article(headline="Ferry returns", title=title)
+    assert read_page(page, "https://www.coast-wire.example/1").site_name == name
+
+
 def test_the_sites_name_comes_from_metadata_before_the_title():
     assert read_page(article(), URL).site_name == "Harbour Post"
     head = '<meta property="og:site_name" content="The Post">'

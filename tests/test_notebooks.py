@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 FOLDER = Path(__file__).parents[1] / "notebooks"
 # What each notebook must find in the example crawl.
 FINDINGS = {
+    "coverage": "Harbour Herald",
     "trace_an_event": "daily-digest.example",
     "who_copies_whom": "haiwan-zhoubao.example",
     "senses_and_places": "May 2008",

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 import duckdb
 import pyarrow as pa
 
+from dateline.coverage import columns_asked_for, coverage
 from dateline.formats import TEXT_WRITERS
 from dateline.queries import on_latest
 from dateline.search.command import add_search_arguments, given_in
-from dateline.search.coverage import columns_asked_for, coverage
 from dateline.search.report import checked_index
 from dateline.search.request import Search
 from jobs.warehouse.errors import DatelineError

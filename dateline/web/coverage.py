@@ -13,7 +13,7 @@ from dateline.web.visit import HEADERS, Visit
 def coverage_download(visit: Visit, state: State) -> Response:
     import duckdb  # no other page needs it
 
-    from dateline.search.coverage import columns_asked_for, coverage
+    from dateline.coverage import columns_asked_for, coverage
 
     try:
         rows = coverage(state.index, search_of(visit), columns_asked_for(visit.given))

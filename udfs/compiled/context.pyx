@@ -3,7 +3,7 @@
 
 cimport cython
 from libc.math cimport INFINITY, exp, log, log1p, logf, powf, sqrt, sqrtf
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
 import numpy as np
@@ -20,6 +20,9 @@ cdef int NOUN = _wn.NOUN, VERB = _wn.VERB, ADJ = _wn.ADJ, ADV = _wn.ADV, NO_ENTR
 cdef int AUX = _tags.AUX, ADP = _tags.ADP, PRON = _tags.PRON, PRT = _tags.PRT
 cdef int PUNCTUATION = _tags.PUNCTUATION, TAG_COUNT = len(_tags.TAGS)
 cdef uint32_t MIXER = _form.MIXER
+
+cdef extern from *:
+    void __builtin_prefetch(const void *) noexcept
 
 ctypedef const int32_t[:, ::1] Forms
 ctypedef const Py_ssize_t[::1] Numbers

@@ -32,13 +32,15 @@ EMPTY = frozenset(
     )
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6}"
+_IN_BRACKETS = r"[^（(【）)】\n]{0,12}(?:记者|通讯员|编辑|报导|报道|来源|作者)[^）)】\n]{0,40}[）)】]"
+# Each alternative starts with one fixed character, which lets `re` skip other text.
 _BYLINE = re.compile(
     rf"\n(?:{_MONTH} \d\d?, \d{{4}} [-·|•] |©|Copyright "
     r"|\(?(?:By|BY|Written by|Posted (?:by|on|in)|Reporting by) [A-Z](?![^\n]*[a-z]{3}\.(?:\s|$))"
     r"|(?:Photo|Image|Source|Credit|Tags|Related|Read more|READ MORE|Author)s?:)[^\n]{0,200}"
     r"|\n[（(【]?(?:责任编辑|责编|编辑|来源|作者|原标题|审核|校对|监制|文|图|摄影?)"
     r"[ ：:/|丨][^\n。]{0,60}"
-    r"|[（(【][^（(【）)】\n]{0,12}(?:记者|通讯员|编辑|报导|报道|来源|作者)[^）)】\n]{0,40}[）)】]"
+    rf"|（{_IN_BRACKETS}|\({_IN_BRACKETS}|【{_IN_BRACKETS}"
     r"|记者 ?[^\s，。]{2,3}(?: [^\s，。]{2,3}){0,2} ?(?:报道|报导|摄)"
 )
 

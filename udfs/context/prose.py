@@ -7,9 +7,10 @@ from functools import cached_property
 
 from udfs.language.han import simplify, tag_words
 
-# Each starts with its symbol, so that the engine skips ahead to one.
+# Signs of code. Each alternative starts with one fixed character, which lets `re` skip other text.
 _MARK = re.compile(
-    r"""[{}](?:(?<![^\n\ ]..)|(?=[;),]*$)) | =(?<=[\w\ =!<>:+)\]]=) | ::(?=[\w<]) | ->
+    r"""\{(?:(?<![^\n\ ]..)|(?=[;),]*$)) | \}(?:(?<![^\n\ ]..)|(?=[;),]*$))
+    | =(?<=[\w\ =!<>:+)\]]=) | ::(?=[\w<]) | ->
     | _(?<=[A-Za-z]_)(?=[A-Za-z0-9]) | \((?<=[a-z!>]\()(?=[)"'&$@]|[a-z]\w*[.,(_]|\w+\)[;.{]\S)
     | ;(?<=[)\]"'];)$ | </\w | /> | &&|\|\| | \$(?=[{(a-z]) | --(?<=\ --)[a-z]{2}
     | \.(?<=[a-z]{2}\.)[a-z]{2,}\.[A-Za-z]{2} | `(?<!`.)\w[^`'\n]{0,60}`

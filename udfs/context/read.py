@@ -13,7 +13,7 @@ from udfs.context.places.confidence import crawl_term, is_famous_name
 from udfs.context.prose import Prose, prose_of
 from udfs.context.senses.chinese import chinese_senses
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
-from udfs.context.senses.mentions import Sense, Senses, add_english
+from udfs.context.senses.mentions import NO_SENSES, Sense, Senses, english_senses
 from udfs.context.terms import Uses, chinese_uses, english_uses, plain_terms
 from udfs.context.times import TimeMention, find_times
 from udfs.context.words.chinese import read_chinese
@@ -102,7 +102,7 @@ def analyse(
         else:
             senses, uses = _read_english(prose, places, score)
     else:
-        senses, times, places = Senses(), [], []
+        senses, times, places = NO_SENSES, [], []
         uses = Uses(plain_terms(prose.text), [])
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
     names = names_among(senses.as_list(), places)
@@ -123,15 +123,16 @@ def _read_english(prose: Prose, places: list[PlaceMention], score: Scorer) -> tu
     def is_place(name: str) -> bool:
         return name in place_names or is_famous_name(name, prose)
 
-    senses, uses = Senses(), Uses([], [])
+    senses, uses = [], Uses([], [])
     for offset, passage in _passages(prose.text):
         words = read_english(passage)
         ruled_out = rule_out_namesakes(words, is_place, is_about_computing=prose.is_about_computing)
-        add_english(senses, prose.text, offset, words, *choose_senses(words, score, ruled_out))
+        chosen, beliefs = choose_senses(words, score, ruled_out)
+        senses.append(english_senses(prose.text, offset, words, chosen, beliefs))
         terms, joins = english_uses(words, passage, prose.code_words)
         uses.joins.extend([len(uses.terms) + at for at in joins])
         uses.terms.extend(terms)
-    return senses, uses
+    return Senses.joined(senses), uses
 
 
 def _passages(text: str) -> Iterator[tuple[int, str]]:

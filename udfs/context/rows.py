@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
-from itertools import accumulate, islice
+from itertools import islice
 
 import pyarrow as pa
 
-from schemas.context import CONTEXT, KEYWORD, PLACE_MENTION, SENSE, STORIES_READ, TIME_MENTION
+from schemas.context import CONTEXT, KEYWORD, PLACE_MENTION, STORIES_READ, TIME_MENTION
 from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, collecting_seldom, rows_of
@@ -14,7 +14,8 @@ from udfs.context.keywords import NO_CRAWL, Frequencies, context_words_of, ranke
 from udfs.context.places.confidence import in_the_crawl
 from udfs.context.read import Analysis, Context, analyse
 from udfs.context.senses.english import Scorer, load_scorer
-from udfs.context.senses.mentions import Senses
+from udfs.context.senses.mentions import NO_SENSES
+from udfs.context.senses.synsets import sense_lists
 
 CANDIDATE = struct(word=STRING, prominence=DOUBLE, usual_share=DOUBLE, near=list_of(STRING))
 # A story between the two steps. With a `failure`, it has no context.
@@ -39,7 +40,7 @@ def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[p
     rows = (_read_story(story, score) for story in rows_of(batches))
     with collecting_seldom():
         while some := list(islice(rows, STORIES_PER_BATCH)):
-            senses = _sense_lists([row.pop("senses", Senses()) for row in some])
+            senses = sense_lists([row.pop("senses", NO_SENSES) for row in some])
             batch = pa.RecordBatch.from_pylist(some, ANALYSED)
             yield batch.set_column(ANALYSED.get_field_index("senses"), "senses", senses)
 
@@ -59,17 +60,6 @@ def context_row(found: Context | Analysis) -> Row:
     """Its fields, in forms that Arrow can convert."""
     times, places = _structs(found.times, TIME_MENTION), _structs(found.places, PLACE_MENTION)
     return vars(found) | {"times": times, "places": places}
-
-
-def _sense_lists(stories: list[Senses]) -> pa.ListArray:
-    fields = []
-    for field in SENSE:
-        values: list[object] = []
-        for story in stories:
-            values += story.columns[field.name]
-        fields.append(pa.array(values, field.type))
-    edges = [0, *accumulate(map(len, stories))]
-    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(fields, fields=SENSE))
 
 
 def published_of(story: Row) -> date | None:

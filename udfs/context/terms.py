@@ -85,7 +85,7 @@ def _outside_bylines(text: str, starts: np.ndarray) -> np.ndarray:
 
 @lru_cache(50_000)
 def _entry_term(entry: int, pos: int) -> Term | None:
-    return None if entry == NO_ENTRY else _term(wordnet().lemmas[entry], pos)
+    return None if entry == NO_ENTRY else _new_term(wordnet().lemmas[entry], pos)
 
 
 def _english_names(words: Words) -> dict[str, Term | None]:
@@ -146,8 +146,7 @@ def chinese_uses(words: ChineseWords, prose: Prose) -> Uses:
     return Uses(kept, (np.flatnonzero(joins) + 1).tolist())
 
 
-@lru_cache(100_000)
-def _term(lemma: str, pos: int, is_quoted: bool = False) -> Term | None:
+def _new_term(lemma: str, pos: int, is_quoted: bool = False) -> Term | None:
     if pos not in SALIENCE or not 1 < len(lemma) <= MAX_TERM_LENGTH:
         return None
     word = lemma.lower().replace("_", " ")
@@ -157,6 +156,9 @@ def _term(lemma: str, pos: int, is_quoted: bool = False) -> Term | None:
     commonness = min(map(zipf, word.split(" "))) - 1 if " " in word else zipf(word)
     share = RARE - (1 - 2 * RARE) * expm1(-WORDS_IN_A_STORY * 10 ** (commonness - 9))
     return Term(word, salience * (QUOTED_SALIENCE if is_quoted else 1), share)
+
+
+_term = lru_cache(100_000)(_new_term)
 
 
 def _is_noise(word: str) -> bool:

@@ -6,6 +6,8 @@ import pytest
 from schemas.context import CONTEXT
 from udfs.context import rows
 from udfs.context.keywords import Frequencies
+from udfs.context.read import read_context
+from udfs.context.senses.mentions import Sense
 
 
 def story(name, text, **changes):
@@ -51,3 +53,11 @@ def test_a_name_that_the_crawl_seldom_uses_for_a_place_is_dropped(as_a_place, ex
     crawl = Frequencies(1000, {"akka": 100, "@akka": as_a_place, "japan": 100, "@japan": 2})
     found = dict(rows.finish_stories({"en": crawl}, [reading]))[CONTEXT].to_pylist()
     assert [place["text"] for place in found[0]["places"]] == expected
+
+
+def test_the_table_has_the_same_senses_as_the_function():
+    texts = {"en": "Nora  Quill said that interest rates rose.", "zh": "蘋果公司賣蘋果。", "de": "Ja"}
+    found = tables(*(story(code, text, language=code) for code, text in texts.items()))["context"]
+    expected = [read_context(text, language=code).senses for code, text in texts.items()]
+    assert [[Sense(**sense) for sense in row["senses"]] for row in found] == expected
+    assert {"Nora Quill", "interest rate", "苹果"} <= {s.lemma for some in expected for s in some}

@@ -24,18 +24,25 @@ def window_features(Forms forms, Numbers sentences, const int32_t[:, ::1] pairs,
 
 
 def best_tags(const int8_t[:, ::1] weights, const uint32_t[:, ::1] rows):
-    cdef short[:, ::1] scores = np.zeros((rows.shape[1], 16), np.short)
-    cdef int8_t[16] row
-    cdef short *sums
-    cdef Py_ssize_t at, each, tag
+    cdef Py_ssize_t count = rows.shape[1], at, each, tag, best
+    cdef Py_ssize_t[::1] tags = np.empty(count, np.intp)
+    cdef short[16] scores
+    cdef const int8_t *row
     assert weights.shape[1] == 16
-    for each in range(rows.shape[0]):
-        for at in range(rows.shape[1]):
-            memcpy(row, &weights[rows[each, at], 0], 16)
-            sums = &scores[at, 0]
+    for at in range(count):
+        for tag in range(16):
+            scores[tag] = 0
+        for each in range(rows.shape[0]):
+            # The table is larger than the processor's cache, so ask early for a later word's rows.
+            __builtin_prefetch(&weights[0, 0] + 16 * rows[each, min(at + 2, count - 1)])
+            row = &weights[rows[each, at], 0]
             for tag in range(16):
-                sums[tag] += row[tag]
-    return scores.base[:, :TAG_COUNT].argmax(axis=1)
+                scores[tag] += row[tag]
+        best = 0
+        for tag in range(TAG_COUNT):
+            best = tag if scores[tag] > scores[best] else best
+        tags[at] = best
+    return tags.base
 
 
 def mark_auxiliaries(Py_ssize_t[::1] tags, Forms forms, Numbers sentences, helpers):
@@ -63,27 +70,46 @@ def entries_under(Forms forms, Numbers tags, dict fallbacks):
     return entries.base
 
 
-def listed_runs(words, const uint32_t[::1] known, const uint8_t[::1] may_be_known, int longest):
-    """The first and last word of each run whose key is known, longest first from the left."""
-    cdef Forms forms = words.forms
-    cdef Numbers sentences = words.sentences
-    cdef Py_ssize_t first, last, place
-    cdef uint32_t key
-    cdef list runs = []
-    for first in range(forms.shape[0]):
-        key, place = forms[first, WORD], len(runs)
-        for last in range(first + 1, first + longest):
-            if not in_sentence(sentences, first, last):
-                break
-            key = key * MIXER + forms[last, WORD]
-            if may_be_known[key & may_be_known.shape[0] - 1] and _is_among(known, key):
-                runs.insert(place, (first, last))
-    return runs
+@cython.final
+cdef class PhraseKeys:
+    """The keys of every phrase's spellings. A small Bloom filter spares most binary searches."""
+
+    cdef const uint32_t[::1] known
+    cdef uint64_t[1 << 15] bloom
+
+    def __init__(self, const uint32_t[::1] sorted_keys):
+        cdef Py_ssize_t at
+        self.known = sorted_keys
+        for at in range(sorted_keys.shape[0]):
+            self.bloom[sorted_keys[at] >> 17] |= bloom_bits(sorted_keys[at])
+
+    cdef inline bint has(self, uint32_t key) except -1:
+        if bloom_bits(key) & ~self.bloom[key >> 17]:
+            return False
+        cdef Py_ssize_t low = 0, high = self.known.shape[0], middle
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if self.known[middle] <= key else (low, middle)
+        return self.known[low] == key
+
+    def runs_in(self, words, int longest):
+        """The first and last word of each run whose key is known, longest first from the left."""
+        cdef Forms forms = words.forms
+        cdef Numbers sentences = words.sentences
+        cdef Py_ssize_t first, last, place
+        cdef uint32_t key
+        cdef list runs = []
+        for first in range(forms.shape[0]):
+            key, place = forms[first, WORD], len(runs)
+            for last in range(first + 1, min(first + longest, forms.shape[0])):
+                if sentences[last] != sentences[first]:
+                    break
+                key = key * MIXER + forms[last, WORD]
+                if self.has(key):
+                    runs.insert(place, (first, last))
+        return runs
 
 
-cdef bint _is_among(const uint32_t[::1] ordered, uint32_t key) except -1:
-    cdef Py_ssize_t low = 0, high = ordered.shape[0], middle
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if ordered[middle] <= key else (low, middle)
-    return ordered[low] == key
+cdef inline uint64_t bloom_bits(uint32_t key) noexcept:
+    cdef uint64_t one = 1
+    return one << (key & 63) | one << (key >> 6 & 63) | one << (key >> 12 & 63)

@@ -42,7 +42,7 @@ def phrase_runs(list terms, Numbers joins, str title, int max_terms, double min_
         count, rarest, is_titled = uses[run], INFINITY, True
         for at in <tuple>run:
             rarest = min(rarest, counts[at])
-            is_titled = is_titled and words[at] in title
+            is_titled = is_titled and <str>words[at] in title
         recurs = count > 1 and count >= min_share * rarest
         if (recurs or is_titled) and len(set(run)) == len(run):
             found.append((first, len(run), recurs))

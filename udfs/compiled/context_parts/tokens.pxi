@@ -39,6 +39,11 @@ cdef inline Py_ssize_t simple_token_end(str text, Py_ssize_t start) except -1:
     return 0
 
 
+def slices(str text, Numbers starts, Numbers ends):
+    cdef Py_ssize_t at
+    return [text[starts[at] : ends[at]] for at in range(starts.shape[0])]
+
+
 def number_sentences(str text, Numbers starts, Numbers ends, Forms forms):
     """The number of each token's sentence. A line break ends one too, unless a line was wrapped."""
     cdef Py_ssize_t[::1] numbers = np.zeros(starts.shape[0], np.intp)

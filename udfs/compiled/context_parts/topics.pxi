@@ -45,7 +45,6 @@ cdef extern from *:
     # In C, because a compiler may not reorder a sum of floats so as to add several at a time.
     float weighted_sum(float *, const float **, const float *, int, int) noexcept
     float packed_dot(const uint8_t *, Py_ssize_t, const float *, const float *) noexcept
-    void __builtin_prefetch(const void *) noexcept
 
 ctypedef const float[:, ::1] Vectors
 
@@ -62,6 +61,8 @@ def unpacked(const uint8_t[:, ::1] codes, const float[::1] scales, Vectors value
     cdef float scale
     cdef Py_ssize_t at, byte, each
     assert values.shape[0] == 256 and values.shape[1] == 4
+    for at in range(rows.shape[0]):
+        __builtin_prefetch(&codes[max(rows[at], 0), 0])
     for at in range(rows.shape[0]):
         row, to = &codes[max(rows[at], 0), 0], &vectors[at, 0]
         scale = scales[rows[at]] if rows[at] >= 0 else 0
@@ -161,6 +162,7 @@ cdef class Contexts:
             for at in range(starts[each], end):
                 __builtin_prefetch(&codes[max(rows[at], 0), 0])
                 __builtin_prefetch(&codes[max(rows[at], 0), size - 1])
+                __builtin_prefetch(&scales[max(rows[at], 0)])
             self.find(targets[each], &contexts[0, 0], &contexts[1, 0])
             for at in range(starts[each], end):
                 for kind in range(2 if rows[at] >= 0 else 0):

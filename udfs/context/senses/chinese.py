@@ -4,12 +4,12 @@ No tagged Chinese text went into this. A dictionary's translations say which sen
 English has taught what topics each synset goes with.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import compress, repeat
 
 import numpy as np
 
-from udfs.compiled.context import Contexts
+from udfs.compiled.context import Contexts, slices
 from udfs.context.senses.candidates import Candidates
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.senses.mentions import NAME_CONFIDENCE, Senses
@@ -17,7 +17,6 @@ from udfs.context.senses.topics import WINDOWS, topics, unit
 from udfs.context.words.arrays import ranges, starts_of
 from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import chinese_wordnet
-from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 from udfs.language.stopwords import CHINESE
 
@@ -46,30 +45,18 @@ def chinese_senses(text: str, words: ChineseWords) -> Senses:
         passage = slice(start, start + PASSAGE_WORDS)
         if len(listed := start + np.flatnonzero(words.entries[passage] != NO_ENTRY)):
             synsets[listed], beliefs[listed] = choose_synsets(words, passage)
-    found, is_wanted = Senses(), words.is_name | (synsets != NO_SENSE)
-    if is_wanted.any():
-        of_names = np.minimum(NAME_CONFIDENCE, words.confidences)
-        confidences = np.where(words.is_name, of_names, beliefs * words.confidences)
-        pos, synset_ids = zip(*map(_meaning, synsets[is_wanted].tolist()), strict=True)
-        found.add(
-            text,
-            words.starts[is_wanted],
-            words.ends[is_wanted],
-            lemma=compress(words.lemmas, is_wanted.tolist()),
-            pos=pos,
-            synset_id=synset_ids,
-            sense_key=[None] * len(pos),
-            is_name=words.is_name[is_wanted].tolist(),
-            confidence=confidences[is_wanted].round(2).tolist(),
-        )
-    return found
-
-
-@lru_cache(50_000)
-def _meaning(synset: int) -> tuple[str, str | None]:
-    if synset == NO_SENSE:
-        return "PROPN", None
-    return TAGS[wordnet().synset_pos.item(synset)], wordnet().synset_id(synset)
+    is_wanted = words.is_name | (synsets != NO_SENSE)
+    starts, ends = words.starts[is_wanted], words.ends[is_wanted]
+    of_names = np.minimum(NAME_CONFIDENCE, words.confidences)
+    return Senses(
+        starts,
+        ends,
+        np.full(len(starts), NO_SENSE),
+        synsets[is_wanted],
+        np.where(words.is_name, of_names, beliefs * words.confidences)[is_wanted].round(2),
+        slices(text, starts, ends),
+        list(compress(words.lemmas, is_wanted.tolist())),
+    )
 
 
 def candidates_of(entries: np.ndarray) -> Candidates:

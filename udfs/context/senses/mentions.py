@@ -1,17 +1,19 @@
 """Senses as they are reported."""
 
-from collections.abc import Iterable
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from udfs.compiled.context import slices
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.words.model import Words
 from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import wordnet
 
-NAME_CONFIDENCE = 0.9
+NAME_POS, NAME_CONFIDENCE = "PROPN", 0.9
 
 
 class Sense(NamedTuple):
@@ -32,58 +34,61 @@ class Sense(NamedTuple):
     confidence: float | None = None
 
 
-class Senses:
-    """The fields of `Sense`, column by column. A story has hundreds, and a table wants columns."""
+class Senses(NamedTuple):
+    """A text's senses as columns of numbers. It has hundreds, and a table needs no `Sense`s."""
 
-    def __init__(self) -> None:
-        self.columns: dict[str, list] = {name: [] for name in Sense._fields}
+    starts: np.ndarray
+    ends: np.ndarray
+    english_senses: np.ndarray  # NO_SENSE for a Chinese word or a name
+    synsets: np.ndarray  # NO_SENSE for a name
+    confidences: np.ndarray
+    words: list[str]
+    other_lemmas: list[str]  # of just the words that have no English sense
 
-    def __len__(self) -> int:
-        return len(self.columns["start"])
-
-    def add(
-        self, text: str, starts: np.ndarray, ends: np.ndarray, **others: Iterable[object]
-    ) -> None:
-        """Add some words of `text`. `others` are their fields from `lemma` on."""
-        first, last = starts.tolist(), ends.tolist()
-        words = [text[start:end] for start, end in zip(first, last, strict=True)]
-        for name, values in {"start": first, "end": last, "word": words, **others}.items():
-            self.columns[name] += values
+    @classmethod
+    def joined(cls, parts: Sequence["Senses"]) -> "Senses":
+        if len(parts) < 2:
+            return parts[0] if parts else NO_SENSES
+        *arrays, words, lemmas = zip(*parts, strict=True)
+        lists = (list(chain.from_iterable(column)) for column in (words, lemmas))
+        return cls._make([*map(np.concatenate, arrays), *lists])
 
     def as_list(self) -> list[Sense]:
-        # Twice as fast as calling the class.
-        return list(map(partial(tuple.__new__, Sense), zip(*self.columns.values(), strict=True)))
+        lemmas = iter(self.other_lemmas)
+        columns = (column.tolist() for column in self[:5])
+        return [
+            _new(Sense, (start, end, word, *_english_fields(sense), confidence))
+            if sense != NO_SENSE
+            else _new(Sense, (start, end, word, next(lemmas), *_other_fields(synset), confidence))
+            for start, end, sense, synset, confidence, word in zip(*columns, self.words, strict=True)
+        ]
 
 
-def add_english(
-    found: Senses, text: str, offset: int, words: Words, senses: np.ndarray, beliefs: np.ndarray
-) -> None:
+NO_SENSES = Senses._make([*np.empty((4, 0), int), np.empty(0), [], []])
+# Twice as fast as calling the class.
+_new = tuple.__new__
+
+
+def english_senses(
+    text: str, offset: int, words: Words, senses: np.ndarray, beliefs: np.ndarray
+) -> Senses:
     """`words` are those of the passage of `text` that starts at `offset`."""
     at = np.flatnonzero((senses != NO_SENSE) | words.is_name)
-    if not len(at):
-        return
-    is_name = senses[at] == NO_SENSE
-    listed, pos, synset_ids, keys = zip(*map(_meaning, senses[at].tolist()), strict=True)
-    lemmas = list(listed)
-    for place in np.flatnonzero(is_name).tolist():
-        lemmas[place] = words.texts[at[place]]
-    found.add(
-        text,
-        words.starts[at] + offset,
-        words.ends[at] + offset,
-        lemma=lemmas,
-        pos=pos,
-        synset_id=synset_ids,
-        sense_key=keys,
-        is_name=is_name.tolist(),
-        confidence=np.where(is_name, NAME_CONFIDENCE, beliefs[at].round(2)).tolist(),
+    starts, ends, senses = words.starts[at] + offset, words.ends[at] + offset, senses[at]
+    is_name = senses == NO_SENSE
+    return Senses(
+        starts,
+        ends,
+        senses,
+        np.where(is_name, NO_SENSE, wordnet().sense_synset[senses]),
+        np.where(is_name, NAME_CONFIDENCE, beliefs[at].round(2)),
+        slices(text, starts, ends),
+        [words.texts[place] for place in at[is_name].tolist()],
     )
 
 
 @lru_cache(50_000)
-def _meaning(sense: int) -> tuple[str, str, str | None, str | None]:
-    if sense == NO_SENSE:
-        return "", "PROPN", None, None
+def _english_fields(sense: int) -> tuple[str, str, str, str, bool]:
     lexicon = wordnet()
     entry = lexicon.sense_entry.item(sense)
     return (
@@ -91,4 +96,12 @@ def _meaning(sense: int) -> tuple[str, str, str | None, str | None]:
         TAGS[lexicon.entry_pos.item(entry)],
         lexicon.synset_id(lexicon.sense_synset.item(sense)),
         lexicon.sense_key(sense),
+        False,
     )
+
+
+@lru_cache(50_000)
+def _other_fields(synset: int) -> tuple[str, str | None, None, bool]:
+    if synset == NO_SENSE:
+        return NAME_POS, None, None, True
+    return TAGS[wordnet().synset_pos.item(synset)], wordnet().synset_id(synset), None, False

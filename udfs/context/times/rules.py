@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
+
+import regex
 
 from udfs.context.times.values import Time
 
 Context = TypeVar("Context")
+Matcher = Callable[[str, int], re.Match[str] | None]
 Reader = Callable[[re.Match[str], Context], Time | None]
 
 
 class Grammar(Generic[Context]):
-    def __init__(self, space: str, ending: str = "") -> None:
-        """`space` replaces each space in a pattern, and `ending` must match after every one."""
-        self._space, self._ending = space, ending
+    def __init__(self, space: str, prefix_length: int, ending: str = "") -> None:
+        """`space` replaces each space in a pattern, and `ending` must match after every one.
+
+        An expression's first `prefix_length` characters decide which rules are worth trying.
+        """
+        self._space, self._prefix_length, self._ending = space, prefix_length, ending
+        self._rules_for = lru_cache(10_000)(self._find_rules_for)
         self._rules: list[tuple[str, Reader[Context]]] = []
 
     def rule(self, *patterns: str) -> Callable[[Reader[Context]], Reader[Context]]:
@@ -30,14 +37,22 @@ class Grammar(Generic[Context]):
         return re.compile(f"(?:{pattern.replace(' ', self._space)}){self._ending}", re.ASCII)
 
     @cached_property
-    def _compiled(self) -> list[tuple[Callable[[str, int], re.Match[str] | None], Reader[Context]]]:
-        return [(self.compile(pattern).match, reader) for pattern, reader in self._rules]
+    def _compiled(self) -> list[tuple[regex.Pattern[str], Matcher, Reader[Context]]]:
+        patterns = [(self.compile(pattern), reader) for pattern, reader in self._rules]
+        return [(regex.compile(p.pattern, regex.ASCII), p.match, reader) for p, reader in patterns]
 
-    def readings(self, text: str, start: int, context: Context) -> Iterator[tuple[int, Time]]:
-        """The end and value of each expression that starts at `start`, longest first."""
-        matches = [
-            (match, reader) for try_at, reader in self._compiled if (match := try_at(text, start))
+    def _find_rules_for(self, prefix: str) -> list[tuple[Matcher, Reader[Context]]]:
+        """The rules that can match a text which starts so. Those that look behind always can."""
+        return [
+            (match, reader)
+            for pattern, match, reader in self._compiled
+            if "(?<=" in pattern.pattern or pattern.match(prefix, partial=True)
         ]
+
+    def matches(self, text: str, start: int, context: Context) -> Iterator[tuple[int, Time]]:
+        """The end and value of each expression that starts at `start`, longest first."""
+        rules = self._rules_for(text[start : start + self._prefix_length])
+        matches = [(match, reader) for try_at, reader in rules if (match := try_at(text, start))]
         for match, reader in sorted(matches, key=lambda pair: -pair[0].end()):
             try:
                 time = reader(match, context)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from udfs.compiled.context import listed_runs
+from udfs.compiled.context import PhraseKeys
 from udfs.context.words.arrays import load_arrays
 from udfs.context.words.lemmas import find_entry, fold
 from udfs.context.words.model import Words
@@ -12,25 +12,21 @@ from udfs.context.words.tags import AUX
 from udfs.context.words.wordnet import ADJ, ADV, NO_ENTRY, NOUN, VERB, wordnet
 
 MAX_PHRASE_WORDS = 5
-# One look in a table of this size spares nine runs of words in ten a binary search.
-FILTER_SIZE = 1 << 21
 
 
 @cache
-def _tables() -> tuple[np.ndarray, np.ndarray, frozenset[int]]:
-    """The sorted keys of every phrase's spellings, their filter, and the phrases best left open."""
+def _tables() -> tuple[PhraseKeys, frozenset[int]]:
+    """All phrases, and the entries of those that texts mostly mean word by word."""
     stored = load_arrays("udfs.context.words", "phrases")
-    known = np.cumsum(stored["key_gaps"], dtype=np.uint32)
-    may_be_known = np.zeros(FILTER_SIZE, bool)
-    may_be_known[known & (FILTER_SIZE - 1)] = True
-    return known, may_be_known, frozenset(stored["literal"].tolist())
+    keys = PhraseKeys(np.cumsum(stored["key_gaps"], dtype=np.uint32))
+    return keys, frozenset(stored["literal"].tolist())
 
 
 def find_phrases(words: Words) -> list[tuple[int, int, int]]:
     """The first word, last word and entry of each phrase, longest first from the left."""
-    known, may_be_known, literal = _tables()
+    keys, literal = _tables()
     found: list[tuple[int, int, int]] = []
-    for first, last in listed_runs(words, known, may_be_known, MAX_PHRASE_WORDS):
+    for first, last in keys.runs_in(words, MAX_PHRASE_WORDS):
         if not found or first > found[-1][1]:
             spelling = "_".join(words.texts[first : last + 1])
             entry = _entry(spelling, words.tags.item(first), words.tags.item(last))

@@ -7,7 +7,8 @@ import numpy as np
 
 from udfs.compiled.context import cut_tokens
 from udfs.context.words import forms as form
-from udfs.context.words.wordnet import NO_ENTRY
+from udfs.context.words.lemmas import find_entry, fold
+from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES
 
 ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|Bros|Ave"
@@ -48,4 +49,4 @@ def _is_unlisted(word: str) -> bool:
         return False
     if all(piece[0].isupper() for piece in pieces):
         return False
-    return bool((form.forms_of([word])[0, form.ENTRY :] == NO_ENTRY).all())
+    return all(find_entry(fold(word), pos) == NO_ENTRY for pos in OPEN_CLASSES)

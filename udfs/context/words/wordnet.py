@@ -41,8 +41,8 @@ class WordNet:
         self.is_instance = stored["is_instance"]
         self.synset_pos = stored["synset_pos"]
         self.offset = np.cumsum(stored["offset_gaps"])
-        self._key_tails = unpack_lines(stored["key_tails"])
-        self._sense_key_tail = stored["sense_key_tail"]
+        self.key_tails = unpack_lines(stored["key_tails"])
+        self.sense_key_tail = stored["sense_key_tail"]
         self.irregular: list[dict[str, list[str]]] = [{} for _ in OPEN_CLASSES]
         for line in unpack_lines(stored["irregular"]):
             pos, form, *bases = line.split()
@@ -52,7 +52,7 @@ class WordNet:
         return range(self.first_sense[entry], self.first_sense[entry + 1])
 
     def sense_key(self, sense: int) -> str:
-        tail = self._key_tails[self._sense_key_tail.item(sense)]
+        tail = self.key_tails[self.sense_key_tail.item(sense)]
         return f"{self.lemmas[self.sense_entry.item(sense)]}%{tail}"
 
     def synset_id(self, synset: int) -> str:

@@ -43,9 +43,9 @@ def chinese_times(text: str, today: date | None, now: datetime | None) -> list[F
             done = found[-1][1] if found else 0
             latest = story.latest
             story.in_sentence = bool(story.latest) and _lends_its_date(plain, found, start)
-            reading = _read(story, start)
-            if reading and not _is_a_coincidence(text, done, start, reading[0]):
-                found.append(_as_range(story, start, *reading, done))
+            match = _read(story, start)
+            if match and not _is_a_coincidence(text, done, start, match[0]):
+                found.append(_as_range(story, start, *match, done))
                 position = found[-1][1]
                 break
             story.latest = latest
@@ -79,7 +79,7 @@ def _lends_its_date(plain: str, found: list[Found], start: int) -> bool:
 
 
 def _read(story: Story, start: int) -> tuple[int, Time] | None:
-    for end, time in CHINESE.readings(story.text, start, story):
+    for end, time in CHINESE.matches(story.text, start, story):
         if time.unit == "day":
             end, time = clock.with_clock_after(time, end, story.text)
         if time.earliest and time.unit not in ("decade", "century"):
@@ -95,10 +95,10 @@ def _as_range(story: Story, start: int, end: int, first: Time, floor: int) -> Fo
         return start, end, first
     latest = story.latest
     story.ends_range, story.in_sentence = True, first.earliest is not None
-    reading = _read(story, link.end())
+    match = _read(story, link.end())
     story.ends_range = False
-    if reading:
-        range_end, last = reading
+    if match:
+        range_end, last = match
         between = story.text.startswith(("之间", "间"), range_end)
         in_order = not (first.earliest and last.latest) or first.earliest <= last.latest
         if last.kind in ("date", "time") and last.unit and in_order and (between or not link[1]):

@@ -72,8 +72,8 @@ def english_times(text: str, today: date | None, now: datetime | None) -> list[F
         if position < done or _AMOUNT.match(story.lower, position):
             continue
         for start in _starts(spaced, position, done):
-            if reading := _read(story, start, position):
-                end, time = reading
+            if match := _read(story, start, position):
+                end, time = match
                 found.append((_with_modifier(story.lower, start, time, done), end, time))
                 story.note(start, end, time)
                 done = end
@@ -101,7 +101,7 @@ def _read(story: Story, start: int, key: int) -> tuple[int, Time] | None:
         return None
     if before[-1:] in ("/", "_", "=", "@") or (before[:1].isdigit() and before[1:] in tuple(".,:")):
         return None  # Part of an address or of a longer number.
-    for end, time in ENGLISH.readings(lower, start, story):
+    for end, time in ENGLISH.matches(lower, start, story):
         if end <= key:
             break
         if "\xc0" <= text[end : end + 1] <= "\u024f":
@@ -117,7 +117,7 @@ def _read(story: Story, start: int, key: int) -> tuple[int, Time] | None:
 def _with_date_after(story: Story, end: int, time: Time) -> tuple[int, Time]:
     """Extend "9 p.m." to "9 p.m. on Friday", and "the night" to "the night of 3 May"."""
     if link := clock.TO_DATE.match(story.lower, end):
-        for date_end, day in ENGLISH.readings(story.lower, link.end(), story):
+        for date_end, day in ENGLISH.matches(story.lower, link.end(), story):
             if day.unit == "day" and day.kind == "date":
                 return date_end, values.at_clock(day, time.value.partition("T")[2])
     return end, time

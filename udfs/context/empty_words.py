@@ -32,7 +32,9 @@ EMPTY = frozenset(
     )
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6}"
-_IN_BRACKETS = r"[^（(【）)】\n]{0,12}(?:记者|通讯员|编辑|报导|报道|来源|作者)[^）)】\n]{0,40}[）)】]"
+_IN_BRACKETS = (
+    r"[^（(【）)】\n]{0,12}(?:记者|通讯员|编辑|报导|报道|来源|作者)[^）)】\n]{0,40}[）)】]"
+)
 # Each alternative starts with one fixed character, which lets `re` skip other text.
 _BYLINE = re.compile(
     rf"\n(?:{_MONTH} \d\d?, \d{{4}} [-·|•] |©|Copyright "

@@ -56,7 +56,11 @@ def test_a_name_that_the_crawl_seldom_uses_for_a_place_is_dropped(as_a_place, ex
 
 
 def test_the_table_has_the_same_senses_as_the_function():
-    texts = {"en": "Nora  Quill said that interest rates rose.", "zh": "蘋果公司賣蘋果。", "de": "Ja"}
+    texts = {
+        "en": "Nora  Quill said that interest rates rose.",
+        "zh": "蘋果公司賣蘋果。",
+        "de": "Ja",
+    }
     found = tables(*(story(code, text, language=code) for code, text in texts.items()))["context"]
     expected = [read_context(text, language=code).senses for code, text in texts.items()]
     assert [[Sense(**sense) for sense in row["senses"]] for row in found] == expected

@@ -55,14 +55,15 @@ def evidence(words, candidates, Vectors measures):
     `measures` has the rows: a sense's count, its two fits, and how it suits the two contexts.
     """
     lexicon = _wn.wordnet()
-    cdef const uint8_t[::1] capitalised = lexicon.sense_is_capitalised, pos = lexicon.synset_pos
+    cdef const uint8_t[::1] capitalised = lexicon.sense_is_capitalised, entry_pos = lexicon.entry_pos
     cdef Numbers targets = candidates.targets, starts = candidates.starts
     cdef Numbers senses = candidates.senses, sentences = words.sentences
-    cdef const int32_t[::1] synsets = candidates.synsets
+    cdef Numbers entries = words.entries
+    cdef const int64_t[::1] sense_total = lexicon.sense_total
     cdef Forms forms = words.forms
     cdef float[:, ::1] rows = np.empty((17, senses.shape[0]), np.float32)
-    cdef Py_ssize_t target, start, end, at, each
-    cdef float most, counted
+    cdef Py_ssize_t target, start, end, at, each, entry, pos
+    cdef float most, counted, familiarity, ambiguity
     cdef bint has_capital, is_marked
     for target in range(targets.shape[0]):
         start, end, counted = starts[target], end_of(starts, target, senses.shape[0]), 0
@@ -80,12 +81,13 @@ def evidence(words, candidates, Vectors measures):
                 rows[each, at] -= most
         has_capital = forms[targets[target], FLAGS] & HAS_CAPITAL
         is_marked = has_capital and in_sentence(sentences, targets[target], targets[target] - 1)
-        familiarity, ambiguity = log1p(counted) / 3, log(end - start) / 2
+        entry = entries[targets[target]]
+        familiarity, ambiguity, pos = log1p(counted) / 3, log(sense_total[entry]) / 2, entry_pos[entry]
         for at in range(start, end):
             rows[8, at], rows[9, at] = familiarity, ambiguity
             rows[10, at] = capitalised[senses[at]] and not has_capital
             rows[11, at] = capitalised[senses[at]] and is_marked
             rows[12, at] = not capitalised[senses[at]] and is_marked
             for each in range(4):
-                rows[13 + each, at] = pos[synsets[at]] == each
+                rows[13 + each, at] = pos == each
     return rows.base

@@ -12,6 +12,7 @@ cdef enum:
     MAX_DISTANCE = 6  # how many words away a verb's object or subject is looked for
     NAME = 45  # past the numbers of the lexicographer files
     FIRST_TAG = 46
+    AHEAD = 3
 
 cdef enum Role:
     ANY = 1
@@ -43,16 +44,16 @@ cdef class Surroundings:
     """What the features need of each word. An item of zeros at either end stands for no word."""
 
     cdef WordFeatures[::1] words
-    cdef const int32_t[:, ::1] synset_classes
+    cdef const int32_t[:, ::1] sense_classes
 
-    def __init__(self, tagged, const int32_t[:, ::1] entry_classes, synset_classes):
+    def __init__(self, tagged, const int32_t[:, ::1] entry_classes, sense_classes):
         cdef Forms forms = tagged.forms
         cdef Numbers tags = tagged.tags, entries = tagged.entries, sentences = tagged.sentences
         cdef const uint8_t[::1] is_name = tagged.is_name
         cdef Py_ssize_t at, tag, entry
         cdef WordFeatures *it
         cdef bint is_known, ends_nouns
-        self.synset_classes = synset_classes
+        self.sense_classes = sense_classes
         self.words = np.zeros(tags.shape[0] + 2, _WORD_FEATURES)
         for at in range(tags.shape[0]):
             it, tag, entry = &self.words[at + 1], tags[at], entries[at]
@@ -131,9 +132,7 @@ cdef class Surroundings:
             # The four nearby words count alike on either side.
             cues[each] = scrambled(join(keys[each], each if each < CUES - 4 else CUES))
 
-    cdef inline int find_rows(
-        self, const uint32_t *cues, Py_ssize_t sense, Py_ssize_t synset, uint32_t *rows
-    ) except -1:
+    cdef inline int find_rows(self, const uint32_t *cues, Py_ssize_t sense, uint32_t *rows) except -1:
         """A candidate's rows of the weight table: those of its sense, then of its classes."""
         cdef uint32_t key = scrambled(sense)
         cdef Py_ssize_t each, kind
@@ -141,7 +140,7 @@ cdef class Surroundings:
             rows[each] = cues[each] ^ key
         for kind in range(3):
             # The offsets keep senses, files, synsets and verb frames apart.
-            key = scrambled(self.synset_classes[synset, kind] + (kind + 1 << 20))
+            key = scrambled(self.sense_classes[sense, kind] + (kind + 1 << 20))
             for each in range(GENERAL_CUES if kind < 2 else FRAME_CUES):
                 rows[CUES + kind * GENERAL_CUES + each] = cues[each] ^ key
 
@@ -149,38 +148,44 @@ cdef class Surroundings:
         """Every candidate's rows, for fitting the weights."""
         cdef Numbers targets = candidates.targets, owners = candidates.owners
         cdef Numbers senses = candidates.senses
-        cdef const int32_t[::1] synsets = candidates.synsets
         cdef uint32_t[:, ::1] rows = np.empty((senses.shape[0], CUES + CLASS_FEATURES), np.uint32)
         cdef uint32_t[CUES] cues
         cdef Py_ssize_t at
         for at in range(senses.shape[0]):
             if at == 0 or owners[at] != owners[at - 1]:
                 self.find_cues(targets[owners[at]], cues)
-            self.find_rows(cues, senses[at], synsets[at], &rows[at, 0])
+            self.find_rows(cues, senses[at], &rows[at, 0])
         return rows.base
 
     def fits(self, candidates, const int8_t[::1] table):
         """For each candidate, the sum of its sense's weights, and that of its classes'."""
         cdef Numbers targets = candidates.targets, owners = candidates.owners
         cdef Numbers senses = candidates.senses
-        cdef const int32_t[::1] synsets = candidates.synsets
         cdef float[:, ::1] fits = np.empty((2, senses.shape[0]), np.float32)
         cdef const int8_t *weights = &table[0]
         cdef uint32_t[CUES] cues
-        cdef uint32_t[CUES + CLASS_FEATURES] rows
+        # The table is larger than the processor's cache. So each candidate's weights are asked for
+        # a few candidates before they are summed.
+        cdef uint32_t[AHEAD + 1][CUES + CLASS_FEATURES] waiting
+        cdef uint32_t *rows
         cdef Py_ssize_t at, each
         cdef int own, shared
         assert table.shape[0] == 1 << TABLE_BITS
-        for at in range(senses.shape[0]):
-            if at == 0 or owners[at] != owners[at - 1]:
-                self.find_cues(targets[owners[at]], cues)
-            self.find_rows(cues, senses[at], synsets[at], rows)
-            own = shared = 0
-            for each in range(CUES):
-                own += weights[rows[each]]
-            for each in range(CUES, CUES + CLASS_FEATURES):
-                shared += weights[rows[each]]
-            fits[0, at], fits[1, at] = own, shared
+        for at in range(senses.shape[0] + AHEAD):
+            if at < senses.shape[0]:
+                if at == 0 or owners[at] != owners[at - 1]:
+                    self.find_cues(targets[owners[at]], cues)
+                rows = waiting[at % (AHEAD + 1)]
+                self.find_rows(cues, senses[at], rows)
+                for each in range(CUES + CLASS_FEATURES):
+                    __builtin_prefetch(weights + rows[each])
+            if at >= AHEAD:
+                rows, own, shared = waiting[(at - AHEAD) % (AHEAD + 1)], 0, 0
+                for each in range(CUES):
+                    own += weights[rows[each]]
+                for each in range(CUES, CUES + CLASS_FEATURES):
+                    shared += weights[rows[each]]
+                fits[0, at - AHEAD], fits[1, at - AHEAD] = own, shared
         return fits.base
 
 

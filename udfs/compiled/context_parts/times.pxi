@@ -11,7 +11,7 @@ def key_word_starts(str spaced, frozenset key_words):
         while end < size and spaced[end] != " ":
             has_digit |= spaced[end] <= "9"
             end += 1
-        if has_digit or spaced[start:end] in key_words:
+        if has_digit or (end > start and spaced[start:end] in key_words):
             found.append(start)
         start = end + 1
     return found

@@ -39,11 +39,16 @@ class Candidates:
     def softmax(self, scores: np.ndarray) -> np.ndarray:
         return softmax(np.ascontiguousarray(scores, float), self.starts)
 
-    def crop_penalties(self) -> np.ndarray:
-        """A fruit and its tree go with the same topics, but texts mostly mean the fruit."""
-        files = wordnet().lexfile[self.synsets]
-        return CROP_PENALTY * ((files == PLANT) & self.max(files == FOOD))
-
     def best(self, scores: np.ndarray) -> np.ndarray:
         """Each target's winning candidate. A tie goes to the sense that WordNet lists first."""
         return winners(np.ascontiguousarray(scores, float), self.starts)
+
+
+def crop_penalties(synsets: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """A fruit and its tree go with the same topics, but texts mostly mean the fruit.
+
+    `synsets` are those of many words, end to end, and `totals` says how many each word has.
+    """
+    files = wordnet().lexfile[synsets]
+    is_edible = np.maximum.reduceat(files == FOOD, starts_of(totals)[:-1]).repeat(totals)
+    return np.float32(CROP_PENALTY) * ((files == PLANT) & is_edible)

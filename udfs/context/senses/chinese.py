@@ -10,7 +10,7 @@ from itertools import compress, repeat
 import numpy as np
 
 from udfs.compiled.context import Contexts, slices
-from udfs.context.senses.candidates import Candidates
+from udfs.context.senses.candidates import Candidates, crop_penalties
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.senses.mentions import NAME_CONFIDENCE, Senses
 from udfs.context.senses.topics import WINDOWS, topics, unit
@@ -77,7 +77,7 @@ def choose_synsets(words: ChineseWords, passage: slice) -> tuple[np.ndarray, np.
         _priors(candidates)
         + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos)
         + TOPIC_WEIGHT * _topic_fits(words, passage, candidates)
-        - candidates.crop_penalties()
+        - crop_penalties(candidates.synsets, candidates.totals)
     )
     best = candidates.best(scores)
     is_translated = candidates.max(chinese_wordnet().sense_share[candidates.senses]) > 0

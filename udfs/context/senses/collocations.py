@@ -15,16 +15,17 @@ CLASS_DEPTH = 5
 
 
 class Classes:
-    """Of each entry's first sense, and of each synset. `frames` numbers the sets of verb frames."""
+    """Of each entry's first sense, and of each sense. `frames` numbers the sets of verb frames."""
 
     def __init__(self, frames: np.ndarray) -> None:
         lexicon = wordnet()
         first = lexicon.sense_synset[lexicon.first_sense[:-1]]
         self._of_entries = np.stack([lexicon.lexfile[first], _broad_classes()[first]], axis=1)
-        self._of_synsets = np.stack([lexicon.lexfile, lexicon.hypernym, frames], axis=1)
+        of_synsets = np.stack([lexicon.lexfile, lexicon.hypernym, frames], axis=1)
+        self._of_senses = of_synsets.take(lexicon.sense_synset, axis=0)
 
     def surroundings(self, words: Words) -> Surroundings:
-        return Surroundings(words, self._of_entries, self._of_synsets)
+        return Surroundings(words, self._of_entries, self._of_senses)
 
 
 def _broad_classes() -> np.ndarray:

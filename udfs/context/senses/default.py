@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 
 from udfs.compiled.context import Contexts, evidence, in_other_uses
-from udfs.context.senses.candidates import Candidates
+from udfs.context.senses.candidates import Candidates, crop_penalties
 from udfs.context.senses.collocations import Classes
 from udfs.context.senses.topics import NO_ROW, WINDOWS, Topics, topics
 from udfs.context.words.arrays import load_arrays
 from udfs.context.words.model import Words
-from udfs.context.words.wordnet import NO_ENTRY
+from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 # A text tends to keep to one sense of a word: what its other uses choose is worth this much.
 AGREEMENT = 1.0
@@ -27,12 +27,21 @@ class Network:
         return self.output @ np.maximum(self.hidden @ evidence, 0) + self.direct @ evidence
 
 
+class _Model:
+    """Its tables are by sense, so that the values of one word's senses lie together in memory."""
+
+    def __init__(self, stored: dict[str, np.ndarray]) -> None:
+        self.weights, self.steps_per_unit = stored["weights"], stored["steps_per_unit"]
+        self.counts = stored["counts"].astype(np.float32)
+        self.classes = Classes(stored["frames"])
+        self.network = Network(stored["hidden"], stored["output"], stored["direct"])
+        self.topic_rows = topics().synset_rows[wordnet().sense_synset]
+        self.penalties = crop_penalties(wordnet().sense_synset, wordnet().sense_total)
+
+
 @cache
-def _model() -> tuple[dict[str, np.ndarray], Classes, Network]:
-    stored = load_arrays("udfs.context.senses", "default")
-    stored["counts"] = stored["counts"].astype(np.float32)
-    network = Network(stored["hidden"], stored["output"], stored["direct"])
-    return stored, Classes(stored["frames"]), network
+def _model() -> _Model:
+    return _Model(load_arrays("udfs.context.senses", "default"))
 
 
 def score(words: Words, candidates: Candidates) -> np.ndarray:
@@ -40,16 +49,15 @@ def score(words: Words, candidates: Candidates) -> np.ndarray:
 
 
 def score_alone(words: Words, candidates: Candidates) -> np.ndarray:
-    stored, classes, network = _model()
-    space = topics()
-    measures = np.empty((5, len(candidates.senses)), np.float32)
-    measures[0] = stored["counts"].take(candidates.senses)
-    fits = classes.surroundings(words).fits(candidates, stored["weights"])
-    measures[1:3] = fits / stored["steps_per_unit"]
-    rows = space.synset_rows.take(candidates.synsets)
+    model, space, senses = _model(), topics(), candidates.senses
+    measures = np.empty((5, len(senses)), np.float32)
+    measures[0] = model.counts.take(senses)
+    fits = model.classes.surroundings(words).fits(candidates, model.weights)
+    measures[1:3] = fits / model.steps_per_unit
     contexts, places = english_contexts(words, candidates.targets, space)
+    rows = model.topic_rows.take(senses)
     measures[3:] = contexts.products(places, candidates.starts, rows, space.vectors)
-    return network(evidence(words, candidates, measures)) - candidates.crop_penalties()
+    return model.network(evidence(words, candidates, measures)) - model.penalties.take(senses)
 
 
 def english_contexts(

@@ -60,7 +60,9 @@ class Senses(NamedTuple):
             _new(Sense, (start, end, word, *_english_fields(sense), confidence))
             if sense != NO_SENSE
             else _new(Sense, (start, end, word, next(lemmas), *_other_fields(synset), confidence))
-            for start, end, sense, synset, confidence, word in zip(*columns, self.words, strict=True)
+            for start, end, sense, synset, confidence, word in zip(
+                *columns, self.words, strict=True
+            )
         ]
 
 

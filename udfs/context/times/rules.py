@@ -15,12 +15,9 @@ Reader = Callable[[re.Match[str], Context], Time | None]
 
 
 class Grammar(Generic[Context]):
-    def __init__(self, space: str, prefix_length: int, ending: str = "") -> None:
-        """`space` replaces each space in a pattern, and `ending` must match after every one.
-
-        An expression's first `prefix_length` characters decide which rules are worth trying.
-        """
-        self._space, self._prefix_length, self._ending = space, prefix_length, ending
+    def __init__(self, space: str, ending: str = "") -> None:
+        """`space` replaces each space in a pattern, and `ending` must match after every one."""
+        self._space, self._ending = space, ending
         self._rules_for = lru_cache(10_000)(self._find_rules_for)
         self._rules: list[tuple[str, Reader[Context]]] = []
 
@@ -41,17 +38,17 @@ class Grammar(Generic[Context]):
         patterns = [(self.compile(pattern), reader) for pattern, reader in self._rules]
         return [(regex.compile(p.pattern, regex.ASCII), p.match, reader) for p, reader in patterns]
 
-    def _find_rules_for(self, prefix: str) -> list[tuple[Matcher, Reader[Context]]]:
-        """The rules that can match a text which starts so. Those that look behind always can."""
+    def _find_rules_for(self, first: str) -> list[tuple[Matcher, Reader[Context]]]:
+        """The rules that can match from this character. Those that look behind always can."""
         return [
             (match, reader)
             for pattern, match, reader in self._compiled
-            if "(?<=" in pattern.pattern or pattern.match(prefix, partial=True)
+            if "(?<=" in pattern.pattern or pattern.match(first, partial=True)
         ]
 
     def matches(self, text: str, start: int, context: Context) -> Iterator[tuple[int, Time]]:
         """The end and value of each expression that starts at `start`, longest first."""
-        rules = self._rules_for(text[start : start + self._prefix_length])
+        rules = self._rules_for(text[start : start + 1])
         matches = [(match, reader) for try_at, reader in rules if (match := try_at(text, start))]
         for match, reader in sorted(matches, key=lambda pair: -pair[0].end()):
             try:

@@ -45,4 +45,4 @@ class Story:
         return year_of(month, self.today, ahead)
 
 
-CHINESE: Grammar[Story] = Grammar(space=r"\x20?", prefix_length=1)
+CHINESE: Grammar[Story] = Grammar(space=r"\x20?")

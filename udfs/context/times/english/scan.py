@@ -43,10 +43,13 @@ _LEADING_WORDS = frozenset(
     )
 )
 _MAX_LEADING_WORDS, _MAX_LEADING_CHARACTERS = 6, 80
-# Most numbers in news are money or shares, and need not go through the grammar.
+# Most numbers are amounts or counts, and need not go through the grammar.
 _AMOUNT = re.compile(
     r"(?<=\$)\d|(?<=\d[.,])\d|[\d.,]{1,12}(?:%| (?:percent|cents|shares|people)\b)"
 )
+_SMALL_NUMBER = re.compile(r"(?<!')(?<!ad\s)(?<!a\.d\.\s)\d{1,3}(?: ([a-z]+)|[,.;)] |\.?\n)")
+# The words that may follow a small number in an expression.
+_AFTER_A_NUMBER = (_KEY_WORDS | _LEADING_WORDS) | set(str.split("am p bc bce b ce in billion"))
 _WORDS_ONLY = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 _POINT_MODIFIER = re.compile(
     r"\b(?:(?:the\s)?(?:early|late|mid)[-\s]|(?:earlier|later|early|late)\s(?:in\s)?"
@@ -69,7 +72,7 @@ def english_times(text: str, today: date | None, now: datetime | None) -> list[F
     found: list[Found] = []
     done = 0
     for position in key_word_starts(spaced, _KEY_WORDS):
-        if position < done or _AMOUNT.match(story.lower, position):
+        if position < done or _is_no_time(story.lower, position):
             continue
         for start in _starts(spaced, position, done):
             if match := _read(story, start, position):
@@ -79,6 +82,14 @@ def english_times(text: str, today: date | None, now: datetime | None) -> list[F
                 done = end
                 break
     return with_ranges(found, story.lower)
+
+
+def _is_no_time(lower: str, position: int) -> bool:
+    if not lower[position].isdigit():
+        return False
+    if (number := _SMALL_NUMBER.match(lower, position)) and number[1] not in _AFTER_A_NUMBER:
+        return True
+    return _AMOUNT.match(lower, position) is not None
 
 
 def _starts(spaced: str, position: int, floor: int) -> list[int]:

@@ -160,4 +160,4 @@ class Story:
         return self.text[position : position + 1].isupper()
 
 
-ENGLISH: Grammar[Story] = Grammar(space=r"\s{1,3}", prefix_length=3, ending=r"(?![a-z0-9])")
+ENGLISH: Grammar[Story] = Grammar(space=r"\s{1,3}", ending=r"(?![a-z0-9])")

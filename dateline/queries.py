@@ -78,7 +78,7 @@ def rows_sql(snapshot: Snapshot, table: Table, root: str, *, with_places: bool =
     # The empty first part sets the order of the columns, and has those that older files lack.
     columns = [f'null::{_type(f.type)} as "{f.name}"' for f in snapshot.widened(table).arrow]
     # Matching columns by name holds every file's footer in memory, so it is done only if needed.
-    options = f"union_by_name = {not snapshot.is_even(table)}"
+    options = f"union_by_name = {not snapshot.files_have_current_schema(table)}"
     if with_places:
         columns += ["null as _file", "null as file_row_number"]
         options += ", filename = '_file', file_row_number = true"

@@ -16,11 +16,11 @@ from schemas.url_keys import url_key, web_parts
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 # Crawlers file a page's text and picture under names such as `urn:text:https://a.example/`.
 _RECORD_OF_A_PAGE = re.compile(r"(?:[\w.+-]+:)+(?=https?://)", re.IGNORECASE)
-# Earlier releases left ^ unescaped in a key or not, by the version of their URL parser.
+# A key may spell this character either way, as the query of an address does.
 _CARET = re.compile(r"\\\^|%5E")
-# A key keeps this character as it is, and sorts it after the others.
+# A key keeps this character unchanged, and it sorts after the other ASCII characters.
 _END = "~"
-# What a key drops. Without it, an address would cover more than was meant.
+# Parts of an address that a key drops. Without them, an exclusion would cover more than was meant.
 _LOST_PARTS = {
     r"#": "Pages are stored without what follows #",
     r"^[^/]*//[^/?]*@": "Pages are stored without what comes before @",
@@ -57,7 +57,7 @@ def exclusion_for(address: str) -> str:
 
 
 def _bare_prefix(address: str, url: str) -> str:
-    """The key is made of a longer URL, so that a closing slash or dot stays."""
+    """A character is appended while the key is made, so that a closing slash or dot is kept."""
     key = url_key(url + _END)
     if not key.endswith(_END) or key.count("&") < url.count("&") or ("?" in url) != ("?" in key):
         raise ValueError(

@@ -2,7 +2,7 @@
 
 from schemas.table import BATCH, DATE, DOUBLE, LONG, STRING, TIME, Column, Table, list_of, struct
 
-# Rejects are filed by the ingest that brought them, and an article or a story belongs to none.
+# Rejects are partitioned by batch. This is used for an article or story, which has no batch.
 NO_BATCH = "none"
 
 REJECTS = Table(

@@ -36,7 +36,7 @@ INDEX_FILES = Table(
         Column("offset", LONG, "The piece's place in the file."),
         Column("bytes", BYTES, "The piece."),
     ),
-    # Headers lie apart, so a reader chooses its shards without opening the others' files.
+    # Headers are stored apart, so that a reader can choose its shards without opening their files.
     order=("is_header", "shard"),
     # A reader fetches a piece when it first needs it.
     row_group_bytes=PIECE_BYTES,

@@ -21,7 +21,7 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
-# Those of bytes past ASCII, in upper case, are as a key has them.
+# Escapes of non-ASCII bytes in upper case are already in the form that a key needs.
 _ESCAPE = re.compile(r"%(?![89A-F][0-9A-F])[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9_~.-]")
 _WWW = re.compile(r"www\d*\.(?=.+\.)")

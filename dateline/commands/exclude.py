@@ -38,7 +38,7 @@ def run(args: Namespace) -> None:
     is_repeated = exclusion in Snapshot.open(options.warehouse).manifest.exclusions
     with open_pipeline(options, Spark(options.master, options.conf)) as pipeline:
         ask = partial(_show_and_ask, args)
-        covered = exclude(pipeline, exclusion, purging=args.purge, go_ahead=ask)
+        covered = exclude(pipeline, exclusion, purging=args.purge, confirm=ask)
     if covered and args.purge:
         _clear_search_cache(pipeline.publisher.published)
         if strays := pipeline.publisher.strays:

@@ -33,7 +33,7 @@ def status_of(snapshot: Snapshot) -> dict[str, Any]:
     lost = found.lost()
     if lost and (newer := snapshot.latest()) is not snapshot:
         return status_of(newer)  # a run has replaced files meanwhile
-    snapshot = found.what_is_left()
+    snapshot = found.surviving_snapshot()
     manifest = snapshot.manifest
     stages = [derived_stage(name) for name in DERIVED_STAGES]
     waiting = [stage for stage in stages if is_pending(stage, manifest)]

@@ -78,5 +78,5 @@ def verify(snapshot: Snapshot, batch: str | None = None) -> dict[str, Any]:
                 if count := connection.sql(query).fetchall()[0][0]:
                     damage.append({"table": name, "path": name, "problem": f"{count:,} {what}"})
     files = sum(len(found.listed(table)) for table in tables)
-    unlisted = sorted(found.in_the_way())
+    unlisted = sorted(found.unlisted_and_visible())
     return {"ok": not damage, "files": files, "damage": damage, "unlisted": unlisted}

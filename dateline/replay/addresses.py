@@ -1,4 +1,4 @@
-"""Addresses as people type them, and as they stand in the archive."""
+"""Addresses as people type them, and as the archive writes them."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ada_url import join_url
 from udfs.hrefs import is_plain_address
 
 ROOT = "/web/"
-# Stands for any address that the archive cannot hold. It loads nothing and leads nowhere.
+# Replaces any address that the archive cannot hold. It loads nothing and leads nowhere.
 NOWHERE = "about:invalid"
 # The modifiers that may follow a timestamp.
 AS_STORED, AS_CSS, WITHOUT_BANNER, AS_FRAME = "id_", "cs_", "if_", "fr_"
@@ -25,12 +25,13 @@ _IN_AN_ARCHIVE = re.compile(
 _WRAPPING = ' \t\r\n\u00a0\u3000\u200b\ufeff<>"“”'
 _OPENING, _CLOSING = "([（【《「'‘", ".,;:!?)]'’。，、；：！？）】》」"
 _MAX_CLOSING_MARKS = 3
-# By browsers, by JavaScript's encodeURIComponent, by common servers, and by strict libraries.
+# The characters left unescaped by browsers, encodeURIComponent, common servers, and strict
+# libraries.
 _KEPT_UNESCAPED = (":@!$&'()*+,;=", "!'()*", ":@,", "")
 _ESCAPED_NOT_ASCII = re.compile(r"(?:%[89a-f][0-9a-f])+", re.IGNORECASE)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
-_OLD_ENCODINGS = ("gb18030", "big5hkscs", "cp932", "euc_jp", "cp949", "cp1252")
+_LEGACY_ENCODINGS = ("gb18030", "big5hkscs", "cp932", "euc_jp", "cp949", "cp1252")
 
 
 def typed_url(text: str) -> str:
@@ -42,7 +43,7 @@ def typed_url(text: str) -> str:
 
 
 def pasted_url(text: str, own_host: str) -> str:
-    """Also out of brackets, and out of a replay address of this archive or of another."""
+    """As `typed_url`, but also unwraps brackets and any archive's replay address."""
     text = text.strip(_WRAPPING).lstrip(_OPENING)
     if found := _IN_AN_ARCHIVE.fullmatch(text):
         is_archive = found["host"] in ("", own_host, "web.archive.org")
@@ -50,7 +51,7 @@ def pasted_url(text: str, own_host: str) -> str:
     return typed_url(text)
 
 
-def readings_of(url: str) -> list[str]:
+def candidate_urls(url: str) -> list[str]:
     """What a pasted URL may stand for, the likeliest first.
 
     The sentence around it may have left its punctuation, and programs differ on whether they
@@ -59,15 +60,15 @@ def readings_of(url: str) -> list[str]:
     ends = [url]
     while len(ends) <= _MAX_CLOSING_MARKS and ends[-1][-1] in _CLOSING:
         ends.append(ends[-1][:-1].rstrip(_WRAPPING))
-    readings = []
+    candidates = []
     for end in ends:
         page, mark, query = end.partition("?")
         *site, path = page.split("/", 3)
         paths = [path]
         if site[2:]:
             paths += [quote(unquote_to_bytes(path), f"/{kept}") for kept in _KEPT_UNESCAPED]
-        readings += ["/".join([*site, spelled]) + mark + query for spelled in paths]
-    return list(dict.fromkeys(readings))
+        candidates += ["/".join([*site, spelled]) + mark + query for spelled in paths]
+    return list(dict.fromkeys(candidates))
 
 
 def readable(url: str) -> str:
@@ -82,7 +83,7 @@ def respellings(url: str) -> Iterator[str]:
     """A browser writes a query in its page's encoding, but some crawlers wrote it in UTF-8."""
     page, _, query = url.partition("?")
     if not (sent := unquote_to_bytes(query)).isascii():
-        for encoding in _OLD_ENCODINGS:
+        for encoding in _LEGACY_ENCODINGS:
             with suppress(UnicodeDecodeError):
                 yield f"{page}?{sent.decode(encoding)}"
 
@@ -102,7 +103,7 @@ def archive_path(timestamp: str, url: str, modifier: str = "", root: str = ROOT)
 
 @dataclass(frozen=True)
 class Rewriter:
-    """Leads the references of one archived document into the archive, at one time."""
+    """Rewrites the references of one archived document to point into the archive, at one time."""
 
     base: str
     timestamp: str
@@ -118,7 +119,7 @@ class Rewriter:
     def _resolved(self, reference: str) -> str | None:
         is_from_root = reference[:1] == "/" and reference[1:2] != "/"
         whole = "/".join(self.base.split("/", 3)[:3]) + reference if is_from_root else reference
-        if is_plain_address(whole):  # most are, and the parser would take half of a page's time
+        if is_plain_address(whole):  # most are, and parsing them all would double the page's time
             return whole
         return web_url(self._with_query_encoded(reference), self.base)
 

@@ -6,9 +6,9 @@ from starlette.datastructures import QueryParams
 from starlette.responses import JSONResponse
 
 from dateline.replay.addresses import typed_url
-from dateline.replay.asked import moment_of
 from dateline.replay.history import captures_of, end_of_redirects, exact_path, nearest
 from dateline.replay.refusal import Refusal
+from dateline.replay.request import moment_of
 from jobs.warehouse.snapshot import Snapshot
 
 _LATEST = "9"
@@ -19,7 +19,7 @@ def availability(snapshot: Snapshot, query: QueryParams, origin: str) -> JSONRes
         raise Refusal(400, "Name a URL: /wayback/available?url=a.example/page&timestamp=202403")
     url, moment = typed_url(query["url"]), moment_of(query.get("timestamp") or _LATEST)
     good = [c for c in captures_of(snapshot, url) if c.fetched_at and not c.is_error]
-    # A redirect counts only for a URL that has no page of its own, and then as its end.
+    # A redirect is followed only if the URL has no capture of a page.
     start = nearest([c for c in good if not c.redirects_to] or good, url, moment)
     capture = start and end_of_redirects(snapshot, start, moment)
     found: dict[str, Any] = {}

@@ -7,12 +7,13 @@ from urllib.parse import urlencode
 from jinja2 import Template
 
 from dateline.replay.addresses import readable
-from dateline.replay.asked import Asked
 from dateline.replay.choice import Choice
 from dateline.replay.history import Capture
+from dateline.replay.request import ReplayRequest
 from dateline.wording import Wording
 
-# A site's pages are often fetched some weeks apart, and a note on each would go unread.
+# The banner warns if the capture is further than this from the requested time. Gaps of a few weeks
+# are normal, and a warning on every page would go unread.
 FAR = timedelta(days=30)
 
 # Every element resets its style inline, where the page's own rules cannot easily reach.
@@ -51,7 +52,7 @@ padding-bottom:var(--dateline-banner)!important;scroll-padding-bottom:var(--date
 )
 
 
-def banner(choice: Choice, asked: Asked, wording: Wording) -> str:
+def banner(choice: Choice, asked: ReplayRequest, wording: Wording) -> str:
     capture, moment = choice.capture, choice.capture.fetched_at
     others = [other for other in choice.captures if other.can_be_replayed and other.fetched_at]
     history = {"url": capture.url} | ({"at": capture.timestamp} if moment else {})
@@ -73,7 +74,7 @@ def redirect_note(redirect: Capture, wording: Wording) -> str:
     return wording.say("redirected", url=readable(redirect.url), when=when)
 
 
-def _notes(choice: Choice, asked: Asked, wording: Wording) -> Iterator[str]:
+def _notes(choice: Choice, asked: ReplayRequest, wording: Wording) -> Iterator[str]:
     if choice.redirect:
         yield redirect_note(choice.redirect, wording)
     distance = asked.distance_to(choice.capture.fetched_at)
@@ -87,6 +88,6 @@ def _notes(choice: Choice, asked: Asked, wording: Wording) -> Iterator[str]:
 
 
 def _next(captures: Sequence[Capture]) -> str | None:
-    """A redirect leaves this URL, so it is taken only where no page of the URL lies beyond it."""
+    """The first capture that is a page, or else the first redirect, since that leaves this URL."""
     pages = [capture for capture in captures if not capture.redirects_to] or captures
     return pages[0].replay_path if pages else None

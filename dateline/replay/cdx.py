@@ -26,7 +26,7 @@ _MAX_NUMBER = 1 << 60
 
 
 class Resume(NamedTuple):
-    """Where a listing goes on: past the line at a position, and then past some more."""
+    """Where a listing resumes: after the line at the position `after`, and `offset` lines more."""
 
     after: tuple[str, ...]
     offset: int
@@ -106,12 +106,13 @@ def _selected(snapshot: Snapshot, query: QueryParams, after: tuple[str, ...]) ->
         line
         for captures in by_url
         for line in sorted(map(Line.of, captures))
-        # And so no capture without a fetch time. The line at `after` may collapse the next ones.
+        # This also leaves out captures with no fetch time. The line at `after` is kept for now,
+        # since it may collapse the lines that follow it.
         if first <= line.timestamp <= last and line.position >= after
     )
     filters, collapses = query.getlist("filter"), query.getlist("collapse")
-    for sieve in (*map(filtering, filters), *map(collapsing, collapses)):
-        lines = sieve(lines)
+    for line_filter in (*map(filtering, filters), *map(collapsing, collapses)):
+        lines = line_filter(lines)
     return (line for line in lines if line.position != after)
 
 

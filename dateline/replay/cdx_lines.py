@@ -43,7 +43,7 @@ class Line(NamedTuple):
         return self.position[1]
 
 
-Sieve = Callable[[Iterator[Line]], Iterator[Line]]
+LineFilter = Callable[[Iterator[Line]], Iterator[Line]]
 
 
 def field_number(name: str) -> int:
@@ -53,7 +53,7 @@ def field_number(name: str) -> int:
     return FIELDS.index(name)
 
 
-def filtering(condition: str) -> Sieve:
+def filtering(condition: str) -> LineFilter:
     """`[!][=|~][field:]pattern`. Arrow's patterns take linear time, whoever wrote them."""
     parts = _FILTER.fullmatch(condition)
     assert parts  # the pattern matches anything
@@ -68,16 +68,16 @@ def filtering(condition: str) -> Sieve:
             found = pc.match_substring_regex(values, pattern if sign else f"^(?:{pattern})$")
         return list((pc.invert(found) if negation else found).to_pylist())
 
-    def sieve(lines: Iterator[Line]) -> Iterator[Line]:
+    def line_filter(lines: Iterator[Line]) -> Iterator[Line]:
         while some := list(islice(lines, _LINES_AT_ONCE)):
             texts = (" ".join(one.values) if field is None else one.values[field] for one in some)
             yield from compress(some, matches(texts))
 
     matches([""])  # a bad pattern is refused before the answer begins
-    return sieve
+    return line_filter
 
 
-def collapsing(collapse: str) -> Sieve:
+def collapsing(collapse: str) -> LineFilter:
     """`field[:length]`: the first of each run of lines that agree in it."""
     name, _, length = collapse.partition(":")
     field, end = field_number(name), int(length) if length else None

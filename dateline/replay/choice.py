@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from dateline.replay.addresses import AS_STORED, web_url
-from dateline.replay.asked import Asked
 from dateline.replay.history import Capture, awaits_index, captures_of, end_of_redirects, nearest
 from dateline.replay.refusal import NotArchived
+from dateline.replay.request import ReplayRequest
 from jobs.warehouse.snapshot import Snapshot
 from udfs.urls import url_key
 
@@ -15,17 +15,17 @@ from udfs.urls import url_key
 class Choice:
     capture: Capture
     captures: list[Capture]  # all of its URL
-    redirect: Capture | None = None  # the one by which the reader came
+    redirect: Capture | None = None  # the redirect that the reader followed to get here
 
 
-def choose(snapshot: Snapshot, asked: Asked, is_embedded: bool) -> Choice:
+def choose(snapshot: Snapshot, asked: ReplayRequest, is_embedded: bool) -> Choice:
     """`is_embedded` is for a style sheet or an image that a page loads."""
     if asked.source and (choice := _after_redirect(snapshot, asked)):
         return choice
     captures = captures_of(snapshot, asked.url)
-    candidates = _named(captures, asked)
+    candidates = _with_requested_id(captures, asked)
     if asked.modifier == AS_STORED:
-        if exact := _of_that_second(candidates, asked):
+        if exact := _at_exact_second(candidates, asked):
             return Choice(exact, captures)
     elif is_embedded:
         candidates = [c for c in candidates if c.can_be_replayed and not c.is_error] or candidates
@@ -44,13 +44,15 @@ def nearest_or_refuse(
     raise NotArchived(url, f"{url} is not in the archive. List what is with /cdx?url=HOST/*")
 
 
-def _named(captures: list[Capture], asked: Asked) -> list[Capture]:
+def _with_requested_id(captures: list[Capture], asked: ReplayRequest) -> list[Capture]:
     return [c for c in captures if c.capture_id.startswith(asked.id_start)] or captures
 
 
-def _after_redirect(snapshot: Snapshot, asked: Asked) -> Choice | None:
-    """Anyone can write a source into an address, so it counts only if the archive agrees."""
-    start = nearest(_named(captures_of(snapshot, asked.source), asked), asked.source, asked.moment)
+def _after_redirect(snapshot: Snapshot, asked: ReplayRequest) -> Choice | None:
+    """Anyone can put `from=` in an address, so it counts only if the archive has that redirect."""
+    start = nearest(
+        _with_requested_id(captures_of(snapshot, asked.source), asked), asked.source, asked.moment
+    )
     if start and start.redirects_to:
         end = end_of_redirects(snapshot, start, asked.moment)
         if end and end.url_key == url_key(asked.url):
@@ -58,8 +60,8 @@ def _after_redirect(snapshot: Snapshot, asked: Asked) -> Choice | None:
     return None
 
 
-def _of_that_second(captures: list[Capture], asked: Asked) -> Capture | None:
-    """A client that names a line of CDX must get that capture, even one that replay passes over."""
+def _at_exact_second(captures: list[Capture], asked: ReplayRequest) -> Capture | None:
+    """A client that names a CDX line must get that capture, even one that replay would skip."""
     url = web_url(asked.url)
     exact = [
         capture

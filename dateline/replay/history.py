@@ -16,7 +16,7 @@ from udfs.urls import url_key
 
 _MAX_REDIRECTS = 20  # as in browsers
 _ID_DIGITS = 8
-_NEVER = datetime.max.replace(tzinfo=UTC)
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Capture:
 
     @property
     def can_be_replayed(self) -> bool:
-        """Not so a revisit whose original is missing, or a redirect from http to https."""
+        """False for a revisit with no original, and for a redirect to the same `url_key`."""
         if target := self.redirects_to:
             return url_key(target) != self.url_key
         return self.digest is not None and (self.status != 304 or self.record_type == "revisit")
@@ -74,7 +74,7 @@ def content_type_of(declared: str | None, is_html: bool | None) -> str | None:
 
 
 def captures_of(snapshot: Snapshot, url: str) -> list[Capture]:
-    """Of every spelling of `url`."""
+    """The captures of `url`, under whichever spelling the archive has it."""
     url = typed_url(url)
     keys = list(map(url_key, (url, *respellings(url))))
     found = captures_by_key(snapshot, keys)
@@ -114,11 +114,11 @@ def _location(row: Mapping[str, Any]) -> str | None:
 
 
 def _fetch_order(capture: Capture) -> tuple[datetime, str]:
-    return capture.fetched_at or _NEVER, capture.capture_id
+    return capture.fetched_at or _END_OF_TIME, capture.capture_id
 
 
 def exact_path(capture: Capture, captures: Sequence[Capture]) -> str:
-    """Where its timestamp would open another of `captures`, the start of its id follows that."""
+    """Its replay path, with the start of its id if the timestamp alone would open another one."""
     moment = capture.fetched_at and capture.fetched_at.replace(microsecond=0)
     if nearest(captures, capture.address, moment) in (capture, None):
         return capture.replay_path
@@ -126,15 +126,19 @@ def exact_path(capture: Capture, captures: Sequence[Capture]) -> str:
 
 
 def nearest(captures: Sequence[Capture], url: str, moment: datetime | None) -> Capture | None:
-    """With no `moment`, one that has no fetch time, or else the latest.
+    """The capture nearest to `moment`. With no `moment`, an undated one, or else the latest.
 
-    An error page is part of a page's history. In place of a file, such as an image, it is of no
-    use, and is chosen only at its own second.
+    An error page is part of a page's history. But it is useless in place of a file such as an
+    image, so there it is chosen only at its exact second.
     """
 
     def distance(capture: Capture) -> tuple[bool, float, bool, bool]:
         time = capture.fetched_at
-        gap = abs((moment or _NEVER) - time.replace(microsecond=0)).total_seconds() if time else 0
+        gap = (
+            abs((moment or _END_OF_TIME) - time.replace(microsecond=0)).total_seconds()
+            if time
+            else 0
+        )
         return (time is None) != (moment is None), gap, capture.url != url, capture.status != 200
 
     usable = [capture for capture in captures if capture.can_be_replayed]
@@ -144,7 +148,7 @@ def nearest(captures: Sequence[Capture], url: str, moment: datetime | None) -> C
 
 
 def end_of_redirects(snapshot: Snapshot, start: Capture, moment: datetime | None) -> Capture | None:
-    """Captures from different days can form a loop. One of its pages, if any, then ends it."""
+    """Follow redirects to a page. Captures from different days can loop; a page ends the loop."""
     capture: Capture | None = start
     passed = {start.url_key}
     for _ in range(_MAX_REDIRECTS):

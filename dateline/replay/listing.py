@@ -20,16 +20,16 @@ _LAST_CHARACTER = "\U0010ffff"
 _ROWS_AT_ONCE = 128
 
 
-class Keys(NamedTuple):
+class KeyRange(NamedTuple):
     low: str
     high: str  # included
 
     @classmethod
-    def under(cls, prefix: str) -> "Keys":
+    def under(cls, prefix: str) -> "KeyRange":
         return cls(prefix, prefix + _LAST_CHARACTER)
 
 
-def keys_matching(url: str, match: str) -> list[Keys]:
+def keys_matching(url: str, match: str) -> list[KeyRange]:
     """In order. `match` is one of the MATCH_TYPES."""
     key = url_key(url)
     host = key.partition(")")[0]
@@ -38,14 +38,16 @@ def keys_matching(url: str, match: str) -> list[Keys]:
     if match == "prefix":
         prefixes = [key_prefix(url)]
     # A key has no closing slash, so a folder's own page is not under the folder's prefix.
-    own = [] if key.startswith(tuple(prefixes)) else [Keys(key, key)]
-    return own + list(map(Keys.under, prefixes))
+    own = [] if key.startswith(tuple(prefixes)) else [KeyRange(key, key)]
+    return own + list(map(KeyRange.under, prefixes))
 
 
-def captures_in(snapshot: Snapshot, ranges: Iterable[Keys], start: str = "") -> Iterator[list[Row]]:
+def captures_in(
+    snapshot: Snapshot, ranges: Iterable[KeyRange], start: str = ""
+) -> Iterator[list[Row]]:
     """Rows of `capture_index`, a list to each `url_key` from `start` on that is not excluded."""
     for low, high in ranges:
-        keys = Keys(max(low, start), high)
+        keys = KeyRange(max(low, start), high)
         files = (file for file in snapshot.files(CAPTURE_INDEX) if _may_hold(file, keys))
         rows = heapq.merge(*(_rows(snapshot, f, keys) for f in files), key=itemgetter("url_key"))
         for key, captures in groupby(rows, itemgetter("url_key")):
@@ -53,12 +55,12 @@ def captures_in(snapshot: Snapshot, ranges: Iterable[Keys], start: str = "") -> 
                 yield list(captures)
 
 
-def _may_hold(file: DataFile, keys: Keys) -> bool:
+def _may_hold(file: DataFile, keys: KeyRange) -> bool:
     least, greatest = file.bounds.get("url_key", keys)
     return bool(max(least, keys.low) <= min(greatest, keys.high))
 
 
-def _rows(snapshot: Snapshot, file: DataFile, keys: Keys) -> Iterator[Row]:
+def _rows(snapshot: Snapshot, file: DataFile, keys: KeyRange) -> Iterator[Row]:
     within = (pc.field("url_key") >= keys.low) & (pc.field("url_key") <= keys.high)
     (fragment,) = snapshot.dataset(CAPTURE_INDEX, [file]).get_fragments()
     for group in fragment.subset(within).row_groups:

@@ -11,12 +11,12 @@ from dateline.replay.styles import rewrite_css
 
 _LINKS, _FRAMES = ("a", "area"), ("frame", "iframe")
 _ADDRESSES = ("href", "xlink:href", "src", "poster", "background", "data", "action", "formaction")
-# Each makes a request of its own, holds a page of its own, or would refuse a rewritten file.
+# Each of these makes a request, embeds a page, or would make a browser refuse a rewritten file.
 _DROPPED_ATTRIBUTES = ("ping", "srcdoc", "integrity", "crossorigin", "manifest", "attributionsrc")
 # Scripts never run, so a picture that a script would load is loaded at once.
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 _TOUCHED = {*_ADDRESSES, *_DROPPED_ATTRIBUTES, *_LAZY_SOURCES, "srcset", "style", "rel"}
-# Besides scripts: what can hide a link from this rewriting, or change one afterwards.
+# Scripts, and the elements that can hide a link from this rewriting or change one afterwards.
 _DROPPED_ELEMENTS = "script, base, template, set, animate, meta[http-equiv], meta[name=referrer]"
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(,+(?:\s|$)|\s[^,]*|$)")
 _REFRESH = re.compile(r"[\s\d.]*+[;,]\s*+(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
@@ -26,7 +26,7 @@ _DOCTYPE = re.compile(r"(?:\s|<\?[^>]*>|(?><!--.*?-->))*+(<!doctype[^>]*>)", re.
 def rewrite_html(
     html: str, url: str, timestamp: str, banner: str = "", encoding: str = "utf-8", asked: str = ""
 ) -> str:
-    """What the page loads is of its own `timestamp`. Its links keep the one that was `asked` for.
+    """Resources get the page's own `timestamp`, and links keep the one that was `asked` for.
 
     `banner` is markup, and is not rewritten. A page without one links to pages without one.
     """
@@ -36,15 +36,15 @@ def rewrite_html(
     base = tree.css_first("base[href]")
     url = (base and web_url(base.attrs.get("href") or "", url)) or url
     rewrite = Rewriter(url, timestamp, encoding)
-    lead = replace(rewrite, timestamp=asked or timestamp)
-    _aim_links(tree)
+    rewrite_link = replace(rewrite, timestamp=asked or timestamp)
+    _fix_link_targets(tree)
     _show_refresh_as_link(tree)
     for node in reversed(tree.css(_DROPPED_ELEMENTS)):
         node.decompose()
     for node in tree.css("*"):
         attributes = node.attributes
         if not _TOUCHED.isdisjoint(attributes):
-            _rewrite_element(node, attributes, rewrite, lead, bool(banner))
+            _rewrite_element(node, attributes, rewrite, rewrite_link, bool(banner))
     for style in tree.css("style"):
         for text in list(style.iter(include_text=True)):
             if text.is_text_node:
@@ -57,7 +57,7 @@ def rewrite_html(
 
 
 def _around_frameset(tree: LexborHTMLParser, url: str) -> str:
-    """A frameset has no body to put a banner in, so it is shown in a frame of a page that has."""
+    """A frameset has no body for the banner, so it is framed in a page that has one."""
     title = tree.css_first("title")
     size = "width:100%;height:calc(100% - var(--dateline-banner))"
     frame = f'<iframe src="{escape(url)}" style="position:fixed;inset:0;border:0;{size}"></iframe>'
@@ -68,7 +68,7 @@ def _rewrite_element(
     node: LexborNode,
     old: dict[str, str | None],
     rewrite: Rewriter,
-    lead: Rewriter,
+    rewrite_link: Rewriter,
     has_banner: bool,
 ) -> None:
     if node.tag == "link" and not _is_style_or_icon(old.get("rel") or ""):
@@ -83,21 +83,25 @@ def _rewrite_element(
         if not value:
             continue
         if name in _ADDRESSES and node.tag in _LINKS:
-            address = lead(value, "" if has_banner and "target" not in old else WITHOUT_BANNER)
+            address = rewrite_link(
+                value, "" if has_banner and "target" not in old else WITHOUT_BANNER
+            )
             if address == NOWHERE:
                 _unlink(node, name, value)
             else:
                 node.attrs[name] = address
         elif name in _ADDRESSES:
-            node.attrs[name] = lead(value, AS_FRAME) if node.tag in _FRAMES else rewrite(value)
+            node.attrs[name] = (
+                rewrite_link(value, AS_FRAME) if node.tag in _FRAMES else rewrite(value)
+            )
         elif name == "srcset":
             node.attrs[name] = _SRCSET_CANDIDATE.sub(lambda one: rewrite(one[1]) + one[2], value)
         elif name == "style":
             node.attrs[name] = rewrite_css(value, rewrite)
 
 
-def _aim_links(tree: LexborHTMLParser) -> None:
-    """In the sandbox a link can load its own frame or one inside it, but no window and no other."""
+def _fix_link_targets(tree: LexborHTMLParser) -> None:
+    """Keep only the targets that the sandbox allows: the page's own inline frames."""
     inner = {frame.attrs.get("name") for frame in tree.css("iframe[name]")}
     base = tree.css_first("base[target]")
     default = base.attrs.get("target") if base else None
@@ -109,7 +113,7 @@ def _aim_links(tree: LexborHTMLParser) -> None:
 
 
 def _unlink(node: LexborNode, name: str, address: str) -> None:
-    """Following it would blank the page. An address for mail or a phone stays as a tooltip."""
+    """Following such a link would blank the page. A mail or phone address stays as a tooltip."""
     del node.attrs[name]
     if address.lower().startswith(("mailto:", "tel:")):
         node.attrs["title"] = address
@@ -120,7 +124,7 @@ def _is_style_or_icon(rel: str) -> bool:
 
 
 def _show_refresh_as_link(tree: LexborHTMLParser) -> None:
-    """The sandbox stops a page from moving on by itself."""
+    """The sandbox blocks a meta refresh, so show its target as a link."""
     meta = tree.css_first("meta[http-equiv=refresh i]")
     if meta and (refresh := _REFRESH.match(meta.attrs.get("content") or "")):
         _prepend(tree, f'<p>This page led on to <a href="{escape(refresh[1])}">another</a>.</p>')

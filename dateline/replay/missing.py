@@ -9,17 +9,17 @@ from jinja2 import Template
 
 from dateline.neighbours import neighbours
 from dateline.replay.addresses import AS_FRAME, WITHOUT_BANNER, archive_path, readable
-from dateline.replay.asked import Asked
 from dateline.replay.banner import redirect_note
 from dateline.replay.history import Capture, awaits_index, captures_by_key, nearest
-from dateline.replay.listing import Keys, captures_in
+from dateline.replay.listing import KeyRange, captures_in
 from dateline.replay.refusal import NotArchived
+from dateline.replay.request import ReplayRequest
 from dateline.wording import Wording
 from jobs.warehouse.snapshot import Snapshot
 from udfs.urls import url_key
 
 _SHOWN = 8
-_URLS_WEIGHED = 200  # in each folder, since most may be images
+_URLS_CONSIDERED = 200  # in each folder, since most may be images
 # It stays in the sandbox, and so has its styles inline.
 _PAGE = Template(
     """<!doctype html>
@@ -44,13 +44,15 @@ nav{display:flex;flex-wrap:wrap;gap:.5rem 1.5rem}</style>
 )
 
 
-def missing_page(snapshot: Snapshot, missing: NotArchived, asked: Asked, wording: Wording) -> str:
+def missing_page(
+    snapshot: Snapshot, missing: NotArchived, asked: ReplayRequest, wording: Wording
+) -> str:
     """An excluded URL gets the same page as one that was never fetched."""
     url, moment = missing.url, asked.moment
     is_framed = asked.modifier in (AS_FRAME, WITHOUT_BANNER)  # and so it cannot open our own pages
 
     def path_of(capture: Capture) -> str:
-        """In the reader's time, unless that would find another capture than the one listed."""
+        """Its path at the requested time, unless that would open another capture."""
         own = captures_by_key(snapshot, [capture.url_key])[capture.url_key]
         is_found = nearest(own, capture.address, moment) == capture
         timestamp = asked.timestamp if is_found else capture.timestamp
@@ -80,7 +82,7 @@ def _near(snapshot: Snapshot, key: str, moment: datetime | None) -> Iterator[Cap
     """Pages at the same path, then in its folder, and so on up to the site's root."""
     seen, prefix = {key}, key.partition("?")[0]
     while ")" in prefix:
-        for rows in islice(captures_in(snapshot, [Keys.under(prefix)]), _URLS_WEIGHED):
+        for rows in islice(captures_in(snapshot, [KeyRange.under(prefix)]), _URLS_CONSIDERED):
             pages = [Capture.of(r) for r in rows if r["is_html"] and (r["status"] or 200) < 300]
             if (page := nearest(pages, "", moment)) and page.url_key not in seen:
                 seen.add(page.url_key)

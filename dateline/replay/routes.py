@@ -16,7 +16,6 @@ from dateline.replay.addresses import (
     WITHOUT_BANNER,
     archive_path,
 )
-from dateline.replay.asked import Asked, begins_with_url, url_in
 from dateline.replay.availability import availability
 from dateline.replay.banner import banner
 from dateline.replay.bodies import stored_body
@@ -25,6 +24,7 @@ from dateline.replay.choice import Choice, choose, nearest_or_refuse
 from dateline.replay.history import Capture, captures_of, end_of_redirects
 from dateline.replay.missing import missing_page
 from dateline.replay.refusal import NotArchived, Refusal
+from dateline.replay.request import ReplayRequest, begins_with_url, url_in
 from dateline.replay.sandbox import may_hold_frames, origin_of, sandbox_headers
 from dateline.replay.serving import as_stored, link_in_frame, redirect, rewritten
 from dateline.wording import Wording
@@ -84,7 +84,7 @@ def _web(snapshot: Snapshot, request: Request, origin: str) -> Response:
         return _timemap(snapshot, origin, url_in(rest.removeprefix(memento.TIMEMAP)))
     if begins_with_url(rest):
         return _timegate(snapshot, request, origin, url_in(rest))
-    asked = Asked.read(root, rest)
+    asked = ReplayRequest.read(root, rest)
     if asked.timestamp.endswith("*"):
         return Response(None, 302, {"Location": f"/url?{urlencode({'url': asked.url})}"})
     try:
@@ -101,7 +101,7 @@ def _web(snapshot: Snapshot, request: Request, origin: str) -> Response:
     return response
 
 
-def _replay(snapshot: Snapshot, request: Request, asked: Asked, choice: Choice) -> Response:
+def _replay(snapshot: Snapshot, request: Request, asked: ReplayRequest, choice: Choice) -> Response:
     capture, target = choice.capture, choice.capture.redirects_to
     if target and snapshot.is_excluded(url_key(target)):
         raise NotArchived(asked.url, f"{asked.url} led to a page that is not in the archive.")
@@ -120,9 +120,9 @@ def _replay(snapshot: Snapshot, request: Request, asked: Asked, choice: Choice) 
         return link
     assert capture.digest  # or it could not be replayed
     has_banner = capture.is_html and asked.modifier not in (WITHOUT_BANNER, AS_FRAME)
-    strip = banner(choice, asked, _wording(request)) if has_banner else ""
+    banner_html = banner(choice, asked, _wording(request)) if has_banner else ""
     as_css = asked.modifier == AS_CSS or _wants(request, "text/css")
-    return rewritten(capture, stored_body(snapshot, capture.digest), asked, strip, as_css)
+    return rewritten(capture, stored_body(snapshot, capture.digest), asked, banner_html, as_css)
 
 
 def _timegate(snapshot: Snapshot, request: Request, origin: str, url: str) -> Response:
@@ -146,7 +146,7 @@ def _wants(request: Request, *types: str) -> bool:
     return request.headers.get("accept", "").startswith(types)
 
 
-def _path_of(capture: Capture, asked: Asked) -> str:
+def _path_of(capture: Capture, asked: ReplayRequest) -> str:
     return archive_path(capture.timestamp, capture.address, asked.modifier, asked.root)
 
 

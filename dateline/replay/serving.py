@@ -6,11 +6,11 @@ from html import escape
 from starlette.responses import HTMLResponse, Response
 
 from dateline.replay.addresses import AS_STORED, WITHOUT_BANNER, Rewriter, archive_path, readable
-from dateline.replay.asked import Asked
 from dateline.replay.choice import Choice
 from dateline.replay.history import Capture, content_type_of, nearest
 from dateline.replay.markup import rewrite_html
 from dateline.replay.refusal import Refusal
+from dateline.replay.request import ReplayRequest
 from dateline.replay.sandbox import font_headers, safe_content_type
 from dateline.replay.styles import rewrite_css
 from udfs.content import BadEncoding, as_text, charset_of, decompress
@@ -28,11 +28,11 @@ def as_stored(choice: Choice, body: bytes, root: str) -> Response:
     headers = {"Content-Type": safe_content_type(content_type)}
     codings = (capture.content_encoding or "").lower().replace(",", " ").split()
     with suppress(BadEncoding):
-        # A header that the bytes belie would make clients fail.
+        # Only declare an encoding that the body really has, or clients fail.
         if decompress(body, capture.content_encoding) != body:
             headers["Content-Encoding"] = ", ".join(name for name in codings if name in _CODINGS)
     if target := capture.redirects_to:
-        # One that stays on its URL would find itself again at its own time.
+        # A redirect to its own `url_key` would loop at its own timestamp, so use the target's.
         end = nearest(choice.captures, target, capture.fetched_at)
         timestamp = end.timestamp if end and not capture.can_be_replayed else capture.timestamp
         response = redirect(capture, archive_path(timestamp, target, AS_STORED, root), body)
@@ -42,14 +42,14 @@ def as_stored(choice: Choice, body: bytes, root: str) -> Response:
 
 
 def redirect(capture: Capture, location: str, body: bytes = b"") -> Response:
-    """With its archived status. No browser may keep it, since a nearer capture may arrive."""
+    """A redirect with its archived status. It is not cached, since a nearer capture may arrive."""
     return Response(
         body, capture.status or 302, {"Location": location, "Cache-Control": "no-store"}
     )
 
 
 def link_in_frame(capture: Capture) -> Response | None:
-    """In place of a file that a frame would download before the reader has chosen to."""
+    """A page with a link, in place of a file that a frame would download without asking."""
     if _is_shown_in_frames(capture):
         return None
     path = archive_path(capture.timestamp, capture.address, WITHOUT_BANNER)
@@ -57,7 +57,9 @@ def link_in_frame(capture: Capture) -> Response | None:
     return HTMLResponse(f"<!doctype html>{link}")
 
 
-def rewritten(capture: Capture, body: bytes, asked: Asked, banner: str, as_css: bool) -> Response:
+def rewritten(
+    capture: Capture, body: bytes, asked: ReplayRequest, banner: str, as_css: bool
+) -> Response:
     """`as_css` is for what a page uses as a style sheet: old browsers took one of any type."""
     content_type = safe_content_type(capture.content_type)
     try:
@@ -89,5 +91,5 @@ def _is_shown_in_frames(capture: Capture) -> bool:
 
 
 def _status(capture: Capture) -> int:
-    """An error page stays one. Other statuses, such as 206 and 304, spoke to the crawler."""
+    """An error keeps its status. Others, such as 206 and 304, only made sense to the crawler."""
     return capture.status if capture.status and capture.is_error else 200

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from dateline.neighbours import Neighbours, neighbours
-from dateline.replay.addresses import pasted_url, readings_of, typed_url
+from dateline.replay.addresses import candidate_urls, pasted_url, typed_url
 from dateline.replay.history import (
     Capture,
     awaits_index,
@@ -86,7 +86,7 @@ def _history(visit: Visit, state: State) -> Response:
 def _looked_up(snapshot: Snapshot, given: str, typed: str) -> tuple[str, list[Capture], Neighbours]:
     """The first reading of an address that was captured, or else that was linked to."""
     # What looks like a replay address may itself have been crawled, from another archive.
-    readings = dict.fromkeys([typed_url(given), *readings_of(typed)])
+    readings = dict.fromkeys([typed_url(given), *candidate_urls(typed)])
     for url in readings:
         captures = ingested_captures_of(snapshot, url) if awaits_index(snapshot) else []
         if captures := captures or captures_of(snapshot, url):

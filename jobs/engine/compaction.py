@@ -46,10 +46,10 @@ def tidy_new_files(work: Work, tables: Iterable[Table]) -> None:
         new = set(work.snapshot.files(table)) - published
         groups = _groups(work, table, [*tiny, *(file for file in new if file.bytes < SMALL_BYTES)])
         groups = [group for group in groups if not new.isdisjoint(group)]
-        if new and table.public and not work.snapshot.is_even(table):
+        if new and table.public and not work.snapshot.files_have_current_schema(table):
             rest = set(old).difference(*groups)
             groups += [[file] for file in _lacking_columns(work.store, table, list(rest))]
-            publisher.mark_even(table)
+            publisher.mark_schema_current(table)
         merges += [(table, group) for group in groups]
     _merge(work, merges)
 

@@ -260,12 +260,12 @@ class Work:
             written[table],
             removed=removed,
             same_rows=same_rows,
-            is_noted=self._is_noting,
+            is_journaled=self._is_noting,
         )
         self.publisher.add(JOURNAL, written[JOURNAL])
 
     def _add(self, written: Written) -> Written:
         for table, files in written.items():
-            self.publisher.add(table, files, is_noted=self._is_noting)
+            self.publisher.add(table, files, is_journaled=self._is_noting)
             self.written[table.name] += sum(file.rows for file in files)
         return written

@@ -30,7 +30,7 @@ def add_warehouse(parser: ArgumentParser) -> None:
 
 
 def add_options(parser: ArgumentParser, command: str) -> None:
-    """Those of a command that writes. Values stay text, or None, until `given_options`."""
+    """Add the options of a command that writes. Their values stay text until `given_options`."""
     if command in JOBS:
         add_config(parser)
     for name, option in options_of(command).items():

@@ -1,4 +1,4 @@
-"""`--config FILE`: options and rules for sites, in TOML. All its mistakes are told together."""
+"""`--config FILE`: options and rules for sites, in TOML. All mistakes are reported together."""
 
 import re
 import tomllib
@@ -97,7 +97,8 @@ def _checked(key: str, value: Any, host: str | None) -> str:
 
 def _is_a_selector(text: str) -> bool:
     try:
-        # Another one follows it, since the parser would close a bracket at the very end itself.
+        # A second selector is appended, or the parser would close an open bracket at the end
+        # itself.
         LexborHTMLParser("").css(f"{text}, p")
     except SelectolaxError:
         return False

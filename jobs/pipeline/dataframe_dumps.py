@@ -42,7 +42,7 @@ def dumped(pages: DataFrame, warehouse: str) -> Iterator[list[str]]:
 
 
 def delete_dumps(store: Store) -> None:
-    """Those that killed runs have left."""
+    """Delete the dumps that killed runs have left."""
     for info in store.filesystem.get_file_info(fs.FileSelector(store.root)):
         if info.base_name.startswith(_FOLDER_PREFIX):
             store.delete_folder(info.base_name)

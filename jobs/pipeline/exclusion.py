@@ -31,7 +31,7 @@ class Addresses:
 
 @dataclass(frozen=True)
 class Covered:
-    """What an exclusion covers, and where the same words may stay all the same."""
+    """What an exclusion covers, and the other pages that may keep the same words."""
 
     urls: Addresses
     captures: int
@@ -42,9 +42,9 @@ class Covered:
 
 
 def exclude(
-    pipeline: Pipeline, exclusion: str, *, purging: bool, go_ahead: Callable[[Covered], bool]
+    pipeline: Pipeline, exclusion: str, *, purging: bool, confirm: Callable[[Covered], bool]
 ) -> Covered | None:
-    """Nothing changes, and None is returned, unless `go_ahead` agrees."""
+    """Nothing changes, and None is returned, unless `confirm` agrees."""
     work = pipeline.archive_work()
     rows = covered_rows(work, [exclusion])
     linking = work.checkpoint(pages_linking_to(work, exclusion))
@@ -56,7 +56,7 @@ def exclude(
         sharing=Addresses.of(rows.sharing),
         linking=Addresses.of(linking.select("url").union(feeds_listing(work, exclusion))),
     )
-    if not go_ahead(covered):
+    if not confirm(covered):
         return None
 
     name_heirs(work, exclusion)
@@ -82,7 +82,7 @@ def pages_linking_to(work: Work, exclusion: str) -> DataFrame:
 
 
 def without_links_to(pages: DataFrame, exclusion: str) -> DataFrame:
-    """As the extract stage will read pages from now on."""
+    """Drop the links to excluded pages, as the extract stage will from now on."""
     links = F.filter("links", lambda link: ~under_any(link["target_key"], [exclusion]))
     canonical = F.when(~covers_url("canonical_url", [exclusion]), F.col("canonical_url"))
     return pages.withColumns({"links": links, "canonical_url": canonical})

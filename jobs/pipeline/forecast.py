@@ -60,9 +60,10 @@ def _timings(runs: Iterable[Run]) -> tuple[dict[str, list[Timing]], Counter[str]
 
 
 def _span(timings: Sequence[Timing], size: int) -> tuple[float, float] | None:
-    """From the latest run of about this size, or else the nearest.
+    """The least and most seconds, from the stage's earlier run that is nearest in size.
 
-    Its time may have been all overhead or all work, so the truth lies between the two.
+    That run's time may have been all fixed overhead or all proportional to its input, which gives
+    the two ends.
     """
     alike = [timing for timing in timings if bool(timing.input_bytes) == bool(size)]
     if not alike:

@@ -1,4 +1,4 @@
-"""Making up for derived tables that have lost files, as after a restore of the archive alone."""
+"""Recovering derived tables that have lost files, as after a restore of the archive alone."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ def forget_lost_tables(publisher: Publisher) -> list[Table]:
 
 
 def restore_rejects(work: Work) -> None:
-    """Those of ingest, which no rebuild makes. `records` has what it turned down."""
+    """Restore ingest's rejects from `records`, since no rebuild makes them again."""
     columns = [name for name in RECORDS.names if name != "raw"]
     rejected = work.table(RECORDS).where(record_type="rejected")
     missing = rejected.without(work.table(REJECTS), "record_id").frame(*columns)

@@ -28,15 +28,15 @@ def run(command: str, options: Options, session: SparkSession | None = None) -> 
     else:
         names = tuple(name for name in DERIVED_STAGES if name == command)
     if options.inputs:
-        delivery = new_input(options)
+        new_files = new_input(options)
     else:
-        delivery = None
+        new_files = None
         Snapshot.open(options.warehouse)  # with no input, it must exist
     if options.dry_run:
-        print(dry_run(options, names, delivery))
+        print(dry_run(options, names, new_files))
         return
 
-    if delivery:
+    if new_files:
         spark.start_meanwhile()
     with open_pipeline(options, spark) as pipeline:
         for name in names:  # their code loads while Spark starts
@@ -47,8 +47,8 @@ def run(command: str, options: Options, session: SparkSession | None = None) -> 
         if options.first_rebuilt:
             mark_for_rebuild(pipeline.publisher.draft, options.first_rebuilt)
         pipeline.publisher.publish_if_changed()
-        if delivery:
-            pipeline.run(ingest.stage(delivery))
+        if new_files:
+            pipeline.run(ingest.stage(new_files))
         pipeline.run_pending(names)
     print(summary(pipeline.publisher.snapshot, pipeline.counts, options.warehouse))
 
@@ -65,7 +65,7 @@ def _check_senses(manifest: Manifest) -> None:
         raise DatelineError(str(error)) from error
 
 
-def dry_run(options: Options, names: Sequence[str], delivery: ingest.Delivery | None) -> str:
+def dry_run(options: Options, names: Sequence[str], new_files: ingest.NewInput | None) -> str:
     store = Store.at(options.warehouse)
     is_new = latest_sequence(store) is None
     snapshot = Snapshot(store, Manifest()) if is_new else Snapshot.open(options.warehouse)
@@ -75,7 +75,7 @@ def dry_run(options: Options, names: Sequence[str], delivery: ingest.Delivery | 
     if options.rules is not None:
         snapshot.manifest.rules = options.rules
     runs = snapshot.dataset(RUNS).to_table().sort_by("started_at").to_pylist()
-    return forecast(snapshot.manifest, runs, names, delivery.size if delivery else None)
+    return forecast(snapshot.manifest, runs, names, new_files.size if new_files else None)
 
 
 def compact(options: Options) -> None:

@@ -53,8 +53,8 @@ def outdated(stage: Stage, manifest: Manifest) -> str | None:
     )
 
 
-def must_start_anew(stage: Stage, manifest: Manifest) -> bool:
-    """Whether a stage that cannot mix methods has work to do by a new one."""
+def needs_rebuild(stage: Stage, manifest: Manifest) -> bool:
+    """Whether the stage has work to do by a new method, and cannot mix it with its old rows."""
     is_due = not stage.mixes_methods and is_pending(stage, manifest)
     return is_due and outdated(stage, manifest) is not None
 

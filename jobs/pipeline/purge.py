@@ -17,7 +17,7 @@ from jobs.pipeline.runner import Pipeline
 from jobs.stages.context import count_terms
 from jobs.warehouse.datafile import DataFile, read_file
 from jobs.warehouse.store import Store
-from schemas.archive import CAPTURES, PAYLOADS, RECORDS, SOURCES
+from schemas.archive import CAPTURES, PAYLOADS, RECORDS
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT, TERM_COUNTS
 from schemas.exclusions import coverage
@@ -30,7 +30,7 @@ from udfs.context.rows import STORIES_PER_BATCH
 from udfs.context.senses.english import load_scorer
 from udfs.covered_records import covers_record
 
-_RECORD = pa.schema([("record_id", STRING), ("source", STRING)])
+_RECORD = pa.schema([("record_id", STRING)])
 _TERMS = pa.schema([("language", STRING), ("terms", list_of(STRING))])
 # Keywords need only each term's share of the stories, which this many give well enough.
 _STORIES_COUNTED = 100_000
@@ -52,7 +52,7 @@ def covers_url(column: str, exclusions: Sequence[str]) -> Column:
 def covered_rows(work: Work, exclusions: Sequence[str]) -> CoveredRows:
     # In Python, which also knows the keys that wrap a page's address.
     is_covered = F.udf(lambda key: coverage(exclusions)(key), "boolean")
-    every = work.read(CAPTURES, ["capture_id", "url", "url_key", "digest", "source"])
+    every = work.read(CAPTURES, ["capture_id", "url", "url_key", "digest"])
     captures = work.checkpoint(every.where(is_covered("url_key")))
     digests = captures.select("digest").where("digest is not null").distinct()
     sharing = work.checkpoint(
@@ -75,15 +75,13 @@ def _covered_records(store: Store, exclusions: Sequence[str], file: DataFile) ->
 
 
 def purge(pipeline: Pipeline, rows: CoveredRows) -> None:
-    """The stages take the pages out of their own tables, as they do for any exclusion."""
+    """Delete from the archive. The stages clean their own tables, as for any exclusion."""
     work = pipeline.archive_work()
     captures, records = rows.captures, rows.records
     work.remove(CAPTURES, captures.select("capture_id"))
     work.remove(PAYLOADS, rows.bodies)
     work.remove(RECORDS, records.select("record_id"))
     work.remove(CHANGES, captures.select(article_id(F.col("url_key")).alias("article_id")))
-    # Earlier releases noted an input file by its path, and a saved page's path is its address.
-    work.remove(SOURCES, captures.select("source").union(records.select("source")))
 
     rejects = work.read(REJECTS, ["record_id", "url"]).where(covers_url("url", rows.exclusions))
     rejected = work.checkpoint(rejects.select("record_id").union(records.select("record_id")))
@@ -91,15 +89,15 @@ def purge(pipeline: Pipeline, rows: CoveredRows) -> None:
         pipeline.archive_work(stage).remove(REJECTS, rejected)
 
     if work.snapshot.count(TERM_COUNTS):
-        count_terms_anew(work)
+        recount_terms(work)
     delete_dumps(work.store)
     work.publisher.draft.purging = True
     # The search index only masks a story that has gone; its words must go too.
     mark_for_rebuild(work.publisher.draft, "index")
 
 
-def count_terms_anew(work: Work) -> None:
-    """From the stories that stay, since the counts do not say which story gave a term."""
+def recount_terms(work: Work) -> None:
+    """Count from the remaining stories, since the counts don't say which story gave a term."""
     counted = work.read(CONTEXT, ["article_id"])
     one_in = 1 + work.snapshot.count(CONTEXT) // _STORIES_COUNTED
     staying = work.read(ARTICLES, ["article_id", "url_key", "title", "text", "language"]).where(

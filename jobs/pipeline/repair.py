@@ -67,7 +67,7 @@ def repair(pipeline: Pipeline, *, accept_loss: bool = False) -> None:
 
 
 def gaps_in(work: Work, table: Table) -> list[str]:
-    """Where the files that are there have fewer rows than the manifest had."""
+    """Describe each batch whose remaining files have fewer rows than the manifest recorded."""
     had = work.publisher.published.manifest.table(table.name).rows
     if had is None:
         return [f"{table.name} may have had more, as its metadata is gone"]
@@ -89,7 +89,7 @@ def _listed(gaps: list[str]) -> str:
 
 def remove_repeats(work: Work, table: Table) -> None:
     """A backup may hold a file, and also the one that replaced it."""
-    # Of a revisit's rows, the one that has found its body.
+    # Among repeats of a revisit, prefer the row that has found its body.
     preferred = [name for name in ("digest", "batch") if name in {*table.names} - {*_KEYS[table]}]
     places = work.read(table, [*_KEYS[table], *preferred, FILE, ROW])
     order = Window.partitionBy(*_KEYS[table]).orderBy(*map(F.asc_nulls_last, preferred), FILE, ROW)

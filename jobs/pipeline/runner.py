@@ -22,7 +22,7 @@ from jobs.pipeline.options import Options
 from jobs.pipeline.pending import (
     derived_stage,
     is_pending,
-    must_start_anew,
+    needs_rebuild,
     outdated,
     revisions,
     settings_for,
@@ -36,7 +36,7 @@ from schemas.ledger import REJECTS, RUNS
 from schemas.table import Table
 from udfs.extract.rules import changed_hosts
 
-# Where more of its input has changed, a stage takes less time whole than following the changes.
+# If more than this share of its input has changed, a stage is faster when it redoes everything.
 MAX_FOLLOWED_SHARE = 0.5
 
 
@@ -49,7 +49,7 @@ class Pipeline:
         self._run_id = uuid.uuid4().hex
         self._log_named = False
 
-    def make_up_for_losses(self) -> None:
+    def rebuild_lost_tables(self) -> None:
         """Have the stages make again whatever derived table is no longer whole."""
         if lost := forget_lost_tables(self.publisher):
             names = ", ".join(table.name for table in lost if table.public) or "its working state"
@@ -66,7 +66,7 @@ class Pipeline:
 
     def run_pending(self, names: Sequence[str]) -> None:
         for stage in map(derived_stage, with_earlier_rebuilds(names, self.publisher.draft)):
-            if must_start_anew(stage, self.publisher.draft):
+            if needs_rebuild(stage, self.publisher.draft):
                 self.publisher.draft.rebuilds.append(stage.name)
             if message := outdated(stage, self.publisher.draft):
                 self.progress.note(message)
@@ -161,7 +161,7 @@ def open_pipeline(options: Options, spark: Spark, *, repairing: bool = False) ->
             )
         try:
             if not repairing:
-                pipeline.make_up_for_losses()
+                pipeline.rebuild_lost_tables()
             yield pipeline
         finally:
             spark.stop()  # before the sweep, so that no straggler writes after it

@@ -37,7 +37,7 @@ class UserCatalog:
         return registered
 
     def follow(self, name: str, table: IcebergTable, home: str) -> None:
-        """By a commit wherever possible, so that no query finds the table missing."""
+        """Bring the catalog's table up to date, by a commit if possible, so it is never missing."""
         ours = table.metadata
         registered = self.registered_at(name, ours.location)
         with self._explained():
@@ -74,7 +74,7 @@ class UserCatalog:
 
 
 def _is_earlier(theirs: TableMetadata, ours: TableMetadata) -> bool:
-    """Not so if the table was made anew, or if someone else has committed to it."""
+    """Whether `ours` continues `theirs`. Not if the table was remade, or someone else committed."""
     return theirs.table_uuid == ours.table_uuid and all(
         theirs.snapshot_by_id(snapshot.snapshot_id)
         or (snapshot.sequence_number or 0) >= theirs.next_sequence_number()

@@ -20,7 +20,7 @@ _DIGESTS_SHOWN = 5
 def damaged_files(
     snapshot: Snapshot, tables: Iterable[Table], batch: str | None = None
 ) -> list[tuple[Table, DataFile, str]]:
-    """Each with what is wrong. With a `batch`, the other files are checked by size alone."""
+    """Each damaged file and its problem. With a `batch`, other batches are only checked by size."""
 
     def check(listed: tuple[Table, DataFile]) -> str | None:
         return _damage_to(snapshot.store, *listed, read=batch in (None, listed[1].partition))

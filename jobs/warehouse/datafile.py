@@ -31,7 +31,7 @@ class DataFile:
 
     @property
     def stage(self) -> str | None:
-        """In `rejects`, which several stages share, the one whose rows these are."""
+        """The stage that wrote it. Only for `rejects`, which several stages share."""
         return self.bounds["stage"][0] if "stage" in self.bounds else None
 
     def may_hold(self, column: str, value: Any) -> bool:
@@ -39,8 +39,8 @@ class DataFile:
         return bool(low <= value <= high)
 
 
-def described(store: Store, table: Table, path: str) -> DataFile:
-    """A file that nothing lists, from its own contents."""
+def describe_file(store: Store, table: Table, path: str) -> DataFile:
+    """Describe a file that no manifest lists, from its own contents."""
     with store.open(path) as source:
         footer, size = pq.read_metadata(source), source.size()
     partition = None

@@ -1,4 +1,4 @@
-"""A note of each exclusion beside the captures, so that a takedown outlives the manifests."""
+"""A backup of each exclusion beside the captures, so that it survives a loss of the manifests."""
 
 import hashlib
 
@@ -9,17 +9,17 @@ from schemas.archive import CAPTURES
 _FOLDER = f"{CAPTURES.folder}/_exclusions"
 
 
-def write_notes(store: Store, manifest: Manifest) -> None:
+def write_backups(store: Store, manifest: Manifest) -> None:
     if not manifest.exclusions:
         return
-    noted = store.files(_FOLDER)
+    existing = store.files(_FOLDER)
     for kind, prefixes in (("excluded", manifest.exclusions), ("purged", manifest.purged)):
         for prefix in prefixes:
-            if (path := _path(prefix.encode(), kind)) not in noted:
+            if (path := _path(prefix.encode(), kind)) not in existing:
                 store.write(path, prefix.encode())
 
 
-def add_noted(store: Store, manifest: Manifest) -> None:
+def restore_from_backups(store: Store, manifest: Manifest) -> None:
     for path in store.files(_FOLDER):
         prefix, kind = store.read(path), path.rpartition(".")[2]
         if path == _path(prefix, kind):  # a half-written prefix would cover too much

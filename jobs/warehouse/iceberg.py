@@ -33,12 +33,12 @@ from pyiceberg.types import NestedField, PrimitiveType
 
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.errors import Damaged
-from jobs.warehouse.listings import Listings
+from jobs.warehouse.iceberg_manifests import IcebergManifests
 from jobs.warehouse.store import EXTERNAL, Store
 from schemas.table import Table
 
-# Iceberg has no place for a file's checksum, so it stands as the bound of a column that no schema
-# has. Readers pass over it, as they do over the bounds of a dropped column.
+# Iceberg has no field for a file's checksum, so it is stored as the bound of a column that no
+# schema has. Readers ignore it, as they ignore the bounds of a dropped column.
 _CHECKSUM_FIELD = 1_000_000_000
 _SHAPE = "dateline.shape"
 _DAY_MS = 86_400_000
@@ -51,7 +51,7 @@ class IcebergTable:
         self._store, self._home, self._table = store, home, table
         self._io = _StoreIO(store, home)
         self.metadata = metadata
-        self._listings = Listings(self._io)
+        self._manifests = IcebergManifests(self._io)
 
     @classmethod
     def read(cls, store: Store, home: str, table: Table, path: str) -> "IcebergTable":
@@ -75,7 +75,7 @@ class IcebergTable:
         return cls(store, home, table, metadata)
 
     def declared_as(self, table: Table) -> "IcebergTable":
-        """The same version. Its next will have the columns of `table`."""
+        """The same version of the table, whose next version will have the columns of `table`."""
         same = copy(self)
         same._table = table
         return same
@@ -83,14 +83,16 @@ class IcebergTable:
     def files(self) -> list[DataFile]:
         fields = {field.name: field for field in self.metadata.schema().fields}
         bounded = [fields[name] for name in self._table.bounded if name in fields]
-        return sorted((self._ours(file, bounded) for file in self._listed()), key=lambda f: f.path)
+        return sorted(
+            (self._from_iceberg(file, bounded) for file in self._listed()), key=lambda f: f.path
+        )
 
     def paths_in_use(self) -> set[str]:
         """The data and metadata files of every snapshot that is kept."""
         snapshots = self.metadata.snapshots
-        with self._damage_named():
-            manifests = {m for snapshot in snapshots for m in self._listings.manifests(snapshot)}
-            paths = {file.file_path for file in self._listings.files(manifests)}
+        with self._reporting_damage():
+            manifests = {m for snapshot in snapshots for m in self._manifests.manifests(snapshot)}
+            paths = {file.file_path for file in self._manifests.files(manifests)}
         paths.update(snapshot.manifest_list for snapshot in snapshots)
         paths.update(manifest.manifest_path for manifest in manifests)
         return set(map(self._io.below_root, paths))
@@ -102,7 +104,7 @@ class IcebergTable:
     def with_files(
         self, files: Collection[DataFile], history_days: float, *, is_purge: bool = False
     ) -> "IcebergTable":
-        """The next version, with today's columns. It counts once a manifest names its `write`."""
+        """The next version, with the current columns. Call `write` on it, and then publish that."""
         metadata = self._with_columns() if self._lacks_columns() else self.metadata
         snapshots = list(metadata.snapshots)
         updates: list[update.TableUpdate] = []
@@ -112,8 +114,8 @@ class IcebergTable:
         after = {f"{self._home}/{file.path}": file for file in files}
         if is_purge or before != after.keys():
             schema, gone = metadata.schema(), before - after.keys()
-            new = [self._theirs(after[path], schema) for path in sorted(after.keys() - before)]
-            snapshots.append(self._listings.next_snapshot(metadata, new, gone, is_purge=is_purge))
+            new = [self._to_iceberg(after[path], schema) for path in sorted(after.keys() - before)]
+            snapshots.append(self._manifests.next_snapshot(metadata, new, gone, is_purge=is_purge))
             updates += [
                 update.AddSnapshotUpdate(snapshot=snapshots[-1]),
                 as_current(snapshots[-1].snapshot_id),
@@ -145,12 +147,12 @@ class IcebergTable:
         return dict(_properties(self._table, self._home).items() - self.metadata.properties.items())
 
     def _listed(self) -> list[entries.DataFile]:
-        with self._damage_named():
-            manifests = self._listings.manifests(self.metadata.current_snapshot())
-            return list(self._listings.files(manifests))
+        with self._reporting_damage():
+            manifests = self._manifests.manifests(self.metadata.current_snapshot())
+            return list(self._manifests.files(manifests))
 
     @contextmanager
-    def _damage_named(self) -> Iterator[None]:
+    def _reporting_damage(self) -> Iterator[None]:
         try:
             yield
         except OSError:
@@ -159,7 +161,7 @@ class IcebergTable:
             folder = self._store.full(self._table.metadata_folder)
             raise Damaged(f"A file in {folder} is damaged ({error}).") from error
 
-    def _theirs(self, file: DataFile, schema: Schema) -> entries.DataFile:
+    def _to_iceberg(self, file: DataFile, schema: Schema) -> entries.DataFile:
         lower, upper = ({_CHECKSUM_FIELD: bytes.fromhex(file.sha256)} for _ in range(2))
         for name, ends in file.bounds.items():
             at = schema.find_field(name).field_id
@@ -175,7 +177,7 @@ class IcebergTable:
             upper_bounds=upper,
         )
 
-    def _ours(self, file: entries.DataFile, bounded: list[NestedField]) -> DataFile:
+    def _from_iceberg(self, file: entries.DataFile, bounded: list[NestedField]) -> DataFile:
         def value(field: NestedField, bounds: dict[int, bytes]) -> Any:
             plain = from_bytes(cast(PrimitiveType, field.field_type), bounds[field.field_id])
             if isinstance(plain, str):
@@ -230,7 +232,7 @@ def _schema_properties(table: Table, schema: Schema) -> dict[str, str]:
 
 
 def _expired(snapshots: list[Snapshot], history_days: float) -> list[int]:
-    """A snapshot's age counts from when it was replaced, so any moment of those days is kept."""
+    """A snapshot's age counts from when it was replaced, so every moment of the period is kept."""
     oldest = time.time() * 1000 - history_days * _DAY_MS
     return [
         snapshot.snapshot_id
@@ -260,4 +262,4 @@ class _StoreIO(FileIO):
         return self.new_input(location)
 
     def delete(self, location: str | InputFile | OutputFile) -> None:
-        """Left to the sweep."""
+        """Does nothing: `Publisher.sweep` deletes unused files."""

@@ -1,4 +1,8 @@
-"""The files that a warehouse's folders hold, set against those that its tables list."""
+"""Comparing the files in a warehouse's folders with the files that its tables list.
+
+A file that no table lists is "spare" if it is safe to delete. It is a "stray" if it belongs to the
+archive and may be the only copy of its rows.
+"""
 
 import re
 from collections.abc import Sequence
@@ -62,7 +66,7 @@ class Inventory:
             if not self.is_listed(table) or len(self.surviving(table)) < len(self.listed(table))
         ]
 
-    def what_is_left(self) -> Snapshot:
+    def surviving_snapshot(self) -> Snapshot:
         manifest = self.snapshot.manifest.copy()
         for table in self.lost():
             state = manifest.table(table.name)
@@ -80,12 +84,12 @@ class Inventory:
                 if iceberg := self.snapshot.iceberg(table):
                     in_use.update(iceberg.paths_in_use())
             except (FileNotFoundError, Damaged):
-                if self.is_listed(table):  # only its history is, and that may list any of them
+                if self.is_listed(table):  # its history is damaged, and may list any of its files
                     in_use.update(path for path in self.files if _is_in(table, path))
         return self.files - in_use
 
     def unlisted_data(self, table: Table) -> set[str]:
-        """Of the files that Dateline wrote."""
+        """The table's unlisted data files that Dateline itself wrote."""
         return {p for p in self.unlisted if _is_in(table, p) and _DATA_FILE.fullmatch(p)}
 
     def external_data(self, table: Table) -> set[str]:
@@ -93,8 +97,8 @@ class Inventory:
         unknown = self.unlisted.difference(self.snapshot.manifest.retired)
         return {p for p in unknown if _is_external(p) and table_of(p) == table.name}
 
-    def in_the_way(self) -> set[str]:
-        """The files that those who read by folder will meet, and should not."""
+    def unlisted_and_visible(self) -> set[str]:
+        """The unlisted files that a reader of the tables' folders would pick up."""
         return {path for path in self.unlisted if not _is_hidden(path)}
 
     def strays(self) -> list[str]:

@@ -40,7 +40,7 @@ class WriterLock:
     def __enter__(self) -> Self:
         for _ in range(_ATTEMPTS):
             self._store.write(self._path, self._claim)
-            rival = self._living_rival()
+            rival = self._other_live_writer()
             if rival is None:
                 self._renewal.start()
                 return self
@@ -69,7 +69,7 @@ class WriterLock:
                 if self._store.exists(self._path):
                     self._store.write(self._path, self._claim)
 
-    def _living_rival(self) -> str | None:
+    def _other_live_writer(self) -> str | None:
         claims = self._store.files(FOLDER)
         now = claims.pop(self._path).mtime  # the store's clock, which every writer shares
         for path, info in claims.items():
@@ -87,9 +87,9 @@ class WriterLock:
 
 
 def _machine() -> str:
-    """Names the space in which process ids mean something.
+    """Identifies the machine and container within which a process id is meaningful.
 
-    Containers share a boot, and hosts may share a name and the number of a namespace.
+    Containers share a boot id, and different hosts may share a name and a namespace number.
     """
     boot, namespace = Path("/proc/sys/kernel/random/boot_id"), Path("/proc/self/ns/pid")
     if boot.exists():

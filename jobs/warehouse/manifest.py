@@ -23,9 +23,10 @@ class TableState:
     revision: int = 0  # the manifest that last changed its rows
     columns: str | None = None  # `Table.shape` of its files, if they are known to agree
     noted_from: int | None = None  # the journal has every change since this revision
-    # In the archive, how many each batch has, so that `repair` can tell a loss. None if unknown.
+    # For an archive table, the rows of each batch, so that `repair` can detect a loss. None if
+    # unknown.
     rows: dict[str, int] | None = field(default_factory=dict)
-    # Set until a writer has committed them to `metadata`.
+    # The table's files, until a writer has committed them to `metadata`.
     files: tuple[DataFile, ...] | None = None
 
 
@@ -66,7 +67,7 @@ class Manifest:
         return self.tables.get(name) or TableState()
 
     def has_yet_to_build(self, stage: str) -> bool:
-        """Whether the stage's private tables may be empty for want of a run."""
+        """Whether the stage has never run, or waits for a rebuild."""
         return stage not in self.stages or stage in self.rebuilds
 
     def rules_with(self, keys: Sequence[str]) -> dict[str, dict[str, str]]:
@@ -113,7 +114,7 @@ def read_manifest(store: Store, sequence: int, *, for_writing: bool = False) -> 
 
 
 def write_manifest(store: Store, manifest: Manifest) -> None:
-    """An empty marker follows the manifest, so a half-written one is never taken for whole."""
+    """An empty marker file is written last, so that a half-written manifest is never read."""
     fields = asdict(manifest)
     for table in fields["tables"].values():
         del table["files"]

@@ -12,13 +12,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobs.warehouse.datafile import DataFile, file_bounds
+from jobs.warehouse.datafile import DataFile, file_bounds, read_file
+from jobs.warehouse.errors import Damaged
 from jobs.warehouse.store import Store, at_once
+from jobs.warehouse.writer import TableWriter
+from schemas.archive import SOURCES, source_id
 from schemas.catalog import ARCHIVE_TABLES, PUBLIC_TABLES, TABLES
 
 Fields = dict[str, Any]  # a manifest, as its JSON has it
 
-# Stands for a batch in `TableState.rows`, where only the total is known.
+# Used as the batch's name in `TableState.rows`, when only the total is known.
 ALL_BATCHES = "*"
 
 # Format 3 keeps these private tables, and has the stages make the others again.
@@ -43,7 +46,32 @@ def upgraded(store: Store, fields: Fields, *, for_writing: bool = False) -> Fiel
         _count_archive(store, fields)
     if fields["format_version"] < 2 and for_writing:
         _read_bounds(store, fields)
+    if fields["format_version"] < 3 and for_writing:
+        _hash_sources(store, fields)
     return fields
+
+
+def stored_source(format_version: int, name: str) -> str:
+    """How `sources` names an input file. A run asks before it migrates."""
+    return name if format_version < 3 else source_id(name)
+
+
+def _hash_sources(store: Store, fields: Fields) -> None:
+    """Formats 1 and 2 stored each input file's path, which a purge must not leave behind."""
+    from jobs.warehouse.iceberg import IcebergTable  # slow to import
+
+    if not (table := fields["tables"].get(SOURCES.name)):
+        return
+    writer = TableWriter(store, SOURCES)
+    try:
+        files = table.get("files")
+        if files is None:
+            files = IcebergTable.read(store, fields["location"], SOURCES, table["metadata"]).files()
+        for rows in (rows for file in files for rows in read_file(store, SOURCES, file)):
+            writer.write([row | {"source": source_id(row["source"])} for row in rows.to_pylist()])
+    except (FileNotFoundError, Damaged, pa.ArrowInvalid):
+        pass  # a file that is forgotten is only read again, and adds no row twice
+    fields["tables"][SOURCES.name] = {"revision": table["revision"], "files": tuple(writer.close())}
 
 
 def _list_files(fields: Fields) -> None:

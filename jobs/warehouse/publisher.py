@@ -1,4 +1,4 @@
-"""Changing a warehouse: a draft of its next state, its publication, and clearing up."""
+"""Changing a warehouse: drafting its next state, publishing it, and deleting what is replaced."""
 
 import posixpath
 import secrets
@@ -39,11 +39,11 @@ class Publisher:
         self._lock = lock
         self.published = Snapshot(store, published)
         self.found = Inventory.of(self.published)  # when this writer began
-        self._present = self.found.files  # as far as its own moves and deletions tell
+        self._present = self.found.files  # kept up to date with this writer's moves and deletions
         self.strays: list[str] = []  # the archive's unlisted files that the sweep left alone
         published.retired = [path for path in published.retired if path in self.found.files]
         self.draft = published.copy()
-        exclusions.add_noted(store, self.draft)
+        exclusions.restore_from_backups(store, self.draft)
         self.snapshot = Snapshot(store, self.draft, self.published)  # as if it were published
         if not store.is_at(published.location):
             self.draft.catalog = None  # it belongs to the warehouse that this one was copied from
@@ -53,12 +53,12 @@ class Publisher:
 
     @property
     def revision(self) -> int:
-        """Of whatever the draft changes."""
+        """The revision that a table gets if the draft changes it."""
         return self.published.manifest.sequence + 1
 
-    def add(self, table: Table, files: Iterable[DataFile], *, is_noted: bool = False) -> None:
-        """`is_noted` says that the journal has the keys of the rows that come or go."""
-        self._change(table, (), list(files), is_noted=is_noted)
+    def add(self, table: Table, files: Iterable[DataFile], *, is_journaled: bool = False) -> None:
+        """`is_journaled` says that the journal has the keys of the rows that come or go."""
+        self._change(table, (), list(files), is_journaled=is_journaled)
 
     def drop(self, table: Table, files: Collection[DataFile]) -> None:
         self._change(table, files, ())
@@ -71,7 +71,7 @@ class Publisher:
         *,
         removed: int = 0,
         same_rows: bool = False,
-        is_noted: bool = False,
+        is_journaled: bool = False,
     ) -> None:
         """Replace files by others that must hold all their rows but `removed`."""
         expected, found = (sum(file.rows for file in files) for files in (old, new))
@@ -80,7 +80,7 @@ class Publisher:
                 f"Rewriting files of {table.name} gave {found:,} rows, not "
                 f"{expected - removed:,}. They were left as they were. Run this again."
             )
-        self._change(table, old, new, same_rows, is_noted)
+        self._change(table, old, new, same_rows, is_journaled)
 
     def write(self, table: Table, rows: Rows) -> None:
         """Add a few rows that the driver has."""
@@ -93,7 +93,7 @@ class Publisher:
         self.draft.tables[table.name] = TableState(revision=self.revision, files=tuple(files))
 
     def earlier_files(self, table: Table) -> list[DataFile]:
-        """As last published. None, if the table has been begun anew since."""
+        """The files as last published, or none if the table has been reset since."""
         return self.published.files(table) if self.draft.table(table.name).metadata else []
 
     def use_catalog(self, name: str | None) -> None:
@@ -104,12 +104,12 @@ class Publisher:
                 self._catalog.registered_at(table.name, f"{self._home}/{table.folder}")
 
     def publish_if_changed(self) -> None:
-        """Also migrates, follows a move, adds a release's new columns and expires history."""
+        """Also publishes a migration, a move of the warehouse, new columns or expired history."""
         is_same = self.draft == self.published.manifest and self.draft.is_migrated
         if not is_same or any(map(self._needs_commit, TABLES.values())):
             self.publish()
         else:
-            self._clear_folders()  # of what a writer left that was killed as it published
+            self._clear_folders()  # a writer may have been killed while it published
 
     def publish(self, *, without_history: bool = False) -> None:
         """The slow work comes first, so that the tables' folders hold two states only briefly."""
@@ -125,7 +125,7 @@ class Publisher:
         draft.location = self._home
         draft.format_version, draft.sequence = FORMAT_VERSION, self.revision
         self._check_still_the_writer()
-        exclusions.write_notes(store, draft)
+        exclusions.write_backups(store, draft)
         # If this writer is killed now, the marker tells the next that the draft's files are spare.
         store.write(marker := f"{DRAFTS}/{store.draft}", b"")
 
@@ -138,11 +138,11 @@ class Publisher:
         self.published = Snapshot(self.published.store, draft.copy(), self.snapshot)
         self._clear_folders()
 
-    def mark_even(self, table: Table) -> None:
+    def mark_schema_current(self, table: Table) -> None:
         self.draft.tables[table.name] = replace(self.draft.table(table.name), columns=table.shape)
 
     def sweep(self) -> None:
-        """Delete what no kept snapshot needs, but for the archive's strays."""
+        """Delete every file that no kept snapshot needs, except the archive's strays."""
         self._update_catalog()
         found = Inventory.of(self.published)
         self.strays, spare = found.strays(), found.spare()
@@ -170,9 +170,9 @@ class Publisher:
 
     def _clear_folders(self) -> None:
         """Delete the public tables' spare files now. The others can wait for the sweep."""
-        self._update_catalog()  # until then, it names them
+        self._update_catalog()  # first, since the catalog still names those files
         found = replace(self.found, snapshot=self.published, files=self._present)
-        if spare := found.spare() & found.in_the_way():
+        if spare := found.spare() & found.unlisted_and_visible():
             self._lock.check()
             self.published.store.delete_all(spare)
             self._present -= spare
@@ -181,7 +181,7 @@ class Publisher:
         for table in map(self.snapshot.widened, PUBLIC_TABLES.values()):
             placeholders = [file for file in self.snapshot.every_file(table) if not file.rows]
             if not self.snapshot.every_file(table) or (
-                placeholders and not self.snapshot.is_even(table)
+                placeholders and not self.snapshot.files_have_current_schema(table)
             ):
                 writer = TableWriter(self.store, table)
                 writer.write_placeholder()
@@ -193,9 +193,9 @@ class Publisher:
         old: Collection[DataFile],
         new: Collection[DataFile],
         same_rows: bool = False,
-        is_noted: bool = False,
+        is_journaled: bool = False,
     ) -> None:
-        if table.public and any(self._is_of_an_earlier_draft(file) for file in new):
+        if table.public and any(self._is_from_an_earlier_draft(file) for file in new):
             raise ValueError(f"Files of {table.name} were written for a draft that has ended")
         if (gone := set(old)) or new:
             state = self.draft.table(table.name)
@@ -205,7 +205,7 @@ class Publisher:
                 self.draft.retired += sorted(file.path for file in left)
             if not same_rows:
                 noted_from = state.revision if state.noted_from is None else state.noted_from
-                noted = noted_from if is_noted else None
+                noted = noted_from if is_journaled else None
                 state = replace(state, revision=self.revision, noted_from=noted)
             self.draft.tables[table.name] = replace(
                 state,
@@ -213,7 +213,7 @@ class Publisher:
                 columns=state.columns if kept else self.snapshot.widened(table).shape,
             )
 
-    def _is_of_an_earlier_draft(self, file: DataFile) -> bool:
+    def _is_from_an_earlier_draft(self, file: DataFile) -> bool:
         return not self.store.is_staged(file.path) and file.path not in self._present
 
     def _needs_commit(self, table: Table) -> bool:
@@ -273,8 +273,9 @@ def writing(location: str, *, repairing: bool = False) -> Iterator[Publisher]:
             manifests.write_manifest(store, manifest := Manifest(location=store.uri))
         publisher = Publisher(store, lock, manifest)
         yield publisher
-        # With no word of what a table holds, its files cannot be told from spare ones. And until
-        # it is migrated, a warehouse stays whole for the release that wrote it.
+        # Don't sweep if a table's metadata is lost, since its files would look spare. Nor before a
+        # migration is published, since the release that wrote the warehouse must still find it
+        # whole.
         is_known = manifest.is_migrated and not publisher.found.lost()
         if publisher.published.manifest is not manifest or is_known:
             publisher.sweep()

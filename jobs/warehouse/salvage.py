@@ -1,4 +1,4 @@
-"""Listing a table anew from the files that are there, whoever wrote them."""
+"""Rebuilding a table's list of files from the files that exist, whoever wrote them."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from contextlib import suppress
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobs.warehouse.datafile import DataFile, described, read_file
+from jobs.warehouse.datafile import DataFile, describe_file, read_file
 from jobs.warehouse.publisher import Publisher
 from jobs.warehouse.store import Store, at_once
 from jobs.warehouse.writer import TableWriter
@@ -20,10 +20,10 @@ Note = Callable[[str], None]
 
 
 def relist(publisher: Publisher, table: Table, note: Note, *, is_lost: bool) -> bool:
-    """Returns whether what is there differs from what was listed. Rows may then be there twice."""
+    """Returns whether the files differ from those listed. Some rows may then be there twice."""
     found, store, is_archive = publisher.found, publisher.store, table in ARCHIVE_TABLES
     unknown = found.unlisted_data(table)
-    # Where a file is lost, the one that it replaced may be what the backup had.
+    # If a file is lost, the backup may instead have the older file that it replaced.
     if is_archive and not is_lost:
         unknown &= set(found.strays())
     external = sorted(found.external_data(table)) if is_archive else []
@@ -32,7 +32,7 @@ def relist(publisher: Publisher, table: Table, note: Note, *, is_lost: bool) -> 
 
     def readable(path: str) -> DataFile | None:
         with suppress(pa.ArrowInvalid):
-            return described(store, table, path)
+            return describe_file(store, table, path)
         note(f"{path} is no whole Parquet file. Restore it from a backup, or delete it.")
         return None
 
@@ -51,7 +51,7 @@ def relist(publisher: Publisher, table: Table, note: Note, *, is_lost: bool) -> 
     table = publisher.snapshot.widened(table)
     for copies in at_once(lambda path: _copied(store, table, path), external):
         files += copies
-    # A file with no rows only stood in an empty table.
+    # A file with no rows was only the placeholder of an empty table.
     publisher.draft.retired += [*external, *(file.path for file in files if not file.rows)]
     publisher.reset(table, [file for file in files if file.rows])
     if count := len(unknown) + len(external):
@@ -72,7 +72,7 @@ def _batch_in(path: str) -> str | None:
 
 
 def _kept_columns(store: Store, paths: Iterable[str]) -> dict[str, str]:
-    """Only the files tell of these, when the manifests are lost."""
+    """The user's kept columns. With the manifests lost, only the files still record them."""
     schemas = at_once(lambda path: _columns(store, path), paths)
     fields = (field for schema in schemas for field in schema if field.name not in CAPTURES.names)
     return {field.name: kept_type(field.type) for field in fields}

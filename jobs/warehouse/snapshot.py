@@ -62,11 +62,11 @@ class Snapshot:
         return Snapshot(self.store, read_manifest(self.store, sequence), self)
 
     def widened(self, table: Table) -> Table:
-        """With the columns that this warehouse keeps for its user. Copy rows by this one."""
+        """The table with the user's kept columns added. Use this schema when copying rows."""
         return widened(table, self.manifest.kept)
 
-    def is_even(self, table: Table) -> bool:
-        """Whether all its files are known to have today's columns, as reading by folder needs."""
+    def files_have_current_schema(self, table: Table) -> bool:
+        """Whether all its files are known to have the same, current columns."""
         return self.manifest.table(table.name).columns == self.widened(table).shape
 
     def iceberg(self, table: Table) -> "IcebergTable | None":
@@ -74,11 +74,11 @@ class Snapshot:
         return self._loaded(table, path)[0].declared_as(self.widened(table)) if path else None
 
     def remember(self, path: str, table: "IcebergTable", files: Iterable[DataFile]) -> None:
-        """Spares a writer reading the metadata that it has just written."""
+        """Cache metadata that a writer has just written, so that it is not read back."""
         self._tables[path] = table, sorted(files, key=lambda file: file.path)
 
     def every_file(self, table: Table) -> Sequence[DataFile]:
-        """With the one that stands in an empty table."""
+        """All its files, including the placeholder of an empty table."""
         state = self.manifest.table(table.name)
         if state.files is not None or state.metadata is None:
             return state.files or ()

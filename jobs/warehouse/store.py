@@ -26,11 +26,11 @@ STAGED = "_staged"
 EXTERNAL = "_external"
 # For many small requests, whose time is the store's latency.
 REQUESTS_AT_ONCE = 16
-# S3 copies no larger object by itself.
+# The largest object that S3 copies on the server.
 _COPIED_BY_STORE_BYTES = 5 * 10**9
 # Spark's users write s3a:// for what Arrow calls s3://.
 _S3_SCHEME = re.compile(r"^s3[an]://")
-# Not any user name: Azure's stands for the container.
+# Only a user name with a password is removed, since Azure's user name is the container.
 _PASSWORD = re.compile(r"//[^/@:]*:[^/@]*@")
 
 
@@ -121,7 +121,7 @@ class Store:
     def make_folder_for(self, path: str) -> None:
         if not self.is_local:
             return
-        if self.draft and not self.exists(""):  # the driver has made it
+        if self.draft and not self.exists(""):  # the driver has already made the root
             raise DatelineError(
                 f"{socket.gethostname()} has no {self.root}. On a cluster, the warehouse must be "
                 "a URI, or a folder that every node has mounted."
@@ -142,7 +142,7 @@ class Store:
         self.make_durable(path)
 
     def make_durable(self, path: str) -> None:
-        """A manifest must never outlive, in a power cut, the files that it lists."""
+        """Sync a local file, so that a power cut cannot keep a manifest and lose its files."""
         if self.is_local:
             _sync(self.full(path))
             _sync(posixpath.dirname(self.full(path)))

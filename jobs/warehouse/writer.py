@@ -80,7 +80,7 @@ class _HashingSink:
         self.file, self.hash, self.size = file, hashlib.sha256(), 0
 
     def write(self, data: bytes) -> None:
-        if self._has_failed:  # a writer that is dropped still tries to end its file, and says so
+        if self._has_failed:  # a discarded ParquetWriter still tries to write its footer
             return
         self._has_failed = True
         self.file.write(data)

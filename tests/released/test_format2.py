@@ -3,12 +3,16 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
+import pyarrow.parquet as pq
 import pytest
 
+from jobs.pipeline.new_input import known_stamps
 from jobs.warehouse import manifest as manifests
 from jobs.warehouse.publisher import writing
 from jobs.warehouse.snapshot import Snapshot
+from schemas.archive import source_id
 from schemas.catalog import PUBLIC_TABLES, TABLES
 from tests.jobs.warehouse.stories import killed_at
 from tests.released.crawl import FERRY, FERRY_TEXT, page
@@ -17,7 +21,7 @@ from tests.released.test_format1 import answer, migrate
 from tests.warehouses import file_stamps, iceberg_table, rows, write_dump
 
 FORMAT_2 = Path(__file__).parent / "format2"
-DEAR = {"sources", "heirs", "stories_read", "term_counts"}
+COSTLY = {"heirs", "stories_read", "term_counts"}
 COUNTS = {
     **{"captures": 16, "payloads": 15, "records": 2, "rejects": 1, "pages": 12, "links": 11},
     **{"articles": 11, "versions": 12, "stories": 10, "reprints": 1, "context": 10, "changes": 13},
@@ -46,17 +50,32 @@ def test_it_opens_whole(warehouse, capsys):
     assert file_stamps(warehouse) == before
 
 
-def test_a_migration_keeps_only_the_private_tables_that_are_dear(warehouse, monkeypatch):
+def test_a_migration_keeps_only_the_private_tables_that_are_costly_to_remake(
+    warehouse, monkeypatch
+):
     monkeypatch.delitem(TABLES, "signatures", raising=False)  # as if no schema declared it
-    before = {name: rows(warehouse, name) for name in (*PUBLIC_TABLES, *DEAR)}
+    before = {name: rows(warehouse, name) for name in (*PUBLIC_TABLES, *COSTLY)}
     migrate(warehouse)
     assert {name: rows(warehouse, name) for name in before} == before
     left = {path.parent.name for path in warehouse.glob("_state/*/*.parquet")}
-    assert left >= DEAR and left.isdisjoint({"signatures", "journal", "index_files"})
+    assert left >= COSTLY and left.isdisjoint({"signatures", "journal", "index_files"})
     assert not (warehouse / "_state/signatures").exists()
     manifest = Snapshot.open(str(warehouse)).manifest
     assert (manifest.format_version, manifest.history_days) == (3, 36500)
     assert set(manifest.rebuilds) == {"links", "group", "date", "index"}
+
+
+@pytest.mark.parametrize("released", [FORMAT_2.with_name("format1"), FORMAT_2])
+def test_ingested_files_stay_known_and_their_paths_are_gone(released, tmp_path):
+    warehouse = shutil.copytree(released, tmp_path / "warehouse")
+    before = rows(warehouse, "sources")
+    files = [SimpleNamespace(name=row["source"]) for row in before]
+    known = {(row["source"], row["stamp"]) for row in before}
+    assert known and known_stamps(Snapshot.open(str(warehouse)), files) == known
+    migrate(warehouse)
+    assert known_stamps(Snapshot.open(str(warehouse)), files) == known
+    stored = pq.read_table(warehouse / "_state/sources")["source"].to_pylist()
+    assert sorted(stored) == sorted(source_id(file.name) for file in files)
 
 
 def test_a_migration_that_was_cut_short_changes_nothing(warehouse, capsys):

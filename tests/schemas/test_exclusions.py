@@ -81,7 +81,8 @@ def test_a_crawlers_records_of_a_page_are_covered_with_it(wrapper):
     assert not covers(url_key(f"{wrapper}https://www.a.example/private-view"))
 
 
-def test_keys_made_by_an_earlier_url_parser_are_covered():
+def test_both_spellings_of_a_caret_are_covered():
+    assert coverage([exclusion_for("a.example/?q=x^y")])(url_key("https://a.example/?q=x%5Ey"))
     assert coverage(["example,a)/x^y"])(url_key("https://a.example/x^y"))
     assert coverage([exclusion_for("a.example/x^y")])("example,a)/x^y")
 

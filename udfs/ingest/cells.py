@@ -1,4 +1,4 @@
-"""What the body in a dump's cell is: bytes written as text, markup, or plain text."""
+"""Telling what a dump's cell holds: bytes escaped as text, markup, or plain text."""
 
 import binascii
 import codecs
@@ -21,8 +21,8 @@ _OPENS_AS_MARKUP = re.compile(
 _BLOCK_END = re.compile(rb"</(?:p|div|li|h[1-6]|td|html)>|<br ?/?>", re.IGNORECASE)
 
 
-def written_bytes(cell: bytes) -> bytes | None:
-    """The bytes that Spark, pandas, DuckDB or PostgreSQL wrote as text, if `cell` is such."""
+def unescaped_bytes(cell: bytes) -> bytes | None:
+    """The original bytes, if Spark, pandas, DuckDB or PostgreSQL has escaped them as `cell`."""
     with suppress(ValueError):
         if found := _POSTGRES.fullmatch(cell):
             return bytes.fromhex(found[1].decode())
@@ -37,7 +37,7 @@ def written_bytes(cell: bytes) -> bytes | None:
 
 
 def is_page(body: bytes) -> bool:
-    """Markup, perhaps compressed or in an HTTP response. A text may mention a tag or two."""
+    """Whether it is markup, perhaps compressed or in an HTTP response. One or two tags are not."""
     if _OPENS_AS_MARKUP.match(body) or coding_of(body):
         return True
     ends = len(_BLOCK_END.findall(body))

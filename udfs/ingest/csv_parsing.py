@@ -1,9 +1,12 @@
 """The cells of a CSV file, as DuckDB parses them.
 
-DuckDB holds 2,048 rows at a time, which may be gigabytes of pages, so it gets the file in pieces.
-There, every line ends with one more cell and a line feed. That cell says how the line really ended,
-since DuckDB refuses a file with two kinds of ending. It also has the line's number, which shows
-what was skipped: DuckDB's own list of bad rows repeats a row for each comma too many.
+DuckDB holds 2,048 rows at a time, which may be gigabytes of pages, so it is given the file in
+pieces. We add a last cell to every line of a piece, and end the line with a line feed. That cell
+records:
+
+- how the line really ended, since DuckDB refuses a file with two kinds of line ending;
+- the line's number, to show which lines were skipped. DuckDB's own list of bad rows won't do, since
+it repeats a row for each extra comma.
 """
 
 import io
@@ -28,9 +31,9 @@ _READ = """from read_csv(
 )"""
 # With no quoting, `"Stop," he said.` is a text. Any other cell that opens a quote is damaged.
 _OPEN_QUOTE = re.compile(r' *"[^"]*(?:$|"$|""|\\")')
-# Has a character for each byte, so a cell that is not UTF-8 spoils only its own row.
+# Latin-1 has a character for each byte, so a cell that is not UTF-8 spoils only its own row.
 _BYTES = "latin-1"
-_MARKS = {"\r\n": "①", "\r": "②", "\n": "③", "": "④"}  # which Latin-1 lacks
+_MARKS = {"\r\n": "①", "\r": "②", "\n": "③", "": "④"}  # none is in Latin-1
 _ENDINGS = {mark: ending for ending, mark in _MARKS.items()}
 _ADDED_CELL = re.compile(f"[{DELIMITERS}]([①-④])\\d+\n")
 _ADDRESS = re.compile('[ "]*https?://', re.IGNORECASE)
@@ -40,7 +43,7 @@ _BLANK = f'{DELIMITERS} "\r\n\0\x1a'
 class Shape(NamedTuple):
     delimiter: str
     width: int
-    url_place: int
+    url_index: int
 
 
 class _Row(NamedTuple):
@@ -50,23 +53,23 @@ class _Row(NamedTuple):
 
 
 def csv_cells(file: IO[bytes], shape: Shape) -> Iterator[list[bytes] | bytes]:
-    """The cells of each row, or the whole of one with a stray quote or of another width."""
+    """The cells of each row. A row with a stray quote or the wrong width comes as plain bytes."""
     text, quotings = io.TextIOWrapper(file, _BYTES, newline=""), [_STANDARD, _SPARK]
     lines: list[str] = []
     with duckdb.connect(config={"threads": 1}) as database:
         while lines := lines + text.readlines(PIECE_BYTES):
             if more := text.readline():
                 lines.append(more)
-            readings = {}
+            parses = {}
             for quoting in (*quotings, _UNQUOTED):
-                readings[quoting] = rows = _parsed(database, lines, shape, quoting)
+                parses[quoting] = rows = _parsed(database, lines, shape, quoting)
                 if all(row.cells for row in (rows[:-1] if more else rows)) and quoting != _UNQUOTED:
                     break
             else:
-                quoting = max(readings, key=lambda quoting: _addresses(readings[quoting], shape))
-            if quoting == quotings[1]:  # it comes first from now on, where both fit
+                quoting = max(parses, key=lambda quoting: _addresses(parses[quoting], shape))
+            if quoting == quotings[1]:  # from now on, try this one first
                 quotings.reverse()
-            rows, rest = readings[quoting], []
+            rows, rest = parses[quoting], []
             if more and rows and not rows[-1].cells:  # it may go on in the next piece
                 start = next((row.end for row in reversed(rows) if row.cells), 0)
                 if sum(map(len, lines[start:])) < MAX_ROW_BYTES:
@@ -80,7 +83,7 @@ def csv_cells(file: IO[bytes], shape: Shape) -> Iterator[list[bytes] | bytes]:
 def _parsed(
     database: duckdb.DuckDBPyConnection, lines: list[str], shape: Shape, quoting: tuple[str, str]
 ) -> list[_Row]:
-    # A file with no name leaves no text behind when a run is killed.
+    # An unnamed temporary file leaves no text behind if the run is killed.
     with TemporaryFile() as copy:
         for number, line in enumerate(lines):
             text = line.rstrip("\r\n")
@@ -108,12 +111,12 @@ def _parsed(
 
 
 def _bad_rows(lines: list[str], start: int, end: int, shape: Shape) -> list[_Row]:
-    """Among lines that were skipped, each with an address in its place begins another row."""
+    """Divide skipped lines into rows. A line with a URL in the URL's column begins a new one."""
     filled = [number for number in range(start, end) if lines[number].strip(_BLANK)]
-    cells = {number: lines[number].split(shape.delimiter, shape.url_place) for number in filled}
+    cells = {number: lines[number].split(shape.delimiter, shape.url_index) for number in filled}
     starts = [*filled[:1], *(number for number in filled[1:] if _ADDRESS.match(cells[number][-1]))]
     return [_Row(*span, None) for span in zip(starts, [*starts[1:], end], strict=False)]
 
 
 def _addresses(rows: list[_Row], shape: Shape) -> int:
-    return sum(bool(row.cells and _ADDRESS.match(row.cells[shape.url_place])) for row in rows)
+    return sum(bool(row.cells and _ADDRESS.match(row.cells[shape.url_index])) for row in rows)

@@ -45,13 +45,13 @@ def csv_entries(
 ) -> Iterator[Entry]:
     names = header.names
     file.read(header.end)
-    url_place = names.index(layout["url"]) if layout["url"] in names else 0
-    for offset, cells in enumerate(csv_cells(file, Shape(header.delimiter, len(names), url_place))):
+    url_index = names.index(layout["url"]) if layout["url"] in names else 0
+    for offset, cells in enumerate(csv_cells(file, Shape(header.delimiter, len(names), url_index))):
         if isinstance(cells, bytes):
             detail = f"The row has a quote that is not closed, or not {len(names)} cells."
             yield reject_entry("bad_row", detail, None, cells, offset)
         elif any(map(bytes.strip, cells)):
-            # Backwards, so that of two columns with one name the first counts.
+            # Reversed, so that the first of two columns with the same name wins.
             row = dict(zip(names[::-1], (c or None for c in cells[::-1]), strict=True))
             row = {name: value.encode() for name, value in folders.items() if value} | row
             values = text_values({role: row.get(name) for role, name in layout.items()})

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
-# For each role, the names that dumps give it, the surest first. Case and separators are ignored.
+# For each role, the names that dumps give its column, likeliest first. Case and separators are
+# ignored.
 NAMES = {
     "url": "url target_uri warc_target_uri page_url uri original_url final_url source_url link "
     "address href",
@@ -48,7 +49,7 @@ WARC_FIELDS = {
 _OF_PAGES = {"fetched_at": "page_fetched_at"}
 _REQUIRED = {"url": "URL", "html": "HTML or text"}
 # People give these names to HTML and to plain text alike.
-_VAGUE = ("content", "body", "rawcontent", "pagecontent")
+_HTML_OR_TEXT_NAMES = ("content", "body", "rawcontent", "pagecontent")
 
 
 class LayoutError(ValueError):
@@ -99,7 +100,7 @@ def names_a_url(names: Iterable[str], chosen: Mapping[str, str]) -> bool:
 
 
 def with_inner_columns(rows: pa.Table, folders: Mapping[str, str | None]) -> pa.Table:
-    """Also the fields of each struct, as in `metadata.url`, and the values of Hive folders."""
+    """Add a column for each field of a struct, as in `metadata.url`, and for each Hive folder."""
     flat = rows.flatten()
     more = dict(zip(flat.column_names, flat.columns, strict=True))
     more = {k: pa.repeat(pa.scalar(v, pa.string()), len(rows)) for k, v in folders.items()} | more
@@ -110,7 +111,7 @@ def with_inner_columns(rows: pa.Table, folders: Mapping[str, str | None]) -> pa.
 
 
 def _by_plain_name(names: list[str]) -> dict[str, str]:
-    """Where the URL is in `metadata`, as datatrove has it, so are the other columns."""
+    """The columns by plain name. If the URL is in `metadata`, as in datatrove, look there too."""
     columns = {_plain(name): name for name in reversed(names)}
     if names_a_url(names, {}):
         return columns
@@ -143,11 +144,13 @@ def _roles(
 def _may_be_either(name: str, schema: pa.Schema, chosen: Mapping[str, str]) -> bool:
     if "html" in chosen or "text" in chosen:
         return chosen.get("html") == chosen.get("text")
-    return _plain(name) in _VAGUE and is_text(schema.field(schema.names.index(name)).type)
+    return _plain(name) in _HTML_OR_TEXT_NAMES and is_text(
+        schema.field(schema.names.index(name)).type
+    )
 
 
 def _found(schema: pa.Schema) -> str:
-    """A file with no header has a page in place of a name."""
+    """Names are cut short, since in a file with no header a "name" can be a whole page."""
     return f"(found: {', '.join(repr(name[:40])[1:-1] for name in schema.names[:60])})"
 
 

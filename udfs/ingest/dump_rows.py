@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from udfs.ingest.cells import is_page, written_bytes
+from udfs.ingest.cells import is_page, unescaped_bytes
 from udfs.ingest.dump_layout import WARC_FIELDS, is_text, value_type
 from udfs.ingest.entries import (
     NO_VALUE,
@@ -46,10 +46,10 @@ def dump_entries(
     columns = {role: _values(rows[name], role) for role, name in layout.items()}
     others = {name: rows[name] for name, _ in kept.values() if name in rows.column_names}
     strings = [role for role, name in layout.items() if is_text(rows[name].type)]
-    for place, values in enumerate(zip(*columns.values(), strict=True)):
+    for index, values in enumerate(zip(*columns.values(), strict=True)):
         row = dict(zip(columns, values, strict=True))
-        whole = {name: column[place] for name, column in others.items()}
-        yield row_entry(row, first_row + place, kept, whole, strings)
+        by_column = {name: column[index] for name, column in others.items()}
+        yield row_entry(row, first_row + index, kept, by_column, strings)
 
 
 def text_values(cells: Mapping[str, bytes | None]) -> dict[str, Any]:
@@ -61,18 +61,19 @@ def row_entry(
     row: dict[str, Any],
     offset: int,
     kept: Kept,
-    whole: Mapping[str, Any],
+    by_column: Mapping[str, Any],
     strings: Collection[str] | None = None,
 ) -> Entry:
-    """`row` is by role, and `whole` by column.
+    """`row` has the values by role, and `by_column` has them by column name.
 
-    `strings` are the roles whose Parquet columns are text. Other files have nothing but text.
+    `strings` are the roles whose Parquet columns are text. It is None for other files, in which
+    every value is text.
     """
     role = next((role for role in ("html", "html_text", "text") if row.get(role)), "html")
     body = row.get(role, row.get("text"))
     try:
         is_string = strings is None or role in strings
-        data = written_bytes(body or b"")
+        data = unescaped_bytes(body or b"")
         if data is not None and (role != "text" or _is_utf8(data)):
             body, is_string = data, False
         is_plain = "text" in row and ("html" not in row or _is_plain_text(row, body or b""))
@@ -87,7 +88,7 @@ def row_entry(
                 _decoded(body)
             entry = capture_entry(_page_fetch(row, body, is_string), offset)
         if kept:
-            entry.row["kept"] = kept_values(kept, whole)
+            entry.row["kept"] = kept_values(kept, by_column)
     except Exception as error:  # one row must never stop a crawl
         reason, detail = reason_and_detail(error)
         return reject_entry(
@@ -115,7 +116,7 @@ def _value(value: bytes | None, role: str) -> bytes | str | None:
 
 
 def _escaped(value: bytes) -> str:
-    """In an unknown charset, as the server saw it: Latin-1's `/café` is `/caf%E9`."""
+    """Percent-escape a value that is not UTF-8, as a server saw it: `/café` gives `/caf%E9`."""
     if not _is_utf8(value):
         value = _PAST_ASCII.sub(lambda byte: b"%%%X" % ord(byte[0]), value)
     return value.decode()
@@ -132,7 +133,7 @@ def _url(row: dict[str, Any]) -> str:
 
 
 def _is_plain_text(row: dict[str, Any], body: bytes) -> bool:
-    """A crawl's errors, scripts and robots.txt files have no markup either, and are no texts."""
+    """Error pages, scripts and robots.txt files have no markup either, but are not texts."""
     status = _STATUS.match(str(row.get("status")).lower().strip())
     content_type = (_given(row.get("content_type")) or "").lower()
     is_other_file = "/" in content_type and not _PROSE_TYPE.search(content_type)

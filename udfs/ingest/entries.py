@@ -31,7 +31,7 @@ NO_VALUE = frozenset(("", "null", "none", "nan", "nat", "n/a", "na", "<na>", "-"
 
 
 class Refused(ValueError):
-    """The record is a reject."""
+    """Raised for a record that must go to `rejects`."""
 
     def __init__(self, reason: str, detail: str) -> None:
         super().__init__(detail)
@@ -58,7 +58,7 @@ class Fetch:
     warc_digest: str | None = None
     transcoded: bool = False
     presumed_html: bool = False  # it came from a dump's column of pages
-    is_truncated: bool = False  # by other evidence than WARC-Truncated
+    is_truncated: bool = False  # shown by something other than a WARC-Truncated header
 
 
 def header_value(headers: Headers | None, name: str) -> str | None:
@@ -108,7 +108,7 @@ def reject_entry(
 
 def reason_and_detail(error: Exception) -> tuple[str, str]:
     if isinstance(error, MemoryError):
-        raise error  # the machine's fault, which another attempt may not meet
+        raise error  # not the record's fault, so let Spark try the task again
     if isinstance(error, Refused):
         return error.reason, str(error)
     return "unreadable_record", f"{error!r:.300}"
@@ -127,7 +127,7 @@ def _warc_headers(fetch: Fetch) -> Headers | None:
 
 
 def _media_type(fetch: Fetch) -> str:
-    """Empty where the content type names none, as `nan` does not."""
+    """Empty if the content type names no media type, such as `nan`."""
     found = _MEDIA_TYPE.search((fetch.content_type or "").split(";")[0].strip())
     return found[0].lower() if found else ""
 
@@ -144,7 +144,7 @@ def _is_html(fetch: Fetch) -> bool:
 def _content_type(fetch: Fetch, is_html: bool) -> str | None:
     declared, media_type = fetch.content_type or "", _media_type(fetch)
     if not media_type or declared.split(";")[0].strip().lower() != media_type:
-        # Put as a browser would understand it. The headers keep what was written.
+        # Store it as a browser would understand it. The headers keep what was written.
         declared = media_type or ("text/html" if is_html and declared else "")
         if declared and (charset := _CHARSET_NAME.search(fetch.content_type or "")):
             declared += f"; charset={charset[1]}"

@@ -19,7 +19,7 @@ _ISO = re.compile(r"[\dW-]{7,10}([Tt _]\d.*)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[/.年-](\d\d?)[/.月-](\d\d?)日?")
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4})(?!\d),?")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-# Only here do zones have agreed names. Elsewhere, CST is China's as often as Chicago's.
+# Only in a mail date do zone names have one meaning. Elsewhere, CST can be China or Chicago.
 _MAIL_DATE = re.compile(
     r"(\w+,? )?\d\d?[ -][A-Z]{3}[ -]\d{2,4} \d\d?:\d\d(:\d\d)? (UT|[AECMP][SD]T)", re.IGNORECASE
 )
@@ -28,7 +28,7 @@ _OFFSET = re.compile(
     r"(:\d\d(?:[.,]\d+)?(?: ?[AP]M)?) ?(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?\b(?: [A-Z]{3,5}\b)?",
     re.IGNORECASE,
 )
-# After JavaScript's, Java's and old servers' times.
+# What JavaScript, Java and old servers write after a time.
 _REMARK = re.compile(r" ?(\([^\d()]*\)|\[[\w/]+\]|; ?length=\d+)$")
 _FIRST_WEB_YEAR = 1990
 _FIRST_PRINTED_YEAR = 1800
@@ -107,7 +107,7 @@ def _parse(value: object) -> datetime | None:
         return parsedate_to_datetime(text)
     if year_last := _YEAR_LAST.match(text):
         month, day = sorted((int(year_last[1]), int(year_last[3])))
-        if month == day or day > 12:  # or it has two readings
+        if month == day or day > 12:  # otherwise the order of day and month is ambiguous
             text = f"{year_last[4]}-{month}-{day}{text[year_last.end() :]}"
     if day_part := _YEAR_FIRST.match(text):
         clock = text[day_part.end() :].translate(str.maketrans("时時分：", "::::", "秒"))
@@ -145,7 +145,7 @@ def _only_utc(name: str | None, offset: int | None) -> None:
 
 
 def _from_epoch(number: Decimal) -> datetime:
-    # Seconds, or a thousandth, millionth or billionth: only one of them gives a year of the web.
+    # The unit may be seconds down to nanoseconds. Only one of those gives a plausible year.
     while number >= 10**11:
         number /= 1000
     return _EPOCH + timedelta(microseconds=int(number * 10**6))

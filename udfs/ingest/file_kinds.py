@@ -56,7 +56,7 @@ def kind_by_name(name: str) -> str | None:
 
 
 def kind_of(head: bytes, name: str) -> str:
-    """`head` is unpacked. The name settles only between kinds of text."""
+    """`head` must be decompressed. The name only decides between kinds of text."""
     if signed := next((k for k, starts in _SIGNATURES.items() if head.startswith(starts)), None):
         return signed
     if head[257:262] == b"ustar":

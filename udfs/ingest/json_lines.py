@@ -1,7 +1,7 @@
 """The rows of a JSON Lines file.
 
-Arrow's reader cannot serve: it gives up a block for one bad line, or for a key whose type varies,
-and it turns text that looks like a time into one, without its zone.
+Arrow's reader is not used. It gives up on a whole block for one bad line, or for a key whose type
+varies, and it turns text that looks like a time into a timestamp without its zone.
 """
 
 import json

@@ -9,7 +9,7 @@ import pyarrow as pa
 from schemas.table import STRING
 from udfs.ingest.entries import Refused
 
-# By its name in the warehouse: its name in the file, and its type in the warehouse.
+# For each kept column's name in the warehouse: its name in the file, and its type in the warehouse.
 Kept = Mapping[str, tuple[str, pa.DataType]]
 NOTHING: Kept = {}
 

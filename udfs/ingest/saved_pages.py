@@ -33,7 +33,7 @@ def page_entry(body: bytes, folder: str, path: str, base_url: str | None) -> Ent
 
 
 def address(head: bytes, folder: str, path: str, base_url: str | None) -> str | None:
-    """A page's own word comes last, since a reprint's canonical link names its original."""
+    """The address that the page states comes last, since a reprint may name its original."""
     path = quote(_INDEX.sub("", path), safe="/?=&%:@,;+!$'()*")
     top, slash, rest = path.partition("/")
     saved_from = _SAVED_FROM.search(head[:4096])

@@ -4,9 +4,10 @@ import io
 import struct
 import zipfile
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
 from udfs.ingest.file_kinds import ARCHIVE, ZIP, kind_by_name
+from udfs.ingest.random_access import RandomAccessFile
 
 # A ZIP file can be made to hold itself.
 _MAX_DEPTH = 3
@@ -32,32 +33,18 @@ def open_member(file: IO[bytes], name: str) -> IO[bytes]:
         package.open(member).close()  # checks the header
         file.seek(member.header_offset)
         lengths = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
-        return io.BufferedReader(_Stretch(file, file.tell() + sum(lengths), member.file_size))
+        return _part_of(file, file.tell() + sum(lengths), member.file_size)
     if name.endswith(".gz"):
         # Each record has a checksum of its own, so damage need cost only that one.
         member.CRC = None  # type: ignore[assignment]
     return package.open(member)
 
 
-class _Stretch(io.RawIOBase):
-    """Part of a file. To seek in a member, zipfile would read everything before the place."""
+def _part_of(file: IO[bytes], start: int, size: int) -> IO[bytes]:
+    """Unlike zipfile's own reader, it can seek without reading everything on the way."""
 
-    def __init__(self, file: IO[bytes], start: int, size: int) -> None:
-        self._file, self._start, self._size, self._position = file, start, size, 0
+    def read_at(count: int, position: int) -> bytes:
+        file.seek(start + position)
+        return file.read(count)
 
-    def readinto(self, buffer: Any) -> int:
-        self._file.seek(self._start + self._position)
-        data = self._file.read(max(0, min(len(buffer), self._size - self._position)))
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = max(0, offset + (0, self._position, self._size)[whence])
-        return self._position
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
+    return io.BufferedReader(RandomAccessFile(read_at, size))

@@ -1,16 +1,16 @@
-"""The entries of a WARC or ARC file. Whatever is whole is kept, and the rest is reported.
+"""The entries of a WARC or ARC file. Every whole record is kept, and the rest is reported.
 
-FastWARC parses the headers. Its iterator cannot serve: it reads no ARC, cannot go on after damage,
-and takes a record with `content-length` in lower case for an empty one.
+FastWARC parses the headers, but its iterator is not used. It reads no ARC, cannot continue after
+damage, and takes a record with `content-length` in lower case for an empty one.
 """
 
 import re
 from collections.abc import Iterator
 from typing import IO
 
+from udfs.ingest.decompression import PADDING, ArchiveStream, Damage
 from udfs.ingest.entries import MAX_RECORD_BYTES, Entry, Headers, header_value, reject_entry
 from udfs.ingest.http_messages import header_text, parse_headers
-from udfs.ingest.packing import PADDING, Damage, Unpacked
 from udfs.ingest.segments import Segments
 from udfs.ingest.warc_records import Record, arc_record, warc_entry
 
@@ -26,28 +26,28 @@ _MAX_HEAD_BYTES = 1 << 20
 
 
 def unpacked_head(file: IO[bytes], size: int) -> bytes:
-    """The first bytes of content that can be had."""
-    stream = Unpacked(file, _RECORD_START)
-    while not (head := stream.read(size)) and stream.go_on():
+    """The first bytes of content that can be decompressed."""
+    stream = ArchiveStream(file, _RECORD_START)
+    while not (head := stream.read(size)) and stream.resume_after_damage():
         pass
     return head
 
 
 def archive_entries(file: IO[bytes]) -> Iterator[Entry]:
-    stream, segments = Unpacked(file, _RECORD_START), Segments()
+    stream, segments = ArchiveStream(file, _RECORD_START), Segments()
     while True:
         for found in _records(stream):
             if isinstance(found, Entry):
                 yield found
             else:
                 yield from map(warc_entry, segments.joined(found))
-        if not stream.go_on():
+        if not stream.resume_after_damage():
             break
     yield from map(warc_entry, segments.unfinished())
 
 
-def _records(stream: Unpacked) -> Iterator[Record | Entry]:
-    """Up to the stream's end or damage, with a reject for each stretch that is no record."""
+def _records(stream: ArchiveStream) -> Iterator[Record | Entry]:
+    """The records up to the stream's end or damage, and a reject for any bytes between them."""
     stray, stray_offset, stray_url = bytearray(), 0, None
     line = stream.readline(_MAX_HEAD_BYTES)
     while line:
@@ -75,8 +75,10 @@ def _records(stream: Unpacked) -> Iterator[Record | Entry]:
         yield _reject(damage, None)
 
 
-def _record(line: bytes, stream: Unpacked, offset: int) -> tuple[Record | Entry | bytes, bytes]:
-    """The record that begins with `line`, or else the bytes read in vain; and the next line."""
+def _record(
+    line: bytes, stream: ArchiveStream, offset: int
+) -> tuple[Record | Entry | bytes, bytes]:
+    """The record that begins with `line`, or the bytes read if none does; and the next line."""
     head, headers = line, []
     if _WARC_LINE.fullmatch(line):
         head = _warc_head(line, stream)
@@ -108,7 +110,7 @@ def _record(line: bytes, stream: Unpacked, offset: int) -> tuple[Record | Entry 
     return record, following
 
 
-def _warc_head(line: bytes, stream: Unpacked) -> bytes:
+def _warc_head(line: bytes, stream: ArchiveStream) -> bytes:
     head = bytearray(line)
     while len(head) < _MAX_HEAD_BYTES and line.strip():
         line = stream.readline(_MAX_HEAD_BYTES)
@@ -123,12 +125,12 @@ def _last_line(head: bytes) -> bytes:
 
 
 def _runs_into_a_record(block: bytes, following: bytes) -> bool:
-    """As one does that was cut short, when its crawler went on writing."""
+    """Whether the record was cut short, and its crawler went on to write the next one."""
     ends_well = not following.strip(PADDING) or _RECORD_START.match(following)
     return not ends_well and bool(_RECORD_START.search(block + following))
 
 
-def _up_to_a_record(data: bytes, stream: Unpacked) -> tuple[bytes, bytes]:
+def _up_to_a_record(data: bytes, stream: ArchiveStream) -> tuple[bytes, bytes]:
     if start := _RECORD_START.search(data, 1):
         stream.unread(data[start.start() :])
         data = data[: start.start()]
@@ -145,7 +147,7 @@ def _plain_target(headers: Headers) -> Headers:
 
 
 def _target(stray: bytes) -> str | None:
-    """So that purging a site also finds what is left of its damaged records."""
+    """The URL of a damaged record, so that purging a site also finds what is left of it."""
     if not _WARC_LINE.match(stray):
         return None
     return header_value(_plain_target(parse_headers(stray[:_MAX_HEAD_BYTES])), "warc-target-uri")

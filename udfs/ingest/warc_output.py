@@ -35,13 +35,15 @@ def capture_record(capture: dict[str, Any], body: bytes | None) -> bytes:
         )
     if body is not None:
         fields["WARC-Payload-Digest"] = sha1_digest(body)
-    return _sealed(_with(_pairs(capture["warc_headers"]), fields), block, capture["capture_id"])
+    return _finished_record(
+        _with(_pairs(capture["warc_headers"]), fields), block, capture["capture_id"]
+    )
 
 
 def other_record(record_id: str, raw: bytes) -> bytes:
     head, _, rest = raw.partition(b"\r\n\r\n")
     lines = (line.partition(": ") for line in head.decode().split("\r\n")[1:])
-    return _sealed([(name, value) for name, _, value in lines], rest[:-4], record_id)
+    return _finished_record([(name, value) for name, _, value in lines], rest[:-4], record_id)
 
 
 def _http_head(capture: dict[str, Any], body: bytes | None) -> bytes:
@@ -64,7 +66,7 @@ def _http_head(capture: dict[str, Any], body: bytes | None) -> bytes:
     return "\r\n".join(lines).encode()
 
 
-def _sealed(headers: Headers, block: bytes, identity: str) -> bytes:
+def _finished_record(headers: Headers, block: bytes, identity: str) -> bytes:
     fields = {
         "WARC-Record-ID": header_value(headers, "warc-record-id") or f"<{uuid.UUID(identity).urn}>",
         "WARC-Block-Digest": sha1_digest(block),
@@ -78,7 +80,7 @@ def _pairs(stored: list[dict[str, str]] | None) -> Headers:
 
 
 def _with(headers: Headers, fields: dict[str, str]) -> Headers:
-    """Each field replaces its namesake in place, or follows the rest."""
+    """Each field replaces the header of the same name, or is added at the end."""
     values = {name.lower(): value for name, value in fields.items()}
     kept = [(name, values.get(name.lower(), value)) for name, value in headers]
     return kept + [

@@ -62,7 +62,7 @@ def warc_entry(record: Record) -> Entry:
 
 
 def _is_text(record: Record) -> bool:
-    """As WET's records are. Our own export wraps a text in a response, to keep its title."""
+    """Whether it is a text, as in a WET file. Our export wraps texts in HTTP to keep the title."""
     content_type = (record.field("content-type") or "").lower()
     return record.type == TEXT and content_type.startswith(("text/plain", "application/http"))
 

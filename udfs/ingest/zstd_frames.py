@@ -1,6 +1,7 @@
 """The content of a Zstandard file.
 
-Arrow's reader refuses the window of `zstd --long`, and zstandard's passes over a cut in silence.
+Arrow's reader refuses the large window of `zstd --long`, and zstandard's silently ignores a
+truncated file.
 """
 
 import io
@@ -10,10 +11,10 @@ from typing import IO, Any
 
 import zstandard
 
-# A frame, or one to skip, such as pzstd puts before each.
+# The start of a frame, or of a skippable frame such as pzstd writes.
 ZSTD_START = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 MAX_WINDOW_BYTES = 1 << 31
-# Small, since a step of a compression bomb is unpacked whole.
+# Kept small, because each step is decompressed whole, even in a compression bomb.
 _STEP_BYTES = 8 << 10
 
 

@@ -1,4 +1,4 @@
-"""Array steps that let the graph's code run without a Python loop over links."""
+"""NumPy helpers that let the graph's code run without a Python loop over links."""
 
 import zlib
 
@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 
 
-def whole(column: pa.ChunkedArray) -> pa.Array:
+def as_one_array(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def sorted_codes(texts: pa.Array) -> Ints:
+def order_preserving_codes(texts: pa.Array) -> Ints:
     """Numbers that are equal, and ordered, as the texts are."""
     encoded = texts.dictionary_encode()
     ranks = pc.rank(encoded.dictionary).to_numpy().astype(np.int64)
     return np.asarray(ranks[encoded.indices.to_numpy()])
 
 
-def changes(*columns: Ints) -> NDArray[np.bool_]:
+def is_run_start(*columns: Ints) -> NDArray[np.bool_]:
     """True at the first row, and wherever a row differs from the one before."""
     changed = np.zeros(len(columns[0]), bool)
     changed[:1] = True

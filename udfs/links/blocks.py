@@ -1,6 +1,8 @@
 """The bytes of one block of the compressed graph: 512 nodes, numbered in `url_key` order.
 
 Numbers are LEB128 varints, compressed with raw deflate, which finds the lists that pages share.
+Numbering nodes by URL and storing the gaps between sorted neighbours follows Boldi and Vigna, "The
+WebGraph Framework I: Compression Techniques" (2004).
 
 urls   Each URL's length in code points; then the URLs end to end, as a zlib stream.
 times  The number of nodes, a unit in microseconds, and each node's count of fetch times; then all
@@ -18,9 +20,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from udfs.links.arrays import Ints, changes, pack, starts_of, unpack
+from udfs.links.arrays import Ints, is_run_start, pack, starts_of, unpack
 
-# A lookup decodes a whole block. Fewer nodes would leave deflate fewer like lists to refer to.
+# A lookup decodes a whole block. Fewer nodes would leave deflate fewer similar lists to refer to.
 BLOCK_NODES = 512
 # The numbers that place a span on its source's timeline: see `span_times`.
 LABELS = 3
@@ -63,7 +65,7 @@ def decode_times(data: bytes) -> list[list[int]]:
 
 def encode_lists(nodes: int, node: Ints, neighbour: Ints, labels: Ints) -> bytes:
     """Links sorted by `node` (counted from the block's first), then by `neighbour`."""
-    gaps = np.where(changes(node), neighbour, np.diff(neighbour, prepend=0))
+    gaps = np.where(is_run_start(node), neighbour, np.diff(neighbour, prepend=0))
     degrees = np.bincount(node, minlength=nodes)
     return pack(np.concatenate([[nodes], degrees]), gaps, labels.ravel())
 

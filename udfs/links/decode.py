@@ -28,7 +28,7 @@ class LinkSpan:
     gone_by: datetime | None
 
     def stood_on(self, day: date) -> bool:
-        """From its first fetch until one lacked it. With no fetch time, no day is ruled out."""
+        """A link stands from its first fetch until a fetch lacks it. An undated one always does."""
         if self.first_seen and self.first_seen.date() > day:
             return False
         return self.gone_by is None or self.gone_by > datetime(
@@ -36,7 +36,7 @@ class LinkSpan:
         )
 
     def stood_at(self, moment: datetime) -> bool:
-        """As far as the fetches up to then had shown."""
+        """Whether the link stood, as far as the fetches up to that moment showed."""
         has_begun = self.first_seen is None or self.first_seen <= moment
         return has_begun and (self.gone_by is None or self.gone_by > moment)
 

@@ -7,7 +7,7 @@ from xxhash import xxh3_64_intdigest
 
 from schemas.links import LINK_BLOCKS, LINK_NODES
 from schemas.table import LONG
-from udfs.links.arrays import Ints, changes, whole
+from udfs.links.arrays import Ints, as_one_array, is_run_start
 from udfs.links.blocks import (
     BLOCK_NODES,
     LABELS,
@@ -52,7 +52,7 @@ def encode_shard(shard: str, links: pa.Table) -> tuple[pa.Table, pa.Table]:
 
 def _number_nodes(links: pa.Table) -> tuple[list[str], list[str], Ints, Ints]:
     """In the order of their keys, so that a site's pages, which link alike, are side by side."""
-    ends = whole(pc.dictionary_encode(_both_ends(links, "source", "target")))
+    ends = as_one_array(pc.dictionary_encode(_both_ends(links, "source", "target")))
     codes = ends.indices.to_numpy()
     row_of = np.empty(len(ends.dictionary), np.int64)
     row_of[codes] = np.arange(len(codes))
@@ -70,13 +70,15 @@ def _both_ends(links: pa.Table, source: str, target: str) -> pa.ChunkedArray:
 
 
 def _label_spans(links: pa.Table, source: Ints) -> tuple[Ints, Ints, Ints]:
-    """The sources' timelines, as pairs of node and time, and each span's place on its own."""
-    columns = [whole(links[name]).cast(LONG) for name in ("first_seen", "last_seen", "gone_by")]
+    """Each source's fetch times as arrays of node and time, and each span's labels."""
+    columns = [
+        as_one_array(links[name]).cast(LONG) for name in ("first_seen", "last_seen", "gone_by")
+    ]
     known = [column.is_valid().to_numpy(zero_copy_only=False) for column in columns]
     owner = np.concatenate([source[rows] for rows in known])
     time = np.concatenate([column.drop_null().to_numpy() for column in columns])
     # Most links share their times with the link before: sort only those that do not.
-    fresh = changes(owner, time)
+    fresh = is_run_start(owner, time)
     moments, moment = np.unique(time[fresh], return_inverse=True)
     pairs, place = np.unique(owner[fresh] << 32 | moment, return_inverse=True)
     owners, times = pairs >> 32, moments[pairs & 0xFFFFFFFF]

@@ -24,7 +24,7 @@ class Fetch(NamedTuple):
 
 @dataclass
 class Stretch:
-    """Fetches in a row that found the same pages: one, as a rule, and none once it is gone."""
+    """Consecutive fetches that found the same pages: usually one, or none once it is gone."""
 
     pages: list[int]
     first: int | None

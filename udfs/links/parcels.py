@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from schemas.pages import PAGE_LINK
 from schemas.table import BYTES, INT
-from udfs.links.arrays import whole
+from udfs.links.arrays import as_one_array
 
 # These take the place of the column `links`.
 PARCEL_COLUMNS = (("parcel", BYTES), ("parcel_bytes", INT), ("link_count", INT))
@@ -15,7 +15,7 @@ _CODEC = pa.Codec("lz4_raw")
 
 
 def with_parcels(pages: pa.Table) -> pa.Table:
-    lists = whole(pages["links"])
+    lists = as_one_array(pages["links"])
     links = pa.RecordBatch.from_struct_array(lists.flatten())
     counts = lists.value_lengths().fill_null(0).to_pylist()
     parcels, sizes, start = [], [], 0
@@ -37,5 +37,5 @@ def with_links(rows: pa.Table) -> pa.Table:
     messages = (_CODEC.decompress(parcel, size) for parcel, size in parcels if parcel)
     batches = [pa.ipc.read_record_batch(message, _LINK).to_struct_array() for message in messages]
     ends = np.cumsum([0, *rows["link_count"].fill_null(0).to_pylist()], dtype=np.int32)
-    links = pa.ListArray.from_arrays(ends, whole(pa.chunked_array(batches, PAGE_LINK)))
+    links = pa.ListArray.from_arrays(ends, as_one_array(pa.chunked_array(batches, PAGE_LINK)))
     return rows.drop_columns([name for name, _ in PARCEL_COLUMNS]).append_column("links", links)

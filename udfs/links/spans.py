@@ -10,10 +10,11 @@ from schemas.links import LINKS
 from schemas.pages import PAGE_LINK
 from schemas.table import BOOL, INT, LONG, STRING, TIME, list_of
 from udfs.batches import naming
-from udfs.links.arrays import Ints, changes, ranges, sorted_codes, whole
+from udfs.links.arrays import Ints, as_one_array, is_run_start, order_preserving_codes, ranges
 from udfs.links.history import Fetch, Stretch, stretches
 
-# Captures and pages in one table, so that a page's links travel once, however often it was fetched.
+# A "sighting" is a capture or a page. With both in one table, a page's links are shuffled once,
+# however often it was fetched.
 SIGHTINGS = pa.schema(
     [
         ("url_key", STRING),
@@ -39,7 +40,7 @@ def link_spans(sightings: pa.Table) -> pa.Table:
     shown = [(i, page) for i, (_, stretch) in enumerate(history) for page in stretch.pages]
     stretch, page = np.array(shown, np.int64).reshape(-1, 2).T
 
-    lists = whole(sightings["links"])
+    lists = as_one_array(sightings["links"])
     links = dict(zip([field.name for field in PAGE_LINK], lists.flatten().flatten(), strict=True))
     counts = lists.value_lengths().fill_null(0).to_numpy().astype(np.int64)
     link = ranges((np.cumsum(counts) - counts)[page], counts[page])
@@ -47,15 +48,15 @@ def link_spans(sightings: pa.Table) -> pa.Table:
         return LINKS.arrow.empty_table()
     stretch, page = np.repeat(stretch, counts[page]), np.repeat(page, counts[page])
 
-    # Of a page's several links to one target, one in the main text speaks for the span.
-    pair = source[stretch] << 32 | sorted_codes(links["target_key"])[link]
+    # If a page links to one target several times, a link in the main text describes the span.
+    pair = source[stretch] << 32 | order_preserving_codes(links["target_key"])[link]
     outside_body = ~_mask(links["in_body"].fill_null(False))[link]
     order = np.lexsort((stretch * 2 + outside_body, pair))
     pair, stretch, page, link = pair[order], stretch[order], page[order], link[order]
 
-    new_pair, undated = changes(pair), _mask(first.is_null())[stretch]
+    new_pair, undated = is_run_start(pair), _mask(first.is_null())[stretch]
     starts = np.flatnonzero(
-        new_pair | (np.diff(stretch, prepend=0) > 1) | (undated & changes(stretch))
+        new_pair | (np.diff(stretch, prepend=0) > 1) | (undated & is_run_start(stretch))
     )
     ends = np.append(starts[1:], len(link)) - 1
     # A fetch with no time adds nothing to what fetches with a time have shown.

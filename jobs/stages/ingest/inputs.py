@@ -30,13 +30,13 @@ class InputFile:
     path: str
     size: int
     modified_ns: int | None
-    named: bool  # by the user, not found in a folder
-    below: str  # its path from that folder
+    named: bool  # the user named this very file, not its folder
+    below: str  # its path below the folder that the user named
     beside_crawl: bool  # that folder also has Parquet, WARC or WACZ files
     partitions: tuple[tuple[str, str | None], ...] = ()  # from folders such as `day=2024-05-01`
 
 
-class _Place(NamedTuple):
+class _Location(NamedTuple):
     location: str  # as the user wrote it, or as they wrote the list that names it
     filesystem: fs.FileSystem
     path: str
@@ -68,17 +68,17 @@ def first_few(problems: list[str]) -> str:
     return "\n".join(problems[:_PROBLEMS_SHOWN] + [f"And {more:,} more files."] * (more > 0))
 
 
-def _with_lists_opened(arguments: Sequence[str]) -> Iterator[tuple[str, list[_Place]]]:
+def _with_lists_opened(arguments: Sequence[str]) -> Iterator[tuple[str, list[_Location]]]:
     """Each input, and the places where it may be."""
     for argument in arguments:
-        place = _place(argument)
+        place = _location(argument)
         if _PATH_LIST.fullmatch(place.path) and place.filesystem.get_file_info(place.path).is_file:
-            yield from ((entry, _places_of(entry, place)) for entry in _listed(place))
+            yield from ((entry, _locations_of(entry, place)) for entry in _listed(place))
         else:
             yield argument, [place]
 
 
-def _listed(listing: _Place) -> list[str]:
+def _listed(listing: _Location) -> list[str]:
     with listing.filesystem.open_input_stream(listing.path) as file:
         data = file.read()
     if b"\0" in data:
@@ -92,7 +92,7 @@ def _listed(listing: _Place) -> list[str]:
     return entries
 
 
-def _places_of(entry: str, listing: _Place) -> list[_Place]:
+def _locations_of(entry: str, listing: _Location) -> list[_Location]:
     """Common Crawl's lists lie in `crawl-data/NAME`, and their paths begin with those folders."""
     if "://" in entry:
         if entry.startswith(("http://", "https://")):
@@ -100,18 +100,18 @@ def _places_of(entry: str, listing: _Place) -> list[_Place]:
                 f"{listing.location} lists web addresses, such as {entry:.200}. Dateline fetches "
                 "nothing: give it the files that a crawler has saved."
             )
-        return [_place(entry)]
+        return [_location(entry)]
     beside, *above = PurePosixPath(listing.path).parents
     folders = [beside, *(up for up in above if entry.startswith(f"{beside.relative_to(up)}/"))]
     paths = (posixpath.normpath(folder / entry) for folder in folders)
-    return [*(listing._replace(path=path) for path in paths), _place(entry)]
+    return [*(listing._replace(path=path) for path in paths), _location(entry)]
 
 
-def _place(location: str) -> _Place:
-    return _Place(location, *open_location(location))
+def _location(location: str) -> _Location:
+    return _Location(location, *open_location(location))
 
 
-def _first_found(places: list[_Place]) -> list[InputFile]:
+def _first_found(places: list[_Location]) -> list[InputFile]:
     return next(filter(None, (list(_files_at(*place)) for place in places)), [])
 
 

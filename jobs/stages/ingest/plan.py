@@ -45,7 +45,7 @@ _BAD_BYTES = (
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How the user asked for the input to be read."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # by role
@@ -63,24 +63,26 @@ class Plan:
     files: list[InputFile] = field(default_factory=list)
     splits: list[Split] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # what is wrong, by file name
-    passed_over: list[str] = field(default_factory=list)  # why, for other files of a folder
+    skipped: list[str] = field(
+        default_factory=list
+    )  # why each of a folder's other files is left out
     kept: dict[str, str] = field(default_factory=dict)  # the SQL type of each kept column
 
 
-class _PassedOver(Exception):
+class _Skipped(Exception):
     """The message continues a sentence that begins with the file's name."""
 
 
-def plan_splits(files: Sequence[InputFile], reading: Reading) -> Plan:
+def plan_splits(files: Sequence[InputFile], read_options: ReadOptions) -> Plan:
     """Raises one error that names every dump with a column missing."""
     plan, problems = Plan(), []
     with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-        futures = [pool.submit(_splits_of, file, reading) for file in files]
+        futures = [pool.submit(_splits_of, file, read_options) for file in files]
     for file, future in zip(files, futures, strict=True):
         try:
             plan.splits += future.result()
-        except _PassedOver as error:
-            plan.passed_over.append(f"{file.name} {error}")
+        except _Skipped as error:
+            plan.skipped.append(f"{file.name} {error}")
         except LayoutError as error:
             problems.append(f"{file.name} {error}")
         except (StorageFailed, *_BAD_BYTES) as error:
@@ -120,9 +122,9 @@ def refuse_unreadable(unreadable: Mapping[str, str]) -> None:
         raise DatelineError(f"{first_few(lines)}\n{advice}")
 
 
-def _splits_of(file: InputFile, reading: Reading) -> list[Split]:
+def _splits_of(file: InputFile, read_options: ReadOptions) -> list[Split]:
     kind = by_name = kinds.kind_by_name(file.path)
-    # Of a million saved pages, none need be opened here.
+    # A folder can hold a million saved pages, so they are recognised by name alone.
     if file.named or by_name != kinds.PAGE:
         head = _head(file, by_name)
         kind = kinds.kind_of(head, file.path)
@@ -132,24 +134,24 @@ def _splits_of(file: InputFile, reading: Reading) -> list[Split]:
     if kind == kinds.ZIP and (found := _zipped_archives(file, by_name)):
         return found
     if kind == kinds.PARQUET:
-        return list(_row_groups(file, reading.columns))
+        return list(_row_groups(file, read_options.columns))
     if kind in (kinds.JSON_LINES, kinds.CSV):
-        return [_text_dump(file, kind, head, reading.columns)]
+        return [_text_dump(file, kind, head, read_options.columns)]
     if kind == kinds.PAGE:
         if not file.named and _BELONGS_TO_A_PAGE.search(file.below):
-            raise _PassedOver("is part of another page.")
-        if file.beside_crawl and not reading.base_url:
-            raise _PassedOver("is a saved page among crawl files. Add --base-url to read it.")
-        return [splits.SavedPage(file, reading.base_url)]
+            raise _Skipped("is part of another page.")
+        if file.beside_crawl and not read_options.base_url:
+            raise _Skipped("is a saved page among crawl files. Add --base-url to read it.")
+        return [splits.SavedPage(file, read_options.base_url)]
 
     should_be_data = by_name in kinds.CRAWL_KINDS or (by_name and not file.beside_crawl)
     if file.named or (should_be_data and kind != kinds.EMPTY):
         raise ValueError(f"it is {kind}. Dateline reads {kinds.READABLE}.")
-    raise _PassedOver(f"is {kind}.")
+    raise _Skipped(f"is {kind}.")
 
 
 def _head(file: InputFile, by_name: str | None) -> bytes:
-    """Unpacked. In a file of lines, whole ones."""
+    """The start of the file, decompressed. In a text file it ends with a whole line."""
     with suppress(OSError), open_input(file, HEAD_BYTES) as source:
         content = kinds.unpacked(source)
         head = content.read(4096)
@@ -191,10 +193,10 @@ def _text_dump(file: InputFile, kind: str, head: bytes, chosen: Mapping[str, str
     except LayoutError as error:
         if file.named:
             raise
-        raise _PassedOver(str(error)) from error
+        raise _Skipped(str(error)) from error
     is_texts = "text" in layout and not ("html" in layout and HTML_START.search(head))
     if file.beside_crawl and is_texts and "text" not in chosen:
-        raise _PassedOver("is a list of texts among crawl files. Name it to read it.")
+        raise _Skipped("is a list of texts among crawl files. Name it to read it.")
     return dump
 
 
@@ -205,7 +207,7 @@ def _row_groups(file: InputFile, chosen: Mapping[str, str]) -> Iterator[Split]:
             parquet.schema_arrow.empty_table(), dict(file.partitions)
         ).schema
     if not parquet.metadata.num_rows and not file.named:
-        raise _PassedOver("has no rows.")
+        raise _Skipped("has no rows.")
     layout = dump_layout(schema, chosen)
     groups: list[int] = []
     size = first_row = next_row = 0

@@ -1,4 +1,8 @@
-"""Giving each revisit record the body that it refers to, whichever arrived first."""
+"""Giving each revisit record the body that it refers to, whichever arrived first.
+
+A revisit names its original by a digest, a record id, a URL and date, or a URL and ETag. Each other
+capture "offers" those names, each revisit "requests" them, and the two are joined.
+"""
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F

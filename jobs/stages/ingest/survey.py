@@ -1,7 +1,7 @@
 """Ingest's one pass over the input. Bodies never enter Spark, so none is shuffled.
 
-A task writes each body and record as it reads, and a survey that describes them. Spark then decides
-which are new.
+A task writes each body and record as it reads. It also writes the "survey", a scratch table with a
+row for each input record. From that table Spark then decides which records are new.
 """
 
 from collections import defaultdict
@@ -39,7 +39,7 @@ def survey_table(kept: Mapping[str, str]) -> Table:
 
 
 def survey(
-    splits: Iterable[Split], batch: str, purged: Sequence[str], described: Table = SURVEY
+    splits: Iterable[Split], batch: str, purged: Sequence[str], survey_rows: Table = SURVEY
 ) -> Iterator[tuple[Table, Rows]]:
     rows: dict[Table, list[Row]] = defaultdict(list)
     size, written = 0, set()
@@ -49,14 +49,14 @@ def survey(
             if purged and covers_record(purged, entry.row["url_key"], unread):
                 entry = Entry("purged", {}, None)
             row = {"source": split.source, **entry.row, "kind": entry.kind, "batch": batch}
-            rows[described].append(row)
+            rows[survey_rows].append(row)
             name = row.get("record_id") or row.get("digest")
             if name and name not in written:
                 written.add(name)
                 table, column = (PAYLOADS, "body") if entry.kind == "capture" else (RECORDS, "raw")
                 rows[table].append({**row, column: entry.data})
                 size += len(entry.data or b"")
-            if size >= _BYTES_AT_A_TIME or len(rows[described]) == _ROWS_AT_A_TIME:
+            if size >= _BYTES_AT_A_TIME or len(rows[survey_rows]) == _ROWS_AT_A_TIME:
                 yield from rows.items()
                 rows, size = defaultdict(list), 0
     yield from rows.items()
@@ -75,7 +75,7 @@ def _entries_until_unreadable(split: Split) -> Iterator[Entry]:
                 entry = next(entries, None)
         except MemoryError:
             raise
-        except (OSError, pa.ArrowException) as error:  # Arrow's words for bad bytes
+        except (OSError, pa.ArrowException) as error:  # what Arrow raises for bad bytes
             yield Entry(
                 "unreadable",
                 {"url_key": None, "source": split.file.name, "detail": str(error)},

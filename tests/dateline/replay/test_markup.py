@@ -56,7 +56,7 @@ def test_references_lead_into_the_archive(html, expected):
         '<svg><a><set attributeName="href" to="https://live.example"><set/></set></a></svg>',
     ],
 )
-def test_what_cannot_be_led_into_the_archive_is_dropped(html):
+def test_what_cannot_be_rewritten_is_dropped(html):
     assert "live.example" not in rewritten(html)
 
 
@@ -65,7 +65,7 @@ def test_a_query_is_written_in_the_encoding_of_its_page_and_a_path_in_utf8():
     assert "/%E6%9E%9C?q=%B9%FB%26%23128512%3B#%E6%9E%9C" in html
 
 
-def test_links_and_frames_keep_the_time_asked_for_and_the_rest_takes_the_pages():
+def test_links_and_frames_keep_the_requested_time_and_resources_take_the_pages():
     html = "<a href=/a></a><img src=/i><iframe name=in src=/f></iframe><a href=/b target=in></a>"
 
     def starts(banner):

@@ -41,7 +41,7 @@ def test_the_nearest_capture_is_served_with_a_banner(client, path, text, month):
     assert f"01 {month} 2020 00:00:00 GMT" in response.headers["memento-datetime"]
 
 
-def test_a_capture_with_no_fetch_time_is_served_but_is_no_memento(client):
+def test_a_capture_with_no_fetch_time_is_served_but_is_not_a_memento(client):
     for timestamp in ("0", "2020"):
         response = client.get(f"/web/{timestamp}/b.example")
         assert "Untimed" in response.text and "memento-datetime" not in response.headers
@@ -58,7 +58,7 @@ def test_id_serves_the_stored_bytes(client):
 @pytest.mark.parametrize(
     ("modifier", "sandbox"), [("", "sandbox allow-downloads"), ("id_", "sandbox")]
 )
-def test_archived_headers_stay_behind_and_the_sandbox_is_on(client, modifier, sandbox):
+def test_archived_headers_are_not_sent_and_the_sandbox_is_on(client, modifier, sandbox):
     headers = client.get(f"/web/2020{modifier}/{SITE}/").headers
     assert not {"set-cookie", "refresh", "location", "access-control-allow-origin"} & set(headers)
     assert "preload" not in headers["link"]
@@ -132,7 +132,7 @@ def test_the_banner_says_when_a_capture_is_far_from_the_time_asked_for(client, t
     assert notes(client, f"/web/{timestamp}/{SITE}/y/late") == said
 
 
-def test_a_redirect_is_told_of_only_where_the_archive_has_it(client):
+def test_a_redirect_is_noted_only_if_the_archive_has_it(client):
     said = "a.example/{} redirected here (1 Jan 2020 00:00 UTC)."
     assert notes(client, f"/web/2020/{SITE}/old") == [said.format("old")]
     assert notes(client, f"/web/2020/{SITE}/away", 404) == [said.format("away")]

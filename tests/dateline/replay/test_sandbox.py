@@ -72,7 +72,7 @@ def test_a_style_sheet_of_any_type_is_applied(page, visit):
     expect(page.locator("p")).to_have_css("font-style", "italic")
 
 
-def test_an_address_that_is_not_archived_leads_on(page, visit):
+def test_the_page_for_a_missing_address_links_to_nearby_captures(page, visit):
     visit("links")
     page.get_by_text("Never").click()
     expect(page.locator("h1")).to_have_text("Not in the archive")

@@ -37,7 +37,7 @@ def parsed(*words):
     return given_options(words[0], build_parser(words[0]).parse_args(words))
 
 
-def test_the_file_stands_for_the_command_line(config):
+def test_the_file_gives_the_same_options_as_the_command_line(config):
     args = parsed("run", "--config", config(EXAMPLE))
     words = ["--warehouse=news", "--min-overlap=0.8", "--conf=spark.driver.memory=8g"]
     typed = parsed("run", "crawls/2024/*.warc.gz", "--skip-unreadable", *words)
@@ -66,7 +66,7 @@ def test_a_stage_takes_only_its_own_options_from_the_file(config):
     assert (options.inputs, options.rebuild, options.settings) == ((), (), {})
 
 
-def test_an_untidy_file_says_the_same(config):
+def test_an_untidy_file_gives_the_same_options(config):
     text = "warehouse = 'a'\r\nno_rewrites = true\r\nconf.spark.x = true\r\n"
     text += "[sites.WWW.Harbour.example]\r\nbody = [' p ']\r\n"
     text += "[sites.'https://港.example/']\r\ndrop = 'i'"
@@ -75,7 +75,7 @@ def test_an_untidy_file_says_the_same(config):
     assert args.rules == {"harbour.example": {"body": "p"}, "xn--j6w.example": {"drop": "i"}}
 
 
-def test_all_mistakes_are_told_together(config, capsys):
+def test_all_mistakes_are_reported_together(config, capsys):
     text = """
         min-overlp = 0.5
         min_overlap = 7

@@ -13,7 +13,7 @@ def day(size, ingest, extract=None):
         yield {"stage": "extract", "seconds": extract, "counts": []}
 
 
-def test_the_latest_run_of_like_size_gives_the_time():
+def test_the_latest_run_of_similar_size_gives_the_time():
     runs = [*day(100 * MB, 99, 900), *day(110 * MB, 20, 600), *day(1 * MB, 5, 5)]
     assert forecast(Manifest(), runs, ["extract"], 165 * MB).splitlines() == [
         "ingest   165.0 MB of input: about 20 s to 30 s",
@@ -22,7 +22,7 @@ def test_the_latest_run_of_like_size_gives_the_time():
     ]
 
 
-def test_a_stage_has_all_that_it_missed_to_do_and_a_rebuild_has_everything():
+def test_a_forecast_counts_the_input_that_a_stage_missed_and_all_input_for_a_rebuild():
     runs = [*day(MB, 5, 10), *day(MB, 5), *day(MB, 5)]
     assert "2.0 MB of input: about 10 s to 20 s" in forecast(Manifest(), runs, ["extract"], None)
     rebuilt = forecast(Manifest(rebuilds=["extract"]), runs, ["extract", "links"], None)

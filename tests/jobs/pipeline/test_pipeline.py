@@ -78,7 +78,7 @@ def in_batches(spark, dateline, tmp_path_factory):
 
 
 @pytest.mark.parametrize("stage", STAGE_NAMES)
-def test_no_stage_broadcasts_what_may_be_large_or_shuffles_by_turns(in_batches, stage):
+def test_no_stage_broadcasts_what_may_be_large_or_shuffles_round_robin(in_batches, stage):
     plans = in_batches[1][f"dateline {stage}"]
     assert "Exchange" in plans
     assert re.findall(r".*(?:Broadcast|Cartesian|RoundRobin).*", plans) == []

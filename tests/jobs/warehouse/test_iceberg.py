@@ -87,7 +87,7 @@ def test_a_purge_keeps_the_table_and_no_trace_of_its_rows(catalog, tmp_path):
     assert len(list(tmp_path.glob("w/captures/_iceberg/*.avro"))) == 2
 
 
-def test_a_catalogs_tables_learn_that_their_files_must_stay(catalog, tmp_path, monkeypatch):
+def test_a_catalogs_tables_get_garbage_collection_turned_off(catalog, tmp_path, monkeypatch):
     def only_where_metadata_goes(table, home):
         return {"write.metadata.path": f"{home}/{table.metadata_folder}"}
 
@@ -110,7 +110,7 @@ def test_a_catalogs_tables_learn_that_their_files_must_stay(catalog, tmp_path, m
 
 
 def test_many_commits_keep_every_file_in_few_manifests(tmp_path, monkeypatch):
-    monkeypatch.setattr("jobs.warehouse.listings._FILES_PER_MANIFEST", 6)
+    monkeypatch.setattr("jobs.warehouse.iceberg_manifests._FILES_PER_MANIFEST", 6)
     chance = random.Random(1)
     with writing(str(tmp_path)) as publisher:
         for number in range(30):

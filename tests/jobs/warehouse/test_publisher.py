@@ -81,7 +81,7 @@ def test_files_of_an_earlier_draft_are_refused(warehouse):
             publisher.add(STORIES, writer.close())
 
 
-def test_what_a_crash_left_is_unseen_and_then_cleared(warehouse):
+def test_files_left_by_a_crash_are_invisible_and_later_deleted(warehouse):
     (warehouse / "stories" / "notes.txt").write_text("not ours")
     with pytest.raises(KeyboardInterrupt), writing(str(warehouse)) as publisher:
         publisher.write(STORIES, [{"title": "unpublished", "published_year": 1999}])

@@ -78,7 +78,7 @@ def test_each_unusable_row_has_a_reason():
         ["infinity", "9999-12-31T23:59:59Z", "2024-03-02"],
     ],
 )
-def test_an_endless_time_rejects_only_its_row(times):
+def test_an_infinite_time_rejects_only_its_row(times):
     found = entries({"url": [URL] * 3, "html": [PAGE] * 3, "fetched_at": times})
     assert [entry.row.get("reason") for entry in found] == ["bad_fetch_time"] * 2 + [None]
 
@@ -137,7 +137,7 @@ def test_latin_1_addresses_stay_apart():
     assert len({entry.row["url_key"] for entry in found}) == 3
 
 
-def test_a_warc_parquet_request_is_no_capture():
+def test_a_warc_parquet_request_is_not_a_capture():
     columns = {"type": ["request"], "target_uri": [URL], "date": [MOMENT], "body": [b"GET /"]}
     assert entries(columns)[0].kind == "record"
 

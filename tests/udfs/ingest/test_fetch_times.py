@@ -101,7 +101,7 @@ def test_an_unclear_time_is_named(value):
 
 
 @pytest.mark.parametrize("day", ["13/05/2024", "13.05.2024", "5/13/2024", "13-5-2024"])
-def test_a_day_with_one_reading_may_come_before_its_year(day):
+def test_a_day_that_is_unambiguous_may_come_before_its_year(day):
     assert fetch_time(day) == datetime(2024, 5, 13, tzinfo=UTC)
     assert fetch_time(f"{day}, 3:04 PM") == datetime(2024, 5, 13, 15, 4, tzinfo=UTC)
 

@@ -115,7 +115,7 @@ def test_a_page_that_quotes_a_warc_record_is_one_capture():
     assert entry.data == RECORDS[0]
 
 
-def test_trailers_are_headers_and_no_part_of_the_body():
+def test_trailers_are_headers_and_not_part_of_the_body():
     chunks = b"2;note=x\r\nhi\r\n1\r\n!\r\n0\r\nExpires: never\r\n\r\n"
     [entry] = entries(record("response", URL, http(chunks, Transfer_Encoding="chunked")))
     assert (entry.data, entry.row["headers"][-1]) == (b"hi!", ("Expires", "never"))
@@ -134,7 +134,7 @@ def test_a_body_that_its_crawler_dechunked_is_kept_whole(body):
         b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\nHTTP/1.1 100 Continue\n\n",
     ],
 )
-def test_an_interim_response_gives_way_to_the_real_one(first):
+def test_an_interim_response_is_skipped_for_the_final_one(first):
     [entry] = entries(record("response", URL, first + http(b"hi")))
     assert entry.row == entries(record("response", URL, http(b"hi")))[0].row | {
         "warc_headers": entry.row["warc_headers"]
@@ -162,7 +162,7 @@ def test_segments_are_joined():
 
 
 @pytest.mark.parametrize("missing", [1, 3])
-def test_a_record_that_lacks_a_segment_is_no_capture(missing):
+def test_a_record_that_lacks_a_segment_is_not_a_capture(missing):
     parts = segments(http(BODIES[1]))
     del parts[missing]
     found = [entry for entry in entries(gzipped(parts)) if entry.kind != "record"]
@@ -210,7 +210,7 @@ def test_a_record_too_large_keeps_its_headers(monkeypatch):
 
 
 @pytest.mark.parametrize("more", [b"", b" 200 0a1b - 77 a.arc"], ids=["version 1", "version 2"])
-def test_an_arc_record_is_the_same_capture_as_its_warc_twin(more):
+def test_an_arc_record_is_the_same_capture_as_its_warc_equivalent(more):
     info, block = (
         b"1 0 Test\nURL IP-address Archive-date Content-type Archive-length\n",
         http(b"hi"),

@@ -58,7 +58,7 @@ def test_every_record_is_counted_once(warehouse):
     assert sum(row["record_type"] == "rejected" for row in rows(warehouse, "records")) == 3
 
 
-def test_redirects_error_pages_and_images_are_no_pages(warehouse):
+def test_redirects_error_pages_and_images_are_not_pages(warehouse):
     titles = {row["url"].removeprefix(SITE): row["title"] for row in rows(warehouse, "pages")}
     assert titles == {
         "/bridge": "The bridge reopens after repairs",
@@ -90,8 +90,8 @@ def test_the_same_records_under_another_name_add_nothing(dateline, inputs, wareh
     assert [rows(warehouse, name) for name in tables] == before
 
 
-def test_what_two_tasks_both_bring_is_stored_once(dateline, tmp_path, monkeypatch):
-    monkeypatch.setattr(ingest, "LEAST_TASK_BYTES", 1)
+def test_a_record_that_two_tasks_read_is_stored_once(dateline, tmp_path, monkeypatch):
+    monkeypatch.setattr(ingest, "MIN_TASK_BYTES", 1)
     (tmp_path / "a.warc").write_bytes(b"".join(ORIGINALS[:3]))
     (tmp_path / "b.warc").write_bytes(b"".join(ORIGINALS[::-1]))
     dateline("ingest", *tmp_path.glob("*.warc"), "--warehouse", tmp_path / "w")

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from jobs.stages.ingest.inputs import list_inputs, source_name
-from jobs.stages.ingest.plan import Reading, plan_splits
+from jobs.stages.ingest.plan import ReadOptions, plan_splits
 from jobs.warehouse.errors import DatelineError
 
 
@@ -95,19 +95,19 @@ def test_everything_missing_is_named_at_once(folder):
 
 
 def test_a_partition_folder_is_a_column(folder):
-    plan = plan_splits(list_inputs([str(folder / "day=*")]), Reading({"fetched_at": "day"}))
+    plan = plan_splits(list_inputs([str(folder / "day=*")]), ReadOptions({"fetched_at": "day"}))
     assert {str(e.row["fetched_at"].date()) for e in plan.splits[0].entries()} == {"2024-03-01"}
 
 
 def test_row_numbers_run_on_across_splits(folder, monkeypatch):
     monkeypatch.setattr("jobs.stages.ingest.plan.SPLIT_BYTES", 1)
-    plan = plan_splits(list_inputs([str(folder / "a.parquet")]), Reading())
+    plan = plan_splits(list_inputs([str(folder / "a.parquet")]), ReadOptions())
     assert [[e.row["offset"] for e in split.entries()] for split in plan.splits] == [[0], [1], [2]]
 
 
-def test_a_broken_dump_is_unreadable_and_a_stray_file_is_passed_over(folder):
+def test_a_broken_dump_is_unreadable_and_a_stray_file_is_skipped(folder):
     (folder / "cut.parquet").write_bytes((folder / "a.parquet").read_bytes()[:-20])
     (folder / "README.md").write_text("About this crawl")
-    plan = plan_splits(list_inputs([str(folder)]), Reading())
+    plan = plan_splits(list_inputs([str(folder)]), ReadOptions())
     assert list(plan.unreadable) == [str(folder / "cut.parquet")]
-    assert plan.passed_over == [f"{folder}/README.md is of an unknown kind."]
+    assert plan.skipped == [f"{folder}/README.md is of an unknown kind."]

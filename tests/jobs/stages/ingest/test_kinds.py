@@ -19,7 +19,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jobs.stages.ingest.inputs import list_inputs
-from jobs.stages.ingest.plan import Reading, keep_columns, plan_splits
+from jobs.stages.ingest.plan import ReadOptions, keep_columns, plan_splits
 from jobs.warehouse.errors import DatelineError
 from tests.archives import gzipped, http, record
 from udfs.content import decompress
@@ -65,7 +65,7 @@ def plan(tmp_path):
             (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
             (tmp_path / name).write_bytes(data)
         path = tmp_path / next(iter(files)) if len(files) == 1 else tmp_path
-        found = plan_splits(list_inputs([str(path)]), reading := Reading(**options))
+        found = plan_splits(list_inputs([str(path)]), reading := ReadOptions(**options))
         keep_columns(found, reading.keep, {})
         return found
 
@@ -244,7 +244,7 @@ def test_bytes_that_were_written_as_text_come_back(read, writer, column):
 
 
 @pytest.mark.parametrize("html", ["NotFound", r"<script>a = '\x3C'</script>", "b'day <b>mate</b>"])
-def test_a_page_is_not_taken_for_written_bytes(read, html):
+def test_a_page_is_not_taken_for_escaped_bytes(read, html):
     assert outcomes(read({"a.csv": as_csv([{**PAGES[0], "html": html}])})) == [html.encode()]
 
 
@@ -339,7 +339,7 @@ def test_what_lies_beside_a_crawl_is_read_only_if_it_is_a_dump_of_pages(plan):
     side = {"index.html": b"<html>", "labels.jsonl": as_lines([TEXT]), "log.csv": b"a,b\n1,2"}
     found = plan({"a.warc": RECORDS[0], "more.jsonl": as_lines(PAGES), **side})
     assert [file.below for file in found.files] == ["a.warc", "more.jsonl"]
-    assert len(found.passed_over) == 3
+    assert len(found.skipped) == 3
 
 
 def test_a_mirror_gives_its_pages_and_not_their_parts(read):

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from jobs.stages.ingest.inputs import list_inputs
-from jobs.stages.ingest.plan import Reading, plan_splits
+from jobs.stages.ingest.plan import ReadOptions, plan_splits
 from jobs.stages.ingest.storage import StorageFailed
 from jobs.stages.ingest.survey import survey
 from schemas.archive import PAYLOADS
@@ -42,7 +42,7 @@ def split(request, tmp_path):
         write_dump(path, PAGES)
     else:
         path.write_bytes(gzipped(record("response", url, http(body)) for url, body, _ in PAGES))
-    [found] = plan_splits(list_inputs([str(path)]), Reading()).splits
+    [found] = plan_splits(list_inputs([str(path)]), ReadOptions()).splits
     return found
 
 

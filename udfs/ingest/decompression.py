@@ -1,6 +1,7 @@
-"""The bytes of an archive that is plain, or packed as gzip members or Zstandard frames.
+"""The content of an archive that is plain, or compressed as gzip members or Zstandard frames.
 
-The libraries' readers stop for good at a damaged member, and some pass over a cut one in silence.
+The libraries' own readers cannot continue after a damaged member, and some silently ignore a
+truncated one.
 """
 
 import io
@@ -22,10 +23,10 @@ _GZIP_MEMBER = b"\x1f\x8b\x08"
 _ZSTD_FRAME = b"\x28\xb5\x2f\xfd"
 _ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"  # the frame with which a .warc.zst may begin
 _ERRORS = (zlib.error, zstandard.ZstdError)
-# Small, since a step of a compression bomb is unpacked whole.
+# Kept small, because each step is decompressed whole, even in a compression bomb.
 _STEP_BYTES = 8 << 10
 _READ_BYTES = 1 << 20
-# A member's checksum comes last, so this much of its content waits for it.
+# A member's checksum comes last, so up to this much content is held back until it is checked.
 _HELD_BYTES = 32 << 20
 
 
@@ -40,14 +41,16 @@ class _Codec(NamedTuple):
     decompressor: Callable[[], Any]
 
 
-class Unpacked:
-    """A stream that ends at each `damage`, until `go_on` is called."""
+class ArchiveStream:
+    """A stream that ends at each `damage`, until `resume_after_damage` is called."""
 
     def __init__(self, file: IO[bytes], record_start: re.Pattern[bytes]) -> None:
         self.position = 0
         self.damage: Damage | None = None
         self._buffer = io.BytesIO()
-        self._members = deque([(0, 0)])  # where each begins: here, and in the file
+        self._members = deque(
+            [(0, 0)]
+        )  # each one's position in the content, and offset in the file
         codec = _codec_of(file)
         self._pieces: Iterator[bytes | int | Damage] = (
             _unpack(file, codec, record_start)
@@ -77,13 +80,13 @@ class Unpacked:
         self.position -= len(data)
 
     def offset_of(self, position: int) -> int:
-        """The offset of its member, plus the unpacked bytes before it there. Ask in order."""
+        """Its member's offset in the file, plus its own in the member. Ask in order."""
         while len(self._members) > 1 and self._members[1][0] <= position:
             self._members.popleft()
         start, offset = self._members[0]
         return offset + position - start
 
-    def go_on(self) -> bool:
+    def resume_after_damage(self) -> bool:
         damage, self.damage = self.damage, None
         return damage is not None
 
@@ -149,7 +152,7 @@ def _unpack(
         resume, data = _next_member(file, unchecked + 1, codec, record_start), b""
         if cause is None and file.read(1):
             cause = "it has no end"
-        if cause is None:  # a cut spoils only the last record, and no checksum vouches for that
+        if cause is None:  # the file is truncated, which spoils only its last record
             content = held.getvalue()
             yield content[: max((m.start() for m in record_start.finditer(content)), default=0)]
         file.seek(unchecked)
@@ -162,7 +165,7 @@ def _unpack(
 def _next_member(
     file: IO[bytes], offset: int, codec: _Codec, record_start: re.Pattern[bytes]
 ) -> int:
-    """Seeks to the next one that holds a record, as a gzipped body does not, or to the end."""
+    """Seek to the next member that holds a record, or to the end. A gzipped body is skipped."""
     while True:
         file.seek(offset)
         data = file.read(_STEP_BYTES)

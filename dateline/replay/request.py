@@ -19,7 +19,7 @@ _YEAR_DIGITS = 4
 
 
 @dataclass(frozen=True)
-class Asked:
+class ReplayRequest:
     root: str
     timestamp: str
     url: str
@@ -28,7 +28,7 @@ class Asked:
     source: str = ""  # the URL that is said to have redirected to `url`
 
     @classmethod
-    def read(cls, root: str, path: str) -> "Asked":
+    def read(cls, root: str, path: str) -> "ReplayRequest":
         """`path` is what follows the root, as it was sent."""
         parts = _PARTS.fullmatch(path)
         assert parts  # the pattern matches anything
@@ -42,20 +42,22 @@ class Asked:
         return moment_of(self.timestamp)
 
     def distance_to(self, time: datetime | None) -> timedelta:
-        """From the nearer end of the year, month or day that was asked for."""
+        """How far `time` lies outside the year, month or day that was asked for."""
         if time is None or len(self.timestamp) < _YEAR_DIGITS:
             return timedelta(0)
         first, last = read_timestamp(self.timestamp), read_timestamp(self.timestamp, end=True)
         return time - min(max(time, first), last)
 
     def redirected_to(self, url: str) -> str:
-        """An address that keeps the reader's time, and lets the banner tell of the redirect."""
+        """The address of `url` at the requested time, marked so the banner notes the redirect."""
         start = f"{self.timestamp}~{self.id_start}" if self.id_start else self.timestamp
         return archive_path(start, url, f"{self.modifier},from={quote(self.url, safe='')}")
 
 
 def moment_of(timestamp: str) -> datetime | None:
-    """Less than a year means its end, so that 2 asks for the latest capture and 1 the earliest."""
+    """A timestamp of under four digits means its last moment: 2 is the latest capture, 1 the
+    earliest.
+    """
     if timestamp == UNTIMED:
         return None
     try:

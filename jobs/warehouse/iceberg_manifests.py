@@ -1,7 +1,8 @@
-"""The Avro files in which an Iceberg snapshot lists its data files.
+"""Iceberg's manifests: the Avro files in which a snapshot lists its data files.
 
-PyIceberg encodes them. Its own commits are not used: they read every list again, and one that
-replaces files shares an evaluator among threads, and so can fail to find them.
+They are not Dateline's own manifests, which are in `manifest.py`. PyIceberg encodes them, but its
+commits are not used. They read every manifest again, and a commit that replaces files shares an
+evaluator among threads, and so can fail to find them.
 """
 
 import uuid
@@ -28,11 +29,11 @@ from pyiceberg.table.snapshots import (
 
 # Replacing a file costs a copy of its manifest, and opening a table a request for each manifest.
 _FILES_PER_MANIFEST = 1000
-_MOST_SMALL_MANIFESTS = 8
+_MAX_SMALL_MANIFESTS = 8
 
 
-class Listings:
-    """Those of one table. They never change, so each is read at most once."""
+class IcebergManifests:
+    """The manifests of one table. They never change, so each is read at most once."""
 
     def __init__(self, io: FileIO) -> None:
         self._io = io
@@ -52,7 +53,9 @@ class Listings:
     def next_snapshot(
         self, metadata: TableMetadata, new: Sequence[DataFile], gone: set[str], *, is_purge: bool
     ) -> Snapshot:
-        """After a purge, no manifest tells of a removed file: its bounds are values of its rows."""
+        """A purge leaves no entry for a removed file, because a file's bounds are values of its
+        rows.
+        """
         parent = metadata.current_snapshot()
         snapshot_id, sequence = metadata.new_snapshot_id(), metadata.next_sequence_number()
         earlier = self.manifests(parent)
@@ -97,9 +100,9 @@ class Listings:
         )
 
     def _to_copy(self, manifests: list[ManifestFile], gone: set[str]) -> list[ManifestFile]:
-        """Those that list a file which goes, or none at all; and the small ones, once many."""
+        """Those to rewrite: empty ones, any that loses a file, and small ones once many."""
         small = [m for m in manifests if len(self._live(m)) < _FILES_PER_MANIFEST // 2]
-        merged = small if len(small) >= _MOST_SMALL_MANIFESTS else []
+        merged = small if len(small) >= _MAX_SMALL_MANIFESTS else []
         return [
             manifest
             for manifest in manifests

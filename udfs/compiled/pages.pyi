@@ -10,7 +10,6 @@ from udfs.hrefs import Addresses
 
 HOPELESS: float
 MAX_URL_LENGTH: int
-FORMATTING: frozenset[bytes]
 BOX_TAGS: frozenset[str]
 TEXTLESS_TAGS: frozenset[str]
 
@@ -22,6 +21,14 @@ class TagSurvey:
     in_long_gaps: int
     most_attributes: int
     def __init__(self, markup: bytes, long_gap: int) -> None: ...
+
+class Nesting:
+    depth: int
+    most_attributes: int
+    copies: int
+    copied_bytes: int
+    names: set[bytes]
+    def __init__(self, markup: bytes, most_names: int) -> None: ...
 
 class StyledElements:
     spans: list[LexborNode]

@@ -29,6 +29,7 @@ cdef inline float log_up_to(double value, double most) noexcept:
 
 include "page_parts/lexbor.pxi"
 include "page_parts/markup.pxi"
+include "page_parts/nesting.pxi"
 include "page_parts/strings.pxi"
 include "page_parts/dates.pxi"
 include "page_parts/links.pxi"

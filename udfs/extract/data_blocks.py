@@ -7,6 +7,7 @@ from contextlib import suppress
 from html import escape, unescape
 from typing import Any, NamedTuple
 
+from udfs.compiled.pages import AnyWord
 from udfs.extract.signs import split_address
 from udfs.extract.titles import MAX_TITLE, Titles, comparable
 
@@ -17,10 +18,13 @@ _BODY_KEY = re.compile(
 )
 _TITLE_KEYS = ("headline", "headlines", "title", "articleTitle", "postTitle")
 # What lies under these keys is not the page's own story.
-_OTHERS_KEY = re.compile(
-    r"comment|repl(?:y|ies)|review|related|recommend|popular|trending|^(?:next|prev)|footer|menu"
-    r"|cookie|consent|privacy|terms|i18n|translation|product|author",
-    re.I,
+_OTHERS_KEY = AnyWord(
+    [
+        *("comment", "reply", "replies", "review", "related", "recommend", "popular", "trending"),
+        *("footer", "menu", "cookie", "consent", "privacy", "terms", "i18n", "translation"),
+        *("product", "author"),
+    ],
+    any_case=True,
 )
 _OPENING = re.compile(r"""\s*(?:[\w$.\[\]"' ]{1,80}=\s*(?:JSON\.parse\()?)?(?=[{\["])""")
 _ASSIGNMENT = re.compile(r'=\s*(?=\{\s*")')
@@ -85,8 +89,12 @@ def _stories(data: Any, titles: Titles, slug: str) -> Iterator[Story]:
                 if isinstance(inner, str | dict | list) and inner:
                     if _BODY_KEY.fullmatch(key) and (html := _as_html(inner)):
                         yield Story(html, title, is_own or (key == "articleBody" and not title))
-                    elif not isinstance(inner, str) and not _OTHERS_KEY.search(key):
+                    elif not isinstance(inner, str) and not _is_of_others(key):
                         pending.append((inner, title, is_own))
+
+
+def _is_of_others(key: str) -> bool:
+    return _OTHERS_KEY.is_in(key) or key[:4].lower() in ("next", "prev")
 
 
 def _is_at(thing: dict[str, Any], slug: str) -> bool:

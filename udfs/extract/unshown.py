@@ -25,7 +25,8 @@ _TITLE_WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d\u3400-\u9fff]{4,}")
 
 def read_unshown(layout: Layout, titles: Titles) -> Story | None:
     """Make a story in the page's data its main text, if that is far more than the page shows."""
-    shown = sum(len(block.text[:MAX_SHOWN].encode()) for block in layout.blocks if block.kept)
+    texts = [block.text for block in layout.blocks if block.kept]
+    shown = len("".join(texts)[: MAX_SHOWN + 1].encode())
     body = layout.tree.body
     if shown > MAX_SHOWN or body is None:
         return None

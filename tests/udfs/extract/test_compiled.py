@@ -77,7 +77,7 @@ def test_a_link_is_copied_until_the_next_one_or_its_end_tag():
 
 
 def test_what_is_in_quotes_counts_as_no_attributes():
-    assert TagSurvey(b"""<p a b = "c d > e"f='g h'>Text""", 0).most_attributes in range(3, 6)
+    assert TagSurvey(b"""<p a b = "c d > e"f='g h'>Text""", 0).most_attributes == 3
 
 
 @given(st.text(" \t\n\x1c\x85\xa0\u2003\u3000\xad\u200e\ufeffaé前🔗"))

@@ -8,8 +8,8 @@ cdef enum:
 
 MAX_URL_LENGTH = _MAX_URL_LENGTH
 
-cdef uint8_t[128] _IS_PLAIN = [
-    chr(code).isalnum() or chr(code) in "_~,+=:;@.&%!$()*?/-" for code in range(128)
+cdef uint8_t[256] _IS_PLAIN = [
+    bytes([code]).isalnum() or code in b"_~,+=:;@.&%!$()*?/-" for code in range(256)
 ]
 
 
@@ -71,21 +71,21 @@ cdef Py_ssize_t _end_of_plain_host(str href, Py_ssize_t at) noexcept:
     return at if is_named and label else -1
 
 
-cdef Py_ssize_t _end_of_plain_path(str href, Py_ssize_t start) except -2:
+cdef Py_ssize_t _end_of_plain_path(str href, Py_ssize_t start) noexcept:
     """With its query. -1 if it is not plain."""
-    cdef Py_ssize_t at = start + 1, size = len(href)
-    cdef bint in_query = False
-    cdef Py_UCS4 letter, before = letter_at(href, start)
-    if before != "/":
+    if PyUnicode_KIND(href) != 1:
         return -1
-    while at < size and (letter := letter_at(href, at)) != "#":
-        if letter >= 128 or not _IS_PLAIN[<int>letter]:
-            return -1
-        in_query = in_query or letter == "?"
-        if not in_query and (
-            (letter == "." and before == "/")
-            or (letter == "%" and href.startswith(("2e", "2E"), at + 1))
-        ):
-            return -1
-        before, at = letter, at + 1
-    return -1 if before == "?" else at
+    cdef Text text = Text(<char *>PyUnicode_DATA(href), len(href))
+    cdef size_t at = start + 1
+    cdef bint in_query = False
+    cdef uint8_t byte, before = letter_at(href, start)
+    if before != c"/":
+        return -1
+    while at < text.size and _IS_PLAIN[<uint8_t>text.data[at]]:
+        byte = text.data[at]
+        in_query |= byte == c"?"
+        if byte == c"." and before == c"/" or byte == c"%" and holds_at(text, at, "%2e", True):
+            if not in_query:  # it may be a step to the folder above
+                return -1
+        before, at = byte, at + 1
+    return at if before != c"?" and (at == text.size or text.data[at] == c"#") else -1

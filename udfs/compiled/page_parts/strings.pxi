@@ -10,6 +10,11 @@ cdef inline Py_UCS4 letter_at(str text, Py_ssize_t at) noexcept:
     return PyUnicode_READ(PyUnicode_KIND(text), PyUnicode_DATA(text), at)
 
 
+cdef inline uint8_t _as_byte(uint32_t letter) noexcept:
+    """Other characters share bytes with each other, but none with ASCII."""
+    return letter if letter < 128 else 128 | (letter ^ letter >> 7)
+
+
 @cython.final
 cdef class AnyWord:
     """Finds any of some words in one pass, which a pattern of alternatives does not.
@@ -20,7 +25,7 @@ cdef class AnyWord:
 
     cdef tuple words
     cdef bint any_case, whole
-    # The shift-and method, on the low bytes of each word's first three characters.
+    # The shift-and method, on a byte for each of a word's first three characters.
     # Bit n of `fits[place][byte]` is set if word n (or n + 64, ...) has that byte at that place.
     cdef uint64_t[3][256] fits
 
@@ -30,7 +35,7 @@ cdef class AnyWord:
             for place in range(3):
                 letter = word[place : place + 1]
                 cases = letter + letter.upper() * any_case
-                for byte in [ord(each) & 255 for each in cases] or range(256):
+                for byte in [_as_byte(ord(each)) for each in cases] or range(256):
                     self.fits[place][byte] |= <uint64_t>1 << <int>(number % 64)
 
     cpdef bint is_in(self, str text) except -1:
@@ -40,7 +45,7 @@ cdef class AnyWord:
         cdef uint64_t one = 0, two = 0, three
         cdef uint8_t byte
         for at in range(size + 2):
-            byte = <uint8_t>PyUnicode_READ(kind, data, at) if at < size else 0
+            byte = _as_byte(PyUnicode_READ(kind, data, at)) if at < size else 0
             three = two & self.fits[2][byte]
             two, one = one & self.fits[1][byte], self.fits[0][byte]
             if three and self.is_any_at(text, at - 2, three):

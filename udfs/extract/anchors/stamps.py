@@ -25,12 +25,13 @@ _DIGITS = AnyWord("0123456789")
 _MAX_BARE_DATE_LENGTH = 14
 _YEAR_HEADING = re.compile(r"[^\d©]{0,16}+((?:199|20\d)\d)(?:\D{0,3}+\d{1,3})?\D{0,12}+")
 _YEAR_IN_URL = re.compile(r"/((?:199|20\d)\d)(?:/|$)")
-_CHANGED_WORD = re.compile(
-    r"updated?|modified|edited|revised|last (?:post|reply)|更新|修改|编辑|編輯|最后|最後",
-    re.IGNORECASE,
-)
+_WORDS_OF_CHANGE = [
+    *("update", "updated", "modified", "edited", "revised", "last post", "last reply"),
+    *("更新", "修改", "编辑", "編輯", "最后", "最後"),
+]
+_CHANGED_WORD = AnyWord(_WORDS_OF_CHANGE, any_case=True)
 _CHANGED = re.compile(
-    rf"(?:{_CHANGED_WORD.pattern})(?: on| at|于|於|时间|時間|日期)?\W*$", re.IGNORECASE
+    rf"(?:{'|'.join(_WORDS_OF_CHANGE)})(?: on| at|于|於|时间|時間|日期)?\W*$", re.IGNORECASE
 )
 _SEPARATORS = (" - ", " – ", " — ", " | ", " · ", "(", "[", "（")
 _RUNS_ON = re.compile(r",? (?!by |in |at |on )[a-z]|[，,]?[一-鿿]")
@@ -81,7 +82,7 @@ def _stamps_and_years(
         is_short = len(block.text) - block.linked <= _MAX_OTHER_WORDS
         stamp = _stamp(layout, block, text, fetched_at if is_short and _is_relative(text) else None)
         is_exact = stamp and stamp.year and not (stamp.relative or stamp.ambiguous)
-        if index in machine and is_short and not is_exact and not _CHANGED_WORD.search(text):
+        if index in machine and is_short and not is_exact and not _CHANGED_WORD.is_in(text):
             stamp = replace(machine[index], start=len(block.text), end=len(block.text))
         if stamp:
             yield index, (stamp, year)
@@ -99,7 +100,7 @@ def _stamp(
 ) -> FoundDate | None:
     for found in find_dates(text, fetched_at=fetched_at, language=layout.language):
         if found.day and _is_label(block, found):
-            if found.start and _CHANGED.search(text, 0, found.start):
+            if _CHANGED_WORD.is_in(text) and _CHANGED.search(text, 0, found.start):
                 continue
             return None if found.relative and _is_rough(text, found) else found
     return None

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from selectolax.lexbor import LexborNode
 
 from udfs.compiled.pages import dated_lines, may_have_date
 from udfs.extract.dates.elements import element_mentions
+from udfs.extract.dates.evidence import LIKELY, prior
 from udfs.extract.dates.found import FoundDate
 from udfs.extract.dates.labels import read_labels
 from udfs.extract.dates.mention import Mention
@@ -28,8 +29,8 @@ _SET_AS_A_DATE = {
 
 # In characters. A paragraph is read only where it opens.
 _OPENING, _LONGEST_BYLINE, _LONGEST_RELATIVE_LINE = 100, 160, 70
-# Blocks before and after the headline or the start of the body, where bylines are.
-_BEFORE, _AFTER_HEADLINE, _INTO_BODY = 6, 14, 5
+# Blocks before and after the headline or the ends of the body, where bylines are.
+_BEFORE, _AFTER_HEADLINE, _INTO_BODY, _AFTER_BODY = 6, 14, 5, 8
 # A page with more is a list, and only those nearest to the article can matter.
 _MAX_LINES, _MAX_IN_A_LINE = 60, 4
 _LONG_LIST = 4
@@ -52,13 +53,22 @@ def body_mentions(
     }
     mentions = list(element_mentions(positions, elements, language, near if byline_only else None))
     marked = {(each.block, each.found.month, each.found.day) for each in mentions}
-    for index in sorted(_bylines(positions, near) if byline_only else near | _dated(positions)):
+
+    def read(indexes: Iterable[int], now: datetime | None) -> list[Mention]:
+        found = [each for index in indexes for each in _in_line(positions, index, language, now)]
+        for each in found:
+            if (each.block, each.found.month, each.found.day) in marked:
+                each.evidence.append("marked_up")
+        return found
+
+    if byline_only:
+        mentions += read(_bylines(positions, near), None)
+    else:
         # "3 hours ago" is worth reading only in a byline, and when the page gives nothing better.
-        now = fetched_at if index in near and not byline_only else None
-        for mention in _in_line(positions, index, language, now):
-            if (index, mention.found.month, mention.found.day) in marked:
-                mention.evidence.append("marked_up")
-            mentions.append(mention)
+        in_text = read(near, fetched_at)
+        is_dated = any(_is_a_dated_byline(positions, each) for each in in_text)
+        in_text += read(_dated(positions, near, in_article_only=is_dated), None)
+        mentions += sorted(in_text, key=lambda mention: mention.block)
 
     places = {index: positions.describe(index) for index in {each.block for each in mentions}}
     for mention in mentions:
@@ -71,18 +81,31 @@ def body_mentions(
     return mentions
 
 
-def _bylines(positions: Positions, near: set[int]) -> set[int]:
+def _bylines(positions: Positions, near: set[int]) -> list[int]:
     texts = positions.texts
-    return {i for i in near if len(texts[i]) <= _LONGEST_BYLINE and may_have_date(texts[i])}
+    return [i for i in sorted(near) if len(texts[i]) <= _LONGEST_BYLINE and may_have_date(texts[i])]
 
 
-def _dated(positions: Positions) -> set[int]:
+def _is_a_dated_byline(positions: Positions, mention: Mention) -> bool:
+    """Whether it has a whole date, and stands between the headline and the text."""
+    found, headline = mention.found, positions.headline
+    is_whole = found.year and found.day and not (found.relative or found.ambiguous)
+    if not is_whole or headline is None or not headline < mention.block <= (positions.first or 0):
+        return False
+    return prior(mention.evidence + positions.describe(mention.block)) >= LIKELY
+
+
+def _dated(positions: Positions, near: set[int], *, in_article_only: bool) -> list[int]:
+    """The other lines that may have a date."""
     dated = dated_lines(positions.texts, LONGEST_LINE)
+    if in_article_only:  # no teaser or comment could outweigh the byline
+        start, end = positions.headline or 0, (positions.last or 0) + _AFTER_BODY
+        dated = [index for index in dated if start < index < end]
     if len(dated) > _MAX_LINES:
         # A footer may say when the page was last edited.
         ends = (positions.anchor or 0, positions.last or 0, len(positions.blocks))
         dated.sort(key=lambda index: min(abs(index - end) for end in ends))
-    return set(dated[:_MAX_LINES])
+    return [index for index in dated[:_MAX_LINES] if index not in near]
 
 
 def _in_line(

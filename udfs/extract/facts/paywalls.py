@@ -28,20 +28,7 @@ _MAY_BE_A_WALL = AnyWord(
     [
         *("reading", "to read", "read on", "read the", "read this", "unlock", "access this"),
         *("subscribers", "members", "limit", "abonn", "lesen", "suscri"),
-        *(
-            "阅读",
-            "閱讀",
-            "阅讀",
-            "閱读",
-            "查看",
-            "解锁",
-            "解鎖",
-            "付费",
-            "付費",
-            "会员",
-            "會員",
-            "会員",
-        ),
+        *("阅读", "閱讀", "查看", "解锁", "解鎖", "付费", "付費", "会员", "會員", "会員"),
     ],
     any_case=True,
 )

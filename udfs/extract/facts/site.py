@@ -1,7 +1,7 @@
 """What a page's site calls itself."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import Layout
@@ -14,6 +14,14 @@ _LONGEST_NAME = 60
 _NO_NAME = re.compile("//|^(?:null|undefined)$|Powered by")
 _COPYRIGHT = re.compile("©|[Cc]opyright|版权所有|版權所有|主办")
 _FOOTER_BLOCKS, _LONGEST_NOTICE = 25, 120
+
+
+@lru_cache(maxsize=1024)
+def _spellings(domain: str, *names: str) -> tuple[set[str], tuple[str, ...]]:
+    """The stems of a site's names, and the names that those of its channels may open with."""
+    parts = {part for name in set(names) for part in SEPARATOR.split(name)[::2]}
+    keys = {*map(comparable, [*parts, domain, domain.partition(".")[0]])} - {""}
+    return set(map(name_stem, keys)), tuple(k for k in keys if not k.isascii() and len(k) > 2)
 
 
 class Site:
@@ -50,18 +58,11 @@ class Site:
     def domain(self) -> str:
         return site_of(self._layout.url) or ""
 
-    @cached_property
-    def _keys(self) -> set[str]:
-        parts = (part for name in self._names for part in SEPARATOR.split(name)[::2])
-        return {*map(comparable, [*parts, self.domain, self.domain.partition(".")[0]])} - {""}
-
     def is_called(self, name: str) -> bool:
         """Whether this is the site's name, or that of one of its channels."""
-        key = comparable(name)
-        stem = name_stem(name)
-        return any(
-            stem == name_stem(own) or (not own.isascii() and len(own) > 2 and key.startswith(own))
-            for own in self._keys
+        stems, openings = _spellings(self.domain, *self._names)
+        return name_stem(name) in stems or (
+            bool(openings) and comparable(name).startswith(openings)
         )
 
     def answers_to(self, name: str) -> bool:

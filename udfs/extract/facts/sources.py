@@ -89,6 +89,7 @@ _SIGN_OFF = re.compile(
 )
 _SEPARATORS = re.compile(r" ?[,/|·•] ?| [-–—] ")
 _BYLINE = re.compile(r"^(?:By|BY|Von) |(?:From|Source|Agency) ?:|\b(?:19|20)\d\d\b|Writer")
+_MAY_BE_A_BYLINE = AnyWord(("By ", "BY ", "Von ", "From", "Source", "Agency", "19", "20", "Writer"))
 _BETWEEN_FIELDS = re.compile(
     r"[,/|·•():]| [-–—] |^(?:By|BY|Von) |\b(?:Source|\d.*?\b"
     r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*(?=\.? \d))"
@@ -218,10 +219,10 @@ def _bylines(lines: Lines, authors: list[str]) -> Iterator[str]:
     """An agency beside the author or the date: "By Mara Quill, AP", "Reuters | 3 March 2021"."""
     for index in lines.top:
         text = lines.texts[index]
-        if len(text) > _LONGEST_LINE:
-            continue
-        is_under_the_author = authors and index and lines.texts[index - 1].endswith(authors[-1])
-        if not (is_under_the_author or _BYLINE.search(text)) or _NO_BYLINE.search(text):
+        is_a_byline = (authors and index and lines.texts[index - 1].endswith(authors[-1])) or (
+            _MAY_BE_A_BYLINE.is_in(text) and _BYLINE.search(text, 0, _LONGEST_LINE)
+        )
+        if not is_a_byline or len(text) > _LONGEST_LINE or _NO_BYLINE.search(text):
             continue
         staff = _STAFF_OF.search(text)
         name = staff[1] if staff else _agency_among(_BETWEEN_FIELDS.split(text))

@@ -34,10 +34,11 @@ def decoders() -> dict[str, Callable[[bytes, str], str]]:
         "uchardet": lambda body, _: body.decode(detect_encoding(body, max_len=0), "replace"),
     }
     with suppress(ImportError):
-        from chardet import detect
+        import chardet
 
-        found["chardet"] = lambda body, _: body.decode(
-            detect(body, prefer_superset=True)["encoding"] or "utf-8", "replace"
+        options = {"prefer_superset": True} if int(chardet.__version__.split(".")[0]) >= 7 else {}
+        found[f"chardet {chardet.__version__}"] = lambda body, _: body.decode(
+            chardet.detect(body, **options)["encoding"] or "utf-8", "replace"
         )
     with suppress(ImportError):
         from charset_normalizer import from_bytes

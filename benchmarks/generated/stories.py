@@ -10,6 +10,7 @@ import numpy as np
 from udfs.context.places import look_up
 from udfs.context.words.chinese import chinese_wordnet
 from udfs.context.words.wordnet import wordnet
+from udfs.index.names import indexed_names
 from udfs.index.senses import indexed_senses
 from udfs.urls import article_id
 
@@ -72,7 +73,7 @@ def generated_stories(numbers: range, total: int) -> Iterator[dict[str, Any]]:
             dated = (number / total - UNDATED_SHARE) / (1 - UNDATED_SHARE)
             day = FIRST_DAY + timedelta(int(dated * DAYS)) if dated >= 0 else None
             story = _story(number, day, words, carriers, chance)
-            yield story | {"places": [mentions[i] for i in at]}
+            yield story | {"places": [mentions[i] for i in at]} | indexed_names([])
 
 
 def _story(

@@ -15,7 +15,8 @@ def test_the_lowest_versions_pass_the_tests(work):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     # Pinned, so that a bound that another dependency rules out is an error.
     lowest = [requirement.replace(">=", "==") for requirement in project["dependencies"]]
-    tools = project["optional-dependencies"]["test"]
+    # The benchmarks' peers would rule out some of those.
+    tools = [name for name in project["optional-dependencies"]["test"] if "[bench]" not in name]
     python = install(work / "lowest", "--editable", ROOT, *lowest, *tools)
     subprocess.run([*UV, "pip", "check", "--python", python], check=True)
     env = os.environ | {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}

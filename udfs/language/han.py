@@ -1,10 +1,15 @@
-"""Converting traditional Chinese characters to simplified ones."""
+"""Chinese: simplified characters, words and surnames."""
 
 import re
 from functools import cache
 
 from opencc import OpenCC
 
+# The commonest, in simplified characters.
+SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈"
+    "姚卢姜崔钟谭陆汪范金石廖贾夏韦方白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛郝龚邵万钱严武戴莫孔向汤"
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

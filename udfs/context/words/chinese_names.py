@@ -9,6 +9,7 @@ from udfs.context.words import wordnet as wn
 from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import chinese_wordnet, usual_lexfile
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
+from udfs.language.han import SURNAMES
 
 # Any word for a plant, an animal or a food may be a brand. These are, with the log odds of that.
 _BRANDS = {
@@ -39,13 +40,9 @@ _BUSINESS = re.compile(
     "|微软|谷歌|三星|华为|特斯拉|腾讯|丰田|[A-Za-z]{3,}"
 )
 _FARM_OR_KITCHEN = re.compile("种植|果农|农[民户业产]|果园|丰收|亩|斤|吃|营养|维生素|食[物品用材]")
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈"
-    "姚卢姜崔钟谭陆汪范金石廖贾夏韦方白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛郝龚邵万钱严武戴莫孔向汤"
-)
 _PERSON = re.compile(
     rf"(?:记者|通讯员|主任|教授|[局市县部院校科处所队事会书省区镇]长|书记|经理|总裁|发言人|负责人|医师|医生|律师"
-    rf"|创始人|分析师|研究员|主席|总理|专家|教练) ?([{_SURNAMES}][\u3400-\u9fff]{{1,2}}?)"
+    rf"|创始人|分析师|研究员|主席|总理|专家|教练) ?([{SURNAMES}][\u3400-\u9fff]{{1,2}}?)"
     r"(?=说|表示|介绍|指出|认为|告诉|强调|透露|报道|[）)\s])"
 )
 _TITLE = re.compile(r"《([^《》\n]{2,14})》")

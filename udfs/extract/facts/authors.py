@@ -5,20 +5,24 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-from udfs.extract.facts.bare_names import bare_names
+from udfs.extract.facts.bare_names import bare_names, in_a_closing_card
 from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.names import HAN, is_a_person, is_capitalised, names_in
-from udfs.extract.facts.signatures import labelled, marked, with_neighbours
+from udfs.extract.facts.signatures import labelled, marked, signed_in_han, with_neighbours
 from udfs.extract.facts.site import Site
 from udfs.extract.json_ld import own_values, plain
 from udfs.extract.layout import Layout
 from udfs.language.comparable import comparable
+from udfs.outlets import is_agency
 
 # Publishers coin their own names, such as `sailthru.author`.
 _AUTHOR_META = re.compile(r"(?!twitter)(?:.*[:._-])?(?:authors?(?:[_-]?name)?|creator|byl|byline)")
 _LABEL = re.compile(r"(?i:by|von|par|por|written by):? ")
 _ADDRESS = re.compile(r"//|@|\w\.(?:[a-z]{2}|com|net|org)\b|<")
+# The firm that built or owns the site.
+_COMPANY = re.compile(r"(?i: (?:ltd|llc|gmbh|inc|plc|pvt)\b)")
 _SURNAME_FIRST = re.compile(r"[^\s,]+, [^\s,]+(?: [A-Z]\.?)*")
+_HONORIFIC = re.compile(r"^(?:Dr|Prof)\.? ")
 _JAPANESE_NAME = re.compile(r"\w{1,3} \w{1,4}")
 # A page can claim any number.
 MAX_AUTHORS = 50
@@ -26,6 +30,8 @@ MAX_AUTHORS = 50
 
 def read_authors(layout: Layout, lines: Lines, site: Site, is_article: bool) -> list[str]:
     names = _choose(layout, lines, site, is_article)
+    if len(names) > 1 and not site.is_called(names[0]):  # "By Mara Quill, Harbour Post"
+        names = [name for name in names if is_agency(name) or not site.is_called(name)]
     return (with_neighbours(lines, names[0]) if len(names) == 1 else names)[:MAX_AUTHORS]
 
 
@@ -37,7 +43,7 @@ def _choose(layout: Layout, lines: Lines, site: Site, is_article: bool) -> list[
     if layout.language == "zh":
         shown = shown or next(labelled(lines, lines.bottom), [])
         people = [names for names in people if _is_a_chinese_author(names[0], lines)]
-        return shown or next(iter(people), [])
+        return shown or next(chain(people, signed_in_han(lines) if is_article else ()), [])
     if people:
         return _reconcile(people, shown, lines)
     if shown and site.is_called(shown[0]) and not is_a_person(shown[0]):
@@ -52,6 +58,7 @@ def _choose(layout: Layout, lines: Lines, site: Site, is_article: bool) -> list[
         bare_names(lines),
         labelled(lines, lines.bottom),
         marked(lines, below, closely=False),
+        in_a_closing_card(lines),
         stated if is_article else (),  # the outlet signs for its staff
     )
     return next(others, [])
@@ -66,7 +73,7 @@ def _stated(layout: Layout) -> Iterator[list[str]]:
     lists = [list(_in_json_ld(layout)), by_tag.pop("citation_author", [])]
     for values in dict.fromkeys(map(tuple, [*lists, by_tag.pop("author", []), *by_tag.values()])):
         fields = (_names_in_field(value, layout.language) for value in values[:MAX_AUTHORS])
-        if names := list(chain.from_iterable(fields)):
+        if not any(map(_COMPANY.search, values)) and (names := list(chain.from_iterable(fields))):
             yield list(dict.fromkeys(names))
 
 
@@ -101,15 +108,19 @@ def _reconcile(stated: list[list[str]], shown: list[str], lines: Lines) -> list[
     first = max((names for names in stated if names[0] == stated[0][0]), key=len)
     if not shown and not is_a_person(first[0]):
         shown = next(chain(marked(lines, lines.top, closely=True), bare_names(lines)), [])
-    keys = set(map(comparable, shown))
+    keys = set(map(_key, shown))
     for names in (first, *stated):
-        own = set(map(comparable, names))
+        own = set(map(_key, names))
         if own & keys:
             return shown if own < keys else names
     if not shown or not is_a_person(shown[0]) or comparable("".join(shown)) == comparable(first[0]):
         return first
     is_shown_too = is_a_person(first[0]) and any(first[0] in lines.texts[i] for i in lines.top)
     return first if is_shown_too else shown
+
+
+def _key(name: str) -> str:
+    return comparable(_HONORIFIC.sub("", name))
 
 
 def _is_a_chinese_author(name: str, lines: Lines) -> bool:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from udfs.extract.facts.lines import Lines
 from udfs.extract.facts.names import count_plain_words, is_a_person, names_in
 
-_LONGEST_LINE = 120
+_LONGEST_LINE, _LONGEST_NAME = 120, 40
 _SEPARATOR = re.compile(r" ?[|·•] ?| [-–—] ")
 _HAS_A_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d min|\bago\b")
 _IS_A = re.compile(r" (?:is|was|has|writes|covers|joined) ")
 _A_TOPIC = re.compile("(?i)categor|tag|topic|section|crumb|kicker|rubri|subject|label|location|nav")
+# In characters. There the author may come up: "Follow Mara Quill".
+_SIGN_OFF = 200
 # In blocks.
 _AFTER_HEADLINE, _TO_THE_DATE, _SMALL_BOX = 6, 2, 4
 
@@ -19,7 +21,8 @@ def bare_names(lines: Lines) -> Iterator[list[str]]:
     """A full name by the headline, with the date, a portrait or a biography to vouch for it."""
     for index in lines.top:
         text = lines.texts[index]
-        if not 4 < len(text) <= _LONGEST_LINE or text.islower():
+        is_a_sentence = lines.blocks[index].kept and text.endswith((".", "”", '"'))
+        if not 4 < len(text) <= _LONGEST_LINE or text.islower() or is_a_sentence:
             continue
         for part in _SEPARATOR.split(text)[:3]:
             if " " not in part or not part[0].isupper():
@@ -33,10 +36,20 @@ def bare_names(lines: Lines) -> Iterator[list[str]]:
                 _is_beside_the_date(lines, index, names[0])
                 or _opens_the_story(lines, index, names)
                 or _has_a_portrait(lines, index, names[0])
-                or _has_a_biography(lines, names[0])
+                or _has_a_biography(lines.texts[lines.bottom.start :], names[0])
             )
             if is_vouched_for and lines.is_the_articles(index):
                 yield [name for name in names if is_a_person(name) and not lines.is_a_phrase(name)]
+
+
+def in_a_closing_card(lines: Lines) -> Iterator[list[str]]:
+    """A name on a line of its own after the story, with a biography close under it."""
+    for index in lines.bottom[3:]:
+        name = lines.texts[index]
+        if " " in name and len(name) <= _LONGEST_NAME and name[0].isupper():
+            under = lines.texts[index + 1 : index + 1 + _SMALL_BOX]
+            if _has_a_biography(under, name) and is_a_person(name) and names_in(name) == [name]:
+                yield [name]
 
 
 def _is_a_topic(lines: Lines, index: int, name: str) -> bool:
@@ -64,7 +77,7 @@ def _is_plain(lines: Lines, index: int, name: str) -> bool:
         and 0 < index - lines.headline <= _AFTER_HEADLINE
         and lines.boxes[block.box].tag not in ("h1", "h2", "h3", "li")
         and not count_plain_words(name, lines.prose)
-        and lines.prose.count(name) <= block.kept
+        and lines.prose.count(name, 0, len(lines.prose) - _SIGN_OFF) <= block.kept
     )
 
 
@@ -93,10 +106,10 @@ def _has_a_portrait(lines: Lines, index: int, name: str) -> bool:
     return any(name in (image.attrs.get("alt") or "") for image in node.css("img"))
 
 
-def _has_a_biography(lines: Lines, name: str) -> bool:
+def _has_a_biography(texts: list[str], name: str) -> bool:
     first_name = name.partition(" ")[0]
     return any(
         _IS_A.match(text, len(name)) or _IS_A.match(text, len(first_name))
-        for text in lines.texts[lines.bottom.start :]
+        for text in texts
         if text.startswith(first_name)
     )

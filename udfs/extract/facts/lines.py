@@ -39,7 +39,13 @@ class Lines(Positions):
 
     def is_the_articles(self, index: int) -> bool:
         """As opposed to a line of a comment, a teaser or a caption."""
-        evidence = set(self.describe(index))
-        if self.headline is not None and 0 < index - self.headline <= _SURELY_THE_BYLINE:
-            evidence.discard("beside_link")  # to a section, or a table of contents
-        return _OF_OTHER_THINGS.isdisjoint(evidence)
+        # There, a box may be called a card, and link to a section or a table of contents.
+        if self._is_by_the_headline(index):
+            return {"in_comments", "in_figure"}.isdisjoint(self.describe(index))
+        return _OF_OTHER_THINGS.isdisjoint(self.describe(index))
+
+    def is_in_a_sidebar(self, index: int) -> bool:
+        return not self._is_by_the_headline(index) and "in_sidebar" in self.describe(index)
+
+    def _is_by_the_headline(self, index: int) -> bool:
+        return self.headline is not None and 0 < index - self.headline <= _SURELY_THE_BYLINE

@@ -2,6 +2,7 @@
 
 import re
 
+from udfs.language.han import SURNAMES
 from udfs.months import MONTHS
 from udfs.outlets import agency_sites
 
@@ -10,6 +11,7 @@ HAN = re.compile("[\u3400-\u9fff]")
 # Where the names end: a separator, a number, an address, or the next part of the line.
 _END = re.compile(
     r" ?[|｜·•●⋅»–—:\[<©]| - |(?: |(?<=[a-z]))[@\d](?<![a-z]\d(?=[,;]| [,;]|$))| https?:| www\."
+    r"| [a-z\d-]+\.(?:com|net|org)\b"
     r"|(?<=[a-z]{3})\.(?: |$)"
     r"| (?:on|[Ii]n|for|at|from|via|am|aus|für|le|is|has|says)(?: |$)"
     r"|(?<=[a-z]{3})(?=Head of|Senior|Staff"
@@ -19,7 +21,7 @@ _END = re.compile(
     r"|twitter|facebook|linkedin|share|comments?|no comments?|leave a|view|read"
     r"|sponsored|additional|(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|yesterday)\b"
 )
-_JOINER = re.compile(r" ?[;/&+] ?|,? (?:and|AND|und|et|y|og|och|with|ve|и) ")
+_JOINER = re.compile(r" ?[;/&+] ?|,? (?:and|And|AND|und|et|y|og|och|with|ve|и) ")
 _ASIDE = re.compile(r" ?\([^()]*\)?$|[*®†\d]+$(?<![a-z]\d\d)")
 _JOB = re.compile(
     r"\b(?:(?:senior|sr|chief|staff|contributing|associate|assistant|managing|executive|deputy"
@@ -37,7 +39,9 @@ _DEGREES = re.compile(
 _OUTLET = re.compile(
     r"\b(?:news|times|post|press|daily|journal|herald|tribune|gazette|magazine|media|radio|tv"
     r"|university|college|institute|school|cent(?:er|re)|inc|ltd|llc|gmbh|group|network|bureau"
-    r"|service|today|staff|team|desk|marketing|content)\b",
+    r"|service|today|staff|team|desk|marketing|content"
+    # Nor is anyone named like a button or a widget.
+    r"|articles?|ratings?|link|print|email|share|subscribe|related|latest|photos?|videos?)\b",
     re.IGNORECASE,
 )
 # Its name has the small words that would end or part the names of people.
@@ -62,6 +66,13 @@ _PARTICLES = frozenset({
 _SUFFIXES = ("Jr", "Jr.", "Sr", "Sr.", "II", "III")
 _MAX_WORDS, _LONGEST = 5, 50
 
+_SURNAME = (
+    f"[{SURNAMES}闫赖洪庄游詹施温康傅常乔文樊兰殷"
+    "張劉陳楊黃趙吳孫馬羅鄭謝許韓馮鄧蕭蔣葉蘇呂盧鍾譚陸賈韋鄒龍賀顧龔萬錢嚴湯閻賴莊溫簡]"
+)
+# With no label, only its surname shows that a word is a name.
+HAN_NAME = f"{_SURNAME}[\u3400-\u9fff]{{1,2}}"
+_NAME_IN_A_RUN = re.compile(f"{HAN_NAME}?(?=(?:{HAN_NAME}){{0,4}}$)")
 _HAN_JOB = re.compile(
     "(?:[^\\s、，,]*?(?:记者|記者|通讯员|通訊員|评论员|特派員|作者|编译|編譯)|实习生|實習生)[:：]?"
 )
@@ -69,9 +80,8 @@ _HAN_END = re.compile(
     "[）)】\\]|｜/／╱。；;（(【]|\\d|责任|責任|责编|编辑|編輯|来源|來源|稿源|出处|时间|時間|日期|发布|发表|字号"
     "|文字|字体|浏览|阅读|点击|分享|手机|摄影|攝影|发自|文$|(?:综合|綜合|采访|採訪|整理)?[报報][道導导]"
 )
-_TAIWANESE_PLACE = re.compile(
-    "(?:[台臺][北中南東]|新[北竹]|高雄|桃園|嘉義|北京|上海|香港|[综綜]合)$"
-)
+HAN_PLACE = "(?:[台臺][北中南東]|新[北竹]|高雄|桃園|嘉義|北京|上海|香港|[综綜]合)"
+_CLOSING_PLACE = re.compile(f"{HAN_PLACE}$")
 
 
 def names_in(byline: str) -> list[str]:
@@ -113,9 +123,18 @@ def _name(piece: str) -> str | None:
         elif not job[0].lower().endswith("editors"):
             return None
     is_short = 1 < len(piece) <= _LONGEST and piece.count(" ") < _MAX_WORDS
-    if not (is_short and piece[0].isalpha()) or _NOBODY.fullmatch(piece) or "@" in piece:
+    if (
+        not (is_short and piece[0].isalpha())
+        or _NOBODY.fullmatch(piece)
+        or "@" in piece
+        or piece[-1] in "!?"
+    ):
         return None
     return None if piece.lower() in MONTHS else piece
+
+
+def has_a_job(byline: str) -> bool:
+    return bool(_JOB.search(byline))
 
 
 def is_capitalised(name: str) -> bool:
@@ -148,14 +167,16 @@ def _han_names(byline: str) -> list[str]:
     text = _HAN_JOB.sub(" ", byline).strip()
     if end := _HAN_END.search(text):
         text = text[: end.start()]
-        if end[0][-1] in "道導导" or end[0].isdigit():  # 台北報導, or 台北11日電
-            text = _TAIWANESE_PLACE.sub("", text)
+    if not end or end[0][-1] in "道導导" or end[0].isdigit():  # 台北報導, or 台北11日電
+        text = _CLOSING_PLACE.sub("", text)
     # A name of two characters is padded to the width of three: 林 宇.
     text = re.sub(r"(?<!\S)(\w) (\w)(?!\S)", r"\1\2", text)
     names: list[str] = []
     for word in re.split(r"[\s、，,]+", text):
-        if len(word) in (5, 6) and "·" not in word and not re.search("[网網报報社刊]", word):
-            continue  # names that run together cannot be told apart
-        if 1 < len(word) <= 12 and (len(word) < 5 or not names) and not _NOBODY.fullmatch(word):
+        if len(word) > 3 and "".join(run := _NAME_IN_A_RUN.findall(word[:15])) == word:
+            names += run  # some sites drop the spaces between names
+        elif len(word) in (5, 6) and "·" not in word and not re.search("[网網报報社刊]", word):
+            continue
+        elif 1 < len(word) <= 12 and (len(word) < 5 or not names) and not _NOBODY.fullmatch(word):
             names.append(word)
     return list(dict.fromkeys(names))

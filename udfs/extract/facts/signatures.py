@@ -6,17 +6,26 @@ from itertools import takewhile
 
 from udfs.compiled.pages import AnyWord, elements_named
 from udfs.extract.facts.lines import Lines
-from udfs.extract.facts.names import HAN, is_a_person, is_capitalised, names_in
+from udfs.extract.facts.names import (
+    HAN,
+    HAN_NAME,
+    HAN_PLACE,
+    has_a_job,
+    is_a_person,
+    is_capitalised,
+    names_in,
+)
 
 _LONGEST_BYLINE = 200
 _LABEL = re.compile(
-    r"(?:^\W*|(?<=[\d|·•/–—,-]) ?|(?<=[\d ][AaPp][Mm]) |(?<=ago) |(?<=Uhr) )"
+    r"(?:^\W*|(?<=[\d|·•/–—,]) ?|(?<=-) |(?<= -)|(?<=[\d ][AaPp][Mm]) |(?<=ago) |(?<=Uhr) )"
     r"(?:[Bb]y|BY|[Vv]on|Par|Por|Door|Av|Af"
     r"|(?i:authors?|contributors?|autor(?:in|en)?|auteur|text|words|автор|текст)(?= ?:))"
     r"(?: ?: ?| |$)"
     r"|\b(?i:(?:written|posted|published|story|words|reporting|reported|article|post|text|guide"
-    r"|analysis|opinion|review|authored|submitted) by|(?:geschrieben|verfasst|artikel|kommentar"
-    r"|kolumne|beitrag) von|(?:écrit|publié|rédigé) par|escrito por)(?: ?: ?| |$)"
+    r"|analysis|opinion|review|interview|authored|submitted) by"
+    r"|(?:geschrieben|verfasst|artikel|kommentar|kolumne|beitrag) von"
+    r"|(?:écrit|publié|rédigé) par|(?:escrito|publicado) por)(?: ?: ?| |$)"
 )
 _MAY_BE_LABELLED = AnyWord(
     [
@@ -40,6 +49,17 @@ _HAN_LABEL = re.compile(
     r"|(?<=[讯訊]) ?(?=[记記]者[\w、 ]{2,12}[报報][导導道][：:])"
     r"|(?<=日电)[（(](?=[\w、]{2,15}[）)])"
 )
+_HAN_NAMES = rf"(?P<names>{HAN_NAME}(?:[ 、]{HAN_NAME}){{0,3}})"
+# Each says what stands before and after a list of names.
+_HAN_SIGNATURES = [
+    re.compile(before + _HAN_NAMES + after)
+    for before, after in (
+        ("(?:日[讯訊] ?|。)[（(]", "(?<![摄攝图圖])[）)]"),
+        (r"^\w{2,12}[报報网網社](?: ?[/／╱] ?| )", r"(?:$| \d{4}\D)"),
+        (r"^\w{2,12}(?:[电電][视視]?[台臺])", "[报報][导導道]$"),
+        ("^", rf"(?: ?文 ?[/／] ?[图圖摄攝]| {HAN_PLACE})$"),
+    )
+]
 _MAY_BE_LABELLED_IN_HAN = re.compile("[者文写寫稿笔導电]|道[）)]")
 _NOT_A_HAN_BYLINE = re.compile(
     r"(?:摄|攝|供图|[记記]者(?:会|會|站|节|热线|了解|获悉|采访|从|在|问|：?$))\W*$|图[/／]|[记記]者(?:热线|即时|会|會)"
@@ -79,6 +99,19 @@ def labelled(lines: Lines, indexes: Iterable[int]) -> Iterator[list[str]]:
             yield names
 
 
+def signed_in_han(lines: Lines) -> Iterator[list[str]]:
+    """Chinese names with no label: beside the outlet's name, or in brackets by the story's ends."""
+    for index in (*lines.top, *lines.bottom[:6]):
+        text = lines.texts[index]
+        if index in (lines.first, lines.last):
+            text = text[:_DATELINE_REACH] if index == lines.first else text[-_DATELINE_REACH:]
+        elif len(text) > _DATELINE_REACH or lines.blocks[index].is_mostly_links:
+            continue
+        for signature in _HAN_SIGNATURES:
+            if (signed := signature.search(text)) and lines.is_the_articles(index):
+                yield names_in(signed["names"])
+
+
 def _after_a_label(lines: Lines, index: int) -> list[str]:
     text = lines.texts[index]
     label = _LABEL.search(text)
@@ -93,8 +126,11 @@ def _after_a_label(lines: Lines, index: int) -> list[str]:
     names = names_in(rest)
     block = lines.blocks[index]
     linked = [anchor.text for anchor in block.anchors if anchor.text]
-    if len(names) == 1 and linked and names[0].startswith(f"{linked[0]} "):
-        names = names_in(linked[0]) if is_a_person(linked[0]) else names
+    # Where names are links, what follows them is a job or a trade, such as "Master Gardener".
+    opens_with_a_link = names and linked and rest.startswith(linked[0]) and is_a_person(linked[0])
+    if opens_with_a_link and (has_a_job(rest) or not linked[0].startswith(names[0])):
+        others = [name for name in names[1:] if name in linked]
+        names = list(dict.fromkeys(names_in(linked[0]) + others))
     # "By Friday, the harbour ..." opens a sentence.
     if block.kept and names and not all(map(is_a_person, names)) and rest.endswith("."):
         return []
@@ -142,8 +178,8 @@ def marked(lines: Lines, indexes: Iterable[int], *, closely: bool) -> Iterator[l
             continue
         names = [name for text in texts for name in names_in(_without_label(text))]
         names = [name for name in names if is_capitalised(name) and (closely or is_a_person(name))]
-        names = [name for name in names if not lines.is_a_phrase(name) and name[-1] != "?"]
-        if names and lines.is_the_articles(index) and "in_sidebar" not in lines.describe(index):
+        names = [name for name in names if not lines.is_a_phrase(name)]
+        if names and lines.is_the_articles(index) and not lines.is_in_a_sidebar(index):
             yield list(dict.fromkeys(names))
 
 

@@ -41,6 +41,14 @@ def json_ld(**fields):
         ("Von Mara Quill, Kiel", ["Mara Quill"]),
         ('<a href="/author/mq">Mara Quill</a>', ["Mara Quill"]),
         ("3 March 2021 · Mara Quill", ["Mara Quill"]),
+        ("By Mara Quill And Tom Reed, Harbour Post", ["Mara Quill", "Tom Reed"]),
+        ("By MARA QUILL harbourpost.com", ["MARA QUILL"]),
+        ('By <a href="/mq">Mara Quill</a> Editor and Master Mariner', ["Mara Quill"]),
+        ('By <a href="/mq">Mara Quill, MD</a>, Health Editor', ["Mara Quill"]),
+        ('<p class="author-card"><a href="/author/mq">Mara Quill</a></p>', ["Mara Quill"]),
+        ("Publicado por: Mara Quill", ["Mara Quill"]),
+        ("3 March 2021 · Link Copied", []),
+        ("<p>Fares Are On-Par</p><p>Where They Will Go Next</p>", []),
         ("By admin", []),
         ("3 March 2021 · Filed Under: boats", []),
         ('3 March 2021 · <a href="/category/sea">Ocean Life</a>', []),
@@ -59,6 +67,12 @@ def test_a_byline_gives_only_its_names(byline, names):
         ("本报记者 林晓宇 陈望海", ["林晓宇", "陈望海"]),
         ("【林曉宇、陳望海／綜合報導】", ["林曉宇", "陳望海"]),
         ("文/林晓宇", ["林晓宇"]),
+        ("本报记者林晓宇陈海王望", ["林晓宇", "陈海", "王望"]),
+        ("海島晚報／林曉宇", ["林曉宇"]),
+        ("海岛网 林晓宇 2021-03-03 10:15", ["林晓宇"]),
+        ("林晓宇 陈望海文/图", ["林晓宇", "陈望海"]),
+        ("林曉宇 陳望海 台中", ["林曉宇", "陳望海"]),
+        ("海岛网 综合 2021-03-03 10:15", []),
         ("责任编辑：林晓宇", []),
         ("记者林晓宇 摄", []),
     ],
@@ -90,6 +104,15 @@ def test_the_outlet_is_the_author_only_when_nobody_else_signs():
     head = json_ld(author={"@type": "Organization", "name": "Harbour Post"})
     assert authors("<p>By Mara Quill</p>", head) == ["Mara Quill"]
     assert authors(head=head) == ["Harbour Post"]
+
+
+def test_the_firm_that_built_the_site_is_no_author():
+    assert authors(head='<meta name="author" content="Tern Web Design Ltd">') == []
+
+
+def test_a_card_after_the_story_names_the_author_if_it_has_a_biography():
+    assert authors(after="<h3>Mara Quill</h3><p>Mara covers the harbour.</p>") == ["Mara Quill"]
+    assert authors(after="<h3>Tern Island</h3><p>Boats leave daily.</p>") == []
 
 
 def test_commenters_are_not_authors():
@@ -124,6 +147,8 @@ def test_a_team_may_sign(team):
         ("港务部门还将增开夜航。（林海 上海报道）", ["林海"]),
         ("（海港社記者林海生台北3日電）渡輪今日恢復通航。", ["林海生"]),
         ("港务部门还将增开夜航。（据海港报道）", []),
+        ("港务部门还将增开夜航。（林海生）", ["林海生"]),
+        ("图为渡轮驶离码头。（林海摄）", []),
         ("（綜合報導）", []),
     ],
 )

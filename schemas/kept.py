@@ -1,6 +1,6 @@
 """The columns that a user carries from their input to `captures` and `articles`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import pyarrow as pa
@@ -39,10 +39,21 @@ def widened(table: Table, kept: Mapping[str, str]) -> Table:
     """`kept` has the SQL type of each column."""
     if table not in KEEPING or not kept:
         return table
-    columns = (
-        Column(name, KEPT_TYPES[kind], "Kept from the input.") for name, kind in kept.items()
-    )
+    names = names_in(table, kept)
+    columns = (Column(names[name], KEPT_TYPES[kept[name]], "Kept from the input.") for name in kept)
     return replace(table, kept=tuple(columns))
+
+
+def names_in(table: Table, kept: Collection[str]) -> dict[str, str]:
+    """What the table calls each. A release may add a column with a name that a user has kept."""
+    ours, theirs = {column.name for column in table.columns}, set(map(str.lower, kept))
+    names = {}
+    for name in kept:
+        free = name
+        while free.lower() in ours or (free != name and free.lower() in theirs):
+            free = f"kept_{free}"
+        names[name] = free
+    return names
 
 
 def kept_type(kind: pa.DataType) -> str:

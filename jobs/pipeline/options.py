@@ -69,13 +69,13 @@ def _column(text: str) -> tuple[str, str]:
 
 def _kept(text: str) -> tuple[str, str]:
     """The name to keep it under, and the one that it has."""
-    from schemas.kept import KEEPING
+    from schemas.archive import CAPTURES
 
     name, column = _pair(text) if "=" in text else (text, text)
     if not re.fullmatch(r"[^\W\d_]\w*", name):
         problem = "must begin with a letter, and have only letters, digits and '_'"
-    elif taken := [table.name for table in KEEPING if name.lower() in table.names]:
-        problem = f"is already a column of {taken[0]}"
+    elif name.lower() in CAPTURES.names:
+        problem = "is already a column of captures"
     else:
         return name, column
     raise ValueError(f"{name!r} {problem}. Give it another name: 'my_column={column}'")

@@ -1,6 +1,6 @@
-"""A table's Iceberg metadata: listing its files, and writing its next version.
+"""A table's Iceberg metadata, and writing its next version.
 
-PyIceberg takes a second to import, and no worker needs it, so import this module where it is used.
+PyIceberg takes a second to import, so only writers import this module. See `file_list`.
 """
 
 # PyIceberg's updates take their fields by names that mypy does not see.
@@ -12,12 +12,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
 from itertools import pairwise
-from typing import Any, cast
+from typing import cast
 
 import pyarrow as pa
 from pyiceberg import manifest as entries
 from pyiceberg.catalog.noop import NoopCatalog
-from pyiceberg.conversions import from_bytes, to_bytes
+from pyiceberg.conversions import to_bytes
 from pyiceberg.io import FileIO, InputFile, OutputFile
 from pyiceberg.io.pyarrow import PyArrowFile
 from pyiceberg.partitioning import PartitionField, PartitionSpec
@@ -29,17 +29,15 @@ from pyiceberg.table.snapshots import Snapshot
 from pyiceberg.table.sorting import UNSORTED_SORT_ORDER
 from pyiceberg.transforms import IdentityTransform
 from pyiceberg.typedef import Record
-from pyiceberg.types import NestedField, PrimitiveType
+from pyiceberg.types import PrimitiveType
 
 from jobs.warehouse.datafile import DataFile
 from jobs.warehouse.errors import Damaged
+from jobs.warehouse.file_list import CHECKSUM_FIELD
 from jobs.warehouse.iceberg_manifests import IcebergManifests
 from jobs.warehouse.store import EXTERNAL, Store
 from schemas.table import Table
 
-# Iceberg has no field for a file's checksum, so it is stored as the bound of a column that no
-# schema has. Readers ignore it, as they ignore the bounds of a dropped column.
-_CHECKSUM_FIELD = 1_000_000_000
 _SHAPE = "dateline.shape"
 _DAY_MS = 86_400_000
 
@@ -64,7 +62,7 @@ class IcebergTable:
 
     @classmethod
     def empty(cls, store: Store, home: str, table: Table) -> "IcebergTable":
-        schema = assign_fresh_schema_ids(NoopCatalog._convert_schema_if_needed(table.arrow))
+        schema = _schema_of(table)
         spec = PartitionSpec()
         if name := table.partition:
             source = schema.find_field(name).field_id
@@ -79,13 +77,6 @@ class IcebergTable:
         same = copy(self)
         same._table = table
         return same
-
-    def files(self) -> list[DataFile]:
-        fields = {field.name: field for field in self.metadata.schema().fields}
-        bounded = [fields[name] for name in self._table.bounded if name in fields]
-        return sorted(
-            (self._from_iceberg(file, bounded) for file in self._listed()), key=lambda f: f.path
-        )
 
     def paths_in_use(self) -> set[str]:
         """The data and metadata files of every snapshot that is kept."""
@@ -139,6 +130,12 @@ class IcebergTable:
     def _with_columns(self) -> TableMetadata:
         table = StaticTable((self._table.name,), self.metadata, "", self._io, NoopCatalog(""))
         change = table.transaction()
+        # A release may add a column with the name of a kept one, and another type.
+        wanted = {field.name: field.field_type for field in _schema_of(self._table).fields}
+        for field in self.metadata.schema().fields:
+            kind = wanted.get(field.name, field.field_type)
+            if kind != field.field_type and (kind.is_primitive or field.field_type.is_primitive):
+                change.update_schema().delete_column(field.name).commit()
         change.update_schema().union_by_name(self._table.arrow).commit()
         change.set_properties(_schema_properties(self._table, change.table_metadata.schema()))
         return change.table_metadata
@@ -162,7 +159,7 @@ class IcebergTable:
             raise Damaged(f"A file in {folder} is damaged ({error}).") from error
 
     def _to_iceberg(self, file: DataFile, schema: Schema) -> entries.DataFile:
-        lower, upper = ({_CHECKSUM_FIELD: bytes.fromhex(file.sha256)} for _ in range(2))
+        lower, upper = ({CHECKSUM_FIELD: bytes.fromhex(file.sha256)} for _ in range(2))
         for name, ends in file.bounds.items():
             at = schema.find_field(name).field_id
             lower[at], upper[at] = (to_bytes(_type_of(schema, name), end) for end in ends)
@@ -175,27 +172,6 @@ class IcebergTable:
             file_size_in_bytes=file.bytes,
             lower_bounds=lower,
             upper_bounds=upper,
-        )
-
-    def _from_iceberg(self, file: entries.DataFile, bounded: list[NestedField]) -> DataFile:
-        def value(field: NestedField, bounds: dict[int, bytes]) -> Any:
-            plain = from_bytes(cast(PrimitiveType, field.field_type), bounds[field.field_id])
-            if isinstance(plain, str):
-                return plain
-            return pa.scalar(plain, self._table.arrow.field(field.name).type).as_py()
-
-        bounds = {
-            field.name: (value(field, file.lower_bounds), value(field, file.upper_bounds))
-            for field in bounded
-            if field.field_id in file.lower_bounds
-        }
-        return DataFile(
-            self._io.below_root(file.file_path),
-            file.record_count,
-            file.file_size_in_bytes,
-            file.lower_bounds[_CHECKSUM_FIELD].hex(),
-            file.partition[0] if self._table.partition else None,
-            bounds,
         )
 
 
@@ -215,6 +191,10 @@ def _properties(table: Table, home: str) -> dict[str, str]:
         TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED: "true",
         TableProperties.METADATA_PREVIOUS_VERSIONS_MAX: "10",
     }
+
+
+def _schema_of(table: Table) -> Schema:
+    return assign_fresh_schema_ids(NoopCatalog._convert_schema_if_needed(table.arrow))
 
 
 def _type_of(schema: Schema, name: str) -> PrimitiveType:

@@ -49,6 +49,8 @@ class Inventory:
         """Whether its metadata can be read."""
         with suppress(FileNotFoundError, Damaged):
             self.snapshot.every_file(table)
+            if self.snapshot.manifest.table(table.name).files is None:
+                self.snapshot.iceberg(table)  # a writer needs more of it than the list of files
             return True
         return False
 

@@ -1,17 +1,17 @@
 """One finished state of a warehouse, for reading without Spark."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from jobs.warehouse.datafile import Bounds, DataFile, group_bounds, read_groups
 from jobs.warehouse.errors import DatelineError
+from jobs.warehouse.file_list import listed_files
 from jobs.warehouse.manifest import FOLDER, Manifest, latest_sequence, read_manifest
 from jobs.warehouse.store import Store
 from schemas.catalog import ARCHIVE_TABLES
@@ -20,7 +20,11 @@ from schemas.kept import widened
 from schemas.table import Table
 
 if TYPE_CHECKING:
+    from pyarrow.dataset import Dataset
+
     from jobs.warehouse.iceberg import IcebergTable
+
+Parsed = TypeVar("Parsed")
 
 # For some columns, the sorted starts and ends of the stretches of values that are wanted.
 _Wanted = Mapping[str, tuple[Sequence[Any], Sequence[Any]]]
@@ -37,10 +41,10 @@ class Snapshot:
         self.store = store
         self.manifest = manifest
         unchanged = {table.metadata for table in manifest.tables.values()}
-        known = dict(earlier._tables) if earlier else {}
-        self._tables: dict[str, tuple[IcebergTable, list[DataFile]]] = {
-            path: table for path, table in known.items() if path in unchanged
-        }
+        # Both are by the path of the metadata file, which never changes.
+        files, tables = (dict(earlier._files), dict(earlier._tables)) if earlier else ({}, {})
+        self._files: dict[str, list[DataFile]] = {p: files[p] for p in files if p in unchanged}
+        self._tables: dict[str, IcebergTable] = {p: tables[p] for p in tables if p in unchanged}
         self._footers: dict[str, tuple[pq.FileMetaData, list[Bounds]]] = {}
 
     @classmethod
@@ -70,19 +74,30 @@ class Snapshot:
         return self.manifest.table(table.name).columns == self.widened(table).shape
 
     def iceberg(self, table: Table) -> "IcebergTable | None":
-        path = self.manifest.table(table.name).metadata
-        return self._loaded(table, path)[0].declared_as(self.widened(table)) if path else None
+        from jobs.warehouse.iceberg import IcebergTable
+
+        path, table = self.manifest.table(table.name).metadata, self.widened(table)
+        if path is None:
+            return None
+        if path not in self._tables:
+            self._tables[path] = self._read(IcebergTable.read, table, path)
+        return self._tables[path].declared_as(table)
 
     def remember(self, path: str, table: "IcebergTable", files: Iterable[DataFile]) -> None:
         """Cache metadata that a writer has just written, so that it is not read back."""
-        self._tables[path] = table, sorted(files, key=lambda file: file.path)
+        self._tables[path] = table
+        self._files[path] = sorted(files, key=lambda file: file.path)
 
     def every_file(self, table: Table) -> Sequence[DataFile]:
         """All its files, including the placeholder of an empty table."""
         state = self.manifest.table(table.name)
         if state.files is not None or state.metadata is None:
             return state.files or ()
-        return self._loaded(table, state.metadata)[1]
+        if state.metadata not in self._files:
+            self._files[state.metadata] = self._read(
+                listed_files, self.widened(table), state.metadata
+            )
+        return self._files[state.metadata]
 
     def files(self, table: Table) -> list[DataFile]:
         return [file for file in self.every_file(table) if file.rows]
@@ -93,7 +108,9 @@ class Snapshot:
     def is_excluded(self, url_key: str) -> bool:
         return coverage(self.manifest.exclusions)(url_key)
 
-    def dataset(self, table: Table, files: Sequence[DataFile] | None = None) -> ds.Dataset:
+    def dataset(self, table: Table, files: Sequence[DataFile] | None = None) -> "Dataset":
+        import pyarrow.dataset as ds  # it imports pandas, which most commands do without
+
         files = self.files(table) if files is None else files
         kind = table.partition and table.arrow.field(table.partition).type
         return ds.FileSystemDataset.from_paths(
@@ -172,20 +189,16 @@ class Snapshot:
             self._footers[file.path] = footer, group_bounds(table, footer)
         return self._footers[file.path]
 
-    def _loaded(self, table: Table, path: str) -> tuple["IcebergTable", list[DataFile]]:
-        from jobs.warehouse.iceberg import IcebergTable
-
-        if path not in self._tables:
-            try:
-                table = self.widened(table)
-                found = IcebergTable.read(self.store, self.manifest.location, table, path)
-                self._tables[path] = found, found.files()
-            except FileNotFoundError as error:
-                raise FileNotFoundError(
-                    f"The metadata of {table.name} is missing from {self.store.root}. "
-                    "`dateline repair` makes it again."
-                ) from error
-        return self._tables[path]
+    def _read(
+        self, parse: Callable[[Store, str, Table, str], Parsed], table: Table, path: str
+    ) -> Parsed:
+        try:
+            return parse(self.store, self.manifest.location, table, path)
+        except FileNotFoundError as error:
+            raise FileNotFoundError(
+                f"The metadata of {table.name} is missing from {self.store.root}. "
+                "`dateline repair` makes it again."
+            ) from error
 
 
 def refuse_tables_without_manifest(store: Store) -> None:

@@ -20,6 +20,7 @@ from schemas.archive import CAPTURES
 from schemas.articles import ARTICLES, FEED_ENTRIES, REPRINTS, STORIES
 from schemas.dating import CASE, DATINGS, HOSTS, MOVES
 from schemas.grouping import MEMBERS
+from schemas.kept import names_in
 from schemas.ledger import CHANGES
 from schemas.links import LINKS
 from schemas.pages import PAGES
@@ -167,10 +168,11 @@ def record_changes(work: Work, articles: Slice, pages: DataFrame, stories: Keys)
 
 def with_kept(work: Work, articles: Slice, keys: Keys) -> DataFrame | Slice:
     """The user's own columns come from the capture that has the article's text."""
-    if not (kept := list(work.snapshot.manifest.kept)):
+    if not (kept := names_in(ARTICLES, work.snapshot.manifest.kept)):
         return articles
     captures = work.table(CAPTURES).having("url_key", keys).frame("capture_id", *kept)
-    return articles.frame().join(captures, "capture_id", "left")
+    renamed = captures.select("capture_id", *(F.col(a).alias(b) for a, b in kept.items()))
+    return articles.frame().join(renamed, "capture_id", "left")
 
 
 def count_reprints(work: Work, placed: Changes) -> None:

@@ -28,19 +28,29 @@ def warehouse(dateline, tmp_path_factory):
     texts.write_text("\n".join(map(json.dumps, TEXTS)))
     crawl.write_bytes(record("response", TEXTS[2]["url"], http(article("pier"))))
     dateline("ingest", texts, crawl, "--warehouse", path, "--keep-column", "rank")
-    dateline("run", texts, "--warehouse", path, "--keep-column", "via=source", "--until", "date")
+    dateline("run", texts, "--warehouse", path, "--keep-column", "outlet=source", "--until", "date")
     return path
 
 
 def test_texts_are_grouped_and_dated_and_keep_their_columns(warehouse):
-    columns = ["url", "title", "story_id", "published_date", "rank", "via"]
+    columns = [
+        "url",
+        "title",
+        "story_id",
+        "published_date",
+        "rank",
+        "kept_outlet",
+        "outlet",
+        "host",
+    ]
     by_folder = ds.dataset(warehouse / "articles").to_table(columns).sort_by("url")
     one, two, pier = by_folder.to_pylist()
     assert one["story_id"] == two["story_id"] != pier["story_id"]
     assert (one["title"], two["published_date"]) == ("One", date(2024, 3, 1))
-    assert [(row["rank"], row["via"]) for row in (one, two)] == [(1, None), (2, "feed")]
+    assert [(row["rank"], row["kept_outlet"]) for row in (one, two)] == [(1, None), (2, "feed")]
+    assert (one["outlet"], one["host"]) == ("a.example", "a.example")
     assert pier["title"] == "The pier reopens after repairs"  # its HTML wins
-    assert Snapshot.open(str(warehouse)).iceberg(ARTICLES).metadata.schema().find_field("via")
+    assert Snapshot.open(str(warehouse)).iceberg(ARTICLES).metadata.schema().find_field("rank")
 
 
 def test_kept_columns_outlive_a_purge_and_the_loss_of_the_manifests(
@@ -51,7 +61,7 @@ def test_kept_columns_outlive_a_purge_and_the_loss_of_the_manifests(
     dateline("exclude", "https://a.example/", "--purge", "--yes", "--warehouse", tmp_path / "w")
     shutil.rmtree(tmp_path / "w/_manifests")
     dateline("repair", "--warehouse", tmp_path / "w")
-    kept = {(row["rank"], row["via"]) for row in rows(tmp_path / "w", "captures")}
+    kept = {(row["rank"], row["outlet"]) for row in rows(tmp_path / "w", "captures")}
     assert kept == {(2, "feed"), (3, None), (None, None)}
 
 

@@ -1,6 +1,6 @@
 """Events: separate reports of one incident, study, ruling or announcement."""
 
-from schemas.table import DATE, INT, STRING, Column, Table, list_of, struct
+from schemas.table import BYTES, DATE, INT, STRING, Column, Table, list_of, struct
 
 EVENT_NAME = struct(name=STRING, kind=STRING, stories=INT)
 EVENT_PLACE = struct(name=STRING, country=STRING, stories=INT)
@@ -40,4 +40,27 @@ EVENT_STORIES = Table(
     order=("story_id",),
     ranged=True,
     row_group_bytes=1 << 20,
+)
+
+DAY_CLUSTERS = Table(
+    "day_clusters",
+    "cluster of one day's similar stories, or undated story",
+    (
+        Column("cluster_id", STRING, "Its least `story_id`."),
+        Column("day_key", STRING, "Its day as text; for an undated story, its `story_id`."),
+        Column("day", DATE, "Null for a story whose day is unknown."),
+        Column("earliest", DATE, "For such a story, its `published_earliest`."),
+        Column("latest", DATE, "For such a story, its `published_latest`."),
+        Column("size", INT, "Number of stories."),
+        Column("vector", BYTES, "The mean of its stories' term vectors."),
+        Column("keys", list_of(STRING), "Hashes of main terms, by which others find it."),
+        Column("story_ids", list_of(STRING), "Its stories."),
+        Column("members", BYTES, "Each story's vector, headline, sites and names, in MessagePack."),
+        Column("checksum", STRING, "Hash of `members` and `vector`, which decide all the above."),
+        Column("leader", STRING, "The cluster that it follows, or else itself."),
+    ),
+    order=("day_key", "cluster_id"),
+    ranged=True,
+    row_group_bytes=1 << 20,
+    public=False,
 )

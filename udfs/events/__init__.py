@@ -1,0 +1,1 @@
+"""Grouping stories into events: each day's stories into clusters, then clusters across days."""

@@ -1,0 +1,130 @@
+"""What the events stage keeps of each story, from its articles and its context."""
+
+from collections import Counter, defaultdict
+from datetime import date
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from schemas.context import MIN_CONFIDENCE
+from schemas.table import BYTES, DATE, LONG, STRING
+from udfs.batches import Row, rows_of
+from udfs.events.terms import LEAD_LENGTH, lead_length, story_terms
+from udfs.events.vectors import main_terms, story_vector
+
+# The columns of `articles` and `context` that are read.
+ORIGIN = ("story_id", "title", "text", "language", "published_date", "published_precision")
+ORIGIN += ("published_earliest", "published_latest")
+COPY = ("story_id", "site")
+MENTIONS = ("story_id", "names", "places")
+# A story features the names, and the places, that it mentions most.
+FEATURED = 5
+
+STORY_ROWS = pa.schema(
+    {"story_id": STRING, "day": DATE, "day_key": STRING, "main_term": LONG, "story": BYTES}
+)
+
+
+class Story(msgspec.Struct, array_like=True, gc=False):
+    story_id: str
+    title: str | None
+    language: str | None
+    day: date | None  # None also where only a month or a year is known
+    earliest: date | None
+    latest: date | None
+    articles: int
+    sites: list[str]
+    names: list[tuple[str, str]]  # each with its kind
+    places: list[tuple[str, str | None]]  # each with its country
+    vector: bytes
+
+
+encode = msgspec.msgpack.Encoder().encode
+decode_story = msgspec.msgpack.Decoder(Story).decode
+decode_stories = msgspec.msgpack.Decoder(list[Story]).decode
+
+
+def with_leads(origins: pa.Table) -> pa.Table:
+    """Cuts each `text` to what will be read of it."""
+    leads = pc.utf8_slice_codeunits(origins["text"], 0, LEAD_LENGTH)
+    return origins.drop_columns("text").append_column("text", leads)
+
+
+def read_stories(origins: pa.Table, copies: pa.Table, mentions: pa.Table) -> pa.Table:
+    """A story whose context could not be read has only its words."""
+    sites: dict[str, list[str]] = defaultdict(list)
+    for story_id, site in zip(*(copies[name].to_pylist() for name in COPY), strict=True):
+        sites[story_id].append(site)
+    names = _believed(mentions, "names", "kind")
+    places = _believed(mentions, "places", "country", "admin1")
+    stories = (
+        _story(origin, sites[story_id], names[story_id], places[story_id])
+        for origin in rows_of(origins.to_batches())
+        for story_id in [origin["story_id"]]
+    )
+    return pa.Table.from_pylist(list(map(story_row, stories)), STORY_ROWS)
+
+
+def story_row(story: Story) -> Row:
+    own, translated = main_terms(story.vector)
+    return {
+        "story_id": story.story_id,
+        "day": story.day,
+        "day_key": day_key(story),
+        "main_term": next(iter(translated or own), 0),
+        "story": encode(story),
+    }
+
+
+def day_key(story: Story) -> str:
+    """Shared by the stories that are clustered together. An undated story has its own."""
+    return story.day.isoformat() if story.day else story.story_id
+
+
+def _believed(mentions: pa.Table, column: str, *fields: str) -> dict[str, list[tuple[Any, ...]]]:
+    """By story, each mention's start, its name and these fields."""
+    every = pc.list_flatten(mentions[column])
+    is_believed = pc.fill_null(pc.struct_field(every, "confidence"), 1).to_numpy() >= MIN_CONFIDENCE
+    is_believed &= pc.struct_field(every, "name").is_valid().to_numpy()
+    rows = pc.list_parent_indices(mentions[column]).to_numpy()[is_believed].tolist()
+    values = (
+        pc.struct_field(every, field).filter(is_believed).to_numpy().tolist()
+        for field in ("start", "name", *fields)
+    )
+    story_ids, found = mentions["story_id"].to_pylist(), defaultdict(list)
+    for row, mention in zip(rows, zip(*values, strict=True), strict=True):
+        found[story_ids[row]].append(mention)
+    return found
+
+
+def _story(origin: Row, sites: list[str], names: list[tuple], places: list[tuple]) -> Story:
+    language = origin["language"] or ""
+    end = lead_length(language)
+    named = [name for start, name, *_ in names + places if start < end]
+    located = [(country, admin1) for start, _, country, admin1 in places if country and start < end]
+    vector = story_vector(
+        *story_terms(origin["title"] or "", origin["text"] or "", language, named),
+        countries=(country for country, _ in located),
+        regions=(f"{country} {admin1}" for country, admin1 in located if admin1),
+    )
+    has_day = origin["published_precision"] not in ("month", "year")
+    return Story(
+        story_id=origin["story_id"],
+        title=origin["title"],
+        language=origin["language"],
+        day=origin["published_date"] if has_day else None,
+        earliest=origin["published_earliest"],
+        latest=origin["published_latest"],
+        articles=len(sites),
+        sites=sorted(set(filter(None, sites))),
+        names=_featured(names),
+        places=_featured(places),
+        vector=vector,
+    )
+
+
+def _featured(mentions: list[tuple]) -> list[tuple[str, Any]]:
+    counts = Counter([mention[1:3] for mention in mentions])
+    return [name for name, _ in counts.most_common(FEATURED)]

@@ -1,0 +1,77 @@
+"""Term vectors of stories and clusters.
+
+A vector is bytes: its terms in order, each with its weight. A term's two lowest bits are its
+`Kind`. A cluster's vector is the mean of its stories', so the similarity of two clusters is about
+the mean similarity of their stories.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from udfs.compiled.events import Kind
+from udfs.events.terms import Weights, term_number
+
+# Two stories or clusters of one day report the same event from this similarity up.
+MIN_SIMILARITY = 0.13
+STORY_TERMS, CLUSTER_TERMS = 64, 192
+# Only those that share one of their heaviest terms are compared.
+MAIN_TERMS = 8
+# Translation misses many words, so what two languages do share counts for more.
+TRANSLATION_GAIN = 1.5
+# About a sentence's weight. A shorter text is too little to go by, and is not scaled up further.
+MIN_LENGTH = 8
+
+_ENTRY = np.dtype([("term", "<u4"), ("weight", "<f4")])
+_KIND_BITS, _KIND_MASK = 2, 3
+_WORDS = (Kind.OWN, Kind.TRANSLATION)
+
+
+def story_vector(
+    own: Weights, translated: Weights, countries: Iterable[str], regions: Iterable[str]
+) -> bytes:
+    places = {
+        (term_number(place, kind.name) << _KIND_BITS | kind, 1)
+        for kind, some in ((Kind.COUNTRY, countries), (Kind.REGION, regions))
+        for place in some
+    }
+    parts = [_scaled(own, Kind.OWN, 1), np.array(list(places), _ENTRY)]
+    if translated:
+        parts.append(_scaled(translated, Kind.TRANSLATION, TRANSLATION_GAIN))
+    return _packed(np.concatenate(parts))
+
+
+def mean(one: bytes, one_count: int, other: bytes, other_count: int) -> bytes:
+    """Of the stories of two clusters, given the mean and the number of each one's."""
+    entries, counts = np.frombuffer(one + other, _ENTRY), [one_count, other_count]
+    shares = np.repeat(counts, [len(one) // _ENTRY.itemsize, len(other) // _ENTRY.itemsize])
+    terms, places = np.unique(entries["term"], return_inverse=True)
+    weights = np.bincount(places, entries["weight"] * shares / sum(counts))
+    return _packed(_heaviest(terms, weights, CLUSTER_TERMS))
+
+
+def main_terms(vector: bytes) -> list[list[int]]:
+    """The numbers of its heaviest own terms, and of its heaviest translations, heaviest first."""
+    entries = np.frombuffer(vector, _ENTRY)
+    terms = entries["term"][(-entries["weight"]).argsort(kind="stable")]
+    kinds, numbers = terms & _KIND_MASK, terms >> _KIND_BITS
+    return [numbers[kinds == int(kind)][:MAIN_TERMS].tolist() for kind in _WORDS]
+
+
+def _scaled(weights: Weights, kind: Kind, length: float) -> NDArray:
+    terms = np.fromiter(weights, np.uint32, len(weights)) << _KIND_BITS | int(kind)
+    entries = _heaviest(terms, np.fromiter(weights.values(), float, len(weights)), STORY_TERMS)
+    entries["weight"] *= length / max(np.sqrt(np.square(entries["weight"]).sum()), MIN_LENGTH)
+    return entries
+
+
+def _heaviest(terms: NDArray, weights: NDArray, count: int) -> NDArray:
+    best = np.lexsort([terms, -weights])[:count]
+    entries = np.empty(len(best), _ENTRY)
+    entries["term"], entries["weight"] = terms[best], weights[best]
+    return entries
+
+
+def _packed(entries: NDArray) -> bytes:
+    return entries[entries["term"].argsort()].tobytes()

@@ -12,7 +12,7 @@ from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOpe
 from airflow.providers.standard.operators.bash import BashOperator
 from airflow.sdk import DAG, CronDataIntervalTimetable, ObjectStoragePath, Variable, task
 
-STAGES = ("ingest", "extract", "links", "group", "date", "context", "index")
+STAGES = ("ingest", "extract", "links", "group", "date", "context", "events", "index")
 # A run started by hand may have no logical date, and then takes the last finished day.
 DAY = "{{ (dag_run.logical_date or dag_run.run_after - macros.timedelta(days=1)) | ds }}"
 DUMP = "{{ var.value.dateline_dumps }}/" + DAY

@@ -25,7 +25,11 @@ from udfs.covered_records import covers_record
 from udfs.urls import url_key
 
 _URL_COLUMNS = {"links": ("source", "target"), "stories": ("origin_url",)}
-_OWNERS = {"payloads": ("digest", "captures"), "context": ("article_id", "articles")}
+_OWNERS = {
+    "payloads": ("digest", "captures"),
+    "context": ("article_id", "articles"),
+    "event_stories": ("story_id", "stories"),
+}
 _WRAPPED_ROOT = "warehouse://"
 
 
@@ -83,6 +87,11 @@ def allowed_rows(snapshot: Snapshot, table: Table, *, with_places: bool = False)
     if table.name == "records":  # a rejected one may have its address only in its bytes
         rejected = "case when record_type = 'rejected' then raw end"
         conditions += [f"is_excluded_reject(coalesce(url_key, ''), {rejected}) is not true"]
+    if table.name == "events":  # its headline and names may be those of any of its stories
+        stories = allowed_rows(snapshot, PUBLIC_TABLES["stories"])
+        members = f"select event_id, unnest(story_ids) as story_id from ({rows})"
+        barred = f"select event_id from ({members}) anti join ({stories}) using (story_id)"
+        conditions += [f"event_id not in ({barred})"]
     if table.name in _OWNERS:
         key, owner = _OWNERS[table.name]
         owners = allowed_rows(snapshot, PUBLIC_TABLES[owner])

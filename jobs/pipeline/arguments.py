@@ -18,6 +18,7 @@ JOBS = {
     "group": "remove site templates, and group copies into stories",
     "date": "date each article by its page, its links and its copies",
     "context": "tag each story's keywords, senses, times and places",
+    "events": "group separate reports of one event",
     "index": "bring the search and replay indexes up to date",
     "compact": "merge small files",
 }

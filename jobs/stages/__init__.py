@@ -1,3 +1,3 @@
 """A module or package for each stage. None imports another."""
 
-STAGE_NAMES = ("ingest", "extract", "links", "group", "date", "context", "index")
+STAGE_NAMES = ("ingest", "extract", "links", "group", "date", "context", "events", "index")

@@ -31,3 +31,10 @@ def tag_words(text: str, *, guess: bool = True) -> list[tuple[str, str]]:
     import rjieba  # Importing it loads a dictionary of 50 MB, which most processes never use.
 
     return rjieba.tag(text, guess)
+
+
+def cut_words(text: str) -> list[str]:
+    """The words of `tag_words`, for those who need no tags."""
+    import rjieba
+
+    return rjieba.cut(text)

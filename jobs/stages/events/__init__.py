@@ -53,8 +53,9 @@ def cluster_days(work: Work, stories: Slice, changed: Keys) -> Changes:
 
 def _stories_by_day(stories: Slice) -> Counter[date]:
     counts: Counter[date] = Counter()
-    for tally in stories.tallied("day").read():
-        counts.update({row["day"]: row["rows"] for row in tally.to_pylist() if row["day"]})
+    for tallies in stories.where_not(day=None).tallied("day").read():
+        for tally in tallies.to_pylist():
+            counts[tally["day"]] += tally["rows"]
     return counts
 
 

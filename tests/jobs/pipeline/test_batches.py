@@ -26,6 +26,7 @@ FETCHES, LATER_BATCHES = 130, 2
 MAX_SPARK_JOBS = 80
 STATE = [
     *("members", "arrivals", "signatures", "comparisons", "feed_entries", "stories_read"),
+    "day_clusters",
     *(table.name for table in vars(dating).values() if isinstance(table, Table)),
 ]
 
@@ -71,7 +72,7 @@ def test_later_runs_follow_the_journal_in_few_spark_jobs(grown):
     assert {row["mode"] for row in runs[: len(STAGE_NAMES)]} == {"whole"}
     last = runs[-len(STAGE_NAMES) :]
     assert [(row["stage"], row["mode"]) for row in last] == [(n, "following") for n in STAGE_NAMES]
-    assert all(row["spark_jobs"] for row in last)
+    assert all(row["spark_jobs"] for row in last if row["stage"] != "events")  # it needs none
     assert sum(row["spark_jobs"] for row in last) <= MAX_SPARK_JOBS
 
 

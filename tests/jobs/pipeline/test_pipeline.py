@@ -125,7 +125,7 @@ def test_a_crashed_rebuild_resumes_after_its_finished_stages(dateline, warehouse
         dateline("run", "--warehouse", warehouse, "--rebuild", "date", status=130)
     assert results(warehouse) == before
     dateline("run", "--warehouse", warehouse)
-    assert stages_run(warehouse)[earlier:] == ["date", "context", "index"]
+    assert stages_run(warehouse)[earlier:] == ["date", "context", "events", "index"]
     assert results(warehouse) == before
     assert duckdb.read_parquet(f"{warehouse}/context/**/*.parquet").shape[0] == len(
         before["context"]

@@ -50,7 +50,7 @@ def test_from_news_files_to_a_takedown(follow):
     listed = "".join(f"{file}\n" for file in sorted(month.iterdir()))
     (month / "warc.paths.gz").write_bytes(gzip.compress(listed.encode()))
     follow("From Common Crawl's news files to tables")
-    assert len(rows(Path("news"), "articles")) == 23
+    assert len(rows(Path("news"), "articles")) == 26
 
     assert LENS in follow("Who ran a story first")
     assert re.search(r"Harbour Herald +Coast Wire +2 ", follow("Who copies whom"))

@@ -37,7 +37,7 @@ def articles(example_warehouse):
 
 
 def test_every_post_is_a_dated_article_and_nothing_else_is(articles, example_warehouse):
-    assert len(articles) == 23
+    assert len(articles) == 26
     assert all(article["published_date"] for article in articles.values())
     assert rows(example_warehouse, "rejects") == []
 
@@ -83,3 +83,10 @@ def test_context_tells_the_fruit_from_the_company_and_finds_may_2008(articles, e
     growers = contexts[articles[GROWERS]["story_id"]]
     assert "2008-05" in {time["value"] for time in growers["times"]}
     assert "Sichuan" in {place["name"] for place in growers["places"]}
+
+
+def test_separate_reports_in_both_languages_make_one_event(example_warehouse):
+    [event] = (row for row in rows(example_warehouse, "events") if row["stories"] > 1)
+    assert (event["stories"], event["sites"], event["languages"]) == (3, 3, ["en", "zh"])
+    assert (event["first_date"], event["last_date"]) == (date(2024, 8, 14), date(2024, 8, 15))
+    assert {"Halifax", "Chengdu"} <= {place["name"] for place in event["places"]}

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from schemas.table import BOOL, DOUBLE, INT, STRING
 from udfs.compiled.events import similarities
 from udfs.events.vectors import MIN_SIMILARITY, main_terms
-from udfs.links.arrays import Ints, changes, ranges
+from udfs.links.arrays import Ints, is_run_start, ranges
 
 # A leader may be so many days earlier or later. Similarity would fade to nothing in FADING_DAYS.
 NEAR_DAYS, FADING_DAYS = 7, 30
@@ -104,7 +104,7 @@ def _candidates(
     order = np.lexsort([ranks[rows], keys + days[rows]])
     rows, keys = rows[order], keys[order]
     places, numbers = keys + days[rows], np.arange(len(rows))
-    place_in_day = numbers - np.maximum.accumulate(numbers * changes(places))
+    place_in_day = numbers - np.maximum.accumulate(numbers * is_run_start(places))
     may_lead = (place_in_day < LEADERS_PER_DAY) & (days[rows] != _UNDATED)
 
     is_undated = days == _UNDATED

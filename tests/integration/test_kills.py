@@ -60,8 +60,7 @@ def test_killed_runs_end_in_a_clean_runs_tables(spark, tmp_path):
                 )  # readers see a whole state meanwhile
             run_in_process(*RUN, warehouse)
         require_same_tables(clean, warehouse)
-        if _stages_run(warehouse) != _stages_run(clean):
-            raise SystemExit("A run repeated a finished stage")
+        assert _stages_run(warehouse) == _stages_run(clean), "A run repeated a finished stage"
         print(f"{released.name}: same tables. Kills so far: {dict(killed)}")
         print(f"By folder: {dict(reader.counts)}", flush=True)
 

@@ -22,7 +22,7 @@ from schemas.table import (
     sql_type,
 )
 
-KEEPING = (CAPTURES, ARTICLES)
+TABLES_WITH_KEPT_COLUMNS = (CAPTURES, ARTICLES)
 _SINGLE = (STRING, LONG, DOUBLE, BOOL, BYTES, DATE, TIME, LOCAL_TIME)
 KEPT_TYPES = {sql_type(kind): kind for kind in (*_SINGLE, *map(list_of, (STRING, LONG, DOUBLE)))}
 _WIDEST = {
@@ -36,8 +36,8 @@ _WIDEST = {
 
 
 def widened(table: Table, kept: Mapping[str, str]) -> Table:
-    """`kept` has the SQL type of each column."""
-    if table not in KEEPING or not kept:
+    """The table with the user's kept columns added. `kept` has the SQL type of each."""
+    if table not in TABLES_WITH_KEPT_COLUMNS or not kept:
         return table
     names = names_in(table, kept)
     columns = (Column(names[name], KEPT_TYPES[kept[name]], "Kept from the input.") for name in kept)
@@ -57,7 +57,7 @@ def names_in(table: Table, kept: Collection[str]) -> dict[str, str]:
 
 
 def kept_type(kind: pa.DataType) -> str:
-    """The SQL type in which such values are kept. What has none of its own becomes text."""
+    """The SQL type in which such values are kept. Any other type becomes text."""
     wide = _widest(kind)
     return next((name for name, known in KEPT_TYPES.items() if known == wide), sql_type(STRING))
 
@@ -69,6 +69,6 @@ def _widest(kind: pa.DataType) -> pa.DataType:
         return TIME if kind.tz else LOCAL_TIME
     if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
         return list_of(_widest(kind.value_type))
-    if kind == pa.uint64():  # hashes, half of which no signed number can hold
+    if kind == pa.uint64():  # usually hashes, half of which would overflow a signed integer
         return STRING
     return next((wide for is_such, wide in _WIDEST.items() if is_such(kind)), kind)

@@ -25,7 +25,8 @@ class Option:
     about: str
     metavar: str | None = None
     commands: tuple[str, ...] | None = None  # None for every command that writes
-    # "pairs" are NAME=VALUE texts or a mapping. Only they add to those of a file.
+    # "pairs" are NAME=VALUE texts or a mapping. They add to those of a config file, where other
+    # options replace the file's.
     takes: Literal["one", "switch", "list", "pairs"] = "one"
     read: Callable[[str], Any] = str  # from one value's text. Raises ValueError
 
@@ -68,7 +69,7 @@ def _column(text: str) -> tuple[str, str]:
 
 
 def _kept(text: str) -> tuple[str, str]:
-    """The name to keep it under, and the one that it has."""
+    """The column's name in the warehouse, and its name in the input."""
     from schemas.archive import CAPTURES
 
     name, column = _pair(text) if "=" in text else (text, text)
@@ -88,7 +89,7 @@ def _base_url(text: str) -> str:
 
 
 def _batch(name: str) -> str:
-    """It becomes a folder's name, which every reader of Hive partitions must take as it is."""
+    """A batch's name becomes a folder's name, so it must need no escaping in a Hive partition."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name):
         raise ValueError(f"{name!r} may have only letters, digits, '.', '_' and '-'")
     return name
@@ -96,7 +97,7 @@ def _batch(name: str) -> str:
 
 @dataclass(frozen=True)
 class Options:
-    """Where a choice that the warehouse remembers is None, it stays as it was."""
+    """For a choice that the warehouse remembers, None leaves it as it was."""
 
     warehouse: Annotated[str, Option("a folder or URI", "DIR")]
     inputs: Annotated[
@@ -225,7 +226,7 @@ def _items(value: object, prefix: str = "") -> Iterator[object]:
         if isinstance(each, Mapping):
             yield from _items(each, f"{prefix}{name}.")
         elif isinstance(each, list):
-            yield each  # which is refused in its turn
+            yield each  # the caller refuses it
         else:
             yield f"{prefix}{name}={str(each).lower() if isinstance(each, bool) else each}"
 

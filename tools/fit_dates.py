@@ -83,8 +83,9 @@ def examples_of(page: dict[str, Any], days: set[date]) -> Iterator[Example]:
     own = days | {mention.day for mention in metadata}
     others = [
         mention
-        for mention in bare
-        if not mention.modified
+        for mention in gather(layout, url, fetched_at, use_metadata=False, stop_at_byline=False)
+        if mention.source not in ("url", "script")
+        and not mention.modified
         and mention.found.day
         and not mention.found.relative
         and "no_year" not in mention.evidence

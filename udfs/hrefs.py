@@ -35,8 +35,8 @@ class Addresses(dict[str, str | None]):
             self._base = web_address(self._base, base) or self._base
         origin = _ORIGIN.match(self._base)
         self.origin = origin[0] if origin else None  # of the base
-        self._site = site_of(self.own or "")
-        self._is_base_on_site = self._base is self.own or site_of(self._base) == self._site
+        self.site = site_of(self.own or "")
+        self._is_base_on_site = self._base is self.own or site_of(self._base) == self.site
 
     def is_on_site(self, href: str) -> bool:
         """Whether it leads to another page under the same registrable domain."""
@@ -45,7 +45,7 @@ class Addresses(dict[str, str | None]):
             return False
         if address.startswith(f"{self.origin}/"):
             return self._is_base_on_site
-        return site_of(address) == self._site
+        return site_of(address) == self.site
 
     def __missing__(self, href: str) -> str | None:
         address = plain_address(href, self.origin)

@@ -15,25 +15,11 @@ _NAMES = str.split(
 _VALUES = [
     *("", "prev", "NEXT", "canonical", "description", "date", "math/tex", "application/ld+json"),
     *("display: none", "tooltip", "relatedLinks comments", "/a?b#c", "2021-03-03", "é" * 200),
+    *("https://a.example", "//a.example/%2e", "http://", "/author/mq", "license"),
 ]
 _TEXTS = [
-    *(
-        " ",
-        "\n",
-        "\r\n",
-        "\0",
-        "\u00a0",
-        "\u3000",
-        "A",
-        "a",
-        "1",
-        ".",
-        "…",
-        "😀",
-        "İ",
-        "&#0;",
-        "&#xd800;",
-    ),
+    *(" ", "\n", "\r\n", "\0", "\u00a0", "\u00ad", "\u3000", "A", "a", "1", ".", "…", "😀", "İ"),
+    *("&#0;", "&#xd800;", "3rd of Mar", "2021", "3月", "1/2", "By ", "«", "Next"),
     *("<", "<!--", "-->", "<![CDATA[", "<?x?>", "<!doctype html>", *STORY, *CHINESE_STORY),
 ]
 _PAGES = [

@@ -9,8 +9,18 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.udfs.extract.pages import URL
 from tests.udfs.extract.soup import soup
-from udfs.compiled.pages import AnyWord, Outline, TagSurvey, marked_elements, squeezed, walk
+from udfs.compiled.pages import (
+    AnyWord,
+    Nesting,
+    Outline,
+    TagSurvey,
+    marked_elements,
+    may_have_date,
+    squeezed,
+    walk,
+)
 from udfs.extract.choose.classifier import block_classifier
+from udfs.extract.dates.spellings import _absolute_dates
 from udfs.extract.layout import IS_CODE
 from udfs.extract.read import parse
 from udfs.extract.signs import claims
@@ -74,6 +84,27 @@ def test_a_link_is_copied_until_the_next_one_or_its_end_tag():
     assert TagSurvey(link + paragraphs + b"</A>" + paragraphs, 99).copied_bytes == 30 * len(link)
     assert TagSurvey(link + paragraphs + b"<a>.", 99).copied_bytes == 30 * len(link)
     assert TagSurvey(link + b"</a>" + paragraphs, 99).copied_bytes == 0
+
+
+@settings(max_examples=200)
+@given(pages)
+def test_the_survey_never_counts_less_than_following_the_tags_does(page):
+    survey, nesting = TagSurvey(page + b"  ", 0), Nesting(page, 100)
+    assert nesting.depth <= survey.openings
+    assert len(nesting.names) <= 101
+
+
+DATE_PARTS = ["3", "03", "21", "2021", "113", "May", "mayo", "rd", "of", "de", "年", "月", "日"]
+
+
+@settings(max_examples=1000)
+@given(
+    st.lists(st.sampled_from([*DATE_PARTS, *"   ,./-"]), max_size=8).map("".join),
+    st.sampled_from(["en", "es", "zh"]),
+)
+def test_no_date_with_a_day_and_a_year_is_passed_over(text, language):
+    if any(found.year and found.day for found in _absolute_dates(text, language, True)):
+        assert may_have_date(text)
 
 
 def test_what_is_in_quotes_counts_as_no_attributes():

@@ -33,10 +33,18 @@ cpdef bint may_have_date(str text, Py_ssize_t reach=_ANY_LENGTH) except -1:
     return False
 
 
-def dated_lines(list texts, Py_ssize_t reach):
-    """The indexes of those that may have a date, or be a piece of one, as "09" and "In 2021" do."""
+def dated_lines(list texts, Py_ssize_t longest, Py_ssize_t opening):
+    """The indexes of those that may have a date, or be a piece of one, as "09" and "In 2021" do.
+
+    A text that is longer than `longest` is searched only in its `opening` characters.
+    """
     cdef Py_ssize_t at
-    return [at for at, text in enumerate(texts) if may_have_date(text, reach) or _is_piece(text)]
+    cdef str text
+    return [
+        at
+        for at, text in enumerate(texts)
+        if may_have_date(text, longest if len(text) <= longest else opening) or _is_piece(text)
+    ]
 
 
 cdef bint _is_piece(str text) except -1:

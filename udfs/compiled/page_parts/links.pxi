@@ -31,24 +31,41 @@ def link_targets(list blocks, addresses):
     return anchors, in_body
 
 
+def linked_blocks(list blocks, list boxes, heading_tags, AnyWord heading_names):
+    """The indexes of blocks with a link; and of those that are mostly a link, and a heading."""
+    cdef list linked = [], headings = []
+    cdef Py_ssize_t at
+    for at, block in enumerate(blocks):
+        if not block.anchors:
+            continue
+        linked.append(at)
+        box = boxes[block.box]
+        if box.tag in heading_tags or (heading_names.is_in(box.names) and box.end - box.start == 1):
+            if 2 * block.linked >= len(block.text) > 0:
+                headings.append(at)
+    return linked, headings
+
+
 cpdef str plain_address(str href, str origin):
     """Where `href` leads, without its fragment, if it is as the URL standard writes it; else None.
 
     `origin` is the scheme and host for an `href` that opens with a slash.
     """
-    cdef Py_ssize_t path = 0, end
+    cdef Py_ssize_t host, path = 0, end
     cdef str opening = ""
     if len(href) > _MAX_URL_LENGTH:
         return None
     if letter_at(href, 0) == "h":
-        path = 7 if href.startswith("http://") else 8 if href.startswith("https://") else 0
-        path = path and _end_of_plain_host(href, path)
+        host = 7 if href.startswith("http://") else 8 if href.startswith("https://") else 0
+        path = _end_of_plain_host(href, host) if host else -1
     elif origin is None:
         return None
     elif letter_at(href, 0) == letter_at(href, 1) == "/":
         opening, path = origin[: origin.find("/")], _end_of_plain_host(href, 2)
     else:
         opening = origin
+    if 0 < path == len(href):
+        return f"{opening}{href}/"
     end = _end_of_plain_path(href, path) if path >= 0 else -1
     return opening + href[:end] if end >= 0 else None
 
@@ -58,7 +75,7 @@ cdef Py_ssize_t _end_of_plain_host(str href, Py_ssize_t at) noexcept:
     cdef Py_ssize_t label = 0
     cdef bint is_named = False
     cdef Py_UCS4 letter
-    while (letter := letter_at(href, at)) != "/":
+    while at < PyUnicode_GET_LENGTH(href) and (letter := letter_at(href, at)) != "/":
         if letter == "." and label:
             label, is_named = 0, True
         elif letter == "-" == letter_at(href, at + 1):  # it may be Punycode

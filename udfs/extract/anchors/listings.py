@@ -7,7 +7,7 @@ from datetime import date
 
 from msgspec import Struct
 
-from udfs.compiled.pages import AnyWord
+from udfs.compiled.pages import AnyWord, linked_blocks
 from udfs.extract.anchors.stamps import HEADINGS
 from udfs.extract.layout import Block, Box, Layout
 from udfs.hrefs import Addresses
@@ -89,9 +89,8 @@ class _Listing:
         self._layout, self._stamps, self._stamped = layout, stamps, list(stamps)
         blocks = layout.blocks
         best = _BestLinks(blocks, layout.addresses)
-        linked = [index for index, block in enumerate(blocks) if block.anchors]
-        self._links = _Titles(linked, best)
-        self._headings = _Titles(_headings(layout, linked), best)
+        linked, headings = linked_blocks(blocks, layout.boxes, HEADINGS, _TITLE_NAMES)
+        self._links, self._headings = _Titles(linked, best), _Titles(headings, best)
         headline = layout.headline
         is_own = headline is not None and not self._links.within(headline, headline + 1)
         self._own_headline = headline if is_own and headline is not None else -1
@@ -172,20 +171,6 @@ class _Listing:
 
     def _dates_in(self, box: Box) -> range:
         return range(bisect_left(self._stamped, box.start), bisect_left(self._stamped, box.end))
-
-
-def _headings(layout: Layout, linked: list[int]) -> list[int]:
-    """The blocks that are mostly a link, and a heading by tag or by class."""
-    blocks, boxes = layout.blocks, layout.boxes
-    return [
-        index
-        for index in linked
-        if (
-            (box := boxes[blocks[index].box]).tag in HEADINGS
-            or (box.end - box.start == 1 and _TITLE_NAMES.is_in(box.names))
-        )
-        and 2 * blocks[index].linked >= len(blocks[index].text) > 0
-    ]
 
 
 def _weight(title: _Title) -> int:

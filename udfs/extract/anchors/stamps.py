@@ -67,7 +67,8 @@ def _stamps_and_years(
     machine = machine_dates(layout)
     badge, badge_end = None, 0
     relative = _RELATIVE_WORDS.among(layout.texts, longest=_MAX_LABEL_LENGTH) if fetched_at else []
-    for index in sorted({*dated_lines(layout.texts, _MAX_LABEL_LENGTH), *relative, *machine}):
+    dated = dated_lines(layout.texts, _MAX_LABEL_LENGTH, _OPENING_LENGTH)
+    for index in sorted({*dated, *relative, *machine}):
         block = layout.blocks[index]
         text = block.text
         if block.marks & IS_CODE:

@@ -13,7 +13,7 @@ from udfs.extract.dates.metadata import json_ld_mentions, meta_mentions, script_
 from udfs.extract.dates.position import Positions
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.dates.urls import date_in_url
-from udfs.extract.dates.visible import body_mentions
+from udfs.extract.dates.visible import Reach, body_mentions
 from udfs.extract.layout import Layout
 
 # Earlier dates are history, or the zero of some clock: the first web pages are from 1991.
@@ -28,9 +28,18 @@ _GENERIC_DOMAINS = ("io", "co", "tv", "me", "ai", "fm", "ly", "cc", "to", "gg", 
 
 
 def gather(
-    layout: Layout, url: str, fetched_at: datetime | None, *, use_metadata: bool = True
+    layout: Layout,
+    url: str,
+    fetched_at: datetime | None,
+    *,
+    use_metadata: bool = True,
+    stop_at_byline: bool = True,
 ) -> list[Mention]:
-    """Every date worth weighing. Fitting turns `use_metadata` off, to learn from the body alone."""
+    """Every date worth weighing.
+
+    Fitting turns `use_metadata` off to learn from the body alone, and `stop_at_byline` to learn
+    from the dates of teasers and comments.
+    """
     language = _language_tag(layout, url)
     mentions: list[Mention] = []
     if use_metadata:
@@ -47,9 +56,8 @@ def gather(
     settled = len({mention.day for mention in stated}) == 1
     # Chinese portals stamp their metadata anew at each edit, so their bylines are always read.
     if not (settled and language != "zh" and _leaves_nothing_to_learn(stated, mentions, in_url)):
-        mentions += body_mentions(
-            Positions(layout), layout.dated, language, fetched_at, byline_only=settled
-        )
+        reach: Reach = "byline" if settled else "as_needed" if stop_at_byline else "page"
+        mentions += body_mentions(Positions(layout), layout.dated, language, fetched_at, reach)
     if not any(prior(m.evidence) >= LIKELY and not _leans_on_the_fetch(m) for m in mentions):
         mentions += script_mentions(layout.tree.tags("script"), language)
     mentions += in_url + _selected(layout.selected.dates, language, fetched_at)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
@@ -16,7 +17,15 @@ from udfs.extract.dates.mention import Mention
 from udfs.extract.dates.position import LONGEST_LINE, Positions
 from udfs.extract.dates.spellings import find_dates
 
+# Where to look: around the headline, which is enough to check the page's metadata; in the article
+# if its byline has a date, and else on the whole page; or on the whole page in any case.
+Reach = Literal["byline", "as_needed", "page"]
+
 _DIGITS = re.compile("[0-9][0-9]")
+# Where to look: around the headline, which is enough to check the page's metadata; in the article
+# if its byline has a date, and else on the whole page; or on the whole page in any case.
+Reach = Literal["byline", "as_needed", "page"]
+
 _DIGITS = re.compile(r"\d+")
 
 _PROSE = {"sentence", "long_line", "dateline"}
@@ -41,10 +50,9 @@ def body_mentions(
     elements: list[LexborNode],
     language: str | None,
     fetched_at: datetime | None,
-    *,
-    byline_only: bool,
+    reach: Reach,
 ) -> list[Mention]:
-    """With `byline_only`, look only around the headline: enough to check the page's metadata."""
+    byline_only = reach == "byline"
     near = {
         index
         for anchor, after in ((positions.headline, _AFTER_HEADLINE), (positions.first, _INTO_BODY))
@@ -66,7 +74,7 @@ def body_mentions(
     else:
         # "3 hours ago" is worth reading only in a byline, and when the page gives nothing better.
         in_text = read(near, fetched_at)
-        is_dated = any(_is_a_dated_byline(positions, each) for each in in_text)
+        is_dated = reach != "page" and any(_is_a_dated_byline(positions, each) for each in in_text)
         in_text += read(_dated(positions, near, in_article_only=is_dated), None)
         mentions += sorted(in_text, key=lambda mention: mention.block)
 
@@ -87,17 +95,18 @@ def _bylines(positions: Positions, near: set[int]) -> list[int]:
 
 
 def _is_a_dated_byline(positions: Positions, mention: Mention) -> bool:
-    """Whether it has a whole date, and stands between the headline and the text."""
+    """Whether it is a whole date of publication, and stands between the headline and the text."""
     found, headline = mention.found, positions.headline
     is_whole = found.year and found.day and not (found.relative or found.ambiguous)
     if not is_whole or headline is None or not headline < mention.block <= (positions.first or 0):
         return False
-    return prior(mention.evidence + positions.describe(mention.block)) >= LIKELY
+    evidence = mention.evidence + positions.describe(mention.block)
+    return prior(evidence) >= LIKELY and not _is_an_update(evidence)
 
 
 def _dated(positions: Positions, near: set[int], *, in_article_only: bool) -> list[int]:
     """The other lines that may have a date."""
-    dated = dated_lines(positions.texts, LONGEST_LINE)
+    dated = dated_lines(positions.texts, LONGEST_LINE, _OPENING)
     if in_article_only:  # no teaser or comment could outweigh the byline
         start, end = positions.headline or 0, (positions.last or 0) + _AFTER_BODY
         dated = [index for index in dated if start < index < end]

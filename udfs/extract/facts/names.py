@@ -1,6 +1,7 @@
 """The names in a byline, without its label, job titles, places and dates."""
 
 import re
+from functools import lru_cache
 
 from udfs.language.han import SURNAMES
 from udfs.months import MONTHS
@@ -112,6 +113,7 @@ def names_in(byline: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+@lru_cache(maxsize=4096)  # a name is in the metadata and the byline, and on many pages
 def _name(piece: str) -> str | None:
     piece = _DEGREES.sub("", _ASIDE.sub("", piece)).removesuffix(" 기자").strip(" -,")
     if job := _JOB.search(piece):
@@ -148,6 +150,7 @@ def count_plain_words(name: str, text: str) -> int:
     return sum(f" {word.lower()} " in text for word in name.split() if word not in _PARTICLES)
 
 
+@lru_cache(maxsize=4096)
 def is_a_person(name: str) -> bool:
     """Whether it could be someone's full name."""
     if HAN.match(name):

@@ -1,14 +1,14 @@
 """What a page's site calls itself."""
 
 import re
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 
 from udfs.extract.json_ld import own_texts, plain
 from udfs.extract.layout import Layout
 from udfs.extract.titles import MAX_TITLE, SEPARATOR, leads_home
 from udfs.language.comparable import comparable
 from udfs.outlets import name_stem
-from udfs.urls import site_of
 
 _LONGEST_NAME = 60
 _NO_NAME = re.compile("//|^(?:null|undefined)$|Powered by")
@@ -26,13 +26,12 @@ def _spellings(domain: str, *names: str) -> tuple[set[str], tuple[str, ...]]:
 
 class Site:
     def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+        self._layout, self.domain = layout, layout.addresses.site or ""
         stated = [
             plain(layout.meta.get("og:site_name", "")),
             *own_texts(layout.things, "publisher"),
             plain(layout.meta.get("sitename", "")),  # Chinese government sites must give it
-            self._title_head(),
-            self._title_tail(),
+            *self._in_the_title(),
             plain(layout.meta.get("application-name", "")),
         ]
         self._names = [
@@ -42,21 +41,15 @@ class Site:
         ]
         self.name = self._names[0] if self._names else None
 
-    def _title_head(self) -> str:
-        """As in "Coast Wire: Ferry returns". Only the address tells it from a headline's start."""
+    def _in_the_title(self) -> Iterator[str]:
         title = plain(self._layout.meta.get("<title>", "")[:MAX_TITLE])
-        head = SEPARATOR.split(title)[0].partition(": ")[0].strip()
-        is_the_domain = comparable(head) == comparable(self.domain.partition(".")[0])
-        return head if is_the_domain and head != title else ""
-
-    def _title_tail(self) -> str:
-        parts = SEPARATOR.split(plain(self._layout.meta.get("<title>", "")[:MAX_TITLE]))[::2]
-        tail = parts[-1].strip()
-        return tail if len(parts) > 1 and tail not in (self._layout.title or "") else ""
-
-    @cached_property
-    def domain(self) -> str:
-        return site_of(self._layout.url) or ""
+        parts = SEPARATOR.split(title)[::2]
+        head, tail = parts[0].partition(": ")[0].strip(), parts[-1].strip()
+        # As in "Coast Wire: Ferry returns". Only the address tells it from a headline's start.
+        if head != title and comparable(head) == comparable(self.domain.partition(".")[0]):
+            yield head
+        if len(parts) > 1 and tail not in (self._layout.title or ""):
+            yield tail
 
     def is_called(self, name: str) -> bool:
         """Whether this is the site's name, or that of one of its channels."""

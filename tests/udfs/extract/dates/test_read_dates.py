@@ -294,3 +294,13 @@ def test_bare_digits_in_the_address_confirm_a_date_but_give_none():
     url = "https://news.example/13032021-harbour"
     assert dates(url=url).published_date is None
     assert "agrees with the address" in dates(url=url, byline="<p>13.03.2021</p>").candidates[0].why
+
+
+@pytest.mark.parametrize(
+    ("byline", "is_footer_read"),
+    [("Published 3 March 2021", False), ("Updated 9 May 2022", True), ("By Mara Quill", True)],
+)
+def test_the_search_ends_with_the_article_once_its_byline_has_a_date(byline, is_footer_read):
+    below = "<p>Menu</p>" * 20 + "<footer>Published 1 March 2021</footer>"
+    candidates = dates(byline=f"<p>{byline}</p>", below=below).candidates
+    assert ("2021-03-01" in [each.value for each in candidates]) == is_footer_read

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module, metadata
 
-from dateline.search.command import with_barred_words_kept
+from dateline.search.command import protect_excluded_words
 from jobs.pipeline.arguments import JOBS, add_options, add_warehouse, exit_status, run_job
 
 # Each module has `add_arguments(parser)` and `run(args)`, and is imported only when it is used.
@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # Python's last collections would take a tenth of a search's time
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] in (["trace"], ["export"], ["coverage"]):
-        words = with_barred_words_kept(words)
+        words = protect_excluded_words(words)
 
     def act() -> None:
         args = build_parser(words[0] if words else None).parse_args(words)

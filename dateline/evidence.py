@@ -11,7 +11,7 @@ Step = dict[str, Any]  # with `kind`, `url` and `date`
 
 
 def evidence_of(article: Mapping[str, Any], snapshot: Snapshot) -> list[list[Step]]:
-    """Each piece as its steps from the article to the page that has the date: one, as a rule.
+    """Each piece of evidence as the steps, usually one, to the page that has the date.
 
     A piece that names an excluded page is left out.
     """

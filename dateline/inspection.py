@@ -70,7 +70,7 @@ def inspect_page(
     return _plain(report)
 
 
-def _effect(rule: Rule, findings: Findings, unruled: Page) -> Report:
+def _effect(rule: Rule, findings: Findings, without_rule: Page) -> Report:
     """What each selector matched, and each field that the rule changed, as it would have been."""
     page, matches = findings.page, findings.layout.selected.matches
     zone, local = rule.get("zone"), page.published_local
@@ -80,9 +80,9 @@ def _effect(rule: Rule, findings: Findings, unruled: Page) -> Report:
         "zone": zone,
         "in_zone": local.replace(tzinfo=ZoneInfo(str(zone))) if is_zoned and local else None,
         "without": {
-            name: getattr(unruled, name)
+            name: getattr(without_rule, name)
             for name in (*_SUMMARY, "text")
-            if getattr(unruled, name) != getattr(page, name)
+            if getattr(without_rule, name) != getattr(page, name)
         },
     }
 

@@ -53,5 +53,5 @@ def _read_blocks(snapshot: Snapshot, names: set[str]) -> dict[str, Block]:
 
 
 def _is_excluded(snapshot: Snapshot, link: LinkSpan) -> bool:
-    """An exclusion holds at once, before the stage has run again."""
+    """An exclusion applies at once, even before the stage has run again."""
     return any(snapshot.is_excluded(url_key(url)) for url in (link.source, link.target))

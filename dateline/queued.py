@@ -1,4 +1,4 @@
-"""Answering a route's requests in turn."""
+"""A queue for each route's requests."""
 
 from collections.abc import Awaitable, Callable
 
@@ -6,7 +6,7 @@ from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
-# More would only fight over the interpreter. One or two may be waiting for the store.
+# More threads would only compete for the interpreter's lock. One or two may wait for storage.
 _THREADS = 3
 
 

@@ -42,7 +42,7 @@ def _print(since: str | None, as_json: bool, snapshot: Snapshot) -> None:
     with connection_to(snapshot, _CHANGES + _LAST_RUN) as connection:
         start = _start(connection, since)
         changes = connection.sql(_CHANGES, params=[start])
-        if snapshot.manifest.exclusions:  # an article that has left is no longer spoken of
+        if snapshot.manifest.exclusions:  # do not list the changes of excluded articles
             changes = changes.filter("url is not null")
         if as_json:
             reader = batches(changes.order("changed_at, change, url"))
@@ -73,7 +73,7 @@ def _print_some(changes: duckdb.DuckDBPyRelation, kind: str, count: int) -> None
 
 
 def _start(connection: duckdb.DuckDBPyConnection, since: str | None) -> float:
-    """In seconds. A run's stages begin further apart than the margins here."""
+    """In seconds since 1970. The margin of a millisecond cannot reach another stage's start."""
     if since is None:
         [(seconds,)] = connection.sql(f"select epoch(({_LAST_RUN}))").fetchall()
         return (seconds or 0) - 0.001

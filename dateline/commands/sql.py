@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
 
 
 def _print_result(query: str, format_name: str, snapshot: Snapshot) -> None:
-    """Printed only once whole, so that a query that has to start again prints no row twice."""
+    """Prints only a complete result, so that a query which is retried prints no row twice."""
     with (
         connection_to(snapshot, query) as connection,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as held,

@@ -39,10 +39,10 @@ class Output:
 
     @contextmanager
     def open(self, codec: str | None = None) -> Iterator[pa.NativeFile]:
-        """What is at the path stays there until the export is whole."""
+        """An existing file is replaced only once the export is complete."""
         filesystem, path = self.filesystem, self.path
         if isinstance(filesystem, fs.LocalFileSystem):
-            path = os.path.realpath(path)  # a link stays one
+            path = os.path.realpath(path)  # write to a symbolic link's target
         unfinished = posixpath.join(posixpath.dirname(path), f".dateline-{uuid.uuid4().hex}.tmp")
         try:
             with filesystem.open_output_stream(unfinished, compression=codec) as file:
@@ -65,7 +65,7 @@ class Output:
 
 
 def _write_parquet(rows: pa.RecordBatchReader, file: pa.NativeFile) -> None:
-    """The writer remembers something of each row group until the end, so they must not be tiny."""
+    """The writer keeps each row group's metadata in memory, so row groups must be large."""
     with pq.ParquetWriter(file, rows.schema, compression="zstd") as writer:
         held, size = [], 0
         for batch in rows:

@@ -37,7 +37,7 @@ def picked_copies(
     where: str | None,
     pick: str,
 ) -> Iterator[Picked]:
-    """In the order in which they lie. A mistake in `where` raises at once."""
+    """In the order of the files. A mistake in `where` raises at once."""
     rows = f"({allowed_rows(snapshot, ARTICLES, with_places=True)}) articles"
     if re.search(r"\b(copies|sites)\b", where or "", re.IGNORECASE):  # the join takes memory
         rows += " join (select story_id, copies, sites from stories) stories using (story_id)"

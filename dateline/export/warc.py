@@ -39,7 +39,7 @@ def _warc_records(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> 
 
     for row in rows("from records where record_type = 'warcinfo'"):
         yield other_record(row["record_id"], row["raw"])
-    # In the order in which the bodies lie, and each revisit after its original.
+    # In the order in which the bodies are stored, and each revisit after its original.
     by_place = "order by file, row_group, record_type = 'revisit', fetched_at, capture_id"
     columns = ", ".join(f'"{name}"' for name in CAPTURES.names)  # a kept one may be `file`
     with_body = rows(f"from (select {columns} from captures) join places using (digest) {by_place}")

@@ -31,13 +31,13 @@ def add_search_arguments(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{name}", metavar=metavar, help=f"only stories {meaning}")
 
 
-def with_barred_words_kept(argv: list[str]) -> list[str]:
+def protect_excluded_words(argv: list[str]) -> list[str]:
     """argparse would take `-laptop` for a flag, but not with a space before it."""
     return [f" {word}" if re.match(r"-[^-]", word) and word != "-h" else word for word in argv]
 
 
 def given_in(args: Namespace) -> dict[str, str | None]:
-    """As `Search.parse` takes it."""
+    """The arguments in the form that `Search.parse` takes."""
     return vars(args) | {"query": " ".join(args.words)}
 
 

@@ -24,22 +24,22 @@ NARROW_COLUMNS = [name for name in ARTICLES.names if name not in (*WIDE_COLUMNS,
 
 
 def copies_of(index: StoryIndex, stories: Sequence[Story], columns: Sequence[str]) -> list[Article]:
-    """Of stories from the index, without the excluded. Origins are first, then all go by date."""
+    """The stories' articles, without the excluded ones: origins first, then by date."""
     days = None if index.is_behind else {day for story in stories for day in story["days"]}
     rows = index.snapshot.lookup(ARTICLES, [s["story_id"] for s in stories], columns, days=days)
-    return _shown(index.snapshot, rows)
+    return _in_order(index.snapshot, rows)
 
 
 def copies_with(index: StoryIndex, article_id: str) -> list[Article]:
     """The current story of an article, or of the copy that outlived its exclusion."""
-    snapshot, passed = index.snapshot, set[str]()
-    while article_id not in passed:
-        passed.add(article_id)
+    snapshot, seen = index.snapshot, set[str]()
+    while article_id not in seen:
+        seen.add(article_id)
         story = index.story_with(article_id)
         copies = copies_of(index, [story], NARROW_COLUMNS) if story else []
         if index.is_behind and all(copy["article_id"] != article_id for copy in copies):
             current = _story_ids(snapshot).filter(pc.field("article_id") == article_id)["story_id"]
-            copies = _shown(
+            copies = _in_order(
                 snapshot, snapshot.lookup(ARTICLES, current.to_pylist(), NARROW_COLUMNS)
             )
         if copies:
@@ -50,7 +50,7 @@ def copies_with(index: StoryIndex, article_id: str) -> list[Article]:
 
 
 def copy_asked_for(story: Story, search: Search) -> tuple[str, Published] | None:
-    """The host and date of the copy that passed the search's filters, if that date is another."""
+    """The host and date of the copy that passed the search's filters, if not the story's date."""
     if not search.hosts and search.language in (None, story["language"]):
         return None
     for copy in copies_by_date(story):
@@ -79,7 +79,7 @@ def fill_in(copies: Sequence[Article], snapshot: Snapshot) -> None:
         by_id[row["article_id"]].update(row)
 
 
-def _shown(snapshot: Snapshot, rows: pa.Table) -> list[Article]:
+def _in_order(snapshot: Snapshot, rows: pa.Table) -> list[Article]:
     return sorted(
         (row for row in rows.to_pylist() if not snapshot.is_excluded(row["url_key"])),
         key=lambda row: (not row["is_origin"], Published.of(row).seconds, row["url"]),

@@ -41,33 +41,33 @@ class Facets:
 
 
 def facets_of(index: StoryIndex, search: Search, matches: Matches) -> Facets:
-    lifted = {
+    without_own_filter = {
         "site": replace(search, site=None),
         "language": replace(search, language=None),
         "place": replace(search, places=()),
         "main_name": replace(search, name=None),
     }
-    unfiltered = {name: _COMMONEST for name, wider in lifted.items() if wider == search}
+    unfiltered = {name: _COMMONEST for name, wider in without_own_filter.items() if wider == search}
     counts = _counts(matches, month=_EVERY, **unfiltered)
-    for name in lifted.keys() - unfiltered.keys():
-        counts |= _counts(index.find(lifted[name]), **{name: _COMMONEST})
+    for name in without_own_filter.keys() - unfiltered.keys():
+        counts |= _counts(index.find(without_own_filter[name]), **{name: _COMMONEST})
 
-    def count_again(name: str, picked: Callable[[Any], Search | None]) -> None:
+    def recount(name: str, picked: Callable[[Any], Search | None]) -> None:
         searches = {value: picked(value) for value in counts[name]}
         again = {value: index.find(one).count() for value, one in searches.items() if one}
         counts[name] = _commonest_first(counts[name] | again)
 
     # A value's count is of the stories with such a copy, but other filters must hold on that copy.
     if search.days or search.language:
-        count_again("site", lambda site: replace(search, site=site))
+        recount("site", lambda site: replace(search, site=site))
     if search.days or search.hosts:
-        count_again("language", lambda code: replace(search, language=code))
-    # A country or a province takes in the places in it.
-    count_again("place", lambda key: _in_area(search, key))
+        recount("language", lambda code: replace(search, language=code))
+    # A country or a province includes the places in it.
+    recount("place", lambda key: _in_area(search, key))
     # A name also finds the stories that mention it in passing, or within a longer name.
     one_spelling = {name_key(name): name for name in reversed(counts["main_name"])}
     counts["main_name"] = dict.fromkeys((name for key, name in one_spelling.items() if key), 0)
-    count_again("main_name", lambda name: replace(search, name=name))
+    recount("main_name", lambda name: replace(search, name=name))
 
     total, undated = sum(counts["month"].values()), counts["month"].pop(UNDATED_MONTH, 0)
     timeline = _timeline(search, matches, counts["month"])
@@ -98,7 +98,7 @@ def _in_area(search: Search, geonames_id: int) -> Search | None:
 
 
 def _timeline(search: Search, matches: Matches, months: dict[int, int]) -> list[Bar]:
-    """By the dates that the search's own days would be tested on."""
+    """Counts by the same dates that the `from` and `to` filters would test."""
     if search.hosts or search.language:
         counts = _by_period(search, matches, YEARS_AND_MONTHS)
     else:  # the same counts, at a cost that follows the matches and not the index

@@ -26,7 +26,7 @@ _SORT_FIELDS = {"earliest": "order", "copies": "reach", "relevance": None}
 
 
 class IndexNotReady(DatelineError):
-    """The web page words it anew, in the reader's language."""
+    """The web page shows its own message for this, in the reader's language."""
 
     def __init__(self, other_analyser: str | None) -> None:
         self.other_analyser = other_analyser
@@ -44,7 +44,7 @@ class Matches:
     searcher: Searcher
     query: Query
     sort: str
-    place: PlaceFilter | None  # the one that was chosen among namesakes
+    place: PlaceFilter | None  # the one that was chosen, where several have the name
 
     def count(self, *also: Query) -> int:
         return _count(self.searcher, all_of([self.query, *also]))
@@ -55,7 +55,7 @@ class Matches:
     def every(self, limit: int | None = None) -> Iterator[Story]:
         start, end = 0, min(limit or self.searcher.num_docs, self.searcher.num_docs)
         while start < end:
-            # Each search passes over all the matches, so it takes as many as all before it.
+            # Each search goes through all the matches, so the page size doubles to keep them few.
             size = min(max(start, _STORIES_AT_ONCE), end - start)
             found = self._addresses(start, size)
             for at in range(0, len(found), _STORIES_AT_ONCE):
@@ -69,7 +69,7 @@ class Matches:
         return [self.searcher.doc(address)["story_id"][0] for address in found]
 
     def _addresses(self, start: int, size: int) -> list[DocAddress]:
-        if start >= self.searcher.num_docs:  # tantivy would set aside room for them all
+        if start >= self.searcher.num_docs:  # tantivy would allocate room for `start` results
             return []
         found = self.searcher.search(
             self.query, size, False, _SORT_FIELDS[self.sort], start, Order.Asc
@@ -80,7 +80,8 @@ class Matches:
 class StoryIndex:
     """Safe to share among threads.
 
-    It fetches from the warehouse as it goes, and so may meet FileNotFoundError as a Snapshot does.
+    It fetches files when it needs them. Like a Snapshot, it raises FileNotFoundError if a later run
+    has deleted one.
     """
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -128,7 +129,7 @@ class StoryIndex:
         return next(iter(found.page(0, 1)), None)
 
     def _excluded_in(self, searcher: Searcher) -> list[Query]:
-        """An exclusion holds at once. After the next run it matches nothing, and costs nothing."""
+        """Queries for the excluded pages that are still indexed, until the next run drops them."""
         starts = map(common_start, self.snapshot.manifest.exclusions)
         near = (key for start in starts for key, _ in searcher.terms_with_prefix("url_key", start))
         keys = [key for key in near if self.snapshot.is_excluded(key)]

@@ -1,4 +1,4 @@
-"""What a reader must be told where a search does not mean what it may seem to."""
+"""Notes for a search that may not do what its author meant."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ _STAR = re.compile(r"[A-Za-z0-9]\*|\*[A-Za-z0-9]")
 
 
 def notes_on(search: Search, wording: Wording) -> list[str]:
-    notes = (wording.say(f"note_{name}", value=value) for name, value in _doubts(search))
+    notes = (wording.say(f"note_{name}", value=value) for name, value in _likely_mistakes(search))
     return list(dict.fromkeys(notes))
 
 
-def _doubts(search: Search) -> Iterator[tuple[str, str]]:
+def _likely_mistakes(search: Search) -> Iterator[tuple[str, str]]:
     every = list(syntax.every(search.tree))
     sites = [words.text for words in every if words.field == "site"]
     yield from (

@@ -1,4 +1,4 @@
-"""What may be said of a story's origin."""
+"""A story's origin, how certain it is, and why."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Origin:
 
     @property
     def is_known(self) -> bool:
-        """Nothing else may be called first."""
+        """Only then may the origin be shown as the first."""
         return self.certainty in ("certain", "likely")
 
     @property

@@ -33,7 +33,7 @@ _ADDRESS = re.compile(
 
 
 class SearchQuery:
-    """The query for a search's words and filters, but for the place, which the index chooses."""
+    """The query for a search's words and filters, except the place, which the index chooses."""
 
     def __init__(self, search: Search) -> None:
         self.needs_positions = False
@@ -56,8 +56,8 @@ class SearchQuery:
             )
         parts = node.parts if isinstance(node, Group) else (node,)
         needed = list(filter(None, (self._of(p) for p in parts if not isinstance(p, Not))))
-        barred = list(filter(None, (self._of(p.part) for p in parts if isinstance(p, Not))))
-        return all_of(needed, barred) if needed or barred else None
+        excluded = list(filter(None, (self._of(p.part) for p in parts if isinstance(p, Not))))
+        return all_of(needed, excluded) if needed or excluded else None
 
     def _words(self, words: Words) -> Query | None:
         if words.field == "site":
@@ -81,14 +81,14 @@ class SearchQuery:
         if phrase.form == Form.PREFIX:
             return Query.regex_query(schema(), exact_field(field), f"{phrase.terms[0]}.*")
         if phrase.form == Form.STEM:
-            return self._side_by_side(field, phrase.terms)
+            return self._adjacent(field, phrase.terms)
         # Chinese has one form, so only the field of stems holds it.
         runs = exact_runs(phrase)
-        exact = [self._side_by_side(exact_field(field), run) for run in runs]
-        chinese = [] if runs == [phrase.terms] else [self._side_by_side(field, stems_of(phrase))]
+        exact = [self._adjacent(exact_field(field), run) for run in runs]
+        chinese = [] if runs == [phrase.terms] else [self._adjacent(field, stems_of(phrase))]
         return all_of(exact + chinese)
 
-    def _side_by_side(self, field: str, every: Sequence[str]) -> Query:
+    def _adjacent(self, field: str, every: Sequence[str]) -> Query:
         terms = telling_terms(every)
         if len(terms) == 1:
             option = "freq" if self._is_ranked else "basic"
@@ -98,7 +98,7 @@ class SearchQuery:
 
 
 def phrases_in(words: Words) -> list[Phrase]:
-    """A match has any one of them."""
+    """The spellings to search for. A match needs only one of them."""
     if words.prefix:
         phrases = [phrase_of(words.prefix, Form.PREFIX)]
     elif words.is_quoted:
@@ -116,7 +116,7 @@ def _on_host(text: str) -> list[Query]:
 
 
 def _at_address(text: str) -> list[Query]:
-    """As it is, and without the punctuation of a sentence that it was copied from."""
+    """Queries for the address as typed, and without the punctuation that may follow a URL."""
     url = text if "://" in text else f"http://{text}"
     keys = {url_key(url), url_key(url.rstrip(".,;:!?"))}
     return [term(field, key) for field in ("url_key", "alias") for key in keys]
@@ -169,7 +169,7 @@ def in_place(place: PlaceFilter) -> Query:
 
 
 def term(field: str, value: str | int) -> Query:
-    """It adds nothing to a story's relevance."""
+    """A query for one term, which does not affect a story's relevance."""
     return Query.boost_query(Query.term_query(schema(), field, value, index_option="basic"), 0)
 
 
@@ -179,7 +179,7 @@ def any_of(queries: list[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def all_of(needed: list[Query], barred: Iterable[Query] = ()) -> Query:
+def all_of(needed: list[Query], excluded: Iterable[Query] = ()) -> Query:
     clauses = [(Occur.Must, query) for query in needed or [Query.all_query()]]
-    clauses += [(Occur.MustNot, query) for query in barred]
+    clauses += [(Occur.MustNot, query) for query in excluded]
     return Query.boolean_query(clauses) if clauses[1:] else clauses[0][1]

@@ -31,7 +31,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def checked_index(snapshot: Snapshot, warehouse: str, search: Search) -> StoryIndex:
-    """Says what may surprise someone who runs `search` on it."""
+    """The index, after printing any warnings about it or about the search."""
     index = StoryIndex(snapshot)
     if not index.shards.with_stories_of(None) and snapshot.manifest.has_yet_to_build("index"):
         raise DatelineError(

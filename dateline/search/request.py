@@ -41,17 +41,17 @@ _SENSE = re.compile(rf"(?:(.+):)?([0-9]{{8}}-[nvar]|{NAME})")
 
 
 class BadValue(WrongUse):
-    """The web page words it anew, in the reader's language."""
+    """The web page shows its own message for this, in the reader's language."""
 
-    def __init__(self, name: str, value: str, readings: Sequence[Period] = ()) -> None:
+    def __init__(self, name: str, value: str, meanings: Sequence[Period] = ()) -> None:
         super().__init__(name, value)
         self.name, self.value = name, value[:80]
-        self.readings = readings  # of an ambiguous date
+        self.meanings = meanings  # of an ambiguous date
 
     def __str__(self) -> str:
         label = "the words" if self.name == "query" else f"--{self.name}"
-        if self.readings:
-            either = " or ".join(period.name for period in self.readings)
+        if self.meanings:
+            either = " or ".join(period.name for period in self.meanings)
             return f"{self.value!r} for {label} is ambiguous. Give {either}."
         return f"Cannot use {self.value!r} for {label}. Give {_EXPECTED[self.name]}."
 
@@ -75,10 +75,10 @@ class Search:
     query: str = ""
     since: Period | None = None
     until: Period | None = None
-    site: str | None = None  # a host, which takes in those below it
+    site: str | None = None  # a host; its subdomains match too
     language: str | None = None
     name: str | None = None  # of a person or an organisation, as typed
-    places: tuple[PlaceFilter, ...] = ()  # the namesakes among which the index chooses
+    places: tuple[PlaceFilter, ...] = ()  # all the places of that name; the index chooses one
     mentions: Span | None = None
     sense: Sense | None = None
     sort: str = SORTS[0]
@@ -111,18 +111,18 @@ class Search:
 
     @cached_property
     def hosts(self) -> list[list[str]]:
-        """Every match has a copy on one host of each list, in the language and of the days."""
+        """Each list is a choice: a match has a copy on one of its hosts, within the filters."""
         typed = [_hosts_among(sites) for sites in syntax.needed_sites(self.tree)]
         return [[self.site], *typed] if self.site else typed
 
     @property
     def wanted(self) -> list[syntax.Words]:
-        """What a match may have in its title or text."""
+        """The words to look for in a match's title or text, without the excluded ones."""
         return [words for words in syntax.wanted(self.tree) if words.field in (None, "title")]
 
     @property
     def cut_into_words(self) -> str | None:
-        """Its text with spaces between Chinese words, where that is another search."""
+        """The query with spaces between its Chinese words, or None if that changes nothing."""
         cut = cut_into_words(self.query)
         return cut if syntax.is_plain(self.tree) and cut.split() != self.query.split() else None
 
@@ -134,7 +134,7 @@ class Search:
 def read_value(
     given: Mapping[str, str | None], name: str, parse: Callable[[str], Value]
 ) -> Value | None:
-    """An empty value is one not given."""
+    """An empty value counts as missing."""
     # Undecodable bytes in an argument arrive as surrogates, which tantivy refuses.
     value = (given.get(name) or "").encode(errors="replace").decode().strip()
     if len(value) > MAX_CHARACTERS:
@@ -142,7 +142,7 @@ def read_value(
     try:
         return parse(value) if value else None
     except AmbiguousDate as error:
-        raise BadValue(name, value, error.readings) from None
+        raise BadValue(name, value, error.meanings) from None
     except ValueError:
         raise BadValue(name, value) from None
 

@@ -19,7 +19,8 @@ _CITED = ("capture_id", "captured_at", "replay")
 _OF_THE_ORIGIN = ("published_earliest", "published_latest", "authors", *_CITED)
 ROW_KEYS = (*STORIES.names, "published", "published_zone", *_OF_THE_ORIGIN, "evidence", "articles")
 _OF_A_COPY = (
-    *("article_id", "url", "site", "title", "authors", "credited_source", "is_origin"),
+    *("article_id", "url", "site", "outlet", "title", "authors", "is_origin"),
+    *("credited_source", "credited_outlet"),
     *("copy_kind", "similarity", "gone_by", "published_method"),
     *("published_earliest", "published_latest"),
 )

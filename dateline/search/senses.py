@@ -1,4 +1,4 @@
-"""A few words by which a reader tells one sense of a word from its others."""
+"""Short labels that tell a word's senses apart."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def _chinese_label(word: str, synset_id: str) -> str:
 
 @lru_cache(maxsize=1)
 def _unambiguous_lemmas() -> dict[int, list[str]]:
-    """A word with other senses would be read in one of those: 建立 is also an "institution"."""
+    """Each synset's Chinese words that have no other sense. Any other would mislead as a label."""
     lexicon = chinese_wordnet()
     lemmas: dict[int, list[str]] = {}
     for lemma, entry in lexicon.entries.items():

@@ -57,7 +57,7 @@ class Shards:
 
     @cached_property
     def other_analyser(self) -> str | None:
-        """One that wrote some shard, and is not this program's."""
+        """The version of the analyser that wrote a shard, if it differs from this program's."""
         found = {row["analyser"] or "an earlier layout" for row in self._rows}
         return min(found - {analyser_version()}, default=None)
 
@@ -76,7 +76,7 @@ class Shards:
         return self._snapshot.lookup(INDEXED, [True], ["shard", "story_id"])
 
     def _searcher(self, shards: tuple[str, ...], with_positions: bool) -> Searcher:
-        """One index over hard links to the shards' files. It maps them, and needs no names."""
+        """One index over hard links to the shards' files. Once mapped, the links can go."""
         if not shards:
             return Index(schema()).searcher()
         home = self._cache.home
@@ -105,10 +105,10 @@ class Shards:
         folder = self._cache.home / shard
         _link(view, (folder / name for name in self._cache.files_of(shard) if name != SUMMARIES))
         if len(deleted := self._deletions.filter(pc.field("shard") == shard)):
-            # A shard's deletions only grow, so their number names them.
+            # A shard's deletions only grow, so their number identifies the set.
             marks = folder / f"deleted-{len(deleted)}"
             if not marks.exists():
-                _strike_out(folder, deleted["story_id"].to_pylist(), marks)
+                _mark_deleted(folder, deleted["story_id"].to_pylist(), marks)
             _link(view, marks.iterdir())
             folder = marks
         return dict(json.loads((folder / _META).read_text()))
@@ -130,7 +130,7 @@ def _index_of(folder: Path, meta: dict[str, Any], segments: list[Any]) -> Index:
     return Index.open(str(folder))
 
 
-def _strike_out(shard: Path, story_ids: list[str], marks: Path) -> None:
+def _mark_deleted(shard: Path, story_ids: list[str], marks: Path) -> None:
     """Put in `marks` the files that mark the stories as deleted, and the segments' new list."""
     for earlier in set(shard.glob("deleted-*")) - {marks}:  # another reader may just have made it
         shutil.rmtree(earlier, ignore_errors=True)

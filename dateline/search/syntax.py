@@ -9,8 +9,8 @@ from typing import TypeAlias
 from udfs.index.terms import HAN_RANGES
 
 _FIELD = "(?i:title|site|author)"
-# Chinese has no spaces, so its punctuation parts words as a space does. It all becomes 、 before
-# NFKC, which would make some of it ASCII.
+# Chinese has no spaces, so its punctuation separates words as a space does. It all becomes 、
+# before NFKC, which would make some of it ASCII.
 _CHINESE_BREAK = re.compile(rf"({_FIELD}：)|[，。；：！？《》〈〉【】「」『』]|——|……")
 _JOINED_OPERATOR = re.compile(
     rf"(?<=[{HAN_RANGES}])(OR|AND|NOT)(?=[{HAN_RANGES}\s\"“(])|(?<![^\s\"”)])(OR|AND|NOT)(?=[{HAN_RANGES}])"
@@ -27,9 +27,9 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-# Fewer letters would begin too many words to search for.
+# A shorter prefix would match too many words.
 _PREFIX = re.compile(rf"([^\W_{HAN_RANGES}]{{3,}})\*")
-# More would be no query of a person's, and the tree is walked by recursion.
+# Nobody types deeper brackets, and the tree is walked by recursion.
 _MAX_DEPTH = 20
 
 

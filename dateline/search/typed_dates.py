@@ -33,23 +33,23 @@ class Span(NamedTuple):
 
 
 class AmbiguousDate(ValueError):
-    def __init__(self, readings: list[Period]) -> None:
-        super().__init__(readings)
-        self.readings = readings
+    def __init__(self, meanings: list[Period]) -> None:
+        super().__init__(meanings)
+        self.meanings = meanings
 
 
 def typed_period(text: str) -> Period:
     """2012-01-05, 2012/1/5, 2012年1月, Jan 2012, 5 January 2012, 25/1/2012, but not 1/5/2012."""
-    readings = []
+    meanings = []
     for parts in dict.fromkeys(_orders(_parts(text))):
         with suppress(ValueError):
-            readings.append(Period.parse("-".join(parts)))
-    readings = list(dict.fromkeys(readings))
-    if not readings:
+            meanings.append(Period.parse("-".join(parts)))
+    meanings = list(dict.fromkeys(meanings))
+    if not meanings:
         raise ValueError(f"{text!r} is not a year, month or day")
-    if readings[1:]:
-        raise AmbiguousDate(readings)
-    return readings[0]
+    if meanings[1:]:
+        raise AmbiguousDate(meanings)
+    return meanings[0]
 
 
 def typed_span(text: str) -> Span:

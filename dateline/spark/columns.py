@@ -18,7 +18,7 @@ _ROWS_AT_ONCE = 100
 
 
 class Input:
-    """A caller's DataFrame. Its columns go by number here, as names can repeat or have dots."""
+    """A caller's DataFrame. Its columns are numbered here, as names can repeat or have dots."""
 
     def __init__(self, frame: DataFrame, adds: Sequence[str], prefix: str) -> None:
         self._fields = frame.schema.fields

@@ -85,11 +85,11 @@ def group_copies(
         .join(_likenesses(work, members, count, dated, order), "capture_id", "left")
         .join(_fullest(members, dated, order), "capture_id", "left")
     )
-    return given.named(_with_answers(rows, work.checkpoint(found)))
+    return given.named(_with_results(rows, work.checkpoint(found)))
 
 
 class _Session:
-    """A caller's session as the steps' workspace."""
+    """What the group stage's steps need from a `Work`, on a caller's session."""
 
     def __init__(self, spark: SparkSession) -> None:
         context = getattr(spark, "_sc", None)  # none over Spark Connect
@@ -111,7 +111,7 @@ def _key(read: dict[str, Column], order: list[str]) -> Column:
 
 
 def _cleaned(work: _Session, texts: DataFrame, count: int) -> DataFrame:
-    """Each row is an article of one version. If rows share an id, it names none of them."""
+    """Each row is an article of one version. Rows that share an id are each given their own."""
     is_alone = F.count("*").over(Window.partitionBy("article_id")) == 1
     as_bytes = (F.col(name).cast("binary").alias(name) for name in texts.columns)
     pages = (
@@ -174,7 +174,7 @@ def _fullest(members: DataFrame, dated: DataFrame, order: list[str]) -> DataFram
 def _likenesses(
     work: _Session, members: DataFrame, count: int, dated: DataFrame, order: list[str]
 ) -> DataFrame:
-    """Of each member but the origins."""
+    """The `copy_kind` and `similarity` of each member but the origins."""
     first = F.min(F.struct(*_earliest_first(order), -F.length("text"), "capture_id", "text"))
     origins = (
         members.join(dated, "capture_id", "inner")
@@ -195,18 +195,18 @@ def _compared_with_origins(batches: Batches) -> Iterator[pa.RecordBatch]:
     return batches_of(rows, _LIKENESS)
 
 
-def _with_answers(rows: DataFrame, found: DataFrame) -> DataFrame:
+def _with_results(rows: DataFrame, found: DataFrame) -> DataFrame:
     """Of several rows that are alike, only one can be an origin."""
     place = F.row_number().over(Window.partitionBy("capture_id").orderBy("capture_id"))
-    is_twin = (place > 1) & F.col("story_id").isNotNull()
+    is_repeat = (place > 1) & F.col("story_id").isNotNull()
     error = F.when(F.col("is_notice").isNull(), "no_text: The row has no text.").when(
         F.col("is_notice"), "site_notice: The site has this short text under many addresses."
     )
     return rows.join(found, "capture_id", "left").withColumns(
         {
-            "copy_kind": F.coalesce("copy_kind", F.when(is_twin, "same")),
-            "similarity": F.coalesce("similarity", F.when(is_twin, 1.0)),
-            "is_fullest": F.col("is_fullest").isNotNull() & ~is_twin,
+            "copy_kind": F.coalesce("copy_kind", F.when(is_repeat, "same")),
+            "similarity": F.coalesce("similarity", F.when(is_repeat, 1.0)),
+            "is_fullest": F.col("is_fullest").isNotNull() & ~is_repeat,
             ERROR: error,
         }
     )

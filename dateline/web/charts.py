@@ -1,4 +1,4 @@
-"""Where a chart's parts go. Across, all is in per cent, so that text keeps its size on a phone."""
+"""The layout of a bar chart. Widths are in per cent, so that text keeps its size on a phone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from dateline.wording import Wording
 
 _MAX_LABELS = 12  # what fits a laptop's width
 _PHONE_LABEL_WIDTH = 22  # per cent
-# A few bars stand at the centre, and do not swell to fill the chart.
+# Fewer bars than this are centred, and not widened to fill the chart.
 _MIN_SLOTS = 12
 _GAP = 0.16  # of a slot
 _LOWEST = 0.03  # of the height, so that one story beside a thousand still shows
@@ -19,7 +19,7 @@ _LOWEST = 0.03  # of the height, so that one story beside a thousand still shows
 class Column:
     left: float
     width: float
-    height: float  # as a share of the tallest
+    height: float  # as a fraction of the tallest
     name: str
     count: int
     label: tuple[str, ...]  # its lines, if it has one

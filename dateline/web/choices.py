@@ -1,4 +1,4 @@
-"""The links that narrow a search, and those that lift its filters."""
+"""The links that narrow a search, and those that remove its filters."""
 
 from dataclasses import dataclass
 
@@ -72,7 +72,7 @@ def period_link(visit: Visit, search: Search, name: str) -> str:
 def applied_filters(
     visit: Visit, search: Search, place: PlaceFilter | None
 ) -> list[tuple[str, str, str]]:
-    """For each filter in force: its name, its value in words, and the link that lifts it."""
+    """For each filter in force: its name, its value in words, and the link that removes it."""
     wording = visit.wording
     periods = {"from": search.since, "to": search.until}
     values = {name: wording.period(period.name) for name, period in periods.items() if period}
@@ -94,8 +94,8 @@ def applied_filters(
     applied = []
     if search.since and search.since == search.until:
         del values["to"]
-        lifted = visit.here({"from": None, "to": None})
-        applied.append((visit.say("published"), values.pop("from"), lifted))
+        without_dates = visit.here({"from": None, "to": None})
+        applied.append((visit.say("published"), values.pop("from"), without_dates))
     return applied + [
         (visit.say(f"field_{name}"), values[name], visit.here({name: None}))
         for name in FILTERS

@@ -31,7 +31,7 @@ _OF_A_FETCH = ("fetched", "link_seen", "header")
 
 
 def path_of_evidence(snapshot: Snapshot, step: Step, subject: str) -> str | None:
-    """The replay address. `subject` is the URL that `step` speaks of."""
+    """The replay address of that capture. `subject` is the URL that `step` dates."""
     captures = captures_of(snapshot, step["url"])
     for capture in islice(_candidates(snapshot, captures, step, subject), MAX_BODIES_READ):
         with suppress(Refusal, ValueError, XMLSyntaxError):  # its body has moved, or is unreadable

@@ -15,14 +15,14 @@ from udfs.index.terms import simplified
 _TOKEN = re.compile(r"[^\W\u3040-\u9fff]+[^\S\n]*|\n|.[^\S\n]*")
 # The work grows with the product of the lengths.
 MAX_TOKENS = 20_000
-# Between two changes, fewer common tokens than this are chance, and only break up the reading.
+# Between two changes, a shorter run of common tokens is chance, and would only clutter the view.
 _MIN_COMMON = 3
 
 
 @dataclass(frozen=True)
 class Differences:
     pieces: list[Piece]  # marked "dropped", "added" or not at all
-    kept: float  # the share of the first text that the second has
+    kept: float  # the fraction of the first text that the second has
     is_cut_short: bool
     script_differs: bool  # simplified against traditional, which is not marked
 
@@ -47,7 +47,7 @@ class Comparison:
 
 
 def differences(before: str, after: str) -> Differences:
-    """Unmarked and added pieces spell `after`."""
+    """The unmarked and the added pieces together make up `after`."""
     whole = _TOKEN.findall(before), _TOKEN.findall(after)
     old, new = (tokens[:MAX_TOKENS] for tokens in whole)
     blocks = Indel.opcodes(_compared(old), _compared(new)).as_matching_blocks()

@@ -41,7 +41,7 @@ class Result:
     origin: Origin
     title: list[Piece]
     snippet: list[Piece]
-    copy: tuple[str, Published] | None  # the one that passed the filters, if its date is another
+    copy: tuple[str, Published] | None  # the one that passed the filters, if it has another date
 
     @classmethod
     def of(cls, story: Story, search: Search, phrases: Sequence[Phrase]) -> "Result":
@@ -94,7 +94,7 @@ def search_page(visit: Visit, state: State) -> Response:
 
 
 def search_of(visit: Visit) -> Search:
-    if "q" in visit.given:  # passed over, it would give every story
+    if "q" in visit.given:  # ignoring it would give every story
         raise BadValue("q", visit.given["q"])
     return Search.parse(visit.given)
 

@@ -11,7 +11,7 @@ from udfs.index.terms import HAN, Match, Phrase, matches_in, phrase_of, stems_of
 
 # Two lines under a result's title. Chinese characters are twice as wide.
 _CHARACTERS = 200
-_SHARE_BEFORE = 0.2  # so that the first match is on the first line, even on a phone
+_FRACTION_BEFORE = 0.2  # so that the first match is on the first line, even on a phone
 _MATCHES_WEIGHED = 50
 _CUT_WORD = re.compile(r"\S{0,20}\s+")
 _SPACE = re.compile(r"\s+")
@@ -58,7 +58,7 @@ def _in_one_sense(
 def _around(text: str, wanted: list[Match], every: list[Match]) -> list[Piece]:
     width = _CHARACTERS // 2 if HAN.search(text, 0, 20) else _CHARACTERS
     start = _best_start(wanted[:_MATCHES_WEIGHED], width)
-    if start and (cut := _CUT_WORD.match(text, start, start + int(width * _SHARE_BEFORE))):
+    if start and (cut := _CUT_WORD.match(text, start, start + int(width * _FRACTION_BEFORE))):
         start = cut.end()
     spans = ((at - start, min(end - start, width), phrase) for at, end, phrase in every)
     pieces = marked(text[start : start + width], spans)
@@ -68,7 +68,7 @@ def _around(text: str, wanted: list[Match], every: list[Match]) -> list[Piece]:
 
 def _best_start(found: list[Match], width: int) -> int:
     """A little before the first place where most of the phrases stand together."""
-    before = int(width * _SHARE_BEFORE)
+    before = int(width * _FRACTION_BEFORE)
 
     def phrases_from(start: int) -> int:
         return len({phrase for at, end, phrase in found if start <= at and end <= start + width})

@@ -44,9 +44,9 @@ def spread_of(copies: Sequence[Article], origin: Origin, wording: Wording) -> Sp
     dates = sorted(dated, key=lambda published: published.seconds)
     start, end = (dates[0].seconds, dates[-1].seconds) if dates else (0.0, 0.0)
 
-    def across(published: Published) -> float:
-        share = (published.seconds - start) / (end - start) if end > start else 0
-        return _MARGIN + (100 - 2 * _MARGIN) * min(max(share, 0), 1)
+    def x_of(published: Published) -> float:
+        fraction = (published.seconds - start) / (end - start) if end > start else 0
+        return _MARGIN + (100 - 2 * _MARGIN) * min(max(fraction, 0), 1)
 
     lanes: dict[str, Lane] = {}
     for copy in copies:
@@ -54,10 +54,10 @@ def spread_of(copies: Sequence[Article], origin: Origin, wording: Wording) -> Sp
             lanes[copy["site"]] = Lane(copy["site"], _label(copy, copies[0], origin, wording))
         dots, published = lanes[copy["site"]].dots, copy["published"].in_zone_of(first)
         if published.day and len(dots) < _MAX_DOTS:
-            x = low = high = across(published)
+            x = low = high = x_of(published)
             if copy["published_earliest"] != copy["published_latest"]:
-                low = across(Published(copy["published_earliest"] or date.min))
-                high = across(Published(copy["published_latest"] or date.max))
+                low = x_of(Published(copy["published_earliest"] or date.min))
+                high = x_of(Published(copy["published_latest"] or date.max))
             dots.append(Dot(x, low, high, copy["published_method"] not in OWN_METHODS, published))
     return Spread(list(lanes.values())[:MAX_LANES], len(lanes), dates)
 

@@ -20,7 +20,7 @@ from dateline.web.story_links import origin_with_text_of, replaced_version, stor
 from dateline.web.visit import Visit
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import STORIES
-from schemas.context import CONTEXT
+from schemas.context import CONTEXT, MIN_CONFIDENCE
 from udfs.index.document import believed_places
 from udfs.index.periods import periods_mentioned
 from udfs.index.published import Published
@@ -49,13 +49,13 @@ def story_page(visit: Visit, state: State) -> Response:
     shown = list({c["article_id"]: c for c in (lead, *listed, before, after)}.values())
     fill_in([*shown, by_id[wanted]], snapshot)
     if version := replaced_version(snapshot, by_id[wanted], mark):
-        return _story_of_replaced(visit, state, by_id[wanted], version)
+        return _page_of_replaced(visit, state, by_id[wanted], version)
     # Whichever link led here, those that the reader saves from this page stay with the story.
     visit.path = story_path(lead["article_id"], lead["text"])
 
     versions = version_counts(snapshot, shown)
-    eventful = (c for c in shown if versions[c["article_id"]] > 1 or c["gone_by"])
-    edited = chosen.get("edits") or next(eventful, lead)
+    changed = (c for c in shown if versions[c["article_id"]] > 1 or c["gone_by"])
+    edited = chosen.get("edits") or next(changed, lead)
     story, context = _story_of(copies, snapshot), _context_of(lead, snapshot)
     origin = Origin.of(story) if story else Origin("unknown", "not_weighed")
     citations = Citations(snapshot, (copy["url"] for copy in (*shown, edited)))
@@ -66,7 +66,7 @@ def story_page(visit: Visit, state: State) -> Response:
         published=Published.of(story or lead),
         has_lost_a_copy=chosen.keys() != named.keys(),
         tied=[copy for copy in copies if copy["url"] in origin.tied_urls],
-        more_tied=_unnamed_ties(story) if story and origin.tied_urls else 0,
+        more_tied=_unlisted_ties(story) if story and origin.tied_urls else 0,
         page_of={copy["article_id"]: n // COPIES_PER_PAGE + 1 for n, copy in enumerate(copies)},
         total=len(copies),
         spread=spread_of(copies, origin, visit.wording),
@@ -111,7 +111,7 @@ def _first_but(copies: list[Article], other: Article | None) -> Article:
     return next((copy for copy in copies if copy is not other), copies[0])
 
 
-def _story_of_replaced(visit: Visit, state: State, article: Article, version: Version) -> Response:
+def _page_of_replaced(visit: Visit, state: State, article: Article, version: Version) -> Response:
     """The story's other copies, or else the text as it stood."""
     if origin := origin_with_text_of(state.index, version):
         path = story_path(origin["article_id"], origin["text"])
@@ -127,12 +127,12 @@ def _story_of(copies: list[Article], snapshot: Snapshot) -> Story | None:
     return next((row for row in rows if row["origin_id"] == lead["article_id"]), None)
 
 
-def _unnamed_ties(story: Story) -> int:
+def _unlisted_ties(story: Story) -> int:
     return max(0, int(story["tied_copies"] or 0) - len(story["tied_urls"] or ()))
 
 
 def _context_of(origin: Article, snapshot: Snapshot) -> dict[str, Any]:
-    columns = ["article_id", "keywords", "times", "places"]
+    columns = ["article_id", "keywords", "times", "places", "names"]
     rows = snapshot.lookup(CONTEXT, [origin["story_id"]], columns, days=[origin["published_date"]])
     return next((row for row in rows.to_pylist() if row["article_id"] == origin["article_id"]), {})
 
@@ -149,6 +149,10 @@ def _with_mentions(text: str, context: dict[str, Any], visit: Visit) -> list[Pie
         name = place_name(place["geonames_id"], visit.language, place["name"] or place["text"])
         wanted = place["geonames_id"] or (place["name"] and place["text"])
         marks.append((place, ("place", name, wanted and visit.link("/", place=wanted))))
+    for mention in context.get("names") or ():
+        if mention["confidence"] >= MIN_CONFIDENCE:
+            link = visit.link("/", name=mention["name"])
+            marks.append((mention, ("name", mention["name"], link)))
     # During a run, `context` may still describe an earlier text.
     fitting = ((m, mark) for m, mark in marks if text[m["start"] : m["end"]] == m["text"])
     return marked(text, ((mention["start"], mention["end"], mark) for mention, mark in fitting))

@@ -37,7 +37,7 @@ def replaced_version(snapshot: Snapshot, article: Article, mark: str) -> Version
 
 
 def origin_with_text_of(index: StoryIndex, version: Version) -> Article | None:
-    """The origin of the story in which other copies of that text live on."""
+    """The origin of the story that has other copies of that text."""
     phrases = _PHRASE.findall(version["text"])
     spread = phrases[:: max(1, len(phrases) // _PHRASES)][:_PHRASES]
     if not spread:

@@ -49,7 +49,7 @@ def _history(visit: Visit, state: State) -> Response:
     if "url" not in visit.given:
         return visit.render("url", url=None, error=None, wrong=None)
     typed = pasted_url(visit.given["url"], visit.request.headers.get("host", ""))
-    url, captures, links = _looked_up(snapshot, visit.given["url"], typed.removesuffix("*"))
+    url, captures, links = _look_up(snapshot, visit.given["url"], typed.removesuffix("*"))
     is_behind = awaits_index(snapshot)
     is_site = url_key(url).endswith(")/")
     match = "domain" if is_site else "prefix" if typed.endswith("*") and site_of(url) else None
@@ -83,15 +83,15 @@ def _history(visit: Visit, state: State) -> Response:
     )
 
 
-def _looked_up(snapshot: Snapshot, given: str, typed: str) -> tuple[str, list[Capture], Neighbours]:
-    """The first reading of an address that was captured, or else that was linked to."""
+def _look_up(snapshot: Snapshot, given: str, typed: str) -> tuple[str, list[Capture], Neighbours]:
+    """Of the addresses that may be meant, the first that was captured, or else linked to."""
     # What looks like a replay address may itself have been crawled, from another archive.
-    readings = dict.fromkeys([typed_url(given), *candidate_urls(typed)])
-    for url in readings:
+    candidates = dict.fromkeys([typed_url(given), *candidate_urls(typed)])
+    for url in candidates:
         captures = ingested_captures_of(snapshot, url) if awaits_index(snapshot) else []
         if captures := captures or captures_of(snapshot, url):
             return url, captures, neighbours(snapshot, url)
-    for url in readings:
+    for url in candidates:
         if (links := neighbours(snapshot, url)).links_in:
             return url, [], links
     return typed, [], Neighbours([], [])

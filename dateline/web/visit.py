@@ -66,8 +66,8 @@ class Visit:
 
     def explain(self, error: BadValue) -> str:
         field, expected = self.say(f"field_{error.name}"), self.say(f"expect_{error.name}")
-        if error.readings:
-            first, second = (self.wording.period(period.name) for period in error.readings)
+        if error.meanings:
+            first, second = (self.wording.period(period.name) for period in error.meanings)
             return self.say("ambiguous", value=error.value, field=field, first=first, second=second)
         return self.say("cannot_use", value=error.value, field=field, expected=expected)
 

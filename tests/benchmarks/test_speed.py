@@ -106,6 +106,12 @@ def test_search(run_benchmark):
     assert sum(" 0 errors" in line for line in run_benchmark("speed.search", *sizes)) == 2
 
 
+def test_commands(run_benchmark, example_warehouse, tmp_path):
+    options = ("--words", "apple", "--rounds", 1, "--only", "coverage")
+    _, _, *rows = run_benchmark("speed.commands", tmp_path, example_warehouse, *options)
+    assert [float(row.split()[-1]) >= 0 for row in rows] == [True, True]
+
+
 def test_export_memory():
     # In a process of its own, because it forks. On so few stories, memory may well grow.
     command = [sys.executable, "-m", "benchmarks.speed.export_memory", "2"]

@@ -4,7 +4,7 @@ import pytest
 
 from dateline.cli import main
 from tests.dateline.search.stories import article, publish, span, story
-from tests.dateline.web.site import Site
+from tests.dateline.web.site import Site, page_of
 
 
 def naming(title, text, *names, language="en", confidence=0.9):
@@ -62,6 +62,11 @@ def test_a_name_needs_a_letter(warehouse, capsys):
 def test_a_result_marks_the_name_as_its_text_writes_it(warehouse):
     marks = Site(warehouse).open("/", query="kodak").texts(".results mark")
     assert sorted(marks) == ["Kodak", "kodak", "柯達"]
+
+
+def test_a_storys_page_links_each_name_to_its_stories(warehouse):
+    site = Site(warehouse).open(page_of(STORIES[1]))
+    assert sorted(site.follow("a.name", "柯達").titles) == ["film", "胶卷"]
 
 
 def test_the_facet_narrows_to_a_name(warehouse):

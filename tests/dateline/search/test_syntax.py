@@ -106,7 +106,7 @@ def test_dates_are_read_as_people_type_them(text, name):
 def test_a_date_with_two_readings_is_refused_with_both():
     with pytest.raises(AmbiguousDate) as error:
         typed_period("1/5/2012")
-    assert [period.first for period in error.value.readings] == [date(2012, 5, 1), date(2012, 1, 5)]
+    assert [period.first for period in error.value.meanings] == [date(2012, 5, 1), date(2012, 1, 5)]
 
 
 @pytest.mark.parametrize("text", ["May", "5 May", "12/1/5", "2012/2/30", "0000", "-", "2012 soon"])

@@ -8,7 +8,7 @@ from pyspark.sql import DataFrame
 
 from dateline.spark.columns import ERROR, Input
 from schemas.ledger import REJECTS
-from schemas.pages import PAGES
+from schemas.pages import PAGE_LINK, PAGES
 from schemas.table import STRING
 from udfs.batches import Row
 from udfs.extract.model import Page
@@ -61,7 +61,8 @@ def _read(markdown: bool, batch: pa.RecordBatch) -> list[Row]:
             read |= {row["record_id"]: _failed(row) for row in rows}
         else:
             for row in rows:
-                read[row["capture_id"]] = row | {"links": list(zip(*row["links"], strict=True))}
+                links = zip(*(row["links"][field.name] for field in PAGE_LINK), strict=True)
+                read[row["capture_id"]] = row | {"links": list(links)}
     return [read[place] for place in range(len(batch))]
 
 

@@ -19,7 +19,7 @@ MAX_DISTINCT_NAMES = 20_000
 MAX_FORMATTING_COPIES = 500_000
 # Each copy of unclosed formatting, or of an unclosed link, has all of its attributes.
 MAX_COPIED_BYTES = 50_000_000
-# Following the tags costs about as much as parsing, so pages too small to do harm skip it.
+# Following the tags costs nearly as much as parsing, so pages too small to do harm skip it.
 _SMALL_PAGE = 500_000
 
 # Random and compressed bytes are a tenth control codes. Guessing their charset is slow.

@@ -30,7 +30,7 @@ from udfs.extract.render.tree import render
 from udfs.extract.rules import Rule, follow_body, follow_title, select
 from udfs.extract.tables import find_rows
 from udfs.extract.titles import Titles
-from udfs.extract.unshown import described, read_unshown
+from udfs.extract.unshown import read_unshown, text_or_description
 from udfs.extract.verdict import Judgement, judge
 from udfs.extract.wording import choose_title
 from udfs.hrefs import Addresses
@@ -120,7 +120,7 @@ def describe(
     last_modified: str | datetime | None,
     headers: Headers = (),
 ) -> Findings:
-    """Date and judge a page whose main text is written out, and read its links."""
+    """Find the dates, type, links and facts of a page that is laid out."""
     if isinstance(fetched_at, str):
         fetched_at = datetime.fromisoformat(fetched_at)
     fetched_at = in_utc(fetched_at)
@@ -158,7 +158,7 @@ def write_out(
         apply_rules(layout, rules)
     layout.texts = [block.text for block in layout.blocks]
     layout.kept = [index for index, block in enumerate(layout.blocks) if block.kept]
-    layout.text = described(layout, main_text(layout))
+    layout.text = text_or_description(layout, main_text(layout))
     layout.language = language_of(layout)
 
 

@@ -32,7 +32,7 @@ def page_rows(
     *,
     markdown: bool = False,
 ) -> Iterator[tuple[Table, list[Row]]]:
-    """A page's `links` are columns: a list for each field of `PAGE_LINK`."""
+    """A page's `links` are columns: a list under each name in `PAGE_LINK`."""
     pages: list[Row] = []
     for capture, body in captures:
         try:
@@ -50,10 +50,11 @@ def page_rows(
 def pages_table(rows: list[Row]) -> pa.Table:
     """Pages from `page_rows`, as Arrow."""
     columns = [
-        pa.array(list(chain.from_iterable(row["links"][place] for row in rows)), field.type)
-        for place, field in enumerate(PAGE_LINK)
+        pa.array(list(chain.from_iterable(row["links"][field.name] for row in rows)), field.type)
+        for field in PAGE_LINK
     ]
-    offsets = pa.array([0, *accumulate(len(row["links"][0]) for row in rows)], pa.int32())
+    counts = (len(row["links"]["target"]) for row in rows)
+    offsets = pa.array([0, *accumulate(counts)], pa.int32())
     links = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, fields=PAGE_LINK))
     others = pa.Table.from_pylist(rows, PAGES.arrow.remove(_LINKS_PLACE))
     return others.add_column(_LINKS_PLACE, "links", links)
@@ -74,12 +75,13 @@ def _read(capture: Row, body: bytes, rules: Rules, markdown: bool) -> Row:
 def _page_row(capture: Row, layout: Layout) -> Row:
     headers = [(each["name"], each["value"]) for each in capture.get("robots_headers") or ()]
     found = describe(layout, capture["fetched_at"], capture["last_modified"], headers)
-    urls, anchors, *others = found.links
-    keys = list(map(url_key, found.links.url))
+    links = found.links._asdict()
+    links["target"] = links.pop("url")
+    links["target_key"] = keys = list(map(url_key, found.links.url))
     return {
         **{name: capture[name] for name in _FROM_CAPTURE},
         **found.fields(),
-        "links": [urls, keys, anchors, *others],
+        "links": links,
         **find_part(capture["url_key"] or "", zip(keys, found.links.anchor, strict=True))._asdict(),
         **(capture.get("given") or {}),
     }
@@ -87,9 +89,9 @@ def _page_row(capture: Row, layout: Layout) -> Row:
 
 def _without_links_to(page: Row, exclusions: Sequence[str]) -> Row:
     covers, canonical = coverage(exclusions), page["canonical_url"]
-    are_kept = [not covers(key) for key in page["links"][1]]
+    are_kept = [not covers(key) for key in page["links"]["target_key"]]
     return page | {
-        "links": [list(compress(column, are_kept)) for column in page["links"]],
+        "links": {name: list(compress(each, are_kept)) for name, each in page["links"].items()},
         "canonical_url": None if canonical and covers(url_key(canonical)) else canonical,
     }
 

@@ -12,7 +12,7 @@ from udfs.extract.model import PageRefused
 from udfs.extract.punctuation import measure_punctuation
 from udfs.extract.titles import Titles
 
-# Sizes are in UTF-8. A page that shows more main text has its story, and its data goes unread.
+# Sizes are in UTF-8. If a page shows more main text than this, its data is not read.
 MAX_SHOWN = 1200
 # A framework's state is large, so past this only JSON-LD is read.
 MAX_SHOWN_BY_A_SHELL = 450
@@ -82,7 +82,7 @@ def _append(layout: Layout, body: LexborNode, story: LexborNode) -> None:
     layout.blocks, layout.boxes, layout.is_from_data = walked.blocks, walked.boxes, True
 
 
-def described(layout: Layout, text: str) -> str:
+def text_or_description(layout: Layout, text: str) -> str:
     """The text, or the description in its place if the page shows next to nothing."""
     if len(text) >= MAX_SHELL_TEXT or text.endswith((".", "。")):
         return text

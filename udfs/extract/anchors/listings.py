@@ -19,7 +19,7 @@ _MAX_PLAIN_ENTRY_BLOCKS = 8
 # Blocks between a heading and its date, where no element holds the two together.
 _MAX_DISTANCE = 6
 _COMMENT_NAME = re.compile(r"(?<![\w-])comments?(?:-?(?:list|body|meta|item))?(?![\w-])")
-# Every choice follows a slash, so that the search can skip from one to the next.
+# Every alternative opens with a slash, so that the search can skip from one to the next.
 _NOT_A_POST = re.compile(
     r"/(?:(?:tags?|categor(?:y|ies)|authors?|users?|members?|people|profile|page|search|label)/"
     r"|(?:(?<=^http:/)|(?<=^https:/))/[^/]+/$|(?:sharer?|intent)\b"
@@ -41,7 +41,7 @@ class _Title(Struct, gc=False):
 
 
 class _BestLinks(dict[int, _Title | None]):
-    """The best link of each block, by its index. Few are asked for, so none is read before."""
+    """The best link of each block, by its index. Few are needed, so each is found on demand."""
 
     def __init__(self, blocks: list[Block], addresses: Addresses) -> None:
         self._blocks, self._addresses = blocks, addresses
@@ -133,7 +133,7 @@ class _Listing:
     def _among_siblings(
         self, place: int, index: int, box: Box, plain: list[_Title]
     ) -> tuple[list[_Title], bool]:
-        """Entries that no element sets apart. The first shows whether titles or dates lead."""
+        """For entries with no element each. The first one shows if titles or dates come first."""
         dates = self._dates_in(box)
         start = self._stamped[place - 1] + 1 if place > dates.start else box.start
         end = self._stamped[place + 1] if place + 1 < dates.stop else box.end

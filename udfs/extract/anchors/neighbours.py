@@ -36,19 +36,19 @@ _MAX_WRAPPER_NODES = 24
 _MAX_LABEL_LENGTH = 24
 _MAX_LINKS_IN_LINE = 3  # previous, home, next
 
-# The surer signs first.
+# The more reliable signs first.
 _BY_REL, _BY_LABEL, _BY_NAME, _BY_ARROWS = range(4)
 _Sign = tuple[int, Rel, str]
 
 
 def neighbours(layout: Layout) -> dict[str, Rel]:
-    """At most one address for each direction: where several claim it alike, none is believed."""
+    """At most one address for each direction: none where several are marked equally well."""
     claims: dict[Rel, dict[int, set[str]]] = {"prev": {}, "next": {}}
     addresses = layout.addresses
-    for sureness, rel, href in chain(_marked_up(layout), _worded(layout)):
+    for rank, rel, href in chain(_marked_up(layout), _worded(layout)):
         url = addresses[href]
         if url and addresses.is_on_site(href) and not _ANOTHER_PAGE.search(url):
-            claims[rel].setdefault(sureness, set()).add(url)
+            claims[rel].setdefault(rank, set()).add(url)
     surest = [(rel, urls[min(urls)]) for rel, urls in claims.items() if urls]
     chosen = [(min(urls), rel) for rel, urls in surest if len(urls) == 1]
     return dict(chosen) if len(dict(chosen)) == len(chosen) else {}

@@ -1,4 +1,4 @@
-"""Finding the dates that a page prints as labels, rather than in its sentences or headlines."""
+"""Finding stamps: dates that a page prints as labels, and not in a sentence or a headline."""
 
 import re
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ def stamps(layout: Layout, fetched_at: datetime | None) -> dict[int, date]:
     # A site in the far east is a day ahead of the crawler.
     today = fetched_at.date() + timedelta(days=1) if fetched_at else None
     found = dict(_stamps_and_years(layout, int(in_url[1]) if in_url else None, fetched_at))
-    named = {i for i, (stamp, _) in found.items() if _edges_headline(layout.blocks[i], stamp)}
+    named = {i for i, (stamp, _) in found.items() if _is_at_edge_of_link(layout.blocks[i], stamp)}
     if 2 * len(named) <= len(found):
         found = {index: each for index, each in found.items() if index not in named}
     swap = any(stamp.ambiguous for stamp, _ in found.values()) and _order_is_mistaken(layout, found)
@@ -87,7 +87,7 @@ def _stamps_and_years(
             stamp = replace(machine[index], start=len(block.text), end=len(block.text))
         if stamp:
             yield index, (stamp, year)
-        elif (heading := _YEAR_HEADING.fullmatch(text)) and _heads_a_year(layout, block):
+        elif (heading := _YEAR_HEADING.fullmatch(text)) and _is_year_heading(layout, block):
             year = int(heading[1])
 
 
@@ -103,14 +103,14 @@ def _stamp(
         if found.day and _is_label(block, found):
             if _CHANGED_WORD.is_in(text) and _CHANGED.search(text, 0, found.start):
                 continue
-            return None if found.relative and _is_rough(text, found) else found
+            return None if found.relative and _is_vague(text, found) else found
     return None
 
 
 def _is_label(block: Block, found: FoundDate) -> bool:
     text, spelled = block.text, block.text[found.start : found.end]
     if block.anchors and (headline := _headline_around(block, spelled)):
-        return _edges_headline(block, found) or _has_own_element(headline, spelled)
+        return _is_at_edge_of_link(block, found) or _has_own_element(headline, spelled)
     if found.start <= 1:
         is_last = len(text) - block.linked - len(spelled) < 8
         return is_last or not _RUNS_ON.match(text, found.end)
@@ -138,8 +138,8 @@ def _has_own_element(headline: Anchor, spelled: str) -> bool:
     )
 
 
-def _edges_headline(block: Block, found: FoundDate) -> bool:
-    """As in "2020-03-04 Minutes": a stamp in a bare list, but part of the name in any other."""
+def _is_at_edge_of_link(block: Block, found: FoundDate) -> bool:
+    """As in "2020-03-04 Minutes". It is a stamp if most on the page are so, or else a title."""
     text = block.text
     if block.linked <= len(text) - 3:
         return False
@@ -149,12 +149,12 @@ def _edges_headline(block: Block, found: FoundDate) -> bool:
     return is_whole and (opens or closes)
 
 
-def _is_rough(text: str, found: FoundDate) -> bool:
+def _is_vague(text: str, found: FoundDate) -> bool:
     """Weeks or months ago is no particular day."""
     return bool(re.search("week|month|year|[周週月年]", text[found.start : found.end]))
 
 
-def _heads_a_year(layout: Layout, block: Block) -> bool:
+def _is_year_heading(layout: Layout, block: Block) -> bool:
     box = layout.boxes[block.box]
     if block.linked:  # a menu of archives, or a headline
         return len(block.text) <= 8 and (box.tag in HEADINGS or "year" in box.names)

@@ -1,8 +1,8 @@
 """Every reason to trust or doubt a date: its words for `why`, and its weight.
 
 A date's score is the sum of its weights, and one that scores under zero is not the page's own.
-The numbers here are priors. tools/fit_dates.py moves them, as far as the data insists, to the
-weights in data/weights.json.
+The numbers here are priors. tools/fit_dates.py starts from them to fit the weights in
+data/weights.json.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Collect a page's dates from every source, each with a whole and possible value."""
+"""Collect a page's dates from every source, and settle their years and day order."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -23,7 +23,7 @@ _REGION = re.compile(r"en[-_]([a-z]{2})\b")
 _REGION_IN_PATH = re.compile(r"/en[-_]([a-z]{2})/")
 _DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
 _COUNTRY_DOMAIN = re.compile(r"[^/]*//[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)")
-# Sold to anyone, so they say nothing of where a site is.
+# Anyone may register under these, so they say nothing of where a site is.
 _GENERIC_DOMAINS = ("io", "co", "tv", "me", "ai", "fm", "ly", "cc", "to", "gg", "sh")
 
 
@@ -55,10 +55,10 @@ def gather(
     ]
     settled = len({mention.day for mention in stated}) == 1
     # Chinese portals stamp their metadata anew at each edit, so their bylines are always read.
-    if not (settled and language != "zh" and _leaves_nothing_to_learn(stated, mentions, in_url)):
+    if not (settled and language != "zh" and _metadata_is_enough(stated, mentions, in_url)):
         reach: Reach = "byline" if settled else "as_needed" if stop_at_byline else "page"
         mentions += body_mentions(Positions(layout), layout.dated, language, fetched_at, reach)
-    if not any(prior(m.evidence) >= LIKELY and not _leans_on_the_fetch(m) for m in mentions):
+    if not any(prior(m.evidence) >= LIKELY and not _depends_on_fetch_time(m) for m in mentions):
         mentions += script_mentions(layout.tree.tags("script"), language)
     mentions += in_url + _selected(layout.selected.dates, language, fetched_at)
 
@@ -72,7 +72,7 @@ def gather(
     return mentions
 
 
-def _leaves_nothing_to_learn(
+def _metadata_is_enough(
     stated: list[Mention], metadata: list[Mention], in_url: list[Mention]
 ) -> bool:
     """Whether metadata gives the moment, its local day and the last update, as on most news."""
@@ -82,7 +82,7 @@ def _leaves_nothing_to_learn(
     return is_local and any(mention.modified for mention in metadata)
 
 
-def _leans_on_the_fetch(mention: Mention) -> bool:
+def _depends_on_fetch_time(mention: Mention) -> bool:
     return mention.found.relative or mention.found.year is None
 
 

@@ -34,7 +34,7 @@ _BYLINE_BLOCKS = 8
 _NEXT_TO, _NEAR = 120, 500
 # A run of short lines, as in a menu, sets things apart too, so each counts for so many more.
 _LINE_BREAK = 6
-# Longer than a byline, so the main text is under way.
+# A kept line that is longer than this is a paragraph, and no byline.
 _PARAGRAPH = 80
 # A teaser is a link, a date and perhaps a summary and a few tags.
 _TEASER_BLOCKS = 6
@@ -43,7 +43,6 @@ _NOT_A_POST = re.compile(
     r"author|autor|/tags?/|categor|kategor|user|profil|people|person|member|staff|/by/|topics?/"
     r"|#(?<=^#)|#comment|#respond|mailto:|javascript:|share|twitter\.com|github\.com/[^/]+/?$"
 )
-_NOT_A_POST_IN_ANY_CASE = re.compile(_NOT_A_POST.pattern, re.IGNORECASE)
 # The ancestors beyond these are the page's columns, whose names say little.
 _MAX_CLIMB = 12
 # Names are cached, so their length is bounded.
@@ -69,15 +68,12 @@ def _is_as_long_as_a_title(text: str) -> bool:
     return len("".join(filter(str.isalpha, text[:80])).encode()) >= _MIN_TITLE
 
 
-def _is_not_a_post(text: str) -> bool:
-    """A search that ignores case is several times slower, and ASCII needs none."""
-    if text.isascii():
-        return bool(_NOT_A_POST.search(text.lower()))
-    return bool(_NOT_A_POST_IN_ANY_CASE.search(text))
-
-
 class Positions:
-    """Where blocks lie from the headline and the main text."""
+    """Where blocks lie relative to the headline and the main text.
+
+    `first` and `last` are the main text's first and last paragraphs, and `start` is the headline,
+    or else `first`. All are indexes of blocks.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self.blocks, self.boxes, self.texts = layout.blocks, layout.boxes, layout.texts
@@ -86,7 +82,7 @@ class Positions:
         prose = prose or layout.kept
         self.first = prose[0] if prose else None
         self.last = prose[-1] if prose else None
-        self.anchor = self.headline if self.headline is not None else self.first
+        self.start = self.headline if self.headline is not None else self.first
 
     def describe(self, index: int) -> list[str]:
         evidence = self._distance(index)
@@ -171,11 +167,11 @@ class Positions:
 
     def _shares_the_articles_box(self, box: int) -> bool:
         """Whether the box holds little but the article."""
-        if not box or self.anchor is None:
+        if not box or self.start is None:
             return False
         start, end = self.boxes[box].start, self.boxes[box].end
-        last = max(self.anchor, self.last or 0)
-        return self._between(start, self.anchor) <= _NEXT_TO and (
+        last = max(self.start, self.last or 0)
+        return self._between(start, self.start) <= _NEXT_TO and (
             end <= last or self._between(last, end - 1) <= _NEAR
         )
 
@@ -194,10 +190,10 @@ class Positions:
 
     def _links_by_title(self, block: Block) -> bool:
         for anchor in block.anchors[:8]:
-            if not _is_as_long_as_a_title(anchor.text) or _is_not_a_post(anchor.href):
+            if not _is_as_long_as_a_title(anchor.text) or _NOT_A_POST.search(anchor.href.lower()):
                 continue
             attributes = anchor.node.attrs
-            if _is_not_a_post(f"{attributes.get('rel')} {attributes.get('class')}"):
+            if _NOT_A_POST.search(f"{attributes.get('rel')} {attributes.get('class')}".lower()):
                 continue
             if not self.url.rstrip("/").endswith(anchor.href.partition("#")[0].rstrip("/")):
                 return True

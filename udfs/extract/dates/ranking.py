@@ -1,4 +1,4 @@
-"""Rank a page's dates by their own evidence and by how they bear on each other."""
+"""Rank a page's dates by their own evidence and by how they agree with each other."""
 
 from collections import defaultdict
 from datetime import date, timedelta
@@ -26,7 +26,7 @@ def rank(mentions: list[Mention]) -> list[Mention]:
 def compare(mentions: list[Mention]) -> None:
     """Add the evidence that comes from the page's other dates."""
     _mark_rivals(mentions)
-    backers: defaultdict[date, set[str]] = defaultdict(set)
+    sources_by_day: defaultdict[date, set[str]] = defaultdict(set)
     updates: set[date] = set()
     likely: set[date] = set()
     spelt_out: set[date] = set()
@@ -38,7 +38,7 @@ def compare(mentions: list[Mention]) -> None:
         if mention.modified:
             updates.add(day)
             continue
-        backers[day].add(_family(mention))
+        sources_by_day[day].add(_family(mention))
         if alone >= LIKELY:
             likely.add(day)
         if _FROM_THE_FETCH.isdisjoint(mention.evidence) and alone >= _PLAUSIBLE:
@@ -50,7 +50,7 @@ def compare(mentions: list[Mention]) -> None:
         if mention.found.day is None:
             continue
         evidence = mention.evidence
-        others = backers[day] - {_family(mention), "url"}
+        others = sources_by_day[day] - {_family(mention), "url"}
         evidence += sorted(f"agrees_{family}" for family in others)
         if in_url and mention is not in_url:
             evidence += _beside_url(day, in_url)

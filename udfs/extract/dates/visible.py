@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
@@ -21,17 +21,12 @@ from udfs.extract.dates.spellings import find_dates
 # if its byline has a date, and else on the whole page; or on the whole page in any case.
 Reach = Literal["byline", "as_needed", "page"]
 
-_DIGITS = re.compile("[0-9][0-9]")
-# Where to look: around the headline, which is enough to check the page's metadata; in the article
-# if its byline has a date, and else on the whole page; or on the whole page in any case.
-Reach = Literal["byline", "as_needed", "page"]
-
 _DIGITS = re.compile(r"\d+")
 
 _PROSE = {"sentence", "long_line", "dateline"}
 _DATES_A_PARAGRAPH = {"dateline", "label_published", "about_itself"}
 _LABELS = {"label_published", "label_modified"}
-_SET_AS_A_DATE = {
+_MARKS_OF_A_DATE = {
     *(*_LABELS, "byline", "has_clock"),
     *("named_published", "named_date", "named_byline"),
 }
@@ -52,31 +47,19 @@ def body_mentions(
     fetched_at: datetime | None,
     reach: Reach,
 ) -> list[Mention]:
-    byline_only = reach == "byline"
     near = {
         index
-        for anchor, after in ((positions.headline, _AFTER_HEADLINE), (positions.first, _INTO_BODY))
-        if anchor is not None
-        for index in range(max(0, anchor - _BEFORE), min(len(positions.blocks), anchor + after))
+        for start, after in ((positions.headline, _AFTER_HEADLINE), (positions.first, _INTO_BODY))
+        if start is not None
+        for index in range(max(0, start - _BEFORE), min(len(positions.blocks), start + after))
     }
-    mentions = list(element_mentions(positions, elements, language, near if byline_only else None))
+    only = near if reach == "byline" else None
+    mentions = list(element_mentions(positions, elements, language, only))
     marked = {(each.block, each.found.month, each.found.day) for each in mentions}
-
-    def read(indexes: Iterable[int], now: datetime | None) -> list[Mention]:
-        found = [each for index in indexes for each in _in_line(positions, index, language, now)]
-        for each in found:
-            if (each.block, each.found.month, each.found.day) in marked:
-                each.evidence.append("marked_up")
-        return found
-
-    if byline_only:
-        mentions += read(_bylines(positions, near), None)
-    else:
-        # "3 hours ago" is worth reading only in a byline, and when the page gives nothing better.
-        in_text = read(near, fetched_at)
-        is_dated = reach != "page" and any(_is_a_dated_byline(positions, each) for each in in_text)
-        in_text += read(_dated(positions, near, in_article_only=is_dated), None)
-        mentions += sorted(in_text, key=lambda mention: mention.block)
+    for mention in _in_text(positions, near, language, fetched_at, reach):
+        if (mention.block, mention.found.month, mention.found.day) in marked:
+            mention.evidence.append("marked_up")
+        mentions.append(mention)
 
     places = {index: positions.describe(index) for index in {each.block for each in mentions}}
     for mention in mentions:
@@ -89,9 +72,24 @@ def body_mentions(
     return mentions
 
 
-def _bylines(positions: Positions, near: set[int]) -> list[int]:
-    texts = positions.texts
-    return [i for i in sorted(near) if len(texts[i]) <= _LONGEST_BYLINE and may_have_date(texts[i])]
+def _in_text(
+    positions: Positions,
+    near: set[int],
+    language: str | None,
+    fetched_at: datetime | None,
+    reach: Reach,
+) -> list[Mention]:
+    """In reading order. `near` are the blocks where a byline may be."""
+    if reach == "byline":
+        short = (i for i in sorted(near) if len(positions.texts[i]) <= _LONGEST_BYLINE)
+        dated = [index for index in short if may_have_date(positions.texts[index])]
+        return [each for index in dated for each in _in_line(positions, index, language, None)]
+    # "3 hours ago" is worth reading only in a byline, and when the page gives nothing better.
+    mentions = [each for index in near for each in _in_line(positions, index, language, fetched_at)]
+    is_dated = reach != "page" and any(_is_a_dated_byline(positions, each) for each in mentions)
+    for index in _dated(positions, near, in_article_only=is_dated):
+        mentions += _in_line(positions, index, language, None)
+    return sorted(mentions, key=lambda mention: mention.block)
 
 
 def _is_a_dated_byline(positions: Positions, mention: Mention) -> bool:
@@ -112,7 +110,7 @@ def _dated(positions: Positions, near: set[int], *, in_article_only: bool) -> li
         dated = [index for index in dated if start < index < end]
     if len(dated) > _MAX_LINES:
         # A footer may say when the page was last edited.
-        ends = (positions.anchor or 0, positions.last or 0, len(positions.blocks))
+        ends = (positions.start or 0, positions.last or 0, len(positions.blocks))
         dated.sort(key=lambda index: min(abs(index - end) for end in ends))
     return [index for index in dated[:_MAX_LINES] if index not in near]
 
@@ -140,7 +138,7 @@ def _in_line(
         evidence += positions.names_around(index) + _shape(found)
         if found.year is None and index == positions.headline:
             continue
-        if not _is_a_passing_remark(found, text[found.start : found.end], evidence):
+        if not _is_incidental(found, text[found.start : found.end], evidence):
             shown = text[max(floor, found.start - 30) : found.end].strip()
             yield Mention("text", shown, found, evidence, block=index)
 
@@ -156,8 +154,8 @@ def _shape(found: FoundDate) -> list[str]:
     return evidence
 
 
-def _is_a_passing_remark(found: FoundDate, spelt: str, evidence: list[str]) -> bool:
-    """Text is full of "today" and "3 March". They count only where they are set as a date."""
+def _is_incidental(found: FoundDate, spelt: str, evidence: list[str]) -> bool:
+    """Prose often has "today" or "3 March". They count only if marked as a date."""
     if found.year and found.day and not found.relative:
         return False
     if not _PROSE.isdisjoint(evidence):
@@ -165,9 +163,9 @@ def _is_a_passing_remark(found: FoundDate, spelt: str, evidence: list[str]) -> b
     if found.relative and found.precision == "day" and not _DIGITS.search(spelt):
         # A lone "Today" is as likely a menu item, a heading or part of a paper's name.
         is_labelled = not _LABELS.isdisjoint(evidence) and "byline" not in evidence
-        return not (is_labelled or "alone" in evidence) or _SET_AS_A_DATE.isdisjoint(evidence)
+        return not (is_labelled or "alone" in evidence) or _MARKS_OF_A_DATE.isdisjoint(evidence)
     needs_more = found.day is None
-    return _SET_AS_A_DATE.isdisjoint(evidence) and (needs_more or "alone" not in evidence)
+    return _MARKS_OF_A_DATE.isdisjoint(evidence) and (needs_more or "alone" not in evidence)
 
 
 def _is_an_update(evidence: list[str]) -> bool:
@@ -179,16 +177,16 @@ def _is_an_update(evidence: list[str]) -> bool:
 
 
 def _mark_lists(positions: Positions, mentions: list[Mention]) -> None:
-    """Different dates in boxes of one make are a list: of comments, teasers or rows."""
+    """Different dates in elements of one tag, class and depth are a list, such as of comments."""
     if len(mentions) < 2:
         return
-    makes: defaultdict[tuple[object, ...], list[Mention]] = defaultdict(list)
+    groups: defaultdict[tuple[object, ...], list[Mention]] = defaultdict(list)
     for each in mentions:
         if _PROSE.isdisjoint(each.evidence):
             box = positions.boxes[positions.blocks[each.block].box]
             names = _DIGITS.sub("", box.names)
-            makes[each.source, box.tag, names, box.depth, each.modified].append(each)
-    for members in makes.values():
+            groups[each.source, box.tag, names, box.depth, each.modified].append(each)
+    for members in groups.values():
         lines = len({each.block for each in members})
         if lines < 2 or len({(each.found.month, each.found.day) for each in members}) < 2:
             continue

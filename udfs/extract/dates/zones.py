@@ -41,10 +41,10 @@ def refine(best: Mention, others: list[Mention]) -> Published:
     found = best.found
     if found.day is None:
         return Published(best.day, None, None, found.precision)
-    witnesses = [m for m in (best, *others) if m is best or not (m.modified or m.found.relative)]
-    timed = [m for m in witnesses if m.found.instant() and _is_same_event(best, m)]
+    usable = [m for m in (best, *others) if m is best or not (m.modified or m.found.relative)]
+    timed = [m for m in usable if m.found.instant() and _is_same_event(best, m)]
     if not timed:
-        return _without_a_zone(best.day, witnesses)
+        return _without_a_zone(best.day, usable)
     stated = max(timed, key=lambda each: (not each.found.relative, bool(each.found.offset)))
     moment = stated.found
     precision = min(
@@ -55,28 +55,28 @@ def refine(best: Mention, others: list[Mention]) -> Published:
     if instant is None or moment.relative:
         return Published(stated.day, instant, None, precision)
     if moment.offset:
-        if printed := _printed_earlier(stated, witnesses):
+        if printed := _printed_earlier(stated, usable):
             instant, precision = printed.instant(), printed.precision
         return Published(stated.day, instant, moment.offset, precision)
 
-    local = [m for m in witnesses if m.found.offset is None and m.found.day]
-    for witness in local:
-        offset = _offset_of(witness, instant)
+    local = [m for m in usable if m.found.offset is None and m.found.day]
+    for other in local:
+        offset = _offset_of(other, instant)
         if offset is not None:
             return Published(
                 (instant + timedelta(minutes=offset)).date(), instant, offset, precision
             )
-    for witness in sorted(local, key=lambda each: each.source not in ("text", "url")):
-        if witness.day == stated.day:
+    for other in sorted(local, key=lambda each: each.source not in ("text", "url")):
+        if other.day == stated.day:
             break
-        if _could_fall_on(instant, witness.day):
-            return Published(witness.day, instant, None, precision)
+        if _could_fall_on(instant, other.day):
+            return Published(other.day, instant, None, precision)
     return Published(stated.day, instant, 0, precision)
 
 
-def _printed_earlier(stated: Mention, witnesses: list[Mention]) -> FoundDate | None:
+def _printed_earlier(stated: Mention, usable: list[Mention]) -> FoundDate | None:
     """Some sites stamp their metadata anew at each edit, while the byline keeps the first time."""
-    for mention in witnesses:
+    for mention in usable:
         found = mention.found
         if "under_headline" in mention.evidence and found.clock and mention.day == stated.day:
             printed = replace(found, offset=stated.found.offset)
@@ -87,11 +87,11 @@ def _printed_earlier(stated: Mention, witnesses: list[Mention]) -> FoundDate | N
     return None
 
 
-def _without_a_zone(day: date, witnesses: list[Mention]) -> Published:
+def _without_a_zone(day: date, usable: list[Mention]) -> Published:
     """The best clock time of the day, with its seconds if another mention has them."""
     clocks = [
         (m.found.clock, m.found.precision)
-        for m in witnesses
+        for m in usable
         if m.day == day and m.found.clock is not None
     ]
     if not clocks:

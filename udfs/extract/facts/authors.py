@@ -50,7 +50,7 @@ def _choose(layout: Layout, lines: Lines, site: Site, is_article: bool) -> list[
         return next(bare_names(lines), shown)  # posted from the site's own account
     if shown or not (is_article or stated):
         return shown
-    below = range(lines.anchor or 0, len(lines.blocks))
+    below = range(lines.start or 0, len(lines.blocks))
     others = chain(
         marked(lines, lines.top, closely=True),
         # On someone's own site, the author has the site's name.

@@ -1,4 +1,4 @@
-"""A byline with no label and no markup, known by what stands around it."""
+"""Bylines with no label and no markup, recognised by the lines around them."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _AFTER_HEADLINE, _TO_THE_DATE, _SMALL_BOX = 6, 2, 4
 
 
 def bare_names(lines: Lines) -> Iterator[list[str]]:
-    """A full name by the headline, with the date, a portrait or a biography to vouch for it."""
+    """A full name by the headline, beside the date, a portrait or a biography."""
     for index in lines.top:
         text = lines.texts[index]
         is_a_sentence = lines.blocks[index].kept and text.endswith((".", "”", '"'))
@@ -32,13 +32,13 @@ def bare_names(lines: Lines) -> Iterator[list[str]]:
                 continue
             if _is_a_topic(lines, index, names[0]):
                 continue
-            is_vouched_for = (
+            is_supported = (
                 _is_beside_the_date(lines, index, names[0])
                 or _opens_the_story(lines, index, names)
                 or _has_a_portrait(lines, index, names[0])
                 or _has_a_biography(lines.texts[lines.bottom.start :], names[0])
             )
-            if is_vouched_for and lines.is_the_articles(index):
+            if is_supported and lines.belongs_to_article(index):
                 yield [name for name in names if is_a_person(name) and not lines.is_a_phrase(name)]
 
 
@@ -53,7 +53,7 @@ def in_a_closing_card(lines: Lines) -> Iterator[list[str]]:
 
 
 def _is_a_topic(lines: Lines, index: int, name: str) -> bool:
-    """A section, a place or a button is as short, but it is a link or comes up in the story."""
+    """Sections, places and buttons look like names, but are links or recur in the story."""
     block = lines.blocks[index]
     links = (each.href for each in block.anchors if name in each.text)
     return (
@@ -61,7 +61,7 @@ def _is_a_topic(lines: Lines, index: int, name: str) -> bool:
         or bool(_A_TOPIC.search(f"{lines.boxes[block.box].names} {block.inline_names}"))
         or lines.is_a_phrase(name)
         or lines.prose.count(name) > block.kept + 1
-        or name in lines.texts[lines.anchor or 0]
+        or name in lines.texts[lines.start or 0]
     )
 
 
@@ -69,8 +69,8 @@ def _is_named_for(href: str, name: str) -> bool:
     return name.split()[-1].lower() in href and not _A_TOPIC.search(href)
 
 
-def _is_plain(lines: Lines, index: int, name: str) -> bool:
-    """The date and the story vouch weakly, so the name itself must leave no doubt."""
+def _is_surely_a_name(lines: Lines, index: int, name: str) -> bool:
+    """A date or the story nearby is weak evidence, so the name must be unmistakable."""
     block = lines.blocks[index]
     return (
         lines.headline is not None
@@ -84,14 +84,14 @@ def _is_plain(lines: Lines, index: int, name: str) -> bool:
 def _is_beside_the_date(lines: Lines, index: int, name: str) -> bool:
     near = lines.texts[max(0, index - _TO_THE_DATE) : index + _TO_THE_DATE + 1]
     is_dated = any(len(text) <= _LONGEST_LINE and _HAS_A_DATE.search(text) for text in near)
-    return is_dated and _is_plain(lines, index, name)
+    return is_dated and _is_surely_a_name(lines, index, name)
 
 
 def _opens_the_story(lines: Lines, index: int, names: list[str]) -> bool:
     """As in print, where a line of names comes before the first paragraph."""
     is_only_names = len(lines.texts[index]) <= len(" and ".join(names))
     is_first = lines.blocks[index].kept and index + 1 == lines.first
-    return is_first and is_only_names and _is_plain(lines, index, names[0])
+    return is_first and is_only_names and _is_surely_a_name(lines, index, names[0])
 
 
 def _has_a_portrait(lines: Lines, index: int, name: str) -> bool:

@@ -73,7 +73,7 @@ def _stated_trail(layout: Layout) -> Iterator[str]:
 
 
 def _is_a_folder(address: str, url: str) -> bool:
-    """As opposed to the home page, or the page itself."""
+    """False for the home page, and for the page itself."""
     path = address.partition("//")[2].partition("/")[2] if "//" in address else address
     path = path.partition("#")[0].strip("/")
     return bool(path) and not url.partition("?")[0].rstrip("/").endswith(path)

@@ -1,4 +1,4 @@
-"""The lines around an article that can sign it."""
+"""The lines around an article where a byline or a credit may be."""
 
 from udfs.extract.dates.position import Positions
 from udfs.extract.facts.names import count_plain_words
@@ -13,7 +13,7 @@ _OF_OTHER_THINGS = frozenset({"in_comments", "in_teasers", "in_figure", "beside_
 
 
 class Lines(Positions):
-    """`top` and `bottom` hold indexes of blocks, the likeliest first."""
+    """`top` has the blocks around the headline, likeliest first; `bottom` those around the end."""
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -34,12 +34,12 @@ class Lines(Positions):
         return range(max(0, start), min(len(self.blocks), end))
 
     def is_a_phrase(self, name: str) -> bool:
-        """As "Budget Travel" is, on a page that speaks of a budget and of travel."""
+        """Whether the text has its words in lower case, which shows "Budget Travel" is no name."""
         return count_plain_words(name, self.prose) >= min(2, name.count(" ") + 1)
 
-    def is_the_articles(self, index: int) -> bool:
-        """As opposed to a line of a comment, a teaser or a caption."""
-        # There, a box may be called a card, and link to a section or a table of contents.
+    def belongs_to_article(self, index: int) -> bool:
+        """False for a line of a comment, a teaser or a caption."""
+        # A byline's box may have a class such as "card", and link to a section as a teaser would.
         if self._is_by_the_headline(index):
             return {"in_comments", "in_figure"}.isdisjoint(self.describe(index))
         return _OF_OTHER_THINGS.isdisjoint(self.describe(index))

@@ -95,7 +95,7 @@ def labelled(lines: Lines, indexes: Iterable[int]) -> Iterator[list[str]]:
             names = _after_a_label(lines, index)
         else:
             continue
-        if names and lines.is_the_articles(index):
+        if names and lines.belongs_to_article(index):
             yield names
 
 
@@ -108,7 +108,7 @@ def signed_in_han(lines: Lines) -> Iterator[list[str]]:
         elif len(text) > _DATELINE_REACH or lines.blocks[index].is_mostly_links:
             continue
         for signature in _HAN_SIGNATURES:
-            if (signed := signature.search(text)) and lines.is_the_articles(index):
+            if (signed := signature.search(text)) and lines.belongs_to_article(index):
                 yield names_in(signed["names"])
 
 
@@ -179,7 +179,7 @@ def marked(lines: Lines, indexes: Iterable[int], *, closely: bool) -> Iterator[l
         names = [name for text in texts for name in names_in(_without_label(text))]
         names = [name for name in names if is_capitalised(name) and (closely or is_a_person(name))]
         names = [name for name in names if not lines.is_a_phrase(name)]
-        if names and lines.is_the_articles(index) and not lines.is_in_a_sidebar(index):
+        if names and lines.belongs_to_article(index) and not lines.is_in_a_sidebar(index):
             yield list(dict.fromkeys(names))
 
 

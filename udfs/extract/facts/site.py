@@ -58,8 +58,8 @@ class Site:
             bool(openings) and comparable(name).startswith(openings)
         )
 
-    def answers_to(self, name: str) -> bool:
-        """Also whether the page's copyright line or its link to the home page has this name."""
+    def goes_by(self, name: str) -> bool:
+        """Like `is_called`, but the copyright line or the link home may also give it."""
         if self.is_called(name):
             return True
         layout = self._layout

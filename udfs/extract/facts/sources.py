@@ -126,7 +126,7 @@ def read_source(layout: Layout, lines: Lines, site: Site, authors: list[str]) ->
 
 def _is_own(name: str, site: Site) -> bool:
     agency = agency_sites(name) or agency_sites(name.partition(" ")[0])  # "Reuters Health"
-    return site.domain in (*agency, site_of(f"http://{name}")) or site.answers_to(name)
+    return site.domain in (*agency, site_of(f"http://{name}")) or site.goes_by(name)
 
 
 def _stated(layout: Layout, in_han: bool) -> Iterator[str]:
@@ -145,7 +145,7 @@ def _han_credits(lines: Lines) -> Iterator[str]:
         credit = _HAN_CREDIT.search(text, len(text) - 30 if len(text) > _LONGEST_LINE else 0)
         if credit is None or "注明" in text or "註明" in text or _is_a_caption(lines, index):
             continue
-        if lines.is_the_articles(index) and (name := _HAN_NEXT_FIELD.sub("", credit["name"])):
+        if lines.belongs_to_article(index) and (name := _HAN_NEXT_FIELD.sub("", credit["name"])):
             yield name.rstrip(".")
 
 
@@ -160,7 +160,7 @@ def _after_the_clock(lines: Lines) -> Iterator[str]:
     for index in lines.top[:_UNDER_THE_HEADLINE]:
         text = lines.texts[index]
         credit = _AFTER_THE_CLOCK.search(text) if len(text) <= _LONGEST_LINE else None
-        if credit and lines.is_the_articles(index):
+        if credit and lines.belongs_to_article(index):
             yield credit["name"]
 
 
@@ -168,7 +168,7 @@ def _han_datelines(lines: Lines) -> Iterator[str]:
     for index in lines.top:
         is_the_opening = lines.blocks[index].kept or index < (lines.first or 0)
         dateline = _HAN_DATELINE.match(lines.texts[index]) if is_the_opening else None
-        if dateline and not _NO_DATELINE.search(dateline[0]) and lines.is_the_articles(index):
+        if dateline and not _NO_DATELINE.search(dateline[0]) and lines.belongs_to_article(index):
             yield dateline["name"]
 
 
@@ -226,7 +226,7 @@ def _bylines(lines: Lines, authors: list[str]) -> Iterator[str]:
             continue
         staff = _STAFF_OF.search(text)
         name = staff[1] if staff else _agency_among(_BETWEEN_FIELDS.split(text))
-        if name and (text.startswith(("By ", "BY ", "Von ")) or lines.is_the_articles(index)):
+        if name and (text.startswith(("By ", "BY ", "Von ")) or lines.belongs_to_article(index)):
             yield name
 
 
@@ -237,7 +237,7 @@ def _sign_offs(lines: Lines) -> Iterator[str]:
         sign_off = _SIGN_OFF.match(text) or _SIGN_OFF.search(text, max(0, len(text) - 36))
         if sign_off and not lines.blocks[index].marks & AFTER_IMAGE:
             name = _agency_among(_SEPARATORS.split(sign_off["name"] or sign_off["holder"]))
-            if name and lines.is_the_articles(index):
+            if name and lines.belongs_to_article(index):
                 yield name
 
 

@@ -13,7 +13,7 @@ _NAMED_FOR_CODE = re.compile("code|highlight|syntax|hljs|crayon|gist", re.I)
 _BUTTONS = "pre button, pre [class*=copy i], pre [class*=fold i], pre [class*=toolbar]"
 _NUMBERS = re.compile(r"[\d\s.:|]+")
 _LONGEST_BUTTON = 30
-# Enough of a gutter to know it by, which bounds the work where such elements nest.
+# Enough nodes to recognise a gutter, which bounds the work where such elements nest.
 _MOST_NODES = 40
 # Levels between a gutter and the element that also holds the code.
 _REACH = 5
@@ -32,7 +32,7 @@ def tidy_code(tree: LexborHTMLParser) -> None:
 
 
 def _numbers(node: LexborNode) -> list[str]:
-    """None at all if it has other text, which is known at the first piece of that."""
+    """The numbers in its text; none if it has any other text."""
     numbers = []
     for inner in islice(node.traverse(include_text=True), _MOST_NODES):
         if inner.is_text_node and (text := inner.text_content):
@@ -63,7 +63,7 @@ def _after(cell: LexborNode) -> tuple[LexborNode | None, LexborNode | None]:
 
 
 def _is_a_button(node: LexborNode) -> bool:
-    """As opposed to a wrapper of the code, or a part of it that can be folded."""
+    """False for a wrapper of the code, and for a part of it that can be folded."""
     holder = node.parent
     if node.tag == "code" or holder is None or holder.tag not in ("pre", "div"):
         return False

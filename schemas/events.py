@@ -1,9 +1,9 @@
 """Events: separate reports of one incident, study, ruling or announcement."""
 
-from schemas.table import BYTES, DATE, INT, STRING, Column, Table, list_of, struct
+from schemas.table import BYTES, DATE, INT, LONG, STRING, Column, Table, list_of, struct
 
 EVENT_NAME = struct(name=STRING, kind=STRING, stories=INT)
-EVENT_PLACE = struct(name=STRING, country=STRING, stories=INT)
+EVENT_PLACE = struct(name=STRING, geonames_id=LONG, country=STRING, stories=INT)
 
 EVENTS = Table(
     "events",

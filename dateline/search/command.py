@@ -53,6 +53,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"at most N stories, 0 for all (default: {_DEFAULT_LIMIT}, or all with --json)",
     )
     parser.add_argument(
+        "--events",
+        action="store_true",
+        help="list events, each with its first matching story; --json then prints rows of `events`",
+    )
+    parser.add_argument(
         "--json", action="store_true", help="print rows of `stories`, with captures and copies"
     )
 
@@ -67,4 +72,4 @@ def run(args: Namespace) -> None:
     if search == Search(sort=search.sort):
         raise WrongUse("Give words to search for, or a filter such as --from 2021.")
     limit = _DEFAULT_LIMIT if args.limit is None and not args.json else args.limit
-    trace(args.warehouse, search, limit or None, as_json=args.json)
+    trace(args.warehouse, search, limit or None, as_json=args.json, as_events=args.events)

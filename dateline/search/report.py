@@ -3,13 +3,14 @@
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import tee
 
 from dateline.evidence import Step
 from dateline.formats import write_json_array
 from dateline.search.copies import copy_asked_for
+from dateline.search.events import Event, Group, are_events_behind, by_event, events_of, extent
 from dateline.search.facets import senses_of
 from dateline.search.index import Story, StoryIndex
 from dateline.search.notes import notes_on
@@ -25,6 +26,7 @@ from udfs.index.published import OWN_METHODS, Published
 _ENGLISH = Wording("en")
 _COPIES_SHOWN = 5
 _PIECES_SHOWN = 2
+_NAMES_SHOWN = 3
 _ORDERS = {"earliest": "date", "relevance": "relevance", "copies": "copies"}
 # A title must not be able to move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -45,11 +47,13 @@ def checked_index(snapshot: Snapshot, warehouse: str, search: Search) -> StoryIn
     return index
 
 
-def trace(warehouse: str, search: Search, limit: int | None, *, as_json: bool) -> None:
+def trace(
+    warehouse: str, search: Search, limit: int | None, *, as_json: bool, as_events: bool = False
+) -> None:
     snapshot = Snapshot.open(warehouse)
     index = checked_index(snapshot, warehouse, search)
     try:
-        _print(index, search, limit, as_json)
+        (_print_events if as_events else _print)(index, search, limit, as_json)
     except FileNotFoundError as error:
         if snapshot.latest() is not snapshot:
             raise DatelineError("A run has just replaced the index. Search again.") from error
@@ -67,13 +71,51 @@ def _print(index: StoryIndex, search: Search, limit: int | None, as_json: bool) 
     stories, again = tee(matches.every(limit))
     shown = 0
     for story, row in zip(stories, story_rows(index, again), strict=True):
-        lines = (_CONTROL.sub(" ", line) for line in _described(story, row, search))
-        print(f"{_day(Published.of(story)):14}" + f"\n{'':14}".join(lines), end="\n\n")
+        _print_entry(story, _described(story, row, search))
         shown += 1
     sys.stdout.flush()
     _note(_summary(shown, matches.count(), search))
     if not search.sense:
         _note_senses(senses_of(index, search))
+
+
+def _print_events(index: StoryIndex, search: Search, limit: int | None, as_json: bool) -> None:
+    snapshot = index.snapshot
+    if are_events_behind(snapshot):
+        raise DatelineError("The events are behind the stories. `dateline run` updates them.")
+    groups = by_event(snapshot, index.find(search).every())
+    shown = zip(groups, events_of(snapshot, groups[:limit]), strict=False)
+    if as_json:
+        rows = (event | {"matching_story_ids": group.story_ids} for group, event in shown if event)
+        write_json_array(rows, sys.stdout)
+        return
+    for group, event in shown:
+        _print_entry(group.first, _described_event(group, event))
+    sys.stdout.flush()
+    stories = sum(len(group.story_ids) for group in groups)
+    if not stories:
+        _note(_summary(0, 0, search))
+    else:
+        is_cut = limit and limit < len(groups)
+        cut = f" The first {limit:,} are shown; --limit 0 shows all." if is_cut else ""
+        of_stories = _ENGLISH.say("of_stories", n=stories)
+        _note(f"{_ENGLISH.say('n_events', n=len(groups))} {of_stories}.{cut}")
+
+
+def _described_event(group: Group, event: Event | None) -> Iterator[str]:
+    yield group.first["title"] or "(no title)"
+    yield group.first["origin_url"]
+    if event and event["stories"] > 1:
+        yield f"{extent(event, _ENGLISH)} {_ENGLISH.say('n_matching', n=len(group.story_ids))}"
+        main = [*event["names"][:_NAMES_SHOWN], *event["places"][:_NAMES_SHOWN]]
+        if main:
+            yield ", ".join(entry["name"] for entry in main)
+        yield f"event {group.event_id}"
+
+
+def _print_entry(story: Story, lines: Iterable[str]) -> None:
+    safe = (_CONTROL.sub(" ", line) for line in lines)
+    print(f"{_day(Published.of(story)):14}" + f"\n{'':14}".join(safe), end="\n\n")
 
 
 def _day(published: Published) -> str:

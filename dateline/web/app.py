@@ -14,6 +14,7 @@ from dateline.replay.routes import replay_router
 from dateline.search.index import IndexNotReady
 from dateline.search.request import BadValue
 from dateline.web.coverage import coverage_download
+from dateline.web.event import event_page
 from dateline.web.overview import overview_page
 from dateline.web.results import csv_download, search_page
 from dateline.web.state import State, Warehouse
@@ -29,6 +30,7 @@ VIEWS: dict[str, View] = {
     "/coverage.csv": coverage_download,
     "/story/{article_id}": story_page,
     "/story/{article_id}/capture": capture_redirect,
+    "/event/{id}": event_page,
     "/url": url_page,
     "/overview": overview_page,
 }

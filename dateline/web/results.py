@@ -12,8 +12,9 @@ from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from dateline.csv_text import safe_cell
 from dateline.search.copies import copy_asked_for
+from dateline.search.events import are_events_behind, by_event, events_of, extent
 from dateline.search.facets import facets_of, senses_of, words_with_senses
-from dateline.search.index import Story
+from dateline.search.index import Matches, Story
 from dateline.search.names import keys_among, keys_of_name, spellings_in
 from dateline.search.notes import notes_on
 from dateline.search.origins import Origin
@@ -30,6 +31,8 @@ from udfs.index.published import Published
 from udfs.index.terms import Phrase, phrase_of, word_key
 
 PAGE_SIZE = 20
+# Grouping reads each story that it groups, so it takes no more than the first so many.
+MAX_GROUPED = 2000
 _ROWS_PER_CHUNK = 1000
 _CELL_CHARACTERS = 32_000  # Excel's limit, but for the commas
 
@@ -51,9 +54,35 @@ class Result:
         return cls(story, Published.of(story), Origin.of(story), *shown, copy)
 
 
+@dataclass(frozen=True)
+class Listing:
+    """A page of stories or, grouped by event, of each event's first story."""
+
+    total: int
+    stories: list[Story]
+    # By `story_id`, for events of several stories: the event's id, its extent, and how many match.
+    events: dict[str, tuple[str, str, int]]
+
+    @classmethod
+    def of_stories(cls, matches: Matches, total: int, start: int) -> "Listing":
+        return cls(total, matches.page(start, PAGE_SIZE) if start < total else [], {})
+
+    @classmethod
+    def of_events(cls, matches: Matches, start: int, visit: Visit, state: State) -> "Listing":
+        groups = by_event(state.snapshot, matches.every(MAX_GROUPED))
+        shown = groups[start : start + PAGE_SIZE]
+        events = {
+            group.story_ids[0]: (group.event_id, extent(event, visit.wording), len(group.story_ids))
+            for group, event in zip(shown, events_of(state.snapshot, shown), strict=True)
+            if event and event["stories"] > 1
+        }
+        return cls(len(groups), [group.first for group in shown], events)
+
+
 def search_page(visit: Visit, state: State) -> Response:
     try:
         search, page = search_of(visit), visit.page_number()
+        is_grouped = _is_grouped(visit)
     except BadValue as error:
         return visit.render("search", 400, error=visit.explain(error), wrong=error.name)
     has_its_word = _sense_has_its_word(search)
@@ -65,11 +94,15 @@ def search_page(visit: Visit, state: State) -> Response:
     index = state.index
     matches = index.find(search)
     facets = facets_of(index, search, matches)
-    pages = -(-facets.total // PAGE_SIZE)
-    stories = matches.page((page - 1) * PAGE_SIZE, PAGE_SIZE) if page <= pages else []
+    start = (page - 1) * PAGE_SIZE
+    listing = (
+        Listing.of_events(matches, start, visit, state)
+        if is_grouped
+        else Listing.of_stories(matches, facets.total, start)
+    )
     phrases = [phrase for words in search.wanted for phrase in phrases_in(words)]
     phrases += map(phrase_of, _names_to_mark(search))
-    results = [Result.of(story, search, phrases) for story in stories]
+    results = [Result.of(story, search, phrases) for story in listing.stories]
     senses = senses_of(index, search) if facets.total else {}
     return visit.render(
         "search",
@@ -81,7 +114,10 @@ def search_page(visit: Visit, state: State) -> Response:
         has_earliest=page == 1 and search.sort == "earliest" and _first_is_earliest(results),
         sorts=SORTS,
         page=page,
-        pages=pages,
+        pages=-(-listing.total // PAGE_SIZE),
+        listing=listing,
+        grouped=min(facets.total, MAX_GROUPED) if is_grouped else None,
+        events_are_behind=is_grouped and are_events_behind(state.snapshot),
         timeline=columns(facets.timeline, visit.wording, partial(period_link, visit, search)),
         applied=applied_filters(visit, search, matches.place),
         senses={word: sense_choices(visit, search, word, found) for word, found in senses.items()},
@@ -97,6 +133,12 @@ def search_of(visit: Visit) -> Search:
     if "q" in visit.given:  # ignoring it would give every story
         raise BadValue("q", visit.given["q"])
     return Search.parse(visit.given)
+
+
+def _is_grouped(visit: Visit) -> bool:
+    if (group := visit.given.get("group")) not in (None, "event"):
+        raise BadValue("group", group)
+    return group is not None
 
 
 def _names_asked_for(search: Search) -> list[str]:

@@ -7,6 +7,7 @@ from starlette.responses import RedirectResponse, Response
 from dateline.citations import Citations
 from dateline.evidence import evidence_of
 from dateline.search.copies import Article, copies_with, fill_in
+from dateline.search.events import event_of, extent
 from dateline.search.index import Story
 from dateline.search.origins import Origin
 from dateline.search.places import place_name
@@ -59,9 +60,11 @@ def story_page(visit: Visit, state: State) -> Response:
     story, context = _story_of(copies, snapshot), _context_of(lead, snapshot)
     origin = Origin.of(story) if story else Origin("unknown", "not_weighed")
     citations = Citations(snapshot, (copy["url"] for copy in (*shown, edited)))
+    event = event_of(snapshot, lead["story_id"])
     return visit.render(
         "story",
         lead=lead,
+        event_extent=extent(event, visit.wording) if event and event["stories"] > 1 else None,
         origin=origin,
         published=Published.of(story or lead),
         has_lost_a_copy=chosen.keys() != named.keys(),

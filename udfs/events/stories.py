@@ -37,7 +37,7 @@ class Story(msgspec.Struct, array_like=True, gc=False):
     articles: int
     sites: list[str]
     names: list[tuple[str, str]]  # each with its kind
-    places: list[tuple[str, str | None]]  # each with its country
+    places: list[tuple[str, int | None, str | None]]  # each with its GeoNames id and its country
     vector: bytes
 
 
@@ -58,7 +58,7 @@ def read_stories(origins: pa.Table, copies: pa.Table, mentions: pa.Table) -> pa.
     for story_id, site in zip(*(copies[name].to_pylist() for name in COPY), strict=True):
         sites[story_id].append(site)
     names = _believed(mentions, "names", "kind")
-    places = _believed(mentions, "places", "country", "admin1")
+    places = _believed(mentions, "places", "geonames_id", "country", "admin1")
     stories = (
         _story(origin, sites[story_id], names[story_id], places[story_id])
         for origin in rows_of(origins.to_batches())
@@ -90,7 +90,7 @@ def _believed(mentions: pa.Table, column: str, *fields: str) -> dict[str, list[t
     is_believed &= pc.struct_field(every, "name").is_valid().to_numpy()
     rows = pc.list_parent_indices(mentions[column]).to_numpy()[is_believed].tolist()
     values = (
-        pc.struct_field(every, field).filter(is_believed).to_numpy().tolist()
+        pc.struct_field(every, field).filter(is_believed).to_pylist()
         for field in ("start", "name", *fields)
     )
     story_ids, found = mentions["story_id"].to_pylist(), defaultdict(list)
@@ -103,7 +103,9 @@ def _story(origin: Row, sites: list[str], names: list[tuple], places: list[tuple
     language = origin["language"] or ""
     end = lead_length(language)
     named = [name for start, name, *_ in names + places if start < end]
-    located = [(country, admin1) for start, _, country, admin1 in places if country and start < end]
+    located = [
+        (country, admin1) for start, *_, country, admin1 in places if country and start < end
+    ]
     vector = story_vector(
         *story_terms(origin["title"] or "", origin["text"] or "", language, named),
         countries=(country for country, _ in located),
@@ -119,12 +121,11 @@ def _story(origin: Row, sites: list[str], names: list[tuple], places: list[tuple
         latest=origin["published_latest"],
         articles=len(sites),
         sites=sorted(set(filter(None, sites))),
-        names=_featured(names),
-        places=_featured(places),
+        names=_featured([(name, kind) for _, name, kind in names]),
+        places=_featured([place[1:4] for place in places]),
         vector=vector,
     )
 
 
-def _featured(mentions: list[tuple]) -> list[tuple[str, Any]]:
-    counts = Counter([mention[1:3] for mention in mentions])
-    return [name for name, _ in counts.most_common(FEATURED)]
+def _featured(mentions: list[tuple]) -> list[Any]:
+    return [name for name, _ in Counter(mentions).most_common(FEATURED)]

@@ -10,7 +10,9 @@ from jobs.warehouse.manifest import StageState
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES, STORIES
 from schemas.context import CONTEXT
+from schemas.events import EVENT_STORIES, EVENTS
 from schemas.search import INDEXED
+from udfs.events.summary import event_stories
 from udfs.index.names import with_name_terms
 from udfs.index.senses import with_sense_terms
 from udfs.urls import article_id, site_of, url_key
@@ -101,6 +103,36 @@ def publish(warehouse, stories, shards=None):
                 publisher.write(table, rows or [])
             seen = {name: publisher.draft.table(name).revision for name in ("stories", "articles")}
             publisher.draft.stages["index"] = StageState(2, {}, seen, [])
+        publisher.publish()
+    return warehouse
+
+
+def publish_events(warehouse, *events):
+    """Each is a list of stories, and then more columns of `events`."""
+    rows = []
+    for *stories, columns in events:
+        days = sorted(filter(None, (story["published_date"] for story in stories))) or [None]
+        rows.append(
+            {
+                "event_id": stories[0]["story_id"],
+                "title": stories[0]["title"],
+                "first_date": days[0],
+                "last_date": days[-1],
+                "stories": len(stories),
+                "articles": sum(story["copies"] for story in stories),
+                "sites": len({copy["site"] for story in stories for copy in story["members"]}),
+                "languages": list(dict.fromkeys(story["language"] for story in stories)),
+                "names": [],
+                "places": [],
+                "story_ids": [story["story_id"] for story in stories],
+            }
+            | columns
+        )
+    table = pa.Table.from_pylist(rows, EVENTS.arrow).sort_by("event_id")
+    with writing(str(warehouse)) as publisher:
+        publisher.write(EVENTS, table)
+        publisher.write(EVENT_STORIES, event_stories(table).sort_by("story_id"))
+        publisher.draft.stages["events"] = StageState(1, {}, {}, [])
         publisher.publish()
     return warehouse
 

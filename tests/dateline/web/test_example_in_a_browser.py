@@ -51,3 +51,16 @@ def test_from_the_front_page_of_march_a_later_story_leads_back_to_march(page):
     expect(page.get_by_role("note")).to_contain_text("9 months later")
     page.locator(".masthead").click()
     expect(page.locator("#dateline-banner")).to_contain_text("2024-03-06")
+
+
+def test_grouped_results_lead_to_an_event_in_both_languages_and_on_to_its_reports(page):
+    page.goto("/?query=panda")
+    page.get_by_role("link", name="Group by event").click()
+    expect(page.locator(".results li")).to_have_count(1)
+    page.get_by_role("link", name="3 reports on 3 sites").click()
+    expect(page.locator(".lanes .site")).to_contain_text(["Chinese", "English", "English"])
+    expect(page.locator("#first")).to_contain_text("蜀川日报")
+    expect(page.locator("#place")).to_contain_text("Halifax")
+    page.get_by_role("link", name="两只大熊猫").click()
+    page.locator("#event").get_by_role("link").click()
+    expect(page.locator(".results li")).to_have_count(3)

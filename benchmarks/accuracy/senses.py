@@ -1,7 +1,8 @@
 """Score the sense methods: python -m benchmarks.accuracy.senses EVAL_DIR [NAME...]
 
 A name is a method, `first` for WordNet's first sense, `raw` for the default method on tokens
-with no lemma or part of speech, or `chinese` for the model-labelled sentences beside this file.
+with no lemma or part of speech, or `chinese` and `chinese-news` for the model-labelled sentences
+and words of real news that are listed beside this file.
 """
 
 import json
@@ -9,18 +10,25 @@ import re
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from hashlib import sha1
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from schemas.context import MIN_CONFIDENCE
 from tools.senses.semcor import Sentence, read_documents
 from udfs.context.read import read_context
 from udfs.context.senses import METHODS, Token, disambiguate
 from udfs.context.senses.chinese import synset_frequencies
 from udfs.context.senses.tokenized import words_of
-from udfs.context.words.chinese import chinese_wordnet
+from udfs.context.words.arrays import load_arrays
+from udfs.context.words.chinese_wordnet import ChineseWordNet
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
-from udfs.language.han import simplify
+
+# A text, the offset of a word in it, and the synsets that are right.
+Case = tuple[str, int, list[str]]
 
 
 def answer(document: list[Sentence], name: str) -> list[str | None]:
@@ -50,30 +58,58 @@ def score_english(evaluation: Path, name: str) -> dict:
     return {"f1": scores["f1"], **by_corpus, "tokens_a_second": round(len(tokens) / seconds)}
 
 
-def score_chinese() -> dict:
-    """Accuracy from raw sentences, beside a synset at random and the commonest one in English."""
-    lines = Path(__file__).with_name("senses_zh.tsv").read_text(encoding="utf-8").splitlines()
-    cases = [line.split("\t") for line in lines if not line.startswith("#")]
-    lexicon, chinese = wordnet(), chinese_wordnet()
-    right: defaultdict[str, float] = defaultdict(float)
-    for marked, labels in cases:
+def labelled(name: str) -> list[list[str]]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def written_cases() -> Iterator[Case]:
+    for marked, labels in labelled("senses_zh.tsv"):
         before, word, after = re.split(r"[][]", marked)
-        senses = read_context(before + word + after, language="zh").senses
-        found = [sense for sense in senses if sense.start <= len(before) < sense.end]
-        right["default"] += any((s.synset_id or "name") in labels.split() for s in found)
-        if (entry := chinese.entries.get(simplify(word))) is not None:
-            synsets = chinese.synsets(entry)
-            is_right = [lexicon.synset_id(synset) in labels.split() for synset in synsets]
-            right["commonest"] += is_right[synset_frequencies()[synsets].argmax()]
-            right["random"] += sum(is_right) / len(is_right)
-    return {"n": len(cases), **{name: round(100 * n / len(cases), 1) for name, n in right.items()}}
+        yield before + word + after, len(before), labels.split()
+
+
+def news_cases(evaluation: Path) -> Iterator[Case]:
+    lines = (evaluation / "text-zh/gold.jsonl").read_text(encoding="utf-8").split("\n")
+    pages = [json.loads(line) for line in lines if line]
+    texts = {sha1(page["url"].encode()).hexdigest()[:8]: page["text"] for page in pages}
+    for page, start, labels in labelled("senses_zh_news.tsv"):
+        if page in texts:
+            yield texts[page], int(start), labels.split()
+
+
+def score_chinese(cases: Iterable[Case]) -> dict:
+    """Accuracy, beside that of the Chinese Open Wordnet's synset that is commonest in English."""
+    plain, frequencies = (
+        ChineseWordNet(load_arrays("udfs.context.words", "chinese")),
+        synset_frequencies(),
+    )
+    read = cache(lambda text: read_context(text, language="zh").senses)
+    counts = Counter(n=0)
+    for text, start, labels in cases:
+        counts["n"] += 1
+        for sense in (sense for sense in read(text) if sense.start <= start < sense.end):
+            is_right = (sense.synset_id or "name") in labels
+            counts["default"] += is_right
+            if (sense.confidence or 0) >= MIN_CONFIDENCE:
+                counts.update(confident=1, confident_and_right=int(is_right))
+            if sense.lemma in plain.entries:
+                synsets = plain.synsets(plain.entries[sense.lemma])
+                commonest = synsets[frequencies[synsets].argmax()]
+                counts["commonest"] += wordnet().synset_id(commonest) in labels
+    total = counts.pop("n")
+    return {"n": total, **{name: round(100 * n / total, 1) for name, n in counts.items()}}
 
 
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for name in sys.argv[2:] or ("first", *METHODS, "raw", "chinese"):
-        scores = score_chinese() if name == "chinese" else score_english(Path(sys.argv[1]), name)
+    for name in sys.argv[2:] or ("first", *METHODS, "raw", "chinese", "chinese-news"):
+        if name.startswith("chinese"):
+            cases = written_cases() if name == "chinese" else news_cases(Path(sys.argv[1]))
+            scores = score_chinese(cases)
+        else:
+            scores = score_english(Path(sys.argv[1]), name)
         print(json.dumps({"name": name, **scores}), flush=True)
 
 

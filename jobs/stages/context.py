@@ -1,4 +1,4 @@
-"""The context stage: keywords, senses, times and places of each story, from its origin's text."""
+"""The context stage: keywords, senses, times, places and names of each story, from its origin's text."""
 
 from collections import defaultdict
 from functools import partial
@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from jobs.engine import tasks
 from jobs.engine.keys import Keys
 from jobs.engine.slices import Slice, scratch_table
 from jobs.engine.stage import Stage
@@ -24,11 +25,11 @@ from udfs.context.senses.encoder import EncoderUnavailable
 from udfs.context.senses.english import load_scorer
 from udfs.context.senses.synsets import synset_rows
 
-# Some seconds of work, as in the extract stage.
+# A few seconds of work.
 STORIES_PER_TASK = 1500
-# The commonest terms are all that the driver holds. Any other counts as one story's own.
+# Only the commonest terms are counted. Any other is taken to occur in one story.
 MAX_VOCABULARY = 200_000
-# No term is empty, so this one can stand in every story and count them.
+# A made-up term that every story has, so that its count is the number of stories.
 EVERY_STORY = ""
 _READ_FROM = ("text", "language", "published_date", "published_at", "published_offset")
 _SAME_TEXT = ("article_id", "fingerprint")
@@ -50,7 +51,7 @@ def context(work: Work) -> None:
         load_scorer(method, model)
     except (ValueError, EncoderUnavailable) as error:
         raise DatelineError(str(error)) from error
-    # Each task makes a stretch of the table of its own.
+    # Each task writes one range of the table's sort order.
     ranges = origins(articles).repartitionByRange(
         work.tasks(total, STORIES_PER_TASK), *CONTEXT.sort_key
     )
@@ -100,17 +101,30 @@ def with_story_ids(names: pa.Table, rows: pa.Table) -> pa.Table:
 
 def count_terms(work: Work, stories: Slice) -> None:
     """Add each story's distinct `terms` to the counts, and keep the commonest."""
+    counts = stories.map(_term_counts, "language", "terms").plus(work.table(TERM_COUNTS))
+    work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))
+    if counts.count <= tasks.DRIVER_ROWS:
+        # Arrow sums so many in a tenth of the time that the Spark job takes.
+        if parts := list(counts.read()):
+            work.publisher.write(TERM_COUNTS, _commonest(pa.concat_tables(parts)))
+        return
     commonest = (
-        stories.map(_term_counts, "language", "terms")
-        .plus(work.table(TERM_COUNTS))
-        .frame()
+        counts.frame()
         .groupBy("language", "term")
         .agg(F.sum("stories").alias("stories"))
         .orderBy(F.col("term") != EVERY_STORY, F.desc("stories"), "language", "term")
         .limit(MAX_VOCABULARY)
     )
-    work.publisher.drop(TERM_COUNTS, work.own_files(TERM_COUNTS))
     work.produce(commonest, copy_to(TERM_COUNTS))
+
+
+def _commonest(counts: pa.Table) -> pa.Table:
+    sums = counts.group_by(["language", "term"]).aggregate([("stories", "sum")])
+    sums = sums.rename_columns({"stories_sum": "stories"})
+    sums = sums.append_column("is_total", pc.equal(sums["term"], EVERY_STORY))
+    order = dict.fromkeys(("is_total", "stories"), "descending")
+    order |= dict.fromkeys(("language", "term"), "ascending")
+    return sums.sort_by(list(order.items())).slice(0, MAX_VOCABULARY)
 
 
 def _term_counts(stories: pa.Table) -> pa.Table:

@@ -76,6 +76,17 @@ def test_keywords_are_weighted_by_the_stories_of_earlier_runs_too(spark, tmp_pat
     assert keywords[0]["word"] == "lighthouse"
 
 
+def test_spark_and_the_driver_keep_the_same_commonest_terms(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr("jobs.stages.context.MAX_VOCABULARY", 4)
+    crawl = [article("a", "A harbour, a mill, a ferry."), article("b", "A mill, a lighthouse.")]
+    run(spark, tmp_path / "driver", crawl)
+    monkeypatch.setattr("jobs.engine.tasks.DRIVER_ROWS", 0)
+    run(spark, tmp_path / "spark", crawl)
+    for name in ("driver", "spark"):
+        counts = {row["term"]: row["stories"] for row in rows(tmp_path / name, "term_counts")}
+        assert counts == {"": 2, "mill": 2, "ferry": 1, "harbour": 1}
+
+
 def test_an_encoder_that_cannot_load_stops_the_run(spark, tmp_path):
     with pytest.raises(DatelineError, match=r"must hold tokenizer\.json|dateline\[neural\]"):
         run(

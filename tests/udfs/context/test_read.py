@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from schemas.context import MIN_CONFIDENCE
 from udfs.context import read
 from udfs.context.keywords import Frequencies, choose, propose
 from udfs.context.read import read_context
@@ -60,6 +61,23 @@ def test_a_story_has_keywords_senses_times_and_places():
 )
 def test_one_synset_serves_both_languages_and_a_company_is_a_name(text, word, expected):
     assert meanings(text, word) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("这家公司的问题很多。", "公司", "08058098-n"),  # COW has only "corporate"
+        ("部长表示，谈判还在继续。", "表示", "01009240-v"),
+        ("列车停在下一个站。", "站", "04306080-n"),
+    ],
+)
+def test_a_frequent_chinese_word_gets_its_usual_sense(text, word, expected):
+    assert meanings(text, word) == [expected]
+
+
+def test_a_chinese_particle_is_too_doubtful_for_search():
+    senses = {sense.word: sense for sense in read_context("明天他就回来。", language="zh").senses}
+    assert senses["就"].confidence < MIN_CONFIDENCE < senses["回来"].confidence
 
 
 def keywords(text, **more):

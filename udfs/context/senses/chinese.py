@@ -1,7 +1,8 @@
 """Senses for Chinese words, on WordNet 3.0's synsets.
 
-No tagged Chinese text went into this. A dictionary's translations say which senses are usual, and
-English has taught what topics each synset goes with.
+A word gets its commonest synset, unless its part of speech or the text's topic speaks clearly for
+another. Which is commonest comes from a labelled list for frequent words, and otherwise from a
+dictionary's translations and the synset's frequency in English.
 """
 
 from functools import cache
@@ -20,23 +21,52 @@ from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 from udfs.language.stopwords import CHINESE
 
-# The topic weight is about that which English fits. A synset's count was made for other words, so
-# it gets little weight beside the dictionary's.
-FREQUENCY_WEIGHT, DICTIONARY_WEIGHT, POS_WEIGHT, TOPIC_WEIGHT = 0.2, 0.5, 2.5, 3.5
+# In log odds: for a synset's frequency in English, its share in the dictionary, and the evidence.
+# These and the figures below were chosen on 220 model-labelled words of news.
+FREQUENCY_WEIGHT, DICTIONARY_WEIGHT, POS_WEIGHT, TOPIC_WEIGHT = 0.3, 1.0, 1.0, 3.5
 # Of a word's first translation, which may not be the one meant.
 TRANSLATION_WEIGHT = 0.7
 # The share of a sense that no translation has.
 UNLISTED_SHARE = 0.02
-# COW may lack the sense that is meant, most of all where the dictionary knows none of its senses.
-COVERAGE, COVERAGE_IF_UNLISTED = 0.92, 0.7
+# How often a word's synsets include the one that is meant.
+COVERAGE, COVERAGE_IF_UNTRANSLATED, COVERAGE_OF_PARTICLES = 0.88, 0.7, 0.4
 # The arrays grow with the text, so a book is read a chapter's worth at a time.
 PASSAGE_WORDS = 10_000
 
 
-@cache
 def synset_frequencies() -> np.ndarray:
     lexicon = wordnet()
     return np.log1p(np.bincount(lexicon.sense_synset, lexicon.sense_count), dtype=np.float32)
+
+
+class _Model:
+    """What is known of each sense and each entry before any text is read."""
+
+    def __init__(self) -> None:
+        chinese, space = chinese_wordnet(), topics()
+        count = len(chinese.entries)
+        every = candidates_of(np.arange(count))
+        shares = chinese.sense_share[every.senses]
+        priors = DICTIONARY_WEIGHT * np.log(shares + UNLISTED_SHARE)
+        in_english = FREQUENCY_WEIGHT * synset_frequencies()[every.synsets]
+        in_english -= crop_penalties(every.synsets, every.totals)
+        priors += np.where(chinese.is_labelled[every.owners], 0, in_english)
+        self.priors = np.zeros(len(chinese.sense_synset))
+        self.priors[every.senses] = priors
+        self.pos = wordnet().synset_pos[chinese.sense_synset]
+        self.topic_rows = space.synset_rows[chinese.sense_synset]
+        is_translated = every.max(shares)[every.starts] > 0
+        self.coverage = np.where(is_translated, COVERAGE, COVERAGE_IF_UNTRANSLATED)
+        self.coverage[chinese.is_particle] = COVERAGE_OF_PARTICLES
+        # A word's vector takes memory only once it is filled in. A stop word's stays zero.
+        self.vectors = np.zeros((count, 4 * space.vectors.codes.shape[1]), np.float32)
+        self.has_vector = chinese.is_particle.copy()
+        self.has_vector[[chinese.entries[word] for word in CHINESE if word in chinese.entries]] = (
+            True
+        )
+
+
+_model = cache(_Model)
 
 
 def chinese_senses(text: str, words: ChineseWords) -> Senses:
@@ -71,18 +101,14 @@ def candidates_of(entries: np.ndarray) -> Candidates:
 def choose_synsets(words: ChineseWords, passage: slice) -> tuple[np.ndarray, np.ndarray]:
     """The synset of each of a passage's words that COW has, and how likely it is."""
     is_listed = words.entries[passage] != NO_ENTRY
-    candidates = candidates_of(words.entries[passage][is_listed])
+    entries = words.entries[passage][is_listed]
+    candidates = candidates_of(entries)
     pos = words.pos[passage][is_listed][candidates.owners]
-    scores = (
-        _priors(candidates)
-        + POS_WEIGHT * (wordnet().synset_pos[candidates.synsets] == pos)
-        + TOPIC_WEIGHT * _topic_fits(words, passage, candidates)
-        - crop_penalties(candidates.synsets, candidates.totals)
-    )
+    model = _model()
+    scores = model.priors[candidates.senses] + POS_WEIGHT * (model.pos[candidates.senses] == pos)
+    scores += TOPIC_WEIGHT * _topic_fits(words, passage, candidates)
     best = candidates.best(scores)
-    is_translated = candidates.max(chinese_wordnet().sense_share[candidates.senses]) > 0
-    beliefs = candidates.softmax(scores) * np.where(is_translated, COVERAGE, COVERAGE_IF_UNLISTED)
-    return candidates.synsets[best], beliefs[best]
+    return candidates.synsets[best], candidates.softmax(scores)[best] * model.coverage[entries]
 
 
 def _topic_fits(words: ChineseWords, passage: slice, candidates: Candidates) -> np.ndarray:
@@ -101,45 +127,22 @@ def _topic_fits(words: ChineseWords, passage: slice, candidates: Candidates) -> 
     targets = np.flatnonzero(keys[is_known] >= 0)[is_ambiguous]
     wanted = is_ambiguous[candidates.owners]
     starts = starts_of(candidates.totals[is_ambiguous])[:-1]
-    rows = space.synset_rows[candidates.synsets[wanted]]
+    rows = _model().topic_rows[candidates.senses[wanted]]
     fits = np.zeros(len(wanted))
     fits[wanted] = contexts.products(targets, starts, rows, space.vectors).sum(axis=0)
     return fits
 
 
-def _priors(candidates: Candidates) -> np.ndarray:
-    shares = chinese_wordnet().sense_share[candidates.senses]
-    return (
-        DICTIONARY_WEIGHT * np.log(shares + UNLISTED_SHARE)
-        + FREQUENCY_WEIGHT * synset_frequencies()[candidates.synsets]
-    )
-
-
-@cache
-def _stopword_entries() -> frozenset[int]:
-    entries = chinese_wordnet().entries
-    return frozenset(entries[word] for word in CHINESE if word in entries)
-
-
-@cache
-def _known_vectors() -> tuple[np.ndarray, np.ndarray]:
-    """A row for each entry, which takes memory only once it is filled, and which ones are."""
-    count, width = len(chinese_wordnet().entries), 4 * topics().vectors.codes.shape[1]
-    return np.zeros((count, width), np.float32), np.zeros(count, bool)
-
-
 def _word_vectors(entries: np.ndarray) -> np.ndarray:
-    vectors, is_known = _known_vectors()
-    if len(new := entries[~is_known[entries]]):
-        vectors[new], is_known[new] = _mean_vectors(new), True
-    return vectors.take(entries, axis=0)
+    model = _model()
+    if len(new := entries[~model.has_vector[entries]]):
+        model.vectors[new], model.has_vector[new] = _mean_vectors(new), True
+    return model.vectors.take(entries, axis=0)
 
 
 def _mean_vectors(entries: np.ndarray) -> np.ndarray:
     """The mean of each word's synsets, so that a word with many meanings says little."""
     candidates, space = candidates_of(entries), topics()
-    rows = space.synset_rows[candidates.synsets]
-    shares = candidates.softmax(_priors(candidates)).astype(np.float32)
-    vectors = np.add.reduceat(unit(space.vectors[rows]) * shares[:, None], candidates.starts)
-    vectors[[entry in _stopword_entries() for entry in entries.tolist()]] = 0
-    return vectors
+    vectors = unit(space.vectors[_model().topic_rows[candidates.senses]])
+    shares = candidates.softmax(_model().priors[candidates.senses]).astype(np.float32)
+    return np.add.reduceat(vectors * shares[:, None], candidates.starts)

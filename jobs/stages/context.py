@@ -1,4 +1,4 @@
-"""The context stage: keywords, senses, times, places and names of each story, from its origin's text."""
+"""The context stage: keywords, senses, times, places and names, from each story's origin."""
 
 from collections import defaultdict
 from functools import partial

@@ -3,7 +3,7 @@
 
 cimport cython
 from libc.math cimport INFINITY, exp, log, log1p, logf, powf, sqrt, sqrtf
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
 import numpy as np

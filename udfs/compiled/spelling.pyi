@@ -1,5 +1,3 @@
-from collections.abc import Callable
-
 from udfs.context.words.wordnet import WordNet
 
 def fold(word: str) -> str: ...
@@ -17,8 +15,7 @@ class FormTable:
         self,
         lemmatizer: Lemmatizer,
         stopwords: frozenset[str],
-        flags_of: Callable[[str, str, bool], int],
-        capacity: int,
+        size: int,
         max_length: int,
     ) -> None: ...
     def rows_of(self, words: list[str]) -> bytearray: ...

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.compiled.context import nearby_words, number_terms
+from udfs.compiled.context import nearby_words, number_terms, words_in_title
 from udfs.context.terms import Term
 
 KEYWORDS = 10
@@ -60,25 +60,12 @@ def propose(terms: list[Term], title: str = "") -> list[Candidate]:
     shares = usual / counts
     prominence = counts**REPETITION * salience / counts
     prominence[: sequence[:LEAD_TERMS].max() + 1] *= LEAD_BONUS
-    titled = [at for at, word in enumerate(words) if word[:-1] in title and _is_in(word, title)]
-    prominence[titled] *= TITLE_BONUS
+    prominence[words_in_title(words, title)] *= TITLE_BONUS
     rarity = -np.log(shares)
     best = (-prominence * np.minimum(rarity, MAX_RARITY)).argsort(kind="stable")[:CANDIDATES]
     near = nearby_words(words, sequence, best, rarity, WINDOW, CONTEXT_WORDS)
     named = [words[at] for at in best.tolist()]
     return list(zip(named, prominence[best].tolist(), shares[best].tolist(), near, strict=True))
-
-
-def _is_in(word: str, title: str) -> bool:
-    # "Policies" has "policy" in it, but "Start" has no "art".
-    spellings = (word, f"{word[:-1]}ies") if word.endswith("y") else (word, f"{word}s", f"{word}es")
-    for spelling in spellings:
-        at = -1
-        while (at := title.find(spelling, at + 1)) >= 0:
-            beside = title[at - 1 : at], title[at + len(spelling) : at + len(spelling) + 1]
-            if not any("a" <= letter <= "z" for letter in beside):
-                return True
-    return False
 
 
 def choose(candidates: Iterable[Candidate], crawl: Frequencies = NO_CRAWL) -> list[Keyword]:

@@ -39,6 +39,7 @@ _COMPUTING_WORDS = frozenset(
         "developers database databases server servers software coding python"
     )
 )
+_MARKS_AS_SPACES = bytes.maketrans(b",.?!()", b" " * 6)
 _COMPUTING_CHINESE = re.compile(
     "代码|函数|变量|编译|编程|源码|服务器|数据库|开发者|程序员|配置文件|命令行|字符串|线程|插件|接口|脚本"
 )
@@ -77,7 +78,14 @@ class Prose:
 
     @cached_property
     def is_about_computing(self) -> bool:
-        found = len(_COMPUTING_WORDS.intersection(map(str.lower, self.words)))
+        words = (
+            self.text.encode("ascii", "replace")
+            .lower()
+            .translate(_MARKS_AS_SPACES)
+            .decode()
+            .split()
+        )
+        found = len(_COMPUTING_WORDS.intersection(words))
         found += len(set(_COMPUTING_CHINESE.findall(self.text)))
         needed = _MIN_COMPUTING_WORDS + len(self.text) // _CHARACTERS_PER_COMPUTING_WORD
         return self.code_lines >= _MIN_CODE_LINES or found >= needed

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from udfs.compiled.context import number_terms
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
 from udfs.context.names import NameMention, names_among
 from udfs.context.phrases import with_phrases
@@ -106,7 +107,7 @@ def analyse(
         uses = Uses(plain_terms(prose.text), [])
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
     names = names_among(senses.as_list(), places)
-    terms = [term.word for term in uses.terms] + [candidate[0] for candidate in candidates]
+    terms = number_terms(uses.terms)[0] + [candidate[0] for candidate in candidates]
     terms += [crawl_term(place.text) for place in places]
     return Analysis(language, candidates, senses, times, places, names, list(dict.fromkeys(terms)))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress, pairwise
 from math import expm1
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.forms import ENTRY, FLAGS, HAS_LETTER
 from udfs.context.words.frequencies import zipf
 from udfs.context.words.model import Words
-from udfs.context.words.tags import ANY_POS
+from udfs.context.words.tags import ANY_POS, TAGS
 from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
 from udfs.language import stopwords
 
@@ -61,12 +61,12 @@ def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> Uses
     is_noun = (words.tags == NOUN) & (words.forms[:, FLAGS] & HAS_LETTER > 0)
     is_wanted = words.is_name | is_noun | (words.entries != NO_ENTRY)
     at = np.flatnonzero(is_wanted & _outside_bylines(passage, words.starts))
-    entries, tags, names = words.entries[at], words.tags[at].tolist(), _english_names(words)
-    terms = list(map(_entry_term, entries.tolist(), tags))
+    entries, tags, names = words.entries[at], words.tags[at], _english_names(words)
+    terms = list(map(_entry_term, (entries * len(TAGS) + tags).tolist()))
     for place in np.flatnonzero(entries == NO_ENTRY).tolist():
         text = words.texts[at[place]]
         if not (code_words and _is_code(text, code_words)):
-            terms[place] = names.get(text) or _term(text, tags[place])
+            terms[place] = names.get(text) or _term(text, tags.item(place))
     is_term = np.fromiter(map(bool, terms), bool, len(terms))
     at = at[is_term]
     modifies = (words.tags[at] == ADJ) | is_noun[at]
@@ -83,8 +83,10 @@ def _outside_bylines(text: str, starts: np.ndarray) -> np.ndarray:
     return is_outside
 
 
-@lru_cache(50_000)
-def _entry_term(entry: int, pos: int) -> Term | None:
+@cache
+def _entry_term(key: int) -> Term | None:
+    """`key` holds an entry and a tag, since a cache is fastest with one number."""
+    entry, pos = divmod(key, len(TAGS))
     return None if entry == NO_ENTRY else _new_term(wordnet().lemmas[entry], pos)
 
 

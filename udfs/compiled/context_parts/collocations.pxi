@@ -25,9 +25,17 @@ cdef struct WordFeatures:
     uint32_t word, lemma, tag, kind, broad, frame, roles, shape, classes, sentence
 
 cdef int PERSON = _wn.PERSON
-cdef frozenset PEOPLE = frozenset(
-    map(_form.word_hash, "i me you he him she her we us they them who".split())
-)
+cdef int32_t[12] PERSONAL_PRONOUNS = [
+    _form.word_hash(word) for word in "i me you he him she her we us they them who".split()
+]
+
+
+cdef inline bint is_personal_pronoun(int32_t word) noexcept:
+    cdef int at
+    for at in range(12):
+        if PERSONAL_PRONOUNS[at] == word:
+            return True
+    return False
 
 
 cdef inline uint32_t join(uint32_t key, uint32_t other) noexcept:
@@ -56,13 +64,15 @@ cdef class Surroundings:
         self.sense_classes = sense_classes
         self.words = np.zeros(tags.shape[0] + 2, _WORD_FEATURES)
         for at in range(tags.shape[0]):
+            __builtin_prefetch(&entry_classes[max(entries[at], 0), 0])
+        for at in range(tags.shape[0]):
             it, tag, entry = &self.words[at + 1], tags[at], entries[at]
             is_known = entry != NO_ENTRY
             it.shape, it.classes = forms[at, SHAPE], forms[at, CLASSES]
             it.sentence = sentences[at] + 1
             it.word, it.tag = NAME if is_name[at] else forms[at, WORD], tag + 1
             it.lemma = entry if is_known else it.word
-            if is_name[at] or forms[at, WORD] in PEOPLE:
+            if is_name[at] or is_personal_pronoun(forms[at, WORD]):
                 it.kind = 1 + (NAME if is_name[at] else PERSON)
             else:
                 it.kind = 1 + (entry_classes[entry, 0] if is_known else FIRST_TAG + tag)

@@ -72,25 +72,27 @@ def entries_under(Forms forms, Numbers tags, dict fallbacks):
 
 @cython.final
 cdef class PhraseKeys:
-    """The keys of every phrase's spellings. A small Bloom filter spares most binary searches."""
+    """The keys of every phrase's spellings. A small Bloom filter spares most searches."""
 
     cdef const uint32_t[::1] known
+    # Both by a key's top 15 bits: the filter, and the place of the last such key.
     cdef uint64_t[1 << 15] bloom
+    cdef int32_t[1 << 15] last
 
     def __init__(self, const uint32_t[::1] sorted_keys):
         cdef Py_ssize_t at
         self.known = sorted_keys
         for at in range(sorted_keys.shape[0]):
             self.bloom[sorted_keys[at] >> 17] |= bloom_bits(sorted_keys[at])
+            self.last[sorted_keys[at] >> 17] = at
 
     cdef inline bint has(self, uint32_t key) except -1:
         if bloom_bits(key) & ~self.bloom[key >> 17]:
             return False
-        cdef Py_ssize_t low = 0, high = self.known.shape[0], middle
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if self.known[middle] <= key else (low, middle)
-        return self.known[low] == key
+        cdef Py_ssize_t at = self.last[key >> 17]
+        while at and self.known[at] > key:
+            at -= 1
+        return self.known[at] == key
 
     def runs_in(self, words, int longest):
         """The first and last word of each run whose key is known, longest first from the left."""

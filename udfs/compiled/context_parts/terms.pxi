@@ -49,6 +49,28 @@ def phrase_runs(list terms, Numbers joins, str title, int max_terms, double min_
     return found
 
 
+def words_in_title(list words, str title):
+    """The places of the words that the title has, perhaps in the plural."""
+    cdef Py_ssize_t at
+    return [at for at in range(len(words)) if title and is_in_title(words[at], title)]
+
+
+cdef bint is_in_title(str word, str title) except -1:
+    # "Policies" has "policy" in it, but "Start" has no "art".
+    cdef str stem = word[: len(word) - 1] if word.endswith("y") else word, spelling
+    cdef Py_ssize_t start, end
+    if stem not in title:
+        return False
+    for spelling in (word, f"{word}s", f"{word}es") if stem == word else (word, f"{stem}ies"):
+        start = -1
+        while (start := title.find(spelling, start + 1)) >= 0:
+            end = start + len(spelling)
+            if not (start and "a" <= title[start - 1] <= "z"):
+                if not (end < len(title) and "a" <= title[end] <= "z"):
+                    return True
+    return False
+
+
 def nearby_words(
     list words, Numbers sequence, Numbers chosen, const double[::1] rarity, int window, int most
 ):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from udfs.compiled.context import softmax, winners
-from udfs.context.words.arrays import ranges, starts_of
+from udfs.compiled.context import consecutive, softmax, winners
+from udfs.context.words.arrays import starts_of
 from udfs.context.words.model import Words
 from udfs.context.words.wordnet import FOOD, NO_ENTRY, PLANT, wordnet
 
@@ -27,10 +27,9 @@ class Candidates:
         lexicon = wordnet()
         is_ambiguous = (words.entries != NO_ENTRY) & (lexicon.sense_total[words.entries] > 1)
         targets = (is_ambiguous & wanted).nonzero()[0]
-        totals = lexicon.sense_total[words.entries[targets]]
-        senses = ranges(lexicon.first_sense[words.entries[targets]], totals)
-        owners = np.arange(len(targets)).repeat(totals)
-        starts = starts_of(totals)[:-1]
+        entries = words.entries[targets]
+        totals = lexicon.sense_total[entries]
+        starts, owners, senses = consecutive(lexicon.first_sense[entries], totals)
         return cls(targets, totals, starts, owners, senses, lexicon.sense_synset[senses])
 
     def max(self, values: np.ndarray) -> np.ndarray:

@@ -10,12 +10,12 @@ from itertools import compress, repeat
 
 import numpy as np
 
-from udfs.compiled.context import Contexts, slices
+from udfs.compiled.context import Contexts, consecutive, distinct, slices
 from udfs.context.senses.candidates import Candidates, crop_penalties
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.senses.mentions import NAME_CONFIDENCE, Senses
 from udfs.context.senses.topics import WINDOWS, topics, unit
-from udfs.context.words.arrays import ranges, starts_of
+from udfs.context.words.arrays import starts_of
 from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
@@ -59,7 +59,7 @@ class _Model:
         self.coverage = np.where(is_translated, COVERAGE, COVERAGE_IF_UNTRANSLATED)
         self.coverage[chinese.is_particle] = COVERAGE_OF_PARTICLES
         # A word's vector takes memory only once it is filled in. A stop word's stays zero.
-        self.vectors = np.zeros((count, 4 * space.vectors.codes.shape[1]), np.float32)
+        self.vectors = np.zeros((count, space.vectors.width), np.float32)
         self.has_vector = chinese.is_particle.copy()
         self.has_vector[[chinese.entries[word] for word in CHINESE if word in chinese.entries]] = (
             True
@@ -92,9 +92,8 @@ def chinese_senses(text: str, words: ChineseWords) -> Senses:
 def candidates_of(entries: np.ndarray) -> Candidates:
     chinese = chinese_wordnet()
     totals = chinese.sense_total[entries]
-    senses = ranges(chinese.first_sense[entries], totals)
+    starts, owners, senses = consecutive(chinese.first_sense[entries], totals)
     targets = np.arange(len(entries))
-    owners, starts = np.repeat(targets, totals), starts_of(totals)[:-1]
     return Candidates(targets, totals, starts, owners, senses, chinese.sense_synset[senses])
 
 
@@ -117,11 +116,14 @@ def _topic_fits(words: ChineseWords, passage: slice, candidates: Candidates) -> 
     # A word that COW lacks gets no sense, but its translation tells of the sentence's topic.
     translations = map(chinese.english_entries.get, words.lemmas[passage], repeat(NO_ENTRY))
     english = np.where(words.is_name[passage], NO_ENTRY, np.fromiter(translations, int))
+    # Such a word's key is below -1, to keep it apart from COW's entries.
     keys = np.where(entries != NO_ENTRY, entries, -2 - english)
     is_known = keys != NO_ENTRY
-    distinct, terms = np.unique(keys[is_known], return_inverse=True)
-    translated = unit(space.vectors[space.entry_rows[-2 - distinct[distinct < 0]]])
-    vectors = np.vstack([TRANSLATION_WEIGHT * translated, _word_vectors(distinct[distinct >= 0])])
+    used, terms = distinct(keys[is_known])
+    vectors = np.empty((len(used), space.vectors.width), np.float32)
+    translated = space.vectors[space.entry_rows[-2 - used[used < 0]]]
+    vectors[used < 0] = TRANSLATION_WEIGHT * unit(translated)
+    vectors[used >= 0] = _word_vectors(used[used >= 0])
     contexts = Contexts(vectors, terms, words.sentences[passage][is_known], WINDOWS)
     is_ambiguous = candidates.totals > 1
     targets = np.flatnonzero(keys[is_known] >= 0)[is_ambiguous]

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from udfs.compiled.context import Contexts, evidence, in_other_uses
+from udfs.compiled.context import Contexts, distinct, evidence, in_other_uses
 from udfs.context.senses.candidates import Candidates, crop_penalties
 from udfs.context.senses.collocations import Classes
 from udfs.context.senses.topics import NO_ROW, WINDOWS, Topics, topics
@@ -67,8 +67,8 @@ def english_contexts(
     rows = np.where(words.entries == NO_ENTRY, NO_ROW, space.entry_rows[words.entries])
     is_content = rows != NO_ROW
     is_content[targets] = True
-    distinct, terms = np.unique(rows[is_content], return_inverse=True)
-    contexts = Contexts(space.vectors[distinct], terms, words.sentences[is_content], WINDOWS)
+    used, terms = distinct(rows[is_content])
+    contexts = Contexts(space.vectors[used], terms, words.sentences[is_content], WINDOWS)
     return contexts, is_content.cumsum()[targets] - 1
 
 

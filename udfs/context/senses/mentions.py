@@ -1,13 +1,13 @@
 """Senses as they are reported."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from udfs.compiled.context import slices
+from udfs.compiled.context import sense_tuples, slices
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.words.model import Words
 from udfs.context.words.tags import TAGS
@@ -54,21 +54,10 @@ class Senses(NamedTuple):
         return cls._make([*map(np.concatenate, arrays), *lists])
 
     def as_list(self) -> list[Sense]:
-        lemmas = iter(self.other_lemmas)
-        columns = (column.tolist() for column in self[:5])
-        return [
-            _new(Sense, (start, end, word, *_english_fields(sense), confidence))
-            if sense != NO_SENSE
-            else _new(Sense, (start, end, word, next(lemmas), *_other_fields(synset), confidence))
-            for start, end, sense, synset, confidence, word in zip(
-                *columns, self.words, strict=True
-            )
-        ]
+        return sense_tuples(Sense, self, _english_fields, _other_fields)
 
 
 NO_SENSES = Senses._make([*np.empty((4, 0), int), np.empty(0), [], []])
-# Twice as fast as calling the class.
-_new = tuple.__new__
 
 
 def english_senses(
@@ -82,15 +71,15 @@ def english_senses(
         starts,
         ends,
         senses,
-        np.where(is_name, NO_SENSE, wordnet().sense_synset[senses]),
+        np.where(is_name, NO_SENSE, wordnet().sense_synset[senses].astype(int)),
         np.where(is_name, NAME_CONFIDENCE, beliefs[at].round(2)),
         slices(text, starts, ends),
         [words.texts[place] for place in at[is_name].tolist()],
     )
 
 
-@lru_cache(50_000)
-def _english_fields(sense: int) -> tuple[str, str, str, str, bool]:
+@cache
+def _english_fields(sense: int) -> tuple[str, str, str, str]:
     lexicon = wordnet()
     entry = lexicon.sense_entry.item(sense)
     return (
@@ -98,12 +87,11 @@ def _english_fields(sense: int) -> tuple[str, str, str, str, bool]:
         TAGS[lexicon.entry_pos.item(entry)],
         lexicon.synset_id(lexicon.sense_synset.item(sense)),
         lexicon.sense_key(sense),
-        False,
     )
 
 
-@lru_cache(50_000)
-def _other_fields(synset: int) -> tuple[str, str | None, None, bool]:
+@cache
+def _other_fields(synset: int) -> tuple[str, str | None]:
     if synset == NO_SENSE:
-        return NAME_POS, None, None, True
-    return TAGS[wordnet().synset_pos.item(synset)], wordnet().synset_id(synset), None, False
+        return NAME_POS, None
+    return TAGS[wordnet().synset_pos.item(synset)], wordnet().synset_id(synset)

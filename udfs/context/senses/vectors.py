@@ -16,6 +16,7 @@ class PackedVectors:
 
     def __init__(self, codes: np.ndarray, scales: np.ndarray) -> None:
         self.codes, self.scales = np.ascontiguousarray(codes), scales.astype(np.float32)
+        self.width = 4 * codes.shape[1]
 
     @classmethod
     def pack(cls, vectors: np.ndarray) -> "PackedVectors":

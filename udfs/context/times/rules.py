@@ -14,6 +14,12 @@ Matcher = Callable[[str, int], re.Match[str] | None]
 Reader = Callable[[re.Match[str], Context], Time | None]
 
 
+def _start_pattern(pattern: re.Pattern[str]) -> regex.Pattern[str]:
+    """For partial matches, which `re` lacks. It ignores what precedes, and is never empty."""
+    loose = re.sub(r"\(\?<=[^()]*\)", "", pattern.pattern)
+    return regex.compile(rf"{loose}(?!\A)", regex.ASCII)
+
+
 class Grammar(Generic[Context]):
     def __init__(self, space: str, ending: str = "") -> None:
         """`space` replaces each space in a pattern, and `ending` must match after every one."""
@@ -36,15 +42,11 @@ class Grammar(Generic[Context]):
     @cached_property
     def _compiled(self) -> list[tuple[regex.Pattern[str], Matcher, Reader[Context]]]:
         patterns = [(self.compile(pattern), reader) for pattern, reader in self._rules]
-        return [(regex.compile(p.pattern, regex.ASCII), p.match, reader) for p, reader in patterns]
+        return [(_start_pattern(pattern), pattern.match, reader) for pattern, reader in patterns]
 
     def _find_rules_for(self, first: str) -> list[tuple[Matcher, Reader[Context]]]:
-        """The rules that can match from this character. Those that look behind always can."""
-        return [
-            (match, reader)
-            for pattern, match, reader in self._compiled
-            if "(?<=" in pattern.pattern or pattern.match(first, partial=True)
-        ]
+        """The rules whose expressions can start with this character."""
+        return [rule[1:] for rule in self._compiled if rule[0].match(first, partial=True)]
 
     def matches(self, text: str, start: int, context: Context) -> Iterator[tuple[int, Time]]:
         """The end and value of each expression that starts at `start`, longest first."""

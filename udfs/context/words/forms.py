@@ -19,15 +19,12 @@ COLUMNS = ENTRY + len(OPEN_CLASSES)
 HAS_CAPITAL, HAS_LETTER, IS_STOPWORD, ENDS_SENTENCE, OPENS, CLOSES, IS_ABBREVIATION = (
     1 << bit for bit in range(7)
 )
-# About 25 MB when full, and enough for all but a few words in a hundred of news.
-CACHED_FORMS = 100_000
-# No entry is longer, and a cache must not keep a page's run of noise alive.
+# 6 MB, and enough for all but a few words in a hundred of news.
+CACHED_FORMS = 1 << 17
+# No entry is longer, so only so much of a word is looked at.
 MAX_WORD_LENGTH = 80
 # Odd, with well-mixed bits: multiplying by it spreads a key into the high bits.
 MIXER = np.uint32(0x9E3779B1)
-
-_OPENING = frozenset(('"', "'", "`", "(", "[", ":", "--", "-", "•", "*", "|"))
-_CLOSING = frozenset(('"', "'", ")", "]"))
 
 
 def forms_of(words: list[str]) -> np.ndarray:
@@ -36,16 +33,4 @@ def forms_of(words: list[str]) -> np.ndarray:
 
 @cache
 def _table() -> FormTable:
-    return FormTable(lemmatizer(), ENGLISH, _flags, CACHED_FORMS, MAX_WORD_LENGTH)
-
-
-def _flags(word: str, folded: str, has_letter: bool) -> int:
-    return (
-        HAS_CAPITAL * (word != word.lower())
-        | HAS_LETTER * has_letter
-        | IS_STOPWORD * (folded in ENGLISH)
-        | ENDS_SENTENCE * (word[:1] in (".", "!", "?", "…") and not word[-1].isdigit())
-        | OPENS * (folded in _OPENING)
-        | CLOSES * (folded in _CLOSING)
-        | IS_ABBREVIATION * (has_letter and word.endswith("."))
-    )
+    return FormTable(lemmatizer(), ENGLISH, CACHED_FORMS, MAX_WORD_LENGTH)

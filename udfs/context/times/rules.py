@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import regex
@@ -12,6 +12,7 @@ from udfs.context.times.values import Time
 Context = TypeVar("Context")
 Matcher = Callable[[str, int], re.Match[str] | None]
 Reader = Callable[[re.Match[str], Context], Time | None]
+Rule = tuple[regex.Pattern[str], Matcher, Reader[Context]]
 
 
 def _start_pattern(pattern: re.Pattern[str]) -> regex.Pattern[str]:
@@ -39,19 +40,24 @@ class Grammar(Generic[Context]):
     def compile(self, pattern: str) -> re.Pattern[str]:
         return re.compile(f"(?:{pattern.replace(' ', self._space)}){self._ending}", re.ASCII)
 
-    @cached_property
-    def _compiled(self) -> list[tuple[regex.Pattern[str], Matcher, Reader[Context]]]:
-        patterns = [(self.compile(pattern), reader) for pattern, reader in self._rules]
-        return [(_start_pattern(pattern), pattern.match, reader) for pattern, reader in patterns]
+    def _find_rules_for(self, prefix: str) -> list[Rule[Context]]:
+        """The rules whose expressions can start with these characters."""
+        if not prefix:
+            patterns = [(self.compile(pattern), reader) for pattern, reader in self._rules]
+            return [(_start_pattern(each), each.match, reader) for each, reader in patterns]
+        possible = self._rules_for(prefix[0] if len(prefix) > 1 else "")
+        return [rule for rule in possible if rule[0].match(prefix, partial=True)]
 
-    def _find_rules_for(self, first: str) -> list[tuple[Matcher, Reader[Context]]]:
-        """The rules whose expressions can start with this character."""
-        return [rule[1:] for rule in self._compiled if rule[0].match(first, partial=True)]
+    def matches(
+        self, text: str, start: int, context: Context, prefix_length: int = 1
+    ) -> Iterator[tuple[int, Time]]:
+        """The end and value of each expression that starts at `start`, longest first.
 
-    def matches(self, text: str, start: int, context: Context) -> Iterator[tuple[int, Time]]:
-        """The end and value of each expression that starts at `start`, longest first."""
-        rules = self._rules_for(text[start : start + 1])
-        matches = [(match, reader) for try_at, reader in rules if (match := try_at(text, start))]
+        Only rules that fit the first `prefix_length` characters are tried. Finding them is slow
+        the first time, so those should be characters that recur.
+        """
+        rules = self._rules_for(text[start : start + prefix_length])
+        matches = [(match, reader) for _, try_at, reader in rules if (match := try_at(text, start))]
         for match, reader in sorted(matches, key=lambda pair: -pair[0].end()):
             try:
                 time = reader(match, context)

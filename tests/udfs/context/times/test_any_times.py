@@ -1,10 +1,13 @@
 from datetime import date
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from udfs.context.times import find_times
+from udfs.context.times.chinese.story import CHINESE
+from udfs.context.times.english.story import ENGLISH
 
 PIECES = {
     "en": [
@@ -138,3 +141,13 @@ def test_another_language_has_no_times(language):
 
 def test_a_language_tag_may_carry_a_region():
     assert find_times("2008年", "zh-TW", None)[0].value == "2008"
+
+
+@settings(max_examples=300, deadline=None)
+@given(st.data(), st.sampled_from([("en", " ", ENGLISH), ("zh", "", CHINESE)]))
+def test_the_rules_that_are_skipped_would_have_found_nothing(data, case):
+    language, space, grammar = case
+    text = space.join(data.draw(st.lists(st.sampled_from(PIECES[language]), max_size=8)))
+    found, every_rule = find_times(text, language, date(2021, 3, 18)), grammar._rules_for("")
+    with patch.object(grammar, "_rules_for", lambda prefix: every_rule):
+        assert find_times(text, language, date(2021, 3, 18)) == found

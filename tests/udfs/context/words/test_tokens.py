@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from udfs.context.words import tokens as tokenizer
 from udfs.context.words.english import tag_english
 from udfs.context.words.tokens import tokenize
 
@@ -57,3 +58,9 @@ def test_tokens_are_in_order_and_lose_only_spaces_and_hyphens(text):
     assert tokens == [text[start:end] for start, end in zip(starts, ends, strict=True)]
     assert (starts[1:] >= ends[:-1]).all()
     assert "".join(tokens).replace("-", "") == "".join(text.split()).replace("-", "")
+
+
+@given(st.lists(st.sampled_from([*' \n.,;("”@:1', "vs", "Dr", "www", "rain", "iPad", "n't", "é"])))
+def test_the_shortcut_for_simple_tokens_agrees_with_the_pattern(pieces):
+    text = "".join(pieces)
+    assert tokenize(text)[0] == tokenizer._TOKEN.findall(text)

@@ -47,9 +47,10 @@ _MAX_LEADING_WORDS, _MAX_LEADING_CHARACTERS = 6, 80
 _AMOUNT = re.compile(
     r"(?<=\$)\d|(?<=\d[.,])\d|[\d.,]{1,12}(?:%| (?:percent|cents|shares|people)\b)"
 )
-_SMALL_NUMBER = re.compile(r"(?<!')(?<!ad\s)(?<!a\.d\.\s)\d{1,3}(?: ([a-z]+)|[,.;)] |\.?\n)")
+_SMALL_NUMBER = re.compile(r"(?<!')(?<!ad\s)(?<!a\.d\.\s)\d{1,3}(?: ([a-z]+)|[,.;)]\s)")
 # The words that may follow a small number in an expression.
 _AFTER_A_NUMBER = (_KEY_WORDS | _LEADING_WORDS) | set(str.split("am p bc bce b ce in billion"))
+_LETTERS = re.compile("[a-z]+")
 _WORDS_ONLY = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 _POINT_MODIFIER = re.compile(
     r"\b(?:(?:the\s)?(?:early|late|mid)[-\s]|(?:earlier|later|early|late)\s(?:in\s)?"
@@ -112,7 +113,10 @@ def _read(story: Story, start: int, key: int) -> tuple[int, Time] | None:
         return None
     if before[-1:] in ("/", "_", "=", "@") or (before[:1].isdigit() and before[1:] in tuple(".,:")):
         return None  # Part of an address or of a longer number.
-    for end, time in ENGLISH.matches(lower, start, story):
+    # The words up to the key word recur from text to text, but whole numbers do not.
+    word = _LETTERS.match(lower, key)
+    prefix_length = (word.end() if word else key + 1) - start
+    for end, time in ENGLISH.matches(lower, start, story, prefix_length):
         if end <= key:
             break
         if "\xc0" <= text[end : end + 1] <= "\u024f":

@@ -32,7 +32,7 @@ class Cases:
             yield words, Candidates.of(words, self.corpus.gold[span] != NO_SENSE)
 
     def accuracy(self, scores: np.ndarray, agreement: float = 0) -> float:
-        # Ties are broken by chance, since WordNet's order knows the answers.
+        # Ties are broken by chance, since WordNet's order was counted on this corpus.
         scores = scores + np.random.default_rng(0).random(len(scores)) * 1e-5
         right = []
         for document in np.unique(self.documents[self.is_for_checking]):

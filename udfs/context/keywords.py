@@ -17,18 +17,18 @@ KEYWORDS = 10
 # Enough that the crawl's frequencies can turn down a site's or a field's everyday words.
 CANDIDATES = 40
 CONTEXT_WORDS = 5
-# Counted in terms, so about a clause to either side.
+# Context words come from this many terms to either side, which is about a clause.
 WINDOW = 4
 # News leads with its subject.
 LEAD_TERMS, LEAD_BONUS = 15, 1.3
 TITLE_BONUS = 2.2
 # Each further use of a word adds less.
 REPETITION = 0.6
-# Past this, in nats, rarer is no better: a passing name must not outweigh the subject.
+# The cap on inverse document frequency, so that a passing name does not outweigh the subject.
 MAX_RARITY = 4.5
 # A short list beats one padded with words that the text hardly uses.
 MIN_WEIGHT, MIN_KEYWORDS = 0.16, 5
-# How many stories' worth of trust a term's usual share gets, so that a tiny crawl works too.
+# A term's usual share counts as much as this many stories, so that a tiny crawl works too.
 PRIOR_STORIES = 10
 
 
@@ -78,7 +78,7 @@ def choose(candidates: Iterable[Candidate], crawl: Frequencies = NO_CRAWL) -> li
 def ranked(
     candidates: list[tuple[str, float, float]], crawl: Frequencies
 ) -> list[tuple[int, float]]:
-    """The number and weight of each candidate that `choose` would take."""
+    """The position and weight of each candidate that `choose` would take."""
     having, unseen, total = crawl.having.get, min(crawl.stories, 1), crawl.stories + PRIOR_STORIES
     weights = [
         prominence * min(log(total / (having(word, unseen) + PRIOR_STORIES * usual)), MAX_RARITY)

@@ -43,7 +43,7 @@ _MARKS_AS_SPACES = bytes.maketrans(b",.?!()", b" " * 6)
 _COMPUTING_CHINESE = re.compile(
     "代码|函数|变量|编译|编程|源码|服务器|数据库|开发者|程序员|配置文件|命令行|字符串|线程|插件|接口|脚本"
 )
-# So many different ones, and one more for each so many characters.
+# A text is about computing if it has 3 different ones, plus one for every 8,000 characters.
 _MIN_COMPUTING_WORDS, _CHARACTERS_PER_COMPUTING_WORD = 3, 8000
 
 

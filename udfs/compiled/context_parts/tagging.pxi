@@ -45,15 +45,15 @@ def best_tags(const int8_t[:, ::1] weights, const uint32_t[:, ::1] rows):
     return tags.base
 
 
-def mark_auxiliaries(Py_ssize_t[::1] tags, Forms forms, Numbers sentences, helpers):
-    """SemCor gives "is" a sense before many a participle, where other grammars see an auxiliary."""
+def mark_auxiliaries(Py_ssize_t[::1] tags, Forms forms, Numbers sentences, auxiliaries):
+    """Make "is" before a participle an auxiliary. SemCor often tags it as a verb."""
     cdef Py_ssize_t at, following
     for at in range(tags.shape[0]):
         if tags[at] == VERB and in_sentence(sentences, at, at + 1):
             following = tags[at + 1]
             if following == ADV and in_sentence(sentences, at, at + 2) and tags[at + 2] == VERB:
                 following = VERB
-            if (following == VERB or following == AUX) and forms[at, ENTRY + VERB] in helpers:
+            if (following == VERB or following == AUX) and forms[at, ENTRY + VERB] in auxiliaries:
                 tags[at] = AUX
 
 

@@ -57,7 +57,7 @@ def number_sentences(str text, Numbers starts, Numbers ends, Forms forms):
         has_ended, opens = has_ended or before & ENDS_SENTENCE, breaks > 0
         if has_ended and not (flags & CLOSES and starts[at] == ends[at - 1]):
             has_ended, opens = False, opens or text[starts[at]] not in ",;"
-        # "...in the U.S. The next day": only a word like "The" shows that the dot did double duty.
+        # "...in the U.S. The next day": only a word like "The" shows that the sentence ended.
         if before & IS_ABBREVIATION and not flags & IS_ABBREVIATION:
             opens = opens or (flags & HAS_CAPITAL and flags & IS_STOPWORD)
         is_lower = flags & HAS_LETTER and not flags & HAS_CAPITAL

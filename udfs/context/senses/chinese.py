@@ -6,7 +6,7 @@ dictionary's translations and the synset's frequency in English.
 """
 
 from functools import cache
-from itertools import compress, repeat
+from itertools import compress
 
 import numpy as np
 
@@ -114,10 +114,11 @@ def _topic_fits(words: ChineseWords, passage: slice, candidates: Candidates) -> 
     """How well each candidate suits the words around it. 0 where a word has only one."""
     chinese, space, entries = chinese_wordnet(), topics(), words.entries[passage]
     # A word that COW lacks gets no sense, but its translation tells of the sentence's topic.
-    translations = map(chinese.english_entries.get, words.lemmas[passage], repeat(NO_ENTRY))
-    english = np.where(words.is_name[passage], NO_ENTRY, np.fromiter(translations, int))
-    # Such a word's key is below -1, to keep it apart from COW's entries.
-    keys = np.where(entries != NO_ENTRY, entries, -2 - english)
+    # Its key is below NO_ENTRY, which keeps it apart from COW's entries.
+    is_unlisted = (entries == NO_ENTRY) & ~words.is_name[passage]
+    unlisted = compress(words.lemmas[passage], is_unlisted.tolist())
+    keys = entries.copy()
+    keys[is_unlisted] = [-2 - chinese.english_entries.get(word, NO_ENTRY) for word in unlisted]
     is_known = keys != NO_ENTRY
     used, terms = distinct(keys[is_known])
     vectors = np.empty((len(used), space.vectors.width), np.float32)

@@ -13,7 +13,7 @@ from udfs.context.words.arrays import load_arrays
 from udfs.context.words.model import Words
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
-# A text tends to keep to one sense of a word: what its other uses choose is worth this much.
+# A text tends to keep to one sense of a word: the choices of its other uses get this weight.
 AGREEMENT = 1.0
 
 

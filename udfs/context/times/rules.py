@@ -11,8 +11,8 @@ from udfs.context.times.values import Time
 
 Context = TypeVar("Context")
 Matcher = Callable[[str, int], re.Match[str] | None]
-Reader = Callable[[re.Match[str], Context], Time | None]
-Rule = tuple[regex.Pattern[str], Matcher, Reader[Context]]
+Parser = Callable[[re.Match[str], Context], Time | None]
+Rule = tuple[regex.Pattern[str], Matcher, Parser[Context]]
 
 
 def _start_pattern(pattern: re.Pattern[str]) -> regex.Pattern[str]:
@@ -26,14 +26,14 @@ class Grammar(Generic[Context]):
         """`space` replaces each space in a pattern, and `ending` must match after every one."""
         self._space, self._ending = space, ending
         self._rules_for = lru_cache(10_000)(self._find_rules_for)
-        self._rules: list[tuple[str, Reader[Context]]] = []
+        self._rules: list[tuple[str, Parser[Context]]] = []
 
-    def rule(self, *patterns: str) -> Callable[[Reader[Context]], Reader[Context]]:
-        """Register a reader. It returns None to refuse a match."""
+    def rule(self, *patterns: str) -> Callable[[Parser[Context]], Parser[Context]]:
+        """Register a parser. It returns None to refuse a match."""
 
-        def register(reader: Reader[Context]) -> Reader[Context]:
-            self._rules += [(pattern, reader) for pattern in patterns]
-            return reader
+        def register(parser: Parser[Context]) -> Parser[Context]:
+            self._rules += [(pattern, parser) for pattern in patterns]
+            return parser
 
         return register
 
@@ -43,8 +43,8 @@ class Grammar(Generic[Context]):
     def _find_rules_for(self, prefix: str) -> list[Rule[Context]]:
         """The rules whose expressions can start with these characters."""
         if not prefix:
-            patterns = [(self.compile(pattern), reader) for pattern, reader in self._rules]
-            return [(_start_pattern(each), each.match, reader) for each, reader in patterns]
+            patterns = [(self.compile(pattern), parser) for pattern, parser in self._rules]
+            return [(_start_pattern(each), each.match, parser) for each, parser in patterns]
         possible = self._rules_for(prefix[0] if len(prefix) > 1 else "")
         return [rule for rule in possible if rule[0].match(prefix, partial=True)]
 
@@ -57,10 +57,10 @@ class Grammar(Generic[Context]):
         the first time, so those should be characters that recur.
         """
         rules = self._rules_for(text[start : start + prefix_length])
-        matches = [(match, reader) for _, try_at, reader in rules if (match := try_at(text, start))]
-        for match, reader in sorted(matches, key=lambda pair: -pair[0].end()):
+        matches = [(match, parser) for _, try_at, parser in rules if (match := try_at(text, start))]
+        for match, parser in sorted(matches, key=lambda pair: -pair[0].end()):
             try:
-                time = reader(match, context)
+                time = parser(match, context)
             except (ValueError, OverflowError):  # Not on the calendar, such as 30 February.
                 continue
             if time:

@@ -16,7 +16,7 @@ MAX_PHRASE_WORDS = 5
 
 @cache
 def _tables() -> tuple[PhraseKeys, frozenset[int]]:
-    """All phrases, and the entries of those that texts mostly mean word by word."""
+    """All phrases, and the entries of those whose words are mostly meant separately."""
     stored = load_arrays("udfs.context.words", "phrases")
     keys = PhraseKeys(np.cumsum(stored["key_gaps"], dtype=np.uint32))
     return keys, frozenset(stored["literal"].tolist())

@@ -47,6 +47,6 @@ def _weights() -> np.ndarray:
 
 def tag(forms: np.ndarray, sentences: np.ndarray) -> np.ndarray:
     tags = best_tags(_weights(), features(forms, sentences))
-    helpers = [wordnet().entries[VERB][verb] for verb in ("be", "have", "do")]
-    mark_auxiliaries(tags, forms, sentences, helpers)
+    auxiliaries = [wordnet().entries[VERB][verb] for verb in ("be", "have", "do")]
+    mark_auxiliaries(tags, forms, sentences, auxiliaries)
     return tags

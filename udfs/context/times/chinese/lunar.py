@@ -1,4 +1,4 @@
-"""Days of the Chinese lunar calendar, as days of ours."""
+"""Days of the Chinese lunar calendar, as Gregorian days."""
 
 from datetime import date, timedelta
 from functools import lru_cache
@@ -57,6 +57,6 @@ def lunar_year(story: Story, month: int, day: int | None, *, is_plan: bool) -> i
 
 
 def year_holding(year: int, month: int, day: int | None) -> int:
-    """The lunar year whose such day falls in one of our years: 2020年除夕 is in January 2020."""
+    """The lunar year in which a day falls in this Gregorian year: 2020年除夕 is in January 2020."""
     first = lunar_date(year, month, day).earliest
     return year - 1 if first and first.year > year else year

@@ -42,7 +42,7 @@ def chinese_times(text: str, today: date | None, now: datetime | None) -> list[F
             start, position = opening.span()
             done = found[-1][1] if found else 0
             latest = story.latest
-            story.in_sentence = bool(story.latest) and _lends_its_date(plain, found, start)
+            story.in_sentence = bool(story.latest) and _follows_a_date(plain, found, start)
             match = _read(story, start)
             if match and not _is_a_coincidence(text, done, start, match[0]):
                 found.append(_as_range(story, start, *match, done))
@@ -63,13 +63,13 @@ def _is_a_coincidence(text: str, floor: int, start: int, end: int) -> bool:
     at = max(floor, start - _WORD_REACH)
     for word, _ in tag_words(simplify(text[at : end + _WORD_REACH]), guess=False):
         first, at = at, at + len(word)
-        # A word that ends with the whole time, such as 大半年, still speaks of it.
+        # A word that ends with the whole time, such as 大半年, still refers to it.
         if first < start < at != end and word[0] not in "从自":
             return True
     return False
 
 
-def _lends_its_date(plain: str, found: list[Found], start: int) -> bool:
+def _follows_a_date(plain: str, found: list[Found], start: int) -> bool:
     _, end, time = found[-1]
     return (
         time.earliest is not None

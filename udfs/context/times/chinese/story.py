@@ -1,4 +1,4 @@
-"""What a reader knows on reaching a time: when the text was written and what it last named."""
+"""What resolves an incomplete time: the publish date, and the time that the text named last."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -18,7 +18,7 @@ class Story:
     today: date | None
     clock: datetime | None
     latest: Time | None = None
-    # Whether `latest` is in the sentence being read, and so lends its year, month and day.
+    # Whether `latest` is in the sentence being read, and so supplies missing parts of a date.
     in_sentence: bool = False
     ends_range: bool = False
 

@@ -4,12 +4,14 @@ import re
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 # Only the characters that the grammar uses, one for one, so that offsets hold.
-PLAIN_FORMS = _FULL_WIDTH | str.maketrans(
+_PLAIN_FORMS = _FULL_WIDTH | str.maketrans(
     "時點鐘週禮個後號兩紀晝間從來這當現於歲萬幾數過農曆歷陰臘節國"
     "慶聖誕東舊餘約將內頭屆緒統豐順啟禎樂義貞觀開勞動婦兒閏陽○Ｏ—–　",
     "时点钟周礼个后号两纪昼间从来这当现于岁万几数过农历历阴腊节国"
     "庆圣诞东旧余约将内头届绪统丰顺启祯乐义贞观开劳动妇儿闰阳〇〇-- ",
 )
+# `str.translate` is twice as fast with a table that has every character.
+PLAIN_FORMS = [_PLAIN_FORMS.get(code, code) for code in range(0x10000)]
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _SCALES = {"十": 10, "百": 100, "千": 1000}
 NUMERAL = "[零〇一二两三四五六七八九十百千]"

@@ -93,7 +93,7 @@ def _the_unit(match: Match[str], story: Story) -> Time | None:
         return period(unit, story.focus, 1 if match["side"] == "after" else -1)
     if (
         unit == "day" and not story.is_history and story.word_before(match) != "in"
-    ):  # Any day, as often as the day of writing.
+    ):  # It may mean any day, not only the publish date.
         return period(unit, None)
     # Reports speak of the quarter and the weekend that have ended.
     ended = unit in ("quarter", "weekend") and story.tense(match) != "future"

@@ -1,4 +1,4 @@
-"""What a reader knows on reaching a time: when the text was written and where its story stands."""
+"""What resolves an incomplete time: the publish date, and the times that the text named before."""
 
 import re
 from dataclasses import dataclass
@@ -18,22 +18,23 @@ _TENSE = re.compile(
     r"|(?P<past>was|were|had|did|since|said|told|began|took|came|went|fell|rose|won|left|met"
     r"|[a-z]{3,}ed))\b"
 )
-# Only the present makes plans in these words.
+# These words announce a plan, which counts from the publish date even in a history.
 _PLAN = re.compile(r"\b(?:will|(?:is|are) (?:due|scheduled|expected|to))\b[^.]*$")
 # A clause's verb is seldom further than this many characters from its time.
 _CLAUSE = 110
-# A text is a history when it has this many old years for each word like "yesterday".
+# A history is a text whose dates follow its own years. It has at least this many old years for
+# each word like "yesterday".
 _OLD_YEARS_PER_NEWS_WORD = 4
 # A history may run up to the present, so a recent year says little.
 _RECENT_YEAR_WEIGHT = 1 / 16
 # A history moves forward, so a month with no year is more often ahead than behind.
 _HISTORY_MONTHS_AHEAD = 7
-# A lone year this far from where a history stands is an aside, such as "the treaty of 1839".
+# A lone year this far from a history's latest date is an aside, such as "the treaty of 1839".
 _ASIDE_YEARS = 3
 # A quoted "last year" or "tomorrow" must not move a history to the present.
 _MAX_YEARS_UNSAID = 15
 _IN_NUMBERS = re.compile(r"(?<![\d/-])(\d\d?)([-/])(\d\d?)\2(?:(?:19|20)\d\d|\d\d)(?![-/]?\d)")
-# News is mostly of the days around its own.
+# News is mostly about the days around its publish date.
 _NEAR_DAYS = 14
 _MONTHS_AHEAD = {"past": 1, "future": 10, "": 4}
 
@@ -73,7 +74,7 @@ class Story:
                 self.latest_month = time
 
     def reads_day_first(self, first: int, second: int, year: int) -> bool:
-        """For 5/6/2020. The text's other dates settle it, or else the reading near its own day."""
+        """For 5/6/2020. The text's other dates decide, or else nearness to the publish date."""
         if len(self._day_first) == 1:
             return True in self._day_first
         if not (self.today and first and second):
@@ -86,7 +87,7 @@ class Story:
 
     @cached_property
     def _day_first(self) -> set[bool]:
-        """Of the text's dates in numbers that have only one reading."""
+        """Whether the day comes first, in each of the text's unambiguous numeric dates."""
         pairs = ((int(match[1]), int(match[3])) for match in _IN_NUMBERS.finditer(self.text))
         return {a > b for a, b in pairs if 1 <= min(a, b) <= 12 < max(a, b) <= 31}
 

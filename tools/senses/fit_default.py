@@ -40,7 +40,9 @@ def lay_out(stored: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.n
     """
     lexicon, chinese, terms = wordnet(), chinese_wordnet(), stored["term_of_entry"]
     is_ambiguous = lexicon.sense_total[lexicon.sense_entry] > 1
-    in_chinese = chinese.sense_synset[np.repeat(chinese.sense_total > 1, chinese.sense_total)]
+    in_chinese = np.concatenate(
+        [chinese.synsets(e) for e in np.flatnonzero(chinese.sense_total > 1)]
+    )
     kept = np.union1d(lexicon.sense_synset[is_ambiguous], in_chinese)
     synset_rows = np.full(len(lexicon.lexfile), NO_ROW)
     has_term = ~is_ambiguous & (terms[lexicon.sense_entry] != NO_ROW)

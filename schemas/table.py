@@ -90,6 +90,10 @@ class Table:
     # The user's columns, which one warehouse has and another lacks: see `schemas.kept`.
     kept: tuple[Column, ...] = field(default=(), compare=False)
 
+    def __hash__(self) -> int:
+        """Writers look their table up for every batch, and hashing its columns is slow."""
+        return hash(self.name)
+
     @property
     def folder(self) -> str:
         return self.name if self.public else f"_state/{self.name}"

@@ -11,7 +11,7 @@ from udfs.context.places import look_up
 from udfs.context.words.chinese import chinese_wordnet
 from udfs.context.words.wordnet import wordnet
 from udfs.index.names import indexed_names
-from udfs.index.senses import indexed_senses
+from udfs.index.senses import sense_term
 from udfs.urls import article_id
 
 VOCABULARY = 30_000
@@ -97,6 +97,7 @@ def _story(
         }
         own["published_date"] = day and day + timedelta(delay)
         members.append(shared | own | {"authors": None, "aliases": None})
+    senses = [(word, synsets[number % len(synsets)]) for word, synsets in with_senses]
     return shared | {
         "story_id": min(member["article_id"] for member in members),
         "fingerprint": number,
@@ -111,12 +112,8 @@ def _story(
         "members": members,
         "text": text,
         "fullest": text,
-        **indexed_senses(
-            [
-                (word, synsets[number % len(synsets)], text.find(word), text.find(word) + len(word))
-                for word, synsets in with_senses
-            ]
-        ),
+        "sense_terms": " ".join(f"{synset} {sense_term(word, synset)}" for word, synset in senses),
+        "sense_spans": "",
         "times": [{"earliest": day, "latest": day}],
     }
 

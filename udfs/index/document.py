@@ -37,8 +37,9 @@ def schema() -> Schema:
     builder.add_text_field("story_id", stored=True, tokenizer_name="raw", index_option="basic")
     for name in ("article_id", "url_key", "alias", "headline"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("copy", "sense", "area", "mentions", "name"):
+    for name in ("copy", "area", "mentions", "name"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("sense", tokenizer_name="whitespace", index_option="basic")
     for name in ("site", "language", "main_name"):
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     builder.add_unsigned_field("place", indexed=True, fast=True)
@@ -76,6 +77,7 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
             document.add_text(name, for_stems)
             document.add_text(exact_field(name), for_exact_words)
     document.add_text("story_id", story["story_id"])
+    document.add_text("sense", story["sense_terms"] or "")
     terms: dict[str, Iterable[str | None]] = {
         name: [member[name] for member in members]
         for name in ("article_id", "url_key", "site", "language")
@@ -86,7 +88,6 @@ def document_of(story: dict[str, Any], summary_place: bytes) -> Document:
     terms["copy"] = copy_terms(story, list(map(Copy.of, members)))
     terms["headline"] = map(headline_term, titles)
     terms["area"] = (term for place in places for term in _area_terms(place))
-    terms["sense"] = (story["sense_terms"] or "").split("\n")
     terms["name"] = (story["name_terms"] or "").split("\n")
     terms["main_name"] = (story["main_names"] or "").split("\n")
     terms["mentions"] = (

@@ -32,7 +32,7 @@ _VARIANTS = dict(
 # Anything longer is encoded data, which nobody types.
 _MAX_TERM_BYTES = 80
 # Raise it when the same story would give other fields, terms or another summary.
-_LAYOUT = 6
+_LAYOUT = 7
 
 
 class Form(StrEnum):

@@ -3,7 +3,7 @@ import pyarrow as pa
 from schemas.context import CONTEXT
 from tests.dateline.search.stories import article, story
 from udfs.index.document import document_of
-from udfs.index.senses import indexed_senses, with_sense_terms
+from udfs.index.senses import with_sense_terms
 
 CONFIDENCES = {1: 0.9, 2: 0.5, 3: 0.49, 4: None}
 
@@ -34,7 +34,14 @@ def test_spans_are_kept_only_where_a_word_could_be_taken_for_another_use_of_it()
         ("bank", "2-n"),
         ("banks", None),
         ("苹果", "3-n"),
-        ("苹果公司", "name"),
+        ("苹果公司", None),
     ]
-    spans = indexed_senses([(*use, at, at + 1) for at, use in enumerate(uses)])["sense_spans"]
+    senses = [
+        {"lemma": lemma, "synset_id": synset, "start": at, "end": at + 1}
+        for at, (lemma, synset) in enumerate(uses)
+    ]
+    senses[-1] |= {"synset_id": None, "is_name": True}
+    context = pa.Table.from_pylist([{"senses": senses[1:2]}, {"senses": senses}], CONTEXT.arrow)
+    alone, spans = with_sense_terms(context)["sense_spans"].to_pylist()
+    assert not alone
     assert spans.splitlines() == ["2-n 1 2", "3-n 3 4"]

@@ -7,7 +7,8 @@ from tests.udfs.extract.pages import STORY, URL, article, paragraphs, thread
 from udfs.extract.choose import body
 from udfs.extract.limits import MAX_DEPTH
 from udfs.extract.read import read_page
-from udfs.extract.rows import page_rows
+from udfs.extract.rows import page_rows, pages_table
+from udfs.urls import key_prefix
 
 FETCHED = datetime(2022, 1, 1, tzinfo=UTC)
 TOO_DEEP = "<div>" * (MAX_DEPTH + 1)
@@ -37,6 +38,17 @@ def test_rows_say_what_read_page_says_and_keep_their_order():
         page = read_page(html, row["url"], fetched_at=FETCHED)
         for name in ("title", "text", "page_type", "published_date"):
             assert row[name] == getattr(page, name)
+
+
+def test_each_page_keeps_its_own_links_in_arrow_without_the_excluded():
+    links = ["<a href=//b.example/1>One</a><a href=//c.example/>Gone</a>", "", "<a href=/2>Two</a>"]
+    [(_, rows)] = page_rows(captures(links), exclusions=[key_prefix("c.example")])
+    table = pages_table([row | {"capture_id": None} for row in rows])
+    assert table.schema.names == list(PAGES.names)
+    anchors = [[link["anchor"] for link in each] for each in table["links"].to_pylist()]
+    assert anchors == [["One"], [], ["Two"]]
+    assert table["links"][0][0]["target_key"].as_py() == "example,b)/1"
+    assert not pages_table([])
 
 
 def test_a_long_run_of_refused_pages_does_not_end_the_reading():

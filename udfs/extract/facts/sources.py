@@ -222,11 +222,13 @@ def _bylines(lines: Lines, authors: list[str]) -> Iterator[str]:
         is_a_byline = (authors and index and lines.texts[index - 1].endswith(authors[-1])) or (
             _MAY_BE_A_BYLINE.is_in(text) and _BYLINE.search(text, 0, _LONGEST_LINE)
         )
-        if not is_a_byline or len(text) > _LONGEST_LINE or _NO_BYLINE.search(text):
+        if not is_a_byline or len(text) > _LONGEST_LINE:
             continue
         staff = _STAFF_OF.search(text)
         name = staff[1] if staff else _agency_among(_BETWEEN_FIELDS.split(text))
-        if name and (text.startswith(("By ", "BY ", "Von ")) or lines.belongs_to_article(index)):
+        if not name or _NO_BYLINE.search(text):
+            continue
+        if text.startswith(("By ", "BY ", "Von ")) or lines.belongs_to_article(index):
             yield name
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from dateline.queries import connection_to
+from dateline.queries import add_story_ids, connection_to
 from dateline.search.function import host_pattern
 from dateline.search.index import StoryIndex
 from dateline.search.request import Search, read_value
@@ -57,13 +57,13 @@ def coverage(index: StoryIndex, search: Search, by: list[str]) -> pa.Table:
     order = [*(name for name in by if name in _PERIODS), "articles desc", *by]
     query = f"""
         select *, articles / total as share from (
-            select {groups}, count(matched) as articles, count(*) as total
-            from ({_WITH_DAYS}) left join matches on story_id = matched
+            select {groups}, count(matches.story_id) as articles, count(*) as total
+            from ({_WITH_DAYS}) left join matches using (story_id)
             where {" and ".join(conditions)} group by all
         ) where articles > 0 order by {", ".join(order)}
     """
     with connection_to(index.snapshot, "articles") as connection:
-        connection.register("matches", pa.table({"matched": pa.array(story_ids, pa.string())}))
+        add_story_ids(connection, "matches", story_ids)
         return connection.sql(query, params=values).to_arrow_table()
 
 

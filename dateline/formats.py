@@ -1,5 +1,7 @@
 """Rows as an aligned table, CSV or JSON Lines."""
 
+from __future__ import annotations
+
 import base64
 import csv
 import json
@@ -7,12 +9,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, time
 from decimal import Decimal
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 
 from dateline.csv_text import safe_cell
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _WIDEST_CELL = 90
 # A page's text must not be able to drive the terminal.

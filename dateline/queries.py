@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import duckdb
@@ -66,6 +66,11 @@ def add_search_if_needed(
         from dateline.search.function import add_search  # it loads the search engine
 
         add_search(connection, snapshot)
+
+
+def add_story_ids(connection: duckdb.DuckDBPyConnection, table: str, ids: Sequence[str]) -> None:
+    """Copied in, since DuckDB 1.5 pushes filters into Arrow's tables that they cannot take."""
+    connection.from_arrow(pa.table({"story_id": pa.array(ids, pa.string())})).create(table)
 
 
 def local_root(store: Store) -> str | None:

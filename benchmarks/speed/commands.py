@@ -1,9 +1,13 @@
 """CPU time of each command that users call on a finished warehouse, and of the server's pages.
 
 python -m benchmarks.speed.commands WORK WAREHOUSE [--words WORDS] [--against COMMIT ITS_WAREHOUSE]
+    [--spark PAGES.parquet]
 
 Each command is a new process, so its time includes starting Python. The figure is the least of
 several rounds, in which the two commits take turns. WAREHOUSE is only read.
+
+With --spark, it also times `compact` on a copy of WAREHOUSE, and the DataFrame functions on those
+pages. These run once, and count the JVM and the workers too.
 """
 
 import argparse
@@ -11,6 +15,7 @@ import os
 import re
 import resource
 import shlex
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -23,14 +28,14 @@ from urllib.request import urlopen
 
 import psutil
 
-from benchmarks.runs import ROOT, unpack_commit
+from benchmarks.runs import ROOT, measure, unpack_commit
 from dateline.formats import aligned
 from dateline.queries import connect
 
 COMMANDS = {
     "sql, a count by site": "sql 'select site, count(*) from articles group by 1 limit 5'",
     "sql, the first rows": "sql 'select url, text from articles limit 5'",
-    "sql, one body": "sql 'select length(body) from payloads limit 1'",
+    "sql, one body": "sql 'select octet_length(body) from payloads limit 1'",
     "sql, search()": "sql \"select count(*) from search('{words}')\"",
     "trace": "trace {words}",
     "trace --json": "trace {words} --json --limit 1000",
@@ -49,6 +54,23 @@ PAGES = {
     "server, overview": "/overview",
 }
 
+DATAFRAME_JOB = """
+import sys, psutil
+from pyspark.sql import SparkSession
+from dateline import spark as dl
+
+def seconds():
+    members = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return sum(sum(member.cpu_times()[:4]) for member in members)
+
+builder = SparkSession.builder.master("local[1]").config("spark.sql.shuffle.partitions", 1)
+rows = builder.getOrCreate().read.parquet(sys.argv[1]).localCheckpoint()
+for function in (dl.read_pages, dl.group_copies, dl.tag_context):
+    before = seconds()
+    rows = function(rows).drop("html").localCheckpoint()
+    print(function.__name__, seconds() - before)
+"""
+
 
 @dataclass(frozen=True)
 class Version:
@@ -57,10 +79,15 @@ class Version:
     warehouse: Path
     work: Path
 
+    @property
+    def environment(self) -> dict[str, str]:
+        # Each has its own cache of the search index.
+        ours = {"PYTHONPATH": self.code, "XDG_CACHE_HOME": self.work / f"cache-{self.code.name}"}
+        return os.environ | {"PYSPARK_PYTHON": sys.executable} | {k: str(ours[k]) for k in ours}
+
     def start(self, *words: object, **options: object) -> psutil.Popen:
-        environment = os.environ | {"PYTHONPATH": str(self.code), "XDG_CACHE_HOME": str(self.work)}
         command = [sys.executable, *map(str, words)]
-        return psutil.Popen(command, cwd=self.code, env=environment, text=True, **options)
+        return psutil.Popen(command, cwd=self.code, env=self.environment, text=True, **options)
 
 
 def command_seconds(version: Version, words: list[str]) -> float | None:
@@ -92,6 +119,17 @@ def page_seconds(
             server.terminate()
 
 
+def spark_seconds(version: Version, pages: Path) -> Iterator[tuple[str, float]]:
+    copy = version.work / "compacted"
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(version.warehouse, copy)
+    compact = [sys.executable, "-m", "dateline", "compact", "--warehouse", copy]
+    yield "compact", measure(compact, cwd=version.code, env=version.environment).cpu_seconds
+    job = version.start("-c", DATAFRAME_JOB, pages.resolve(), stdout=subprocess.PIPE)
+    for name, seconds in map(str.split, job.communicate()[0].splitlines()):
+        yield name, float(seconds)
+
+
 def _children_seconds() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
@@ -104,6 +142,7 @@ def main() -> None:
     parser.add_argument("--against", nargs=2, metavar=("COMMIT", "ITS_WAREHOUSE"))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", default="", help="the rows whose names have this pattern")
+    parser.add_argument("--spark", type=Path, metavar="PAGES.parquet", help="with url and html")
     args = parser.parse_args()
     work = args.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
@@ -131,6 +170,9 @@ def main() -> None:
     }
     for version in versions if paths else ():
         for name, seconds in page_seconds(version, paths, 3 * args.rounds):
+            times[name][version.name] = seconds
+    for version in versions if args.spark else ():
+        for name, seconds in spark_seconds(version, args.spark):
             times[name][version.name] = seconds
     rows = [
         (name, *(f"{found[v.name]:.3f}" if v.name in found else "failed" for v in versions))

@@ -92,16 +92,15 @@ def _export_warc(args: Namespace, output: Output, snapshot: Snapshot) -> str:
 
 def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
     from dateline.export.corpus import as_documents, corpus
-    from dateline.export.markdown import with_markdown, write_folder
     from dateline.export.picking import picked_copies
 
-    stories, count = None, 0
+    story_ids, count = None, 0
     if _is_a_search(args):
         from dateline.search.report import checked_index
         from dateline.search.request import Search
 
         search = Search.parse(given_in(args))
-        stories = checked_index(snapshot, args.warehouse, search).find(search).every()
+        story_ids = checked_index(snapshot, args.warehouse, search).find(search).story_ids()
 
     def counted(found: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
         nonlocal count
@@ -110,13 +109,15 @@ def _export_corpus(args: Namespace, output: Output, snapshot: Snapshot) -> str:
             yield batch
 
     with exporting(snapshot, f"stories {args.where}") as connection:
-        picked = picked_copies(connection, snapshot, stories, args.where, args.pick or "fullest")
+        picked = picked_copies(connection, snapshot, story_ids, args.where, args.pick or "fullest")
         records = corpus(snapshot, picked)
         records = pa.RecordBatchReader.from_batches(records.schema, counted(records))
+        if output.format is None or args.markdown:
+            from dateline.export import markdown  # it loads the HTML reader
         if output.format is None:
-            write_folder(snapshot, records, output)
+            markdown.write_folder(snapshot, records, output)
         else:
-            records = with_markdown(snapshot, records) if args.markdown else records
+            records = markdown.with_markdown(snapshot, records) if args.markdown else records
             output.write_rows(as_documents(records) if output.format == "jsonl" else records)
     return f"{count:,} {'story' if count == 1 else 'stories'}"
 

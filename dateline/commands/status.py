@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from rich.filesize import decimal
@@ -29,7 +30,7 @@ def run(args: Namespace) -> None:
 
 
 def status_of(snapshot: Snapshot) -> dict[str, Any]:
-    found = Inventory.of(snapshot)
+    found = replace(Inventory.of(snapshot), is_thorough=False)
     lost = found.lost()
     if lost and (newer := snapshot.latest()) is not snapshot:
         return status_of(newer)  # a run has replaced files meanwhile

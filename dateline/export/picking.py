@@ -6,17 +6,16 @@ few megabytes, where DuckDB would take memory by the row.
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 import duckdb
 
 from dateline.export.views import allowed_rows
-from dateline.queries import batches
+from dateline.queries import add_story_ids, batches
 from jobs.warehouse.snapshot import Snapshot
 from schemas.articles import ARTICLES
-from udfs.batches import Row
 
 _ORDERS = {
     "fullest": "size desc, is_origin desc, day nulls last",
@@ -33,7 +32,7 @@ class Picked(NamedTuple):
 def picked_copies(
     connection: duckdb.DuckDBPyConnection,
     snapshot: Snapshot,
-    stories: Iterable[Row] | None,
+    story_ids: Sequence[str] | None,
     where: str | None,
     pick: str,
 ) -> Iterator[Picked]:
@@ -41,15 +40,16 @@ def picked_copies(
     rows = f"({allowed_rows(snapshot, ARTICLES, with_places=True)}) articles"
     if re.search(r"\b(copies|sites)\b", where or "", re.IGNORECASE):  # the join takes memory
         rows += " join (select story_id, copies, sites from stories) stories using (story_id)"
+    matching = ""
+    if story_ids is not None:
+        add_story_ids(connection, "_matches", story_ids)
+        matching = "semi join _matches using (story_id)"
     copies = connection.sql(f"""
         select story_id, article_id, length(text), is_origin, published_date::text,
             _file, file_row_number
-        from {rows} where {where or "true"}
+        from {rows} {matching} where {where or "true"}
     """)
-    if stories is None:
-        wanted = _streamed(connection.sql("select story_id, copies from stories"))
-    else:
-        wanted = ((story["story_id"], story["copies"]) for story in stories)
+    wanted = _streamed(connection.sql(f"select story_id, copies from stories {matching}"))
     return _best(wanted, _streamed(copies), _ORDERS[pick])
 
 

@@ -36,6 +36,8 @@ class Inventory:
     files: frozenset[str]
     folders: frozenset[str]
     open_drafts: frozenset[str]
+    # Whether all the metadata that a writer needs is checked, or only the lists of files.
+    is_thorough: bool = True
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Inventory":
@@ -49,8 +51,8 @@ class Inventory:
         """Whether its metadata can be read."""
         with suppress(FileNotFoundError, Damaged):
             self.snapshot.every_file(table)
-            if self.snapshot.manifest.table(table.name).files is None:
-                self.snapshot.iceberg(table)  # a writer needs more of it than the list of files
+            if self.is_thorough and self.snapshot.manifest.table(table.name).files is None:
+                self.snapshot.iceberg(table)
             return True
         return False
 

@@ -7,8 +7,6 @@ from pyspark.sql import functions as F
 
 from schemas.exclusions import key_pattern
 
-_MICROSECONDS = "yyyy-MM-dd HH:mm:ss.SSSSSS"
-
 
 def header(headers: str, name: str) -> Column:
     """The first value of a header, given its name in lower case."""
@@ -21,11 +19,11 @@ def article_id(url_key: Column) -> Column:
     return F.substring(F.sha2(url_key, 256), 1, 32)
 
 
-def fingerprint(*columns: str | Column) -> Column:
+def fingerprint(*columns: str) -> Column:
     """Stands for wide columns, so that only a hash is shuffled."""
-    # Through JSON, because Spark's hashes skip nulls and would miss a value that changed column.
-    exact = {"timestampFormat": _MICROSECONDS, "timestampNTZFormat": _MICROSECONDS}
-    return F.xxhash64(F.to_json(F.struct(*columns), exact)).alias("fingerprint")
+    # Spark's hashes skip nulls, and without the flags would miss a value that changed column.
+    flagged = (part for name in columns for part in (F.col(name), F.isnull(name)))
+    return F.xxhash64(*flagged).alias("fingerprint")
 
 
 def under_any(url_key: Column, exclusions: Sequence[str]) -> Column:

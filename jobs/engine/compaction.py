@@ -24,10 +24,10 @@ Merge = tuple[Table, list[DataFile]]
 SORTED_MERGE_BYTES = 32 << 20
 # Rows that repeat, as a site's links do, can take seventy times their stored size.
 SORTED_MERGE_ROWS = 500_000
-# Files of this size have cost little to write, and cost much to keep apart.
-SMALL_BYTES = 16 << 20
+# A stage's new files below this size are merged before they are published.
+SMALL_FILE_BYTES = 16 << 20
 # An earlier run's file is merged with new ones only while copying it again costs next to nothing.
-TINY_BYTES = 1 << 20
+TINY_FILE_BYTES = 1 << 20
 # Beyond this many files that may hold one key, a ranged table's rows are divided anew.
 MAX_FILES_PER_KEY = 8
 _DRIVER_ROWS = 200_000
@@ -41,10 +41,12 @@ def tidy_new_files(work: Work, tables: Iterable[Table]) -> None:
         published = set(publisher.earlier_files(table))
         old = [file for file in work.snapshot.files(table) if file in published]
         # Backups and the replay index count on the archive's files staying as they are.
-        tiny = [] if table in ARCHIVE_TABLES else [f for f in old if f.bytes < TINY_BYTES]
+        tiny = [] if table in ARCHIVE_TABLES else [f for f in old if f.bytes < TINY_FILE_BYTES]
         _divide_overlapping(work, table, set(work.snapshot.files(table)) - published)
         new = set(work.snapshot.files(table)) - published
-        groups = _groups(work, table, [*tiny, *(file for file in new if file.bytes < SMALL_BYTES)])
+        groups = _groups(
+            work, table, [*tiny, *(file for file in new if file.bytes < SMALL_FILE_BYTES)]
+        )
         groups = [group for group in groups if not new.isdisjoint(group)]
         if new and table.public and not work.snapshot.files_have_current_schema(table):
             rest = set(old).difference(*groups)
@@ -130,10 +132,11 @@ def _lacking_columns(store: Store, table: Table, files: list[DataFile]) -> list[
 
 def _merge(work: Work, merges: list[Merge]) -> None:
     store = work.store
-    size = sum(file.bytes for _, files in merges for file in files)
+    sizes = [sum(file.bytes for file in files) for _, files in merges]
     rows = sum(file.rows for _, files in merges for file in files)
     # Sorting takes memory by the row, however well the rows compress.
-    written = work.runner.run(merges, partial(_merged, store), size, on_driver=rows <= _DRIVER_ROWS)
+    is_few = rows <= _DRIVER_ROWS
+    written = work.runner.run(merges, partial(_merged, store), sizes, on_driver=is_few)
     for table, new in written.items():
         old = [file for merged, files in merges if merged == table for file in files]
         # The replay index knows where each body lies, so to it a move is a change.

@@ -54,11 +54,12 @@ _LOCAL_DEFAULTS = {
 _LOCAL_HEAP = "2g"
 _ENDING_SECONDS = 2
 # The heavy work is in Python. On a few cores, the JVM's optimising compiler and concurrent
-# collector take more time from that work than they give back.
+# collector take more time from that work than they give back. Without that compiler, Arrow's check
+# of each value's bounds is an eighth of a task's time in the JVM.
 _SMALL_MACHINE_CORES = 4
 _SMALL_MACHINE_JVM = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC "
-    "-XX:MetaspaceSize=256m"
+    "-XX:MetaspaceSize=256m -Darrow.enable_unsafe_memory_access=true"
 )
 _PARTITIONS = "spark.sql.shuffle.partitions"
 _FOR_SMALL_INPUT = {
@@ -134,7 +135,7 @@ class Spark:
 
     def stop(self) -> None:
         if self._session is not None and self._started_here and not self.has_died:
-            # Ctrl-C breaks the line to the JVM, which then ends with this process all the same.
+            # Ctrl-C breaks the connection to the JVM, which still ends with this process.
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
                 self._session.stop()
 
@@ -176,15 +177,15 @@ class Spark:
         SparkContext._ensure_initialized(gateway=gateway)
 
 
-def suit_to_size(session: SparkSession, partitions: int, is_small: bool) -> None:
-    """Suit Spark to its next input, wherever the user has not chosen."""
-    suited = {_PARTITIONS: str(partitions)} | (_FOR_SMALL_INPUT if is_small else {})
+def configure_for_size(session: SparkSession, partitions: int, is_small: bool) -> None:
+    """Set the options that depend on the input's size, except those that the user has set."""
+    wanted = {_PARTITIONS: str(partitions)} | (_FOR_SMALL_INPUT if is_small else {})
     chosen = session.sparkContext.getConf()
     for key in (_PARTITIONS, *_FOR_SMALL_INPUT):
         if chosen.contains(key):
             continue
-        if key in suited:
-            session.conf.set(key, suited[key])
+        if key in wanted:
+            session.conf.set(key, wanted[key])
         else:
             session.conf.unset(key)
 

@@ -2,7 +2,7 @@
 
 A table of entries lists what each shard holds: `shard`, a key, a `fingerprint` of what was written
 for that key, and `is_deleted`. An entry that is out of date is only marked, until its shard is
-dissolved and the rest of it written again.
+dropped and its live entries are written again.
 """
 
 from collections import defaultdict
@@ -22,12 +22,15 @@ class Tally:
     live: int = 0
     deleted: int = 0
 
-    def is_worn(self, max_deleted_share: float) -> bool:
-        return self.deleted > max_deleted_share * (self.live + self.deleted)
+    def has_more_deleted_than(self, fraction: float) -> bool:
+        return self.deleted > fraction * (self.live + self.deleted)
 
 
 def mark_outdated(work: Work, entries: Table, wanted: Slice, key: str, keys: Keys) -> Changes:
-    """`wanted` speaks for `keys`. Returns the entries that were marked, and those to be written."""
+    """`wanted` are all the entries that `keys` should have.
+
+    Returns the entries that were marked as deleted, and those that must be written.
+    """
 
     def marked(rows: pa.Table) -> pa.Table:
         return rows.drop_columns("is_deleted").append_column(
@@ -52,7 +55,7 @@ def tallies(entries: Slice) -> dict[str, Tally]:
     return found
 
 
-def dissolve(work: Work, shards: Iterable[str], entries: Table, *contents: Table) -> Slice:
+def drop_shards(work: Work, shards: Iterable[str], entries: Table, *contents: Table) -> Slice:
     """Delete these shards. Returns their live entries, which must be written again."""
     names = Keys.of(shards)
     live = work.table(entries).having("shard", names).where(is_deleted=False)

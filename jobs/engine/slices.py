@@ -27,7 +27,7 @@ _KEYED_PLACES = pa.schema([("key", STRING), (FILE, STRING), (ROW, LONG)])
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """Narrowing one reads nothing. It stays bound to its files, whatever changes after."""
+    """Narrowing a slice reads nothing. It keeps its list of files even if the table changes."""
 
     tasks: Tasks
     is_whole_run: bool
@@ -56,7 +56,7 @@ class Slice:
         return self.lacking(on, other.values(on)) if self.files else self
 
     def keys(self, *columns: By) -> Keys:
-        """What these rows lead to. A whole run reaches everything, and need not look."""
+        """The values of these columns. A whole run redoes every key, so it reads nothing here."""
         return EVERYTHING if self.is_whole_run else reduce(or_, map(self.values, columns))
 
     def values(self, by: By) -> Keys:
@@ -69,7 +69,7 @@ class Slice:
             return distinct(self._picks)
         written = self.each(lambda picks: [(KEY_FILES, pa.table({"key": distinct(picks).values}))])
         found = self._over(KEY_FILES, written[KEY_FILES])
-        # Perhaps it is only that the tasks repeat each other.
+        # Several tasks may have found the same keys, so the distinct ones may still be few.
         if found.count > key_sets.MAX_KEYS_ON_DRIVER:
             written = self.tasks.write(found.frame().distinct(), copy_to(KEY_FILES))
             found = self._over(KEY_FILES, written[KEY_FILES])
@@ -94,7 +94,7 @@ class Slice:
     def frame(self, *columns: str, is_shuffled: bool = True) -> DataFrame:
         """Name the columns that you need: Spark cannot prune what Arrow reads for it.
 
-        It is not shuffled if a join with a broadcast frame first drops most of it.
+        Pass `is_shuffled=False` if a broadcast join drops most of the rows before any shuffle.
         """
         columns = columns or tuple(self.table.names)
         rows = self.saved(*columns) if self.conditions else self
@@ -135,22 +135,22 @@ class Slice:
         return self.map(tally, *columns)
 
     def plus(self, other: "Slice") -> "Slice":
-        """With the rows of another, which are null in the columns that they lack."""
+        """The union with another slice. Columns that the other lacks are null in its rows."""
         assert not self.conditions, "they would apply to the other's rows too"
         more = other.saved() if other.conditions else other
         return replace(self, files=self.files + more.files)
 
     def each(
-        self, step: Callable[[Sequence[Pick]], Iterable[Output]], share: float | None = 0.0
+        self, step: Callable[[Sequence[Pick]], Iterable[Output]], cost: float | None = 0.0
     ) -> Written:
         """Write what `step` yields for all its rows.
 
-        It costs as much as copying that `share` of their columns; with None, their whole files.
+        `cost` compares the step with copying these rows: 0.5 if it copies half of their columns.
+        None means that it copies their whole files.
         """
         store, table, conditions = self.tasks.store, self.table, self.conditions
         if (picks := self._picks) is not None:
-            size = sum(_bytes_read(table, pick, share) for pick in picks)
-            return self.tasks.run(picks, step, size)
+            return self.tasks.run(picks, step, [_bytes_read(table, pick, cost) for pick in picks])
         if not all(condition.keys.fits_a_task for condition in conditions):
             return self._each_by_joins(step)
 
@@ -159,12 +159,12 @@ class Slice:
             for some in _in_runs(files):
                 yield from step(matching(store, table, some, loaded))
 
-        size = sum(file.bytes for file in self.files)
-        return self.tasks.run(self.files, scan, size, on_driver=False)
+        sizes = [file.bytes for file in self.files]
+        return self.tasks.run(self.files, scan, sizes, on_driver=False)
 
     @cached_property
     def _picks(self) -> list[Pick] | None:
-        """None if that is more than the driver should work out."""
+        """The matching rows of each file, or None if the table is too large for the driver."""
         is_few = (
             sum(file.rows for file in self.files) <= limits.DRIVER_ROWS
             and sum(file.bytes for file in self.files) <= limits.DRIVER_TABLE_BYTES
@@ -219,10 +219,10 @@ def scratch_table(schema: pa.Schema) -> Table:
     return Table(SCRATCH, "row of a step's result", columns, public=False)
 
 
-def _bytes_read(table: Table, pick: Pick, share: float | None) -> int:
+def _bytes_read(table: Table, pick: Pick, cost: float | None) -> int:
     """A row is read with its whole row group."""
     groups = len(pick.numbers) * table.row_group_bytes // _USUAL_COMPRESSION
-    return pick.file.bytes if share is None else int(share * min(pick.file.bytes, groups))
+    return pick.file.bytes if cost is None else int(cost * min(pick.file.bytes, groups))
 
 
 def _key_of(values: dict[str, object]) -> Keys:

@@ -54,6 +54,9 @@ class Changes:
     def keys(self, *columns: By) -> Keys:
         return self.gone.keys(*columns) | self.new.keys(*columns)
 
+    def narrowed(self, narrow: Callable[[Slice], Slice]) -> "Changes":
+        return Changes(narrow(self.gone), narrow(self.new))
+
 
 class Work:
     """Reads see this stage's own changes; nobody else does until the stage has returned."""
@@ -76,8 +79,8 @@ class Work:
         self.runner = Tasks(spark, self.store, stage, progress)
         self.counts: Counter[str] = Counter()  # for `runs`; "in" becomes `rows_in`
         self.written: Counter[str] = Counter()  # new rows by table
-        # Of a first run there is nothing to note: whoever reads its tables must read them whole.
-        self._is_noting = bool(run_id) and stage in publisher.draft.stages
+        # A first run needs no journal, because the later stages must read its tables whole.
+        self._is_journaling = bool(run_id) and stage in publisher.draft.stages
 
     @property
     def snapshot(self) -> Snapshot:
@@ -100,9 +103,9 @@ class Work:
         seen = manifest.stages[self.stage].inputs.get(table.name, now - 1)
         if manifest.table(table.name).revision <= seen:
             return NOTHING
-        noted = self.table(JOURNAL, journal.files_after(self.snapshot, seen))
+        entries = self.table(JOURNAL, journal.files_after(self.snapshot, seen))
         since = Keys.of(range(seen + 1, now + 1))
-        return noted.where(table=table.name, column=column).having("revision", since).keys("key")
+        return entries.where(table=table.name, column=column).having("revision", since).keys("key")
 
     def table(self, table: Table, files: Iterable[DataFile] | None = None) -> Slice:
         files = self.own_files(table) if files is None else files
@@ -168,10 +171,10 @@ class Work:
 
     def append(self, table: Table, rows: DataFrame | Slice) -> Slice:
         """Add rows to a table in well-sized, sorted files. Returns them."""
-        table, noting = self.snapshot.widened(table), self._noting
+        table, journaled = self.snapshot.widened(table), self._journaled
         if isinstance(rows, Slice) and rows.is_few:
             parts = ((table, part) for part in in_order(table, rows.read(*table.names)))
-            written = self._add(write_all(self.store, noting(parts), self.runner.ranged_bytes))
+            written = self._add(write_all(self.store, journaled(parts), self.runner.ranged_bytes))
         else:
             frame = rows.frame(*table.names) if isinstance(rows, Slice) else rows
             written = self.produce(
@@ -183,23 +186,25 @@ class Work:
         self, rows: DataFrame, producer: Producer, total: int | None = None, unit: str = "pages"
     ) -> Written:
         """Run `producer` on each partition, and append what it yields straight from the worker."""
-        noting = self._noting
-        return self._add(self.runner.write(rows, lambda task: noting(producer(task)), total, unit))
+        journaled = self._journaled
+        return self._add(
+            self.runner.write(rows, lambda task: journaled(producer(task)), total, unit)
+        )
 
     def produce_from(self, rows: Slice, producer: Producer, *columns: str) -> Written:
         """The same for rows that need no shuffle. Tasks read them, and the JVM never sees them."""
-        noting, store, table = self._noting, self.store, rows.table
+        journaled, store, table = self._journaled, self.store, rows.table
 
         def step(picks: Sequence[Pick]) -> Iterable[Output]:
             parts = (part for pick in picks for part in only_rows(store, table, pick, columns))
-            return noting(producer(batch for part in parts for batch in part.to_batches()))
+            return journaled(producer(batch for part in parts for batch in part.to_batches()))
 
         return self._add(rows.each(step, _PYTHON_TO_COPYING))
 
     def delete(self, rows: Slice) -> int:
         """Copy the files that have these rows of a table, without them. Returns their number."""
         store, table, revision = self.store, rows.table, self.publisher.revision
-        tracked = table.tracked if self._is_noting else ()
+        tracked = table.tracked if self._is_journaling else ()
 
         def copy_the_rest(picks: Sequence[Pick]) -> Iterator[Output]:
             for pick in picks:
@@ -211,7 +216,7 @@ class Work:
                     if table.order:
                         yield table, END_OF_FILE
 
-        written = rows.each(copy_the_rest, share=None)
+        written = rows.each(copy_the_rest, cost=None)
         reports = self.table(_DELETED, written[_DELETED]).read()
         deleted = {row["path"]: row["rows"] for some in reports for row in some.to_pylist()}
         old = [file for file in rows.files if file.path in deleted]
@@ -236,14 +241,16 @@ class Work:
         """Replace some files of a table by `change` of their rows, which keeps number and keys."""
         stored = self.table(table, files)
         rows = arranged(stored.table, change(stored.frame()), self.runner.is_one_partition)
-        copy, noting = copy_to(stored.table), self._noting
-        written = self.runner.write(rows, copy if same_rows else lambda task: noting(copy(task)))
+        copy, journaled = copy_to(stored.table), self._journaled
+        written = self.runner.write(rows, copy if same_rows else lambda task: journaled(copy(task)))
         self._swap(stored.table, files, written, same_rows=same_rows)
 
     @property
-    def _noting(self) -> Callable[[Iterable[Output]], Iterable[Output]]:
+    def _journaled(self) -> Callable[[Iterable[Output]], Iterable[Output]]:
         """A function for the workers, which adds the journal's entries to a step's output."""
-        return partial(journal.with_entries, self.publisher.revision) if self._is_noting else iter
+        return (
+            partial(journal.with_entries, self.publisher.revision) if self._is_journaling else iter
+        )
 
     def _swap(
         self,
@@ -260,12 +267,12 @@ class Work:
             written[table],
             removed=removed,
             same_rows=same_rows,
-            is_journaled=self._is_noting,
+            is_journaled=self._is_journaling,
         )
         self.publisher.add(JOURNAL, written[JOURNAL])
 
     def _add(self, written: Written) -> Written:
         for table, files in written.items():
-            self.publisher.add(table, files, is_journaled=self._is_noting)
+            self.publisher.add(table, files, is_journaled=self._is_journaling)
             self.written[table.name] += sum(file.rows for file in files)
         return written

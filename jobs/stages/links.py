@@ -16,7 +16,7 @@ from pyspark.sql import functions as F
 from jobs.engine.columns import header
 from jobs.engine.joins import broadcast_if_few, with_site_values
 from jobs.engine.keys import EVERYTHING, Keys
-from jobs.engine.shards import dissolve, mark_outdated, tallies
+from jobs.engine.shards import drop_shards, mark_outdated, tallies
 from jobs.engine.slices import Slice
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
@@ -42,8 +42,10 @@ def links(work: Work) -> None:
     sources = work.save(sources_with_pages(work, fetched))
     changes = mark_outdated(work, LINK_SOURCES, sources, "url_key", fetched)
     touched = tallies(work.table(LINK_SOURCES).having("shard", changes.gone.values("shard")))
-    worn = [shard for shard, tally in touched.items() if tally.is_worn(MAX_DELETED_SHARE)]
-    moving = dissolve(work, worn, LINK_SOURCES, LINK_BLOCKS, LINK_NODES)
+    mostly_deleted = [
+        shard for shard, tally in touched.items() if tally.has_more_deleted_than(MAX_DELETED_SHARE)
+    ]
+    moving = drop_shards(work, mostly_deleted, LINK_SOURCES, LINK_BLOCKS, LINK_NODES)
     outdated = changes.gone.values("url_key")
     work.delete(work.table(LINKS).having("source_key", outdated | moving.values("url_key")))
 

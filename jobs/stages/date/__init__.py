@@ -65,11 +65,11 @@ def follow_moves(work: Work, fetched: Keys) -> Changes:
 
 
 def date_alone(work: Work, articles: Keys) -> Changes:
-    """What an article's own pages, feeds and listings say, and which way it is paged."""
+    """Date articles from their own pages, feeds and listings, and note which way "next" leads."""
     links = work.table(LINKS)
-    paging = reach.paging(links.having("source_key", articles))
+    paging = reach.paging(links.having("source_key", articles)).saved(*clues.LINK_COLUMNS)
     keys = articles | reach.with_articles(work, paging.keys("target_key"))
-    lists = reach.links_into(work, links, keys).where_not(shown_date=None)
+    lists = reach.links_into(work, links, keys).where_not(shown_date=None).saved(*own.OF_LISTS)
     rows = own.own_dates(
         work.table(MEMBERS).having("url_key", keys).frame(*own.OF_MEMBERS),
         work.table(PAGES).having("url_key", keys).frame(*own.OF_PAGES),
@@ -105,9 +105,9 @@ def gather_cases(work: Work, articles: Keys) -> Keys:
     unsettled = dated.having("url_key", articles).where(day=None).saved(*_OWN)
     if not (keys := unsettled.values("url_key")):
         return NOTHING
-    into = reach.links_into(work, links, keys)
-    outward = reach.telling(links.having("source_key", keys)).saved(*clues.LINK_COLUMNS)
-    near = outward.plus(reach.telling(into).lacking("source_key", keys))
+    into = reach.links_into(work, links, keys).saved(*clues.LINK_COLUMNS)
+    outward = reach.body_or_paging(links.having("source_key", keys)).saved(*clues.LINK_COLUMNS)
+    near = outward.plus(reach.body_or_paging(into).lacking("source_key", keys))
     ends = reach.with_articles(work, near.values("source_key") | near.values("target_key"))
     linked = dated.having("url_key", ends).saved(*_OWN)
     hosts = unsettled.keys("host") | linked.keys("host")
@@ -176,11 +176,11 @@ def with_kept(work: Work, articles: Slice, keys: Keys) -> DataFrame | Slice:
 
 
 def count_reprints(work: Work, placed: Changes) -> None:
-    def counting(articles: Slice) -> Slice:
+    def reprinted(articles: Slice) -> Slice:
         return articles.where_not(origin_outlet=None)
 
-    pairs = Changes(counting(placed.gone), counting(placed.new)).keys(_REPRINT)
-    copies = counting(work.table(ARTICLES)).having(_REPRINT, pairs)
+    pairs = placed.narrowed(reprinted).keys(_REPRINT)
+    copies = reprinted(work.table(ARTICLES)).having(_REPRINT, pairs)
     rows = stories.reprints(copies.frame(*_REPRINT, *stories.OF_A_REPRINT))
     work.replace(REPRINTS, rows, REPRINTS.order, pairs)
 

@@ -22,7 +22,7 @@ def fetched(work: Work) -> Keys:
 
 
 def near_by_moves(work: Work, addresses: Keys) -> Keys:
-    """Those whose moves can decide where these lead, or be decided by theirs."""
+    """The addresses that are close enough to these, by redirects, to affect where they lead."""
     moves = work.table(MOVES)
 
     def next_to(keys: Keys) -> Keys:
@@ -45,12 +45,12 @@ def cases_to_gather(work: Work, dated: Changes, hosts: Changes, moved: Changes) 
     """The articles that have changed, or have a neighbour, link, copy or host that has."""
     own, links = work.table(DATINGS), work.table(LINKS)
     changed = dated.keys("url_key") | moved.keys("target_key", "article_key")
-    targets = telling(links.having("source_key", changed)).keys("target_key")
+    targets = body_or_paging(links.having("source_key", changed)).keys("target_key")
     return (
         changed
         | with_articles(work, targets | work.changed(LINKS, "target_key"))
         | work.changed(LINKS, "source_key")
-        | telling(links_into(work, links, changed)).keys("source_key")
+        | body_or_paging(links_into(work, links, changed)).keys("source_key")
         | own.having("story_id", dated.keys("story_id")).where(day=None).keys("url_key")
         | own.having("host", hosts.keys("host")).where(day=None).keys("url_key")
     )
@@ -89,8 +89,8 @@ def links_into(work: Work, links: Slice, articles: Keys) -> Slice:
     return links.having("target_key", articles | old)
 
 
-def telling(links: Slice) -> Slice:
-    """Menus and sidebars are most of all links, and are rewritten long after publication."""
+def body_or_paging(links: Slice) -> Slice:
+    """The links that can date an article. Menus and sidebars are rewritten long after it."""
     return links.where_not(in_body=False, rel=None)
 
 

@@ -86,7 +86,7 @@ def sign_new_texts(work: Work, members: Slice, texts: Keys) -> Changes:
 
 
 def compare_new_pairs(work: Work, members: Slice, texts: Keys) -> Changes:
-    """`texts` speak for the pairs in which they are the `right` one."""
+    """Bring up to date the comparisons in which one of `texts` is the `right` text."""
     stored = work.table(COMPARISONS).having("right", texts)
     candidates = reach.candidates(work, texts)
     for drops in candidates.where(right=None).read(*DROPS):

@@ -26,8 +26,8 @@ from udfs.group.buckets import (
     filtered_members,
 )
 
-# For a text in focus, about so many others' worth of members are gathered.
-_COMPANY = 4
+# A changed text's buckets hold about as many members as this many texts have.
+_BUCKET_GROWTH = 4
 _SIGNATURES_AT_ONCE = 500
 
 
@@ -64,7 +64,7 @@ def texts_to_pair(work: Work, signed: Changes) -> Keys:
 
 def connected_texts(work: Work, edited: Keys, compared: Changes) -> Keys:
     """The texts that changed or gained or lost a copy, and all in a component with one."""
-    matched = Changes(compared.gone.where(is_copy=True), compared.new.where(is_copy=True))
+    matched = compared.narrowed(lambda pairs: pairs.where(is_copy=True))
     texts, members = edited | matched.keys("left", "right"), work.table(MEMBERS)
     components = members.having("text_id", texts).keys("component")
     return texts | members.having("component", components).keys("text_id")
@@ -78,7 +78,7 @@ def candidates(
     if not texts:
         return work.table(scratch_table(CANDIDATES), ())
     signatures = signatures.plus(gone) if gone is not None else signatures
-    count = signatures.count if texts.is_everything else texts.count * _COMPANY
+    count = signatures.count if texts.is_everything else texts.count * _BUCKET_GROWTH
     sizes = parts_for(count), signatures.count // TEXTS_PER_SLICE + 1
     if texts.is_everything:
         members_in = partial(bucket_members, *sizes)

@@ -3,7 +3,7 @@
 from functools import reduce
 from operator import or_
 
-from jobs.engine.shards import dissolve, mark_outdated, tallies
+from jobs.engine.shards import drop_shards, mark_outdated, tallies
 from jobs.engine.stage import Stage
 from jobs.engine.work import Work
 from jobs.stages.index import captures
@@ -28,7 +28,7 @@ def index_stories(work: Work) -> None:
     work.counts["in"] = new.count
 
     redone = shards_to_redo(tallies(work.table(INDEXED)), new.count, purge=has_new_exclusions(work))
-    folded = dissolve(work, redone, INDEXED, INDEX_FILES)
+    folded = drop_shards(work, redone, INDEXED, INDEX_FILES)
     work.counts["folded"] = folded.count
     if total := (pending := new.saved().plus(folded)).count:
         tasks = shard_count(total, work.runner.cores, folding=folded.count > 0)

@@ -38,7 +38,7 @@ _WRITER_BYTES = 256_000_000
 def shards_to_redo(shards: Mapping[str, Tally], new_stories: int, *, purge: bool) -> set[str]:
     """The shards whose live stories join the new ones. `purge` leaves no deleted text behind."""
     allowed = 0 if purge else _MAX_DELETED_SHARE
-    redone = {name for name, tally in shards.items() if tally.is_worn(allowed)}
+    redone = {name for name, tally in shards.items() if tally.has_more_deleted_than(allowed)}
     tiers = defaultdict(set)
     for name in shards.keys() - redone:
         tiers[_tier(shards[name].live)].add(name)

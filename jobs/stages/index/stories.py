@@ -28,7 +28,7 @@ def fingerprints(work: Work, keys: Keys) -> DataFrame:
         return rows.select("story_id", fingerprint(*rows.columns))
 
     stories, articles, context = _rows_of(work, keys)
-    texts = articles.frame("story_id", "text", *_OF_MEMBERS).withColumn("text", F.xxhash64("text"))
+    texts = articles.frame("story_id", "text", *_OF_MEMBERS)
     # A story's context follows from its origin's text and date, so it need not be read.
     parts = (stories.frame(), texts, context.frame("story_id", "article_id"))
     return (

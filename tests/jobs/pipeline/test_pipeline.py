@@ -60,7 +60,7 @@ def in_batches(spark, dateline, tmp_path_factory):
     queries, limit = spark._jsparkSession.sharedState().statusStore(), spark.conf.get(measured)
     began = time.time() * 1000
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs.engine.tasks, "SMALL_ROWS", -1)
+        patch.setattr(jobs.engine.tasks, "SMALL_QUERY_ROWS", -1)
         patch.setattr(jobs.pipeline.runner, "MAX_FOLLOWED_SHARE", math.inf)
         patch.setattr(jobs.engine.tasks, "DRIVER_BYTES", -1)
         patch.setattr(jobs.engine.joins, "MAX_BROADCAST_ROWS", -1)

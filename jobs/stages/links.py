@@ -31,8 +31,8 @@ from udfs.urls import REDIRECTS, site_of
 SOURCES_PER_TASK = 5000
 # A site's pages link alike, so they compress best together; but one site must not be one task.
 SOURCES_PER_SLICE = 500
-# A source that changes is only masked in its shard, until this share of the shard is.
-MAX_DELETED_SHARE = 0.5
+# A changed source is only marked as deleted. A shard is rewritten when this fraction is marked.
+MAX_DELETED_FRACTION = 0.5
 _VERSION = ("url_key", "url", "digest")
 _SOURCE = ("url_key", "site", "fingerprint")
 
@@ -43,7 +43,9 @@ def links(work: Work) -> None:
     changes = mark_outdated(work, LINK_SOURCES, sources, "url_key", fetched)
     touched = tallies(work.table(LINK_SOURCES).having("shard", changes.gone.values("shard")))
     mostly_deleted = [
-        shard for shard, tally in touched.items() if tally.has_more_deleted_than(MAX_DELETED_SHARE)
+        shard
+        for shard, tally in touched.items()
+        if tally.has_more_deleted_than(MAX_DELETED_FRACTION)
     ]
     moving = drop_shards(work, mostly_deleted, LINK_SOURCES, LINK_BLOCKS, LINK_NODES)
     outdated = changes.gone.values("url_key")

@@ -30,14 +30,14 @@ MIN_TASK_STORIES = 2_000
 # So a story is indexed again a few times at most, and each tier keeps fewer shards than this.
 FOLD = 8
 _TIERS = (SHARD_STORIES // 2 // FOLD**2, SHARD_STORIES // 2 // FOLD, SHARD_STORIES // 2)
-# Beyond this share of deleted stories, a shard wastes too much of its readers' time and disk.
-_MAX_DELETED_SHARE = 0.3
+# Beyond this fraction of deleted stories, a shard wastes too much of its readers' time and disk.
+_MAX_DELETED_FRACTION = 0.3
 _WRITER_BYTES = 256_000_000
 
 
 def shards_to_redo(shards: Mapping[str, Tally], new_stories: int, *, purge: bool) -> set[str]:
     """The shards whose live stories join the new ones. `purge` leaves no deleted text behind."""
-    allowed = 0 if purge else _MAX_DELETED_SHARE
+    allowed = 0 if purge else _MAX_DELETED_FRACTION
     redone = {name for name, tally in shards.items() if tally.has_more_deleted_than(allowed)}
     tiers = defaultdict(set)
     for name in shards.keys() - redone:

@@ -52,6 +52,8 @@ def with_contents(work: Work, wanted: Slice) -> DataFrame:
             F.max(F.struct(F.length("text"), "is_origin", "text"))["text"].alias("fullest"),
             F.max(F.when(F.col("is_origin"), F.col("text"))).alias("text"),
         )
+        # It is mostly the origin's text, which need not be shuffled twice.
+        .withColumn("fullest", F.expr("if(fullest <=> text, null, fullest)"))
     )
     terms = context.map(_with_terms, "story_id", "senses", "names", "times", "places")
     return (

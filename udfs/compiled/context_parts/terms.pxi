@@ -25,27 +25,33 @@ def phrase_runs(list terms, Numbers joins, str title, int max_terms, double min_
     words, numbers, sums, _, _ = number_terms(terms)
     cdef Numbers sequence = numbers
     cdef const double[::1] counts = sums
-    cdef list runs = [], found = []
-    cdef dict uses = {}
-    cdef Py_ssize_t each, first, length, at, count
-    cdef double rarest
-    cdef bint is_titled
+    cdef Py_ssize_t[:, ::1] runs = np.empty((3, joins.shape[0] * max_terms), np.intp)
+    cdef Py_ssize_t each, first, length, at, total = 0
+    cdef size_t key
     for each in range(joins.shape[0]):
         first = joins[each] - 1
         for length in range(max_terms, 1, -1):
             at = each + length - 2
             if at < joins.shape[0] and joins[at] == first + length - 1:
-                run = tuple([sequence[at] for at in range(first, first + length)])
-                uses[run] = uses.get(run, 0) + 1
-                runs.append((first, run))
-    for first, run in runs:
-        count, rarest, is_titled = uses[run], INFINITY, True
-        for at in <tuple>run:
-            rarest = min(rarest, counts[at])
-            is_titled = is_titled and <str>words[at] in title
-        recurs = count > 1 and count >= min_share * rarest
-        if (recurs or is_titled) and len(set(run)) == len(run):
-            found.append((first, len(run), recurs))
+                key = 0
+                for at in range(first, first + length):
+                    key = key * (counts.shape[0] + 1) + sequence[at] + 1
+                runs[0, total], runs[1, total], runs[2, total] = first, length, key
+                total += 1
+    kinds = distinct(runs[2, :total])[1]
+    cdef Numbers uses = np.bincount(kinds)[kinds]
+    cdef list found = []
+    cdef double rarest
+    cdef bint is_titled, recurs
+    for each in range(total):
+        first, length, rarest, is_titled = runs[0, each], runs[1, each], INFINITY, True
+        for at in range(first, first + length):
+            rarest = min(rarest, counts[sequence[at]])
+            is_titled = is_titled and <str>words[sequence[at]] in title
+        recurs = uses[each] > 1 and uses[each] >= min_share * rarest
+        if recurs or is_titled:
+            if len({sequence[at] for at in range(first, first + length)}) == length:
+                found.append((first, length, recurs))
     return found
 
 

@@ -44,6 +44,27 @@ def slices(str text, Numbers starts, Numbers ends):
     return [text[starts[at] : ends[at]] for at in range(starts.shape[0])]
 
 
+def join_runs(list texts, Numbers starts, Numbers ends, list runs, str text):
+    """Make one word of each run of words, which are in order and do not overlap.
+
+    Returns each new word's text, first old word and end; then the places and texts of the runs.
+    """
+    cdef Py_ssize_t[:, ::1] found = np.empty((2, len(texts)), np.intp)
+    cdef list words = [], places = [], joined = []
+    cdef Py_ssize_t first = 0, last
+    while first < len(texts):
+        last, word = first, texts[first]
+        if len(joined) < len(runs) and runs[len(joined)][0] == first:
+            last = runs[len(joined)][1]
+            word = " ".join(text[starts[first] : ends[last]].split())
+            places.append(len(words))
+            joined.append(word)
+        found[0, len(words)], found[1, len(words)] = first, ends[last]
+        words.append(word)
+        first = last + 1
+    return words, found.base[0, : len(words)], found.base[1, : len(words)], places, joined
+
+
 def number_sentences(str text, Numbers starts, Numbers ends, Forms forms):
     """The number of each token's sentence. A line break ends one too, unless a line was wrapped."""
     cdef Py_ssize_t[::1] numbers = np.zeros(starts.shape[0], np.intp)

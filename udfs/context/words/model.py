@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from udfs.compiled.context import entries_under
+from udfs.compiled.context import entries_under, join_runs
 from udfs.context.words import forms as form
 from udfs.context.words.wordnet import ADJ, ADV, NOUN, VERB
 
@@ -52,16 +52,17 @@ class Words:
         """Make one word of each run (first, last), with the first word's tag and entry."""
         if not runs:
             return self
-        keep, ends, forms = np.ones(len(self), bool), self.ends.copy(), self.forms.copy()
-        texts, names, done = [], [], 0
-        for first, last in runs:
-            keep[first + 1 : last + 1] = False
-            ends[first] = end = ends.item(last)
-            names.append(" ".join(text[self.starts.item(first) : end].split()))
-            texts += [*self.texts[done:first], names[-1]]
-            done = last + 1
-        forms[[first for first, _ in runs]] = form.forms_of(names)
-        kept = keep.nonzero()[0]
-        columns = (self.starts, ends, self.sentences, forms, self.tags, self.entries)
-        taken = (column.take(kept, 0) for column in (*columns, self.is_name, self.is_proper))
-        return Words(texts + self.texts[done:], *taken)
+        texts, kept, ends, places, joined = join_runs(
+            self.texts, self.starts, self.ends, runs, text
+        )
+        columns = (
+            self.sentences,
+            self.forms,
+            self.tags,
+            self.entries,
+            self.is_name,
+            self.is_proper,
+        )
+        words = Words(texts, self.starts[kept], ends, *(column.take(kept, 0) for column in columns))
+        words.forms[places] = form.forms_of(joined)
+        return words

@@ -34,7 +34,8 @@ from tests.integration.testbed.s3 import BUCKET, s3_server, upload
 from tests.integration.testbed.warehouses import DATELINE, require_same_tables, script
 from tests.udfs.group.prose import story
 
-PAGES = 20_000
+# Enough that `events` starts tasks, and does not do all its work on the driver.
+PAGES = 30_000
 # Counted from the start of each stage: once early, and again among a long stage's later shuffles.
 KILL_AT_TASKS = (2, 14)
 OUTAGE_AT_TASK = 1

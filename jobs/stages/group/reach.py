@@ -38,9 +38,9 @@ def windows_to_clean(work: Work) -> tuple[Slice, Keys]:
     """
     stored, pages = work.table(ARRIVALS), work.table(PAGES)
     fetched = work.changed(CAPTURES, "url_key") | work.changed(PAGES, "url_key")
-    wholes = pages.having("url_key", fetched).keys("parts_key")
-    wholes |= fetched | stored.having("url_key", fetched).keys("whole")
-    touched = fetched | stored.having("whole", wholes).keys("url_key")
+    parts_keys = pages.having("url_key", fetched).keys("parts_key")
+    parts_keys |= fetched | stored.having("url_key", fetched).keys("parts_key")
+    touched = fetched | stored.having("parts_key", parts_keys).keys("url_key")
 
     was, read = stored.having("url_key", touched), pages.having("url_key", touched)
     now = windows.arrivals(read.frame(*windows.OF_PAGES), work.snapshot.manifest.exclusions)

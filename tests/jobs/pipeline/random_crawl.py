@@ -40,7 +40,7 @@ class _Crawl:
         return self.chance.choice(list(self.posts))
 
     def post(self, text, url=None, title=None, more=""):
-        """Site 0 has a footer, site 1 pages backwards, and site 2 prints clocks and some zones."""
+        """Site 0 has a footer, 1 pages backwards, 2 prints clocks, and 3 changes its name."""
         site = self.chance.choice(SITES)
         url = url or f"{site}/post-{len(self.fetched)}"
         title = title or " ".join(text.split()[:6])
@@ -59,6 +59,9 @@ class _Crawl:
             shown = text
         body = prose.page(title, f"{shown}\n{FOOTER}" if SITES[0] in url else shown)
         body = body.replace("</h1>", "</h1>" + stamp * (self.chance.random() < 0.5))
+        if url.startswith(SITES[3]):  # the new name is the commoner only after a later batch
+            name = "Coast Post" if len(self.fetched) < 50 else "Island Times"
+            body = body.replace("<title>", f"<meta property=og:site_name content='{name}'><title>")
         self.posts[url] = (title, text, body.replace("</article>", f"</article>{more}"), self.now)
         self.addresses.append(url)
         self.fetch(url, self.posts[url][2])

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from jobs.warehouse.datafile import DataFile, file_bounds, read_file
 from jobs.warehouse.errors import Damaged
+from jobs.warehouse.file_list import listed_files
 from jobs.warehouse.store import Store, at_once
 from jobs.warehouse.writer import TableWriter
 from schemas.archive import SOURCES, source_id
@@ -58,15 +59,13 @@ def stored_source(format_version: int, name: str) -> str:
 
 def _hash_sources(store: Store, fields: Fields) -> None:
     """Formats 1 and 2 stored each input file's path, which a purge must not leave behind."""
-    from jobs.warehouse.iceberg import IcebergTable  # slow to import
-
     if not (table := fields["tables"].get(SOURCES.name)):
         return
     writer = TableWriter(store, SOURCES)
     try:
         files = table.get("files")
         if files is None:
-            files = IcebergTable.read(store, fields["location"], SOURCES, table["metadata"]).files()
+            files = listed_files(store, fields["location"], SOURCES, table["metadata"])
         for rows in (rows for file in files for rows in read_file(store, SOURCES, file)):
             writer.write([row | {"source": source_id(row["source"])} for row in rows.to_pylist()])
     except (FileNotFoundError, Damaged, pa.ArrowInvalid):

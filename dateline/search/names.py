@@ -9,7 +9,10 @@ from udfs.index.terms import Phrase, phrase_of
 
 def keys_of_name(typed: str) -> list[str]:
     """The terms of the index that stand for a name: 柯达 gives `柯达` and `kodak`."""
-    forms = [typed]
+    # Imported here, since it loads the dictionary of names.
+    from udfs.context.names import english_name
+
+    forms = [typed, english_name(typed)]
     return list(dict.fromkeys(filter(None, map(name_key, forms))))
 
 

@@ -79,7 +79,7 @@ def test_senses(run_benchmark, eval_dir):
     assert english["f1"] == 1 and chinese["default"] > 0
 
 
-def test_times_places(run_benchmark, eval_dir):
-    lines = run_benchmark("accuracy.times_places", eval_dir)
+def test_times(run_benchmark, eval_dir):
+    lines = run_benchmark("accuracy.times", eval_dir)
     ours = {line["set"]: line["f1"] for line in lines if line.get("system") == "dateline"}
-    assert ours["times-en"] == ours["times-zh"] == ours["coords-en"] == 1
+    assert ours["times-en"] == ours["times-zh"] == 1

@@ -21,6 +21,7 @@ NEWS_SETS = ("text-news", "dates-news", "text-zh-2024", "dates-zh", "text-zh-han
 OTHER_SETS = ("snippets-web", "text-mixed")
 # A long page repeats its few names, so the start of another page teaches more.
 MAX_ENGLISH_LENGTH = 6000
+MAX_LINE_LENGTH = 2000
 _REPORTING = re.compile(r"\b(?:said|says|told|according to|announced|founded)\b")
 _CHINESE_LINE = re.compile(r"[\u4e00-\u9fff]{6}")
 
@@ -49,7 +50,8 @@ def other_lines(row: Labelled, text: str) -> str:
     )
     pieces = tree.xpath("//text()[not(ancestor::script or ancestor::style)]")
     lines = dict.fromkeys(" ".join(piece.split()) for piece in pieces)
-    return "\n".join(line for line in lines if _CHINESE_LINE.search(line) and line not in text)
+    wanted = (line for line in lines if len(line) < MAX_LINE_LENGTH and _CHINESE_LINE.search(line))
+    return "\n".join(line for line in wanted if line not in text)
 
 
 def main() -> None:

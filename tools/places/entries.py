@@ -29,7 +29,7 @@ _MIN_TOWN, _MIN_LOCAL_TOWN, _MIN_DISTRICT = 5000, 1000, 50_000
 # The listed point of the United States lies 240 km from the centre of its contiguous states.
 _CENTRES = {"US": (39.83, -98.58)}
 # Further off than this, the centre of area is pulled by distant territories.
-_MAX_DEGREES_OFF_CENTRE = 4
+_MAX_DEGREES_OFF_CENTRE = 3
 # English text speaks of these countries' places more than their size would say.
 _ENGLISH_SPEAKING, _HOME_BONUS = _LOCAL_NEWS - {"CN", "TW", "HK"}, 0.4
 _CONTINENTS = {"AF": "002", "AS": "142", "EU": "150", "NA": "003", "OC": "009", "SA": "005"}

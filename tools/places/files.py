@@ -7,6 +7,6 @@ from pathlib import Path
 DATA = Path(__file__).parents[2] / "udfs" / "context" / "places" / "data"
 
 
-def write_table(name: str, rows: Iterable[Iterable[object]]) -> None:
+def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
     lines = ("\t".join("" if cell is None else str(cell) for cell in row) for row in rows)
-    (DATA / f"{name}.tsv.gz").write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+    path.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))

@@ -22,7 +22,7 @@ _FUNCTION_WORDS = (
     "his her their our my your an are were but or if when while who what which how why than then "
     "has had been would could should shall into upon since until because although"
 )
-_PLACE_WORDS = re.compile(
+PLACE_WORDS = re.compile(
     r"\b(?:city|town|township|county|province|prefecture|district|capital|state|region|river|lake"
     r"|mountains?|mt|islands?|peninsula|sea|ocean|bay|gulf|strait|desert|plateau|basin|banner"
     r"|village|port|country|republic|valley|area|square|park|temple|airport|railway)\b",
@@ -106,7 +106,7 @@ def chinese_letter(entry: Entry) -> str:
         return "c"
     if _PERSON_WORDS.search(entry.definitions[0]):
         return "H"
-    return "P" if _PLACE_WORDS.search("/".join(entry.definitions)) else "O"
+    return "P" if PLACE_WORDS.search("/".join(entry.definitions)) else "O"
 
 
 def chinese_words(sources: Path) -> dict[str, str]:

@@ -14,9 +14,8 @@ from tools.senses.semcor import is_name, read_documents
 from udfs.context.senses.english import NO_SENSE
 from udfs.context.senses.tokenized import Token, words_of
 from udfs.context.words.arrays import pack_lines, ranges, unpack_lines
-from udfs.context.words.english import tag_english
+from udfs.context.words.english import read_english, tag_english
 from udfs.context.words.model import Words
-from udfs.context.words.phrases import join_phrases
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
 
 COLUMNS = [field.name for field in fields(Words)[1:]]
@@ -92,7 +91,7 @@ def read_glosses(lines: list[tuple[int, str]]) -> Corpus:
     for first in range(0, len(lines), GLOSSES_AT_ONCE):
         synsets, texts = zip(*lines[first : first + GLOSSES_AT_ONCE], strict=True)
         text = "\n\n".join(texts)
-        words = join_phrases(tag_english(text), text)
+        words, _ = read_english(text, tag_english(text), spans=[])
         ends = np.cumsum([len(line) + 2 for line in texts])
         owners = np.array(synsets)[ends.searchsorted(words.starts, "right")]
         at = np.flatnonzero(words.entries != NO_ENTRY)

@@ -1,7 +1,6 @@
 """A text's prose, apart from its code, and whether its subject is computing."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,20 +51,6 @@ class Prose:
     text: str  # with blanks in place of code, so that offsets hold
     code_words: frozenset[str] = frozenset()
     code_lines: int = 0
-
-    def spans_of(self, name: str) -> Iterator[tuple[int, int]]:
-        """Wherever it stands, within other words too. A pattern would take longer to compile."""
-        end = 0
-        while name and (start := self.text.find(name, end)) >= 0:
-            yield start, (end := start + len(name))
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        """As written, between spaces and the commonest marks."""
-        text = self.text
-        for mark in ",.?!()、，。":
-            text = text.replace(mark, " ")
-        return frozenset(text.split())
 
     @cached_property
     def simplified(self) -> str:

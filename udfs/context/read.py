@@ -1,26 +1,34 @@
 """Read a text's context."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from udfs.compiled.context import number_terms
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
-from udfs.context.names import NameMention, names_among
+from udfs.context.names.model import NameMention, Span
+from udfs.context.names.resolution import names_at
+from udfs.context.names.spans import (
+    chinese_spans,
+    english_spans,
+    places_among,
+    shifted,
+    without_software,
+)
 from udfs.context.phrases import with_phrases
-from udfs.context.places import PlaceMention, places_in
-from udfs.context.places.confidence import crawl_term, is_famous_name
+from udfs.context.places import PlaceMention, places_at
 from udfs.context.prose import Prose, prose_of
 from udfs.context.senses.chinese import chinese_senses
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
 from udfs.context.senses.mentions import NO_SENSES, Sense, Senses, english_senses
 from udfs.context.terms import Uses, chinese_uses, english_uses, plain_terms
 from udfs.context.times import TimeMention, find_times
+from udfs.context.words.brands import with_brands
 from udfs.context.words.chinese import read_chinese
 from udfs.context.words.chinese_names import mark_names
-from udfs.context.words.english import read_english
-from udfs.context.words.namesakes import rule_out_namesakes
+from udfs.context.words.english import read_english, tag_english
+from udfs.context.words.names import mark_software
 from udfs.language.detect import detect_language, primary_language
 from udfs.language.han import simplify
 
@@ -96,44 +104,43 @@ def analyse(
         language = "en" if _FEW_WORDS.fullmatch(text) else detect_language(text) or "und"
     prose, title = prose_of(text), (title or "")[:MAX_TITLE_LENGTH]
     if language in LANGUAGES:
-        times, places = find_times(prose.text, language, published), places_in(prose, language)
+        times = find_times(prose.text, language, published)
         if language == "zh":
-            senses, uses = _read_chinese(prose, places)
+            spans, senses, uses = _read_chinese(prose)
             title = simplify(title)
         else:
-            senses, uses = _read_english(prose, places, score)
+            spans, senses, uses = _read_english(prose, score)
     else:
-        senses, times, places = NO_SENSES, [], []
+        senses, times, spans = NO_SENSES, [], []
         uses = Uses(plain_terms(prose.text), [])
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
-    names = names_among(senses.as_list(), places)
+    places = places_at(places_among(spans), prose, language)
+    names = names_at(spans, prose, language)
     terms = number_terms(uses.terms)[0] + [candidate[0] for candidate in candidates]
-    terms += [crawl_term(place.text) for place in places]
     return Analysis(language, candidates, senses, times, places, names, list(dict.fromkeys(terms)))
 
 
-def _read_chinese(prose: Prose, places: list[PlaceMention]) -> tuple[Senses, Uses]:
+def _read_chinese(prose: Prose) -> tuple[Sequence[Span], Senses, Uses]:
     words = read_chinese(prose)
-    mark_names(prose.simplified, words, [(place.start, place.end) for place in places])
-    return chinese_senses(prose.text, words), chinese_uses(words, prose)
+    spans = with_brands(prose.simplified, words, chinese_spans(prose))
+    mark_names(prose.simplified, words, spans)
+    return spans, chinese_senses(prose.text, words), chinese_uses(words, prose)
 
 
-def _read_english(prose: Prose, places: list[PlaceMention], score: Scorer) -> tuple[Senses, Uses]:
-    place_names = {name for place in places for name in (place.text, *place.text.split())}
-
-    def is_place(name: str) -> bool:
-        return name in place_names or is_famous_name(name, prose)
-
-    senses, uses = [], Uses([], [])
+def _read_english(prose: Prose, score: Scorer) -> tuple[Sequence[Span], Senses, Uses]:
+    spans, senses, uses = [], [], Uses([], [])
     for offset, passage in _passages(prose.text):
-        words = read_english(passage)
-        ruled_out = rule_out_namesakes(words, is_place, is_about_computing=prose.is_about_computing)
+        words = tag_english(passage)
+        found = without_software(passage, english_spans(passage, words.starts, words.ends), prose)
+        spans += shifted(found, offset)
+        words, ruled_out = read_english(passage, words, found)
+        mark_software(words, prose)
         chosen, beliefs = choose_senses(words, score, ruled_out)
         senses.append(english_senses(prose.text, offset, words, chosen, beliefs))
         terms, joins = english_uses(words, passage, prose.code_words)
         uses.joins.extend([len(uses.terms) + at for at in joins])
         uses.terms.extend(terms)
-    return Senses.joined(senses), uses
+    return spans, Senses.joined(senses), uses
 
 
 def _passages(text: str) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,6 @@
 """The context stage's work on Arrow batches: read each story, then weigh it against the crawl."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
 from itertools import islice
 
@@ -11,7 +11,6 @@ from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, collecting_seldom, rows_of
 from udfs.context.keywords import NO_CRAWL, Frequencies, context_words_of, ranked
-from udfs.context.places.confidence import in_the_crawl
 from udfs.context.read import Analysis, Context, analyse
 from udfs.context.senses.english import Scorer, load_scorer
 from udfs.context.senses.mentions import NO_SENSES
@@ -90,47 +89,24 @@ def finish_stories(
         crawls = [frequencies.get(language, NO_CRAWL) for language in done["language"].to_pylist()]
         columns = dict(zip(done.column_names, done.columns, strict=True))
         columns["keywords"] = _keywords(done["candidates"], crawls)
-        columns["places"] = _weighed_places(done["places"], crawls)
         yield CONTEXT, pa.record_batch(columns, CONTEXT.arrow)
 
 
 def _keywords(candidates: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArray:
-    fields = ("word", "prominence", "usual_share")
-    edges, best, weights = _picked(candidates, fields, crawls, ranked)
-    keywords = [best.field("word"), weights, best.field("near")]
-    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(keywords, fields=KEYWORD))
-
-
-def _weighed_places(places: pa.ListArray, crawls: list[Frequencies]) -> pa.ListArray:
-    def weigh(rows: list[tuple], crawl: Frequencies) -> list[tuple[int, float]]:
-        beliefs = (in_the_crawl(name, confidence, crawl.having) for name, confidence in rows)
-        return [(at, belief) for at, belief in enumerate(beliefs) if belief]
-
-    edges, kept, beliefs = _picked(places, ("text", "confidence"), crawls, weigh)
-    fields = [beliefs if f.name == "confidence" else kept.field(f.name) for f in PLACE_MENTION]
-    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(fields, fields=PLACE_MENTION))
-
-
-def _picked(
-    lists: pa.ListArray,
-    fields: Iterable[str],
-    crawls: list[Frequencies],
-    weigh: Callable[[list[tuple], Frequencies], list[tuple[int, float]]],
-) -> tuple[list[int], pa.StructArray, pa.Array]:
-    """The items that `weigh` picks from each list: where each list's begin, they, their weights.
-
-    Only `fields` become Python objects.
-    """
-    items = lists.flatten()
-    rows = list(zip(*(items.field(name).to_numpy(False).tolist() for name in fields), strict=True))
-    edges, places, weights, start = [0], [], [], 0
-    for count, crawl in zip(lists.value_lengths().to_pylist(), crawls, strict=True):
-        for at, weight in weigh(rows[start : start + count], crawl):
-            places.append(start + at)
+    """Each story's best candidates. Only the fields that weigh them become Python objects."""
+    items = candidates.flatten()
+    fields = (items.field(name) for name in ("word", "prominence", "usual_share"))
+    rows = list(zip(*(field.to_numpy(False).tolist() for field in fields), strict=True))
+    edges, picked, weights, start = [0], [], [], 0
+    for count, crawl in zip(candidates.value_lengths().to_pylist(), crawls, strict=True):
+        for at, weight in ranked(rows[start : start + count], crawl):
+            picked.append(start + at)
             weights.append(weight)
-        edges.append(len(places))
+        edges.append(len(picked))
         start += count
-    return edges, items.take(pa.array(places, pa.int64())), pa.array(weights, DOUBLE)
+    best = items.take(pa.array(picked, pa.int64()))
+    keywords = [best.field("word"), pa.array(weights, DOUBLE), best.field("near")]
+    return pa.ListArray.from_arrays(edges, pa.StructArray.from_arrays(keywords, fields=KEYWORD))
 
 
 def _reject(story: Row) -> Row:

@@ -22,7 +22,7 @@ from tests.dateline.search.stories import (
     publish,
     story,
 )
-from udfs.context.places import find_places
+from udfs.context.read import read_context
 
 
 def opened(warehouse):
@@ -112,7 +112,7 @@ def test_a_long_list_has_each_story_once_even_where_they_tie(tmp_path, monkeypat
 
 def test_a_county_with_no_geonames_id_is_found_by_its_name(tmp_path):
     text = "四川省汶川县的樱桃熟了。"
-    places = [asdict(place) for place in find_places(text, "zh")]
+    places = [asdict(place) for place in read_context(text, language="zh").places]
     cherries = story(article("https://a.example/", "樱桃", text), places=places)
     index = opened(publish(tmp_path, [cherries, PHONE]))
     counts = [index.find(Search.parse({"place": p})).count() for p in ("汶川", "茂县")]

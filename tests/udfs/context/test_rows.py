@@ -1,11 +1,8 @@
 from datetime import UTC, date, datetime
 
 import pyarrow as pa
-import pytest
 
-from schemas.context import CONTEXT
 from udfs.context import rows
-from udfs.context.keywords import Frequencies
 from udfs.context.read import read_context
 from udfs.context.senses.mentions import Sense
 
@@ -43,16 +40,6 @@ def test_a_story_that_fails_is_rejected_and_the_others_are_kept(monkeypatch):
     (reject,) = found["rejects"]
     assert (reject["record_id"], reject["reason"]) == ("a", "context_failed")
     assert reject["detail"].startswith("ZeroDivisionError")
-
-
-@pytest.mark.parametrize(("as_a_place", "expected"), [(90, ["Akka", "Japan"]), (2, ["Japan"])])
-def test_a_name_that_the_crawl_seldom_uses_for_a_place_is_dropped(as_a_place, expected):
-    stories = [pa.RecordBatch.from_pylist([story("a", "We live in Akka. He works in Japan.")])]
-    (reading,) = rows.read_stories("default", None, stories)
-    assert {"akka", "@akka"} <= set(reading["terms"][0].as_py())
-    crawl = Frequencies(1000, {"akka": 100, "@akka": as_a_place, "japan": 100, "@japan": 2})
-    found = dict(rows.finish_stories({"en": crawl}, [reading]))[CONTEXT].to_pylist()
-    assert [place["text"] for place in found[0]["places"]] == expected
 
 
 def test_the_table_has_the_same_senses_as_the_function():

@@ -84,31 +84,3 @@ def number_sentences(str text, Numbers starts, Numbers ends, Forms forms):
         is_lower = flags & HAS_LETTER and not flags & HAS_CAPITAL
         numbers[at] = numbers[at - 1] + (breaks > 1 or (opens and not is_lower))
     return numbers.base
-
-
-def weigh_capitals(words, int min_headline_words, int comma):
-    """Whether each word is in a headline, and whether a capital there would show a name."""
-    cdef Forms forms = words.forms
-    cdef Numbers sentences = words.sentences
-    cdef uint8_t[:, ::1] found = np.empty((2, forms.shape[0]), bool)
-    cdef Py_ssize_t at, each, start = 0, content = 0, capitals = 0, commas = 0
-    cdef int flags
-    cdef bint is_headline, is_first
-    for at in range(forms.shape[0]):
-        flags = forms[at, FLAGS]
-        if flags & HAS_LETTER and not flags & IS_STOPWORD:
-            content, capitals = content + 1, capitals + (flags & HAS_CAPITAL > 0)
-        commas += forms[at, WORD] == comma
-        if in_sentence(sentences, at, at + 1):
-            continue
-        # A list of names is all capitals as well, but has commas.
-        is_headline = content >= min_headline_words and capitals == content and commas < 2
-        for each in range(start, at + 1):
-            flags = forms[each - 1, FLAGS] if each else HAS_LETTER
-            # A quotation that starts mid-sentence starts with a capital too.
-            is_first = each == start or (flags & OPENS and flags & CLOSES)
-            if not (flags & HAS_LETTER or in_sentence(sentences, each - 1, each - 2)):
-                is_first = True
-            found[0, each], found[1, each] = is_headline, not (is_headline or is_first)
-        start, content, capitals, commas = at + 1, 0, 0, 0
-    return found.base

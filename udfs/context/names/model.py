@@ -1,6 +1,18 @@
 """What the tagger finds, and what is reported of a person or an organisation."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+# Other names are those of products, works, events and peoples. They are not reported.
+PERSON, ORGANISATION, PLACE, OTHER = range(4)
+KINDS = ("person", "organisation", "place", "other")
+MAX_CHANCE = 0.99
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: int
+    chance: float  # that both ends and the kind are right
 
 
 class NameMention(NamedTuple):
@@ -13,6 +25,6 @@ class NameMention(NamedTuple):
     start: int
     end: int
     text: str
-    kind: Literal["person", "organisation"]
+    kind: str  # "person" or "organisation"
     name: str
     confidence: float

@@ -1,54 +1,30 @@
-"""Places in running text, with GeoNames ids and coordinates chosen by context."""
+"""Which place a name means: GeoNames ids and coordinates, chosen by the text's other places."""
+
+from collections.abc import Sequence
 
 from udfs.context.places import addresses, english_names
-from udfs.context.places.chinese import chinese_spans
-from udfs.context.places.confidence import confidences
-from udfs.context.places.english import english_spans
-from udfs.context.places.english_context import (
-    named_in,
-    with_abbreviated_regions,
-    without_organisations,
-    without_people,
-)
 from udfs.context.places.gazetteer import place_with_id
-from udfs.context.places.model import Place, PlaceMention
+from udfs.context.places.model import Found, Place, PlaceMention
 from udfs.context.places.resolution import Named, resolve, within
-from udfs.context.places.scoring import MIN_PROBABILITY, Weights, best_spans, shipped_weights
 from udfs.context.places.spelling import HAN, simplified
-from udfs.context.prose import Prose, prose_of
+from udfs.context.prose import Prose
 
-__all__ = ["Place", "PlaceMention", "find_places", "look_up", "place_with_id", "places_in"]
-
-
-def find_places(text: str, language: str | None) -> list[PlaceMention]:
-    """Find the places in English or Chinese text, in order and without overlaps."""
-    language = (language or "")[:3].rstrip("-_").lower()
-    return places_in(prose_of(text), language) if language in ("en", "zh") else []
+__all__ = ["Found", "Place", "PlaceMention", "look_up", "place_with_id", "places_at"]
 
 
-def places_in(prose: Prose, language: str, weights: Weights | None = None) -> list[PlaceMention]:
-    """Candidates, the model's choice among them, the rules, and last which namesake is meant."""
-    weights = shipped_weights(language) if weights is None else weights
-    least = MIN_PROBABILITY[language]
+def places_at(spans: Sequence[Found], prose: Prose, language: str) -> list[PlaceMention]:
+    """`spans` are those that the tagger took for places, in order."""
     if language == "en":
-        text = prose.text
-        spans = best_spans(english_spans(prose), weights, least)
-        spans = list(with_abbreviated_regions(text, without_organisations(text, spans)))
-        spans = without_people(text, spans)
-        names = list(named_in(text, spans))
+        spans = english_names.joined(prose.text, spans)
+        spans = list(english_names.with_abbreviated_regions(prose.text, spans))
+        names = list(english_names.named_in(prose.text, spans))
     else:
         text = prose.simplified
-        spans = list(
-            addresses.split_at_counties(text, best_spans(chinese_spans(prose), weights, least))
-        )
+        spans = list(addresses.split_at_counties(text, addresses.joined(text, spans)))
         words = (text[start:end] for start, end, _ in spans)
         names = [Named(name, addresses.address_place(name)) for name in words]
-    places = resolve(names)
-    beliefs = confidences(prose, spans, names, places)
     return [
-        _mention(prose.text, start, end, place, belief)
-        for (start, end, _), place, belief in zip(spans, places, beliefs, strict=True)
-        if belief
+        _mention(prose.text, span, place) for span, place in zip(spans, resolve(names), strict=True)
     ]
 
 
@@ -65,9 +41,8 @@ def look_up(name: str) -> list[Place]:
     return [candidate.place for candidate in found]
 
 
-def _mention(
-    text: str, start: int, end: int, place: Place | None, confidence: float
-) -> PlaceMention:
+def _mention(text: str, span: Found, place: Place | None) -> PlaceMention:
+    start, end, confidence = span
     if place is None:
         return PlaceMention(start, end, text[start:end], confidence=confidence)
     return PlaceMention(

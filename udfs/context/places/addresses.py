@@ -1,13 +1,12 @@
 """Chinese names and addresses, which run from the largest place to the smallest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 
 from udfs.context.places.gazetteer import Candidate, candidates, table
+from udfs.context.places.model import Found
 from udfs.context.places.resolution import within
-from udfs.context.places.scoring import Found
 from udfs.context.words.frequencies import zipf
 
 _DIVISION_ENDS = "省州市县区镇郡府邦"
@@ -20,6 +19,7 @@ _LENDS_ITS_NAME = 6.5
 _CHINESE_SPEAKING = ("CN", "TW", "HK", "MO")
 # Many countries have a region of such a name.
 _DIRECTION = re.compile("(?:[东南西北]{1,2}[部方]?|中[部央]|首都)(?:地?区)?")
+_MAX_LENGTH = 40
 _EVERYDAY, _FAMOUS = 4.0, 7.0
 
 
@@ -67,6 +67,7 @@ def address_parts(name: str) -> tuple[list[tuple[Candidate, ...]], str]:
         start = end
 
 
+@lru_cache(maxsize=16384)
 def address_place(name: str) -> tuple[Candidate, ...]:
     """An address stands for the smallest known place in it."""
     parts, rest = address_parts(name)
@@ -81,33 +82,40 @@ def address_place(name: str) -> tuple[Candidate, ...]:
     return first
 
 
-@lru_cache(maxsize=16384)
-def address_shape(name: str) -> str:
-    parts, rest = address_parts(name)
-    if len(parts) < 2:
-        return f"{len(parts)},{min(len(rest), 4)}"
-    if not all(_inside(inner, outer) for outer, inner in pairwise(parts)):
-        return "list"
-    return "nested,more" if rest else "nested"
-
-
 def _inside(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
     """The gazetteer has no level between a province and a town, so sharing a province will do."""
+    if any(at.place.kind == "country" and at.place.country == "CN" for at in outer[:1]):
+        # GeoNames files Hong Kong, Macao and Taiwan apart, but 中国香港 means Hong Kong.
+        return tuple(at for at in inner if at.place.country in _CHINESE_SPEAKING)
     areas = {(at.place.country, at.place.admin1) for at in outer[:1] if at.place.kind != "country"}
     return within(inner, outer) or tuple(
         at for at in inner if (at.place.country, at.place.admin1) in areas
     )
 
 
+def joined(text: str, spans: Iterable[Found]) -> list[Found]:
+    """Make one address of 加拿大 and 温哥华 side by side, but not of 中国 and 美国."""
+    addresses: list[Found] = []
+    for span in spans:
+        if addresses and (last := addresses[-1]).end == span.start:
+            outer, inner = (address_place(text[start:end]) for start, end, _ in (last, span))
+            is_short = span.end - last.start <= _MAX_LENGTH
+            if is_short and outer and (not inner or _inside(inner, outer)):
+                addresses[-1] = Found(last.start, span.end, min(last.confidence, span.confidence))
+                continue
+        addresses.append(span)
+    return addresses
+
+
 def split_at_counties(text: str, spans: list[Found]) -> Iterator[Found]:
     """Part 四川省 from 汶川县: the county has no GeoNames id, and the province's would be lost."""
-    for start, end, score in spans:
+    for start, end, confidence in spans:
         if (agency := _AGENCY.match(text, start, end)) and places_named(text[agency.end() : end]):
             start = agency.end()
         found = address_place(text[start:end])
         if found and found[0].place.geonames_id is None and found[0].place.chinese_name:
             county = text.find(found[0].place.chinese_name[:2], start + 2, end)
             if county > 0:
-                yield Found(start, county, score)
+                yield Found(start, county, confidence)
                 start = county
-        yield Found(start, end, score)
+        yield Found(start, end, confidence)

@@ -24,12 +24,6 @@ def table(name: str) -> Table:
     return Table(_unpacked(name))
 
 
-def prominence(language: str, key: str) -> float:
-    """That of the first place filed under a key, or 0."""
-    first = table(f"names-{language}").get(key).partition(" ")[0]
-    return int(first.partition(":")[2] or 0) / 10
-
-
 @cache
 def _rows() -> tuple[str, ...]:
     return tuple(_unpacked("places").decode().split("\n"))

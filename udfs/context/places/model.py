@@ -1,7 +1,7 @@
-"""What `find_places` and `look_up` return."""
+"""What `places_at` and `look_up` return."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["continent", "region", "country", "admin1", "admin2", "city"]
 
@@ -24,6 +24,14 @@ class Place:
         if self.kind not in ("country", "admin1") or other.kind in (self.kind, "country"):
             return False
         return self.country == other.country and self.admin1 in (None, other.admin1)
+
+
+class Found(NamedTuple):
+    """Words that the tagger took for a place."""
+
+    start: int
+    end: int
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Choose among places of one name by their prominence and by the text's other places."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from udfs.context.places.gazetteer import Candidate
@@ -15,6 +15,8 @@ _AMONG_COUNTRIES = 1.0
 _ROUNDS = 2
 # A small town is weak evidence of where a story is set, since its name is so often shared.
 _SURE_PROMINENCE = 6.5
+# The first sense of New York or Washington is a city, and the second a state.
+_LIKELIEST = 2
 
 
 class Named(NamedTuple):
@@ -22,7 +24,9 @@ class Named(NamedTuple):
     candidates: tuple[Candidate, ...]
     # Whether it may be the region of the name before, as in "Paris, Texas".
     qualifies_last: bool = False
-    # The Pacific and the South are small places too, but only if the text has their region.
+    # Whether it may go on a list, as in "Ohio and Texas".
+    lists_on: bool = False
+    # The South and the White House are small places too, but only if the text has their region.
     needs_region_below: float = 0.0
 
 
@@ -33,9 +37,11 @@ def within(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[
 def resolve(names: Sequence[Named]) -> list[Place | None]:
     """A place for each name. A name means one place throughout, unless the text qualifies it."""
     qualified = _qualified(names)
+    qualified = _in_lists(names, qualified) | qualified
     options = {named.name: named.candidates for named in names if named.candidates}
     for index in sorted(qualified, reverse=True):
         options[names[index].name] = qualified[index]
+    options = {name: found for name, found in options.items() if found}
     pinned = {names[index].name for index in qualified}
     chosen = {name: found[0] for name, found in options.items()}
     support = _support(chosen)
@@ -46,7 +52,7 @@ def resolve(names: Sequence[Named]) -> list[Place | None]:
     for index, named in enumerate(names):
         choice = chosen.get(named.name)
         if index in qualified and choice not in qualified[index]:
-            choice = qualified[index][0]
+            choice = next(iter(qualified[index]), None)
         if choice and choice.prominence < named.needs_region_below:
             is_alone = support[choice.place.country, choice.place.admin1] <= _votes(choice)
             choice = None if is_alone and named.name not in pinned else choice
@@ -67,7 +73,42 @@ def _qualified(names: Sequence[Named]) -> dict[int, tuple[Candidate, ...]]:
         if towns := within(inner, outer):
             narrowed[index - 1] = towns
             narrowed[index] = tuple(region for region in outer if within(towns, (region,)))
+        elif _is_elsewhere(inner, names, index):
+            narrowed[index - 1] = ()
     return narrowed
+
+
+def _in_lists(
+    names: Sequence[Named], qualified: Container[int]
+) -> dict[int, tuple[Candidate, ...]]:
+    """In "Ohio, New York and Georgia" all are states."""
+    narrowed = {}
+    for index in range(1, len(names)):
+        if not names[index].lists_on or index in qualified or index - 1 in qualified:
+            continue
+        for one, other in ((index - 1, index), (index, index - 1)):
+            beside = [at.place for at in names[other].candidates[:1] if at.place.kind == "admin1"]
+            if beside and (
+                found := tuple(
+                    at
+                    for at in names[one].candidates
+                    if (at.place.kind, at.place.country) == ("admin1", beside[0].country)
+                )
+            ):
+                narrowed[one] = found
+    return narrowed
+
+
+def _is_elsewhere(towns: tuple[Candidate, ...], names: Sequence[Named], index: int) -> bool:
+    """Whether a region shows that the town before it is none of its listed namesakes.
+
+    Chesapeake City, Maryland, is too small for the gazetteer, and is not Chesapeake, Virginia.
+    """
+    if not towns or towns[0].place.kind != "city" or towns[0].prominence >= _SURE_PROMINENCE:
+        return False
+    regions = [at.place for at in names[index].candidates]
+    ends_here = not any(third.lists_on for third in names[index + 1 : index + 2])
+    return ends_here and bool(regions) and regions[0].kind in ("admin1", "country")
 
 
 def _is_list(names: Sequence[Named], index: int) -> bool:
@@ -79,13 +120,13 @@ def _is_list(names: Sequence[Named], index: int) -> bool:
         return False
     return (
         first.candidates[0].place.kind == second.candidates[0].place.kind == "country"
-        or (first.qualifies_last and _is_large(names[index - 2]))
-        or any(third.qualifies_last and _is_large(third) for third in names[index + 1 : index + 2])
+        or (first.lists_on and _is_large(names[index - 2]))
+        or any(third.lists_on and _is_large(third) for third in names[index + 1 : index + 2])
     )
 
 
 def _is_large(named: Named) -> bool:
-    return bool(named.candidates) and named.candidates[0].place.kind in ("country", "admin1")
+    return any(at.place.kind in ("country", "admin1") for at in named.candidates[:_LIKELIEST])
 
 
 def _areas(place: Place) -> list[tuple[tuple[str | None, ...], float]]:

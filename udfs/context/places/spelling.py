@@ -8,6 +8,7 @@ from udfs.language.han import simplifier
 
 HAN = re.compile("[\u3400-\u9fff]")
 _IGNORED = re.compile("[\u0300-\u036f.'’‘ʻʼ`]")
+_PLAIN = str.maketrans("ıøłđ", "iold")  # They have no accent to drop.
 _SAINT = re.compile(r"\b(?:saint|mount|fort)\b")
 _SHORT = {"saint": "st", "mount": "mt", "fort": "ft"}
 
@@ -16,7 +17,7 @@ def english_key(name: str) -> str:
     """Drop case, accents and punctuation: "Saint-Étienne" is "st etienne"."""
     if name.isascii() and name.isalpha():
         return name.lower()
-    plain = _IGNORED.sub("", unicodedata.normalize("NFKD", name).lower())
+    plain = _IGNORED.sub("", unicodedata.normalize("NFKD", name).lower()).translate(_PLAIN)
     key = " ".join(plain.replace("-", " ").split())
     return _SAINT.sub(lambda word: _SHORT[word[0]], key) if " " in key else key
 

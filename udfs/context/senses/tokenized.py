@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from udfs.context.names.spans import english_spans
 from udfs.context.senses.english import NO_SENSE, choose_senses, load_scorer
 from udfs.context.words.forms import ENTRY, forms_of
 from udfs.context.words.lemmas import find_entry, fold
 from udfs.context.words.model import Words
-from udfs.context.words.names import find_names
+from udfs.context.words.names import mark_names, runs_of
 from udfs.context.words.tagger import tag
 from udfs.context.words.tags import TAG_NUMBERS
 from udfs.context.words.wordnet import NO_ENTRY, OPEN_CLASSES, wordnet
@@ -47,9 +48,13 @@ def words_of(sentences: Sequence[Sequence[Token]]) -> Words:
     tags = np.array([TAG_NUMBERS[token.pos] if token.pos else -1 for token in tokens], int)
     if (tags < 0).any():
         tags = np.where(tags < 0, tag(forms, numbers), tags)
-    places = np.arange(len(tokens))
-    words = Words.tagged(texts, (places, places + 1), numbers, forms, tags.copy())
-    find_names(words)
+    # The tagger of names reads running text, with a line for each sentence.
+    gaps = np.where(np.diff(numbers, append=-1), "\n", " ").tolist()
+    text = "".join(map(str.__add__, texts, gaps))
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    ends = np.cumsum(lengths + 1) - 1
+    words = Words.tagged(texts, (ends - lengths, ends), numbers, forms, tags.copy())
+    mark_names(words, runs_of(english_spans(text, words.starts, ends), words.starts), text)
     for at, token in enumerate(tokens):
         if token.lemma or token.pos:
             _obey(words, at, token, int(tags[at]))

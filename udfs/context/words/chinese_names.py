@@ -1,115 +1,47 @@
-"""Chinese names that are spelled like common words. No capital letter shows them."""
+"""Chinese names among a text's words. A name gets no common sense: 高峰 may be no summit."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
-from math import exp
+from collections.abc import Sequence
+from functools import cache
 
-from udfs.context.words import wordnet as wn
+import numpy as np
+
+from udfs.context.names.model import PERSON, PLACE, Span
 from udfs.context.words.chinese import ChineseWords
-from udfs.context.words.chinese_wordnet import chinese_wordnet, usual_lexfile
-from udfs.context.words.wordnet import NO_ENTRY, wordnet
-from udfs.language.han import SURNAMES
+from udfs.context.words.chinese_wordnet import chinese_wordnet
+from udfs.context.words.wordnet import GROUP, NO_ENTRY, wordnet
 
-# Any word for a plant, an animal or a food may be a brand. These are, with the log odds of that.
-_BRANDS = {
-    **dict.fromkeys(("苹果", "小米", "黑莓", "豆瓣", "奔驰", "快手", "滴滴"), 0.5),
-    **dict.fromkeys(("联想", "甲骨文", "荣耀", "麒麟", "蚂蚁"), -1.5),
-    **dict.fromkeys(("大众", "长城", "凤凰", "红旗"), -2.5),
-    **dict.fromkeys(("理想", "平安", "吉利", "通用", "现代"), -4.0),
-}
-_ANY_THING = -2.5
-_LIVING_OR_EDIBLE = (wn.ANIMAL, wn.FOOD, wn.PLANT)
-# Log odds: for words right beside it, for each word of its sentence, and the most for its topic.
-_SURE_CUE, _CUE, _TOPIC_WORD, _MOST_FOR_TOPIC = 5.0, 3.0, 0.7, 2.0
-_FIRM_AFTER = re.compile(
-    r"[》」”]?(?:公司|集团|控股|股份|金服|汽车|银行|基金|证券|日报|网|队|之家|官方|官网)"
-)
-_COMPANY_AFTER = re.compile(
-    r" ?(?:的|新款?|最新|已经?|将|正式|今[天日年]|昨[天日]|近日|日前|周.){0,2}"
-    r"(?:科技|手机|电脑|手表|平板|系统|应用|总部|股价|股票|商店|专卖店|用户|设备|芯片"
-    r"|市值|财报|高管|员工|首席|总裁|创始人|董事|发布|宣布|推出|表示|回应|收购|起诉"
-    r"|产品|自家|研发|旗下|承认|否认|声明|指控|侵犯| ?[A-Za-z]\w)"
-)
-_THING_BEFORE = re.compile(
-    r"(?:[个颗只斤箱筐袋碗棵群吃种摘削煮洗熬]|种植|采摘|社会|人民|万里)[了着过的]?$"
-)
-_THING_AFTER = re.compile("树|园|汁|粥|皮|醋|派|肌|种植|丰收|成熟|富含")
-_BUSINESS = re.compile(
-    "公司|手机|电脑|芯片|系统|软件|应用|用户|股|市值|开发|专利|科技|设备|厂商|巨头|车企|车型|电动"
-    "|微软|谷歌|三星|华为|特斯拉|腾讯|丰田|[A-Za-z]{3,}"
-)
-_FARM_OR_KITCHEN = re.compile("种植|果农|农[民户业产]|果园|丰收|亩|斤|吃|营养|维生素|食[物品用材]")
-_PERSON = re.compile(
-    rf"(?:记者|通讯员|主任|教授|[局市县部院校科处所队事会书省区镇]长|书记|经理|总裁|发言人|负责人|医师|医生|律师"
-    rf"|创始人|分析师|研究员|主席|总理|专家|教练) ?([{SURNAMES}][\u3400-\u9fff]{{1,2}}?)"
-    r"(?=说|表示|介绍|指出|认为|告诉|强调|透露|报道|[）)\s])"
-)
 _TITLE = re.compile(r"《([^《》\n]{2,14})》")
 
 
-def mark_names(text: str, words: ChineseWords, places: Iterable[tuple[int, int]]) -> None:
-    """`text` is in simplified characters."""
-    for start, end in places:
-        inside = words.within(start, end)
-        # The last word of 和平医院 says what it is, but the first is only its name.
-        for at in inside[:-1] or inside:
-            is_whole = words.ends[at] <= end and len(words.lemmas[at]) > 1
-            if is_whole and not _names_a_place(words.entries[at]):
-                words.mark_name(at)
-    _mark_brands(text, words)
-    people = sorted(set(_PERSON.findall(text)), key=lambda name: (-len(name), name))
-    spans = [title.span(1) for title in _TITLE.finditer(text)]
-    spans += [name.span() for name in re.finditer("|".join(people), text)] if people else []
-    words.join_names(text, spans)
+def mark_names(text: str, words: ChineseWords, spans: Sequence[Span]) -> None:
+    """`text` is in simplified characters. A place's words stay apart; other names are joined."""
+    whole = [title.span(1) for title in _TITLE.finditer(text)]
+    edges = words.starts.searchsorted([span[:2] for span in spans]).tolist()
+    for (start, end, kind, _), (first, stop) in zip(spans, edges, strict=True):
+        if kind == PLACE:
+            # The last word of 和平医院 says what it is, but the first is only its name.
+            for at in range(first, max(stop - 1, min(stop, first + 1))):
+                is_whole = words.ends[at] <= end and len(words.lemmas[at]) > 1
+                if is_whole and not _is_listed_name(words.entries.item(at)):
+                    words.mark_name(at)
+        elif kind == PERSON or stop != first + 1 or not _is_listed_name(words.entries.item(first)):
+            whole.append((start, end))
+    words.join_names(text, whole)
 
 
-def _names_a_place(entry: int) -> bool:
-    return entry != NO_ENTRY and bool(wordnet().is_instance[chinese_wordnet().synsets(entry)].any())
+def _is_listed_name(entry: int) -> bool:
+    """Whether the wordnet has the word for one place or body, as it has 北京 and 联合国."""
+    if entry == NO_ENTRY:
+        return False
+    synsets = chinese_wordnet().synsets(entry)
+    return bool((wordnet().is_instance[synsets] | _is_named()[synsets]).any())
 
 
-def _mark_brands(text: str, words: ChineseWords) -> None:
-    """Weigh the words beside each use, its sentence's topic, the text's, and its other uses."""
-    things = {w for w in set(words.lemmas) if len(w) > 1 and usual_lexfile(w) in _LIVING_OR_EDIBLE}
-    uses = defaultdict(list)
-    for at, lemma in enumerate(words.lemmas):
-        if lemma in things or lemma in _BRANDS:
-            uses[lemma].append(at)
-    for lemma, places in uses.items():
-        cues = [_cue(text, lemma, words.starts[at], words.ends[at]) for at in places]
-        if lemma not in _BRANDS and max(cues) <= 0:
-            continue
-        others = things - {lemma} - _BRANDS.keys()
-        # 苹果公司 is one word to the segmenter, and a use all the same.
-        votes = sum(cues) + _SURE_CUE * (f"{lemma}公司" in text or f"{lemma}集团" in text)
-        shared = _BRANDS.get(lemma, _ANY_THING) + _clipped(votes / len(cues) ** 0.5, _CUE + 1)
-        shared += _topic(text, others) / 2
-        for at, cue in zip(places, cues, strict=True):
-            start, end = words.starts[at], words.ends[at]
-            before = re.split("[。！？\n]", text[max(0, start - 60) : start])[-1]
-            after = re.split("[。！？\n]", text[end : end + 60])[0]
-            odds = shared + _topic(f"{before} {after}", others) + (cue if cue > 0 else 2 * cue)
-            if odds > 0:
-                words.mark_name(at)
-            words.confidences[at] = 1 / (1 + exp(-abs(odds)))
-
-
-def _cue(text: str, lemma: str, start: int, end: int) -> float:
-    if _FIRM_AFTER.match(text, end):
-        return _SURE_CUE if lemma in _BRANDS or text[end] in "公集控" else 0
-    if _THING_AFTER.match(text, end):
-        return -_SURE_CUE
-    if _COMPANY_AFTER.match(text, end):
-        return _CUE if lemma in _BRANDS else _CUE / 2
-    return -_SURE_CUE * bool(_THING_BEFORE.search(text, max(0, start - 3), start))
-
-
-def _topic(text: str, things: set[str]) -> float:
-    """Above 0 for business and technology, and below it for farms, kitchens and nature."""
-    business = len(set(_BUSINESS.findall(text)))
-    nature = len(set(_FARM_OR_KITCHEN.findall(text))) + sum(thing in text for thing in things)
-    return _clipped(_TOPIC_WORD * (business - 1.5 * nature), _MOST_FOR_TOPIC)
-
-
-def _clipped(value: float, limit: float) -> float:
-    return max(-limit, min(value, limit))
+@cache
+def _is_named() -> np.ndarray:
+    """For each synset, whether it is a group whose English name has capitals."""
+    lexicon = wordnet()
+    is_named = np.zeros(len(lexicon.lexfile), bool)
+    is_named[lexicon.sense_synset[lexicon.sense_is_capitalised]] = True
+    return is_named & (lexicon.lexfile == GROUP)

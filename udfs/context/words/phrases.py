@@ -47,11 +47,3 @@ def _entry(spelling: str, first_tag: int, last_tag: int) -> int:
         return NO_ENTRY
     entries = wordnet().entries
     return entries[ADV].get(spelling, entries[ADJ].get(spelling, NO_ENTRY))
-
-
-def join_phrases(words: Words, text: str) -> Words:
-    phrases = find_phrases(words)
-    for first, _, entry in phrases:
-        words.entries[first] = entry
-        words.tags[first] = wordnet().entry_pos[entry]
-    return words.joined([(first, last) for first, last, _ in phrases], text)

@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.context.places import find_places
+from udfs.context.read import read_context
+
+
+def find_places(text, language):
+    return read_context(text, language=language).places
 
 
 def read(text, language="en"):
@@ -116,12 +120,7 @@ def test_an_everyday_word_is_not_its_namesake_abroad(text, language):
     assert [country for _, country, _ in read(text, language) if country] == []
 
 
-def test_a_famous_place_is_surer_than_one_that_no_list_has():
-    lake, city = find_places("They camped near Lake Wobblemere, far from Chicago.", "en")
-    assert 0 < lake.confidence < 0.9 <= city.confidence < 1
-
-
-@pytest.mark.parametrize("language", ["fr", "", None])
+@pytest.mark.parametrize("language", ["fr", "de"])
 def test_another_language_has_no_places(language):
     assert read("Il habite à Paris.", language) == []
 
@@ -144,3 +143,41 @@ def test_an_agency_or_a_paper_is_not_the_place_in_its_name():
     text = "新华网北京1月12日电 据天津日报报道，列车昨天抵达上海。"
     believed = [place.text for place in find_places(text, "zh") if place.confidence >= 0.5]
     assert believed == ["北京", "上海"]
+
+
+@pytest.mark.parametrize(
+    ("text", "country"),
+    [("代表团抵达中国香港。", "HK"), ("这批货来自中国台湾。", "TW"), ("他住在中国台北。", "TW")],
+)
+def test_a_part_of_china_that_geonames_files_apart_is_itself(text, country):
+    assert [country for _, country, _ in read(text, "zh")] == [country]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The study was done at St George's, University of London.",
+        "She was treated at St Mary's in London.",
+    ],
+)
+def test_a_saints_hospital_or_school_is_no_small_town(text):
+    assert {country for _, country, _ in read(text)} <= {"GB", None}
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [("They live in Chesapeake City, MD.", "Maryland"), ("She left Tacoma, Kansas.", "Kansas")],
+)
+def test_a_town_is_never_put_outside_the_region_that_follows_it(text, state):
+    assert [admin1 for _, _, admin1 in read(text)] == [None, state]
+
+
+def test_a_name_in_a_list_of_states_is_the_state():
+    found = find_places("Cases rose in Ohio, New York, Washington and Texas.", "en")
+    assert [place.name for place in found] == ["Ohio", "New York", "Washington", "Texas"]
+
+
+def test_a_sea_or_an_island_has_coordinates():
+    sea, island = find_places("Ships crossed the Black Sea, and others reached Mindanao.", "en")
+    assert sea.value == pytest.approx([43.5, 34.5], abs=1)
+    assert island.country == "PH"

@@ -1,8 +1,14 @@
 import pytest
 
-from udfs.context.words.english import read_english
+from udfs.context.names.spans import english_spans
+from udfs.context.words import english
 from udfs.context.words.tags import TAGS
 from udfs.context.words.wordnet import NO_ENTRY, wordnet
+
+
+def read_english(text):
+    words = english.tag_english(text)
+    return english.read_english(text, words, english_spans(text, words.starts, words.ends))[0]
 
 
 def lemmas(text):

@@ -1,8 +1,6 @@
-"""Times and places beside dateparser: python -m benchmarks.accuracy.times_places EVAL_DIR
+"""Times beside dateparser: python -m benchmarks.accuracy.times EVAL_DIR
 
-The place recognisers are fitted on places-en and places-zh, so those are scored in five folds by
-document. Speed is CPU time on times-en, after the data has loaded: first with
-empty caches of names, then with full ones. A worker on a crawl runs between the two.
+Speed is CPU time on times-en, after the data has loaded.
 """
 
 import json
@@ -16,14 +14,9 @@ from typing import Any
 
 from dateparser.search import search_dates
 
-from tools.places.fit_weights import example, fit, read_set, semcor_examples
-from udfs.context.places import find_places, places_in
-from udfs.context.places.scoring import Weights
-from udfs.context.prose import prose_of
 from udfs.context.times import find_times
 
 Row = dict[str, Any]
-FOLDS = 5
 # dateparser is slow, so its speed is taken on a part of the set.
 SPEED_DOCUMENTS = 40
 
@@ -35,10 +28,6 @@ def spans_of(mentions: list[Any]) -> list[Row]:
 def our_times(row: Row, language: str) -> list[Row]:
     published = datetime.fromisoformat(row["reference_time"])
     return spans_of(find_times(row["text"], language, published))
-
-
-def times_and_places(row: Row) -> object:
-    return our_times(row, "en"), find_places(row["text"], "en")
 
 
 def dateparser_times(row: Row, language: str) -> list[Row]:
@@ -57,16 +46,9 @@ def dateparser_times(row: Row, language: str) -> list[Row]:
     return spans
 
 
-def cross_validated(eval_dir: Path, rows: list[Row], language: str) -> dict[str, list[Row]]:
-    examples = [example(row, language) for row in rows]
-    extra = semcor_examples(eval_dir) if language == "en" else []
-    answers = {}
-    for fold in range(FOLDS):
-        others = [known for index, known in enumerate(examples) if index % FOLDS != fold]
-        weights = Weights(fit(others + extra, language))
-        for row in rows[fold::FOLDS]:
-            answers[row["id"]] = spans_of(places_in(prose_of(row["text"]), language, weights))
-    return answers
+def read_set(folder: Path) -> list[Row]:
+    with (folder / "gold.jsonl").open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
 
 
 def words_a_second(rows: list[Row], read: Callable[[Row], object]) -> int:
@@ -84,25 +66,15 @@ def main(eval_dir: Path) -> None:
     def report(name: str, system: str, rows: list[Row], answers: dict[str, list[Row]]) -> None:
         print(json.dumps({"set": name, "system": system, **score(rows, answers)}), flush=True)
 
-    # First, while no cache has seen the text.
     news = read_set(eval_dir / "times-en")
-    cold, warm = (words_a_second(news, times_and_places) for _ in range(2))
+    ours = words_a_second(news, lambda row: our_times(row, "en"))
     peer = words_a_second(news[:SPEED_DOCUMENTS], lambda row: dateparser_times(row, "en"))
-    print(
-        json.dumps(
-            {"words_a_second": {"first pass": cold, "second pass": warm, "dateparser": peer}}
-        )
-    )
+    print(json.dumps({"words_a_second": {"dateline": ours, "dateparser": peer}}))
 
     for language in ("en", "zh"):
         rows = read_set(eval_dir / f"times-{language}")
         for system, read in (("dateline", our_times), ("dateparser", dateparser_times)):
             report(f"times-{language}", system, rows, {r["id"]: read(r, language) for r in rows})
-        rows = read_set(eval_dir / f"places-{language}")
-        report(f"places-{language}", "dateline", rows, cross_validated(eval_dir, rows, language))
-    rows = read_set(eval_dir / "coords-en")
-    answers = {row["id"]: spans_of(find_places(row["text"], "en")) for row in rows}
-    report("coords-en", "dateline", rows, answers)
 
 
 if __name__ == "__main__":

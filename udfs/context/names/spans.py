@@ -1,0 +1,127 @@
+"""Where a text has names, and of which kind."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from udfs.compiled.names import chinese_units, english_units
+from udfs.context.names.model import ORGANISATION, OTHER, PERSON, PLACE, Span
+from udfs.context.names.tagger import Tagger, lexicons, shipped_tagger
+from udfs.context.places.english_names import places_named, word_class
+from udfs.context.places.model import Found
+from udfs.context.places.spelling import english_key
+from udfs.context.prose import Prose
+
+# The tagger's arrays grow with the text, so a long one is tagged in parts.
+SEGMENTS_AT_A_TIME = 20_000
+# The tokeniser parts "Suk-yeol" as it does "Obama-era".
+_REST_OF_GIVEN_NAME = re.compile(r"(?:-(?!era|like|style|led|run|\w+(?:ed|ing)\b)[a-z]{1,6}\b)+")
+_BETWEEN_COMMAS = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
+ACRONYM_AFTER = re.compile(r" ?[(\[]([A-Z][A-Z\d&.-]{1,11})[)\]]")
+_FAMOUS = 6.0  # in units of a place's prominence
+
+
+def english_spans(
+    text: str, starts: np.ndarray, ends: np.ndarray, tagger: Tagger | None = None
+) -> list[Span]:
+    """`starts` and `ends` are those of the text's tokens."""
+    units = english_units(text, starts, ends, *lexicons("en"))
+    return list(_mended(text, (tagger or shipped_tagger("en")).spans(units, with_unsure=True)))
+
+
+def _mended(text: str, spans: list[Span]) -> Iterator[Span]:
+    """What the text itself settles, and the tagger has too few examples to learn."""
+    kinds = {}
+    for start, end, kind, chance in spans:
+        if kind == PERSON and chance > 0.5 and (space := text.rfind(" ", start, end)) > 0:
+            kinds[text[space + 1 : end]] = PERSON
+        elif kind == ORGANISATION and (acronym := ACRONYM_AFTER.match(text, end)):
+            kinds[acronym[1]] = ORGANISATION
+    done = 0
+    for span in spans:
+        start, end, kind, chance = span
+        if kind == PERSON and (rest := _REST_OF_GIVEN_NAME.match(text, end)):
+            span = span._replace(end=rest.end())
+        elif kind != (known := kinds.get(text[start:end], kind)) and (
+            kind != PLACE or chance < 0.8
+        ):
+            span = span._replace(kind=known)
+        if start >= done:
+            yield from split_at_commas(text, span)
+            done = span.end
+
+
+def split_at_commas(text: str, span: Span) -> list[Span]:
+    """Paris, Texas is two places."""
+    if span.kind != PLACE or text.find(",", span.start, span.end) < 0:
+        return [span]
+    parts = _BETWEEN_COMMAS.finditer(text, span.start, span.end)
+    return [span._replace(start=part.start(), end=part.end()) for part in parts]
+
+
+def chinese_spans(prose: Prose, tagger: Tagger | None = None) -> list[Span]:
+    spans: list[Span] = []
+    for offset, part in _parts(prose.segments):
+        found = (tagger or shipped_tagger("zh")).spans(chinese_units(part, *lexicons("zh")))
+        spans += shifted(found, offset)
+    return spans
+
+
+def _parts(segments: list[tuple[str, str]]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+    """Each with its offset in the text. They end at a sentence's end, if one is near."""
+    start = offset = 0
+    while len(segments) - start > SEGMENTS_AT_A_TIME:
+        stop = start + SEGMENTS_AT_A_TIME
+        ends = (at for at in range(stop, (start + stop) // 2, -1) if segments[at - 1][0] in "。\n")
+        stop = next(ends, stop)
+        yield offset, (part := segments[start:stop])
+        start, offset = stop, offset + sum(len(word) for word, _ in part)
+    yield offset, segments[start:]
+
+
+def shifted(spans: list[Span], offset: int) -> list[Span]:
+    if not offset:
+        return spans
+    return [span._replace(start=span.start + offset, end=span.end + offset) for span in spans]
+
+
+def places_among(spans: Sequence[Span]) -> list[Found]:
+    return [Found(start, end, chance) for start, end, kind, chance in spans if kind == PLACE]
+
+
+def without_software(text: str, spans: Sequence[Span], prose: Prose) -> list[Span]:
+    """In a text on computing, Java and Tokio are no places, unless it names their country too."""
+    doubtful = {s for s in spans if s.kind == PLACE and _may_be_software(text[s.start : s.end])}
+    if not doubtful or not prose.is_about_computing:
+        return list(spans)
+    countries = {
+        at.place.country
+        for span in spans
+        if span.kind == PLACE and span not in doubtful
+        for at in places_named(text[span.start : span.end])[:1]
+    }
+    return [
+        span._replace(kind=OTHER)
+        if span in doubtful
+        and not any(
+            at.place.country in countries for at in places_named(text[span[0] : span[1]])[:1]
+        )
+        else span
+        for span in spans
+    ]
+
+
+def _may_be_software(name: str) -> bool:
+    if " " in name:
+        return False
+    key = english_key(name)
+    return not any(
+        at.place.kind == "country"
+        or (
+            at.prominence >= _FAMOUS
+            and key == english_key(at.place.name)
+            and "O" not in word_class(key)
+        )
+        for at in places_named(name)[:1]
+    )

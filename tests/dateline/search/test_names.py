@@ -24,6 +24,7 @@ STORIES = [
         "DeWitt Clinton met Hillary Stone.",
         *((name, name) for name in ("DeWitt Clinton", "Hillary Stone")),
     ),
+    naming("卫生", "世卫组织开会。", ("世卫组织", "World Health Organization"), language="zh"),
     naming("flu", "The CDC warns.", ("CDC", "Centers for Disease Control and Prevention")),
 ]
 
@@ -37,14 +38,19 @@ def warehouse(tmp_path_factory):
     ("words", "titles"),
     [
         (["kodak"], {"film", "胶卷", "word"}),
+        (["柯达"], {"film", "胶卷", "doubt"}),
+        (["--name", "柯達"], {"film", "胶卷"}),
+        (["--name", "Eastman Kodak Co."], {"film"}),
         (["kodak", "破产"], {"胶卷"}),
         (["破产", "-kodak"], set()),
+        (["WHO"], {"卫生"}),
+        (["who"], set()),
         (["title:kodak"], set()),
         (['"Hillary Clinton"'], {"visit"}),
         (["--name", "KODAK"], {"film", "胶卷"}),
         (["--name", "Clinton"], {"visit", "canal"}),
         (["--name", "Hillary Clinton"], {"visit"}),
-        (["--name", "希拉里"], {"visit"}),
+        (["--name", "希拉里"], {"visit", "canal"}),
         (["--name", "CDC"], {"flu"}),
         (["--name", "Centers for Disease Control and Prevention"], {"flu"}),
     ],
@@ -62,6 +68,10 @@ def test_a_name_needs_a_letter(warehouse, capsys):
 def test_a_result_marks_the_name_as_its_text_writes_it(warehouse):
     marks = Site(warehouse).open("/", query="kodak").texts(".results mark")
     assert sorted(marks) == ["Kodak", "kodak", "柯達"]
+
+
+def test_a_chinese_query_marks_the_english_name(warehouse):
+    assert "Kodak" in Site(warehouse).open("/", query="柯达").texts(".results mark")
 
 
 def test_a_storys_page_links_each_name_to_its_stories(warehouse):

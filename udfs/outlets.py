@@ -66,8 +66,9 @@ _AGENCY_BY_SITE = {s: names[0] for names, sites in _LISTED for s in sites if s n
 _DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE)
 # What follows a name without being part of it: a slogan, a channel or an app.
 _AFTER_NAME = re.compile(
-    r"(?: [-–—|] |: |(?<![ -~])[-_|]).*|(?<=...)(?:客户端|官方平台|官方网站|官网)$"
+    r"(?: [-–—|] |: |(?<![ -~])[-_|—]).*|(?<=...)(?:客户端|官方平台|官方网站|官网)$"
 )
+_MOBILE = re.compile("^手机(?=..+网$)")
 # Writers add and drop it at will, unless only one word follows: The Sun.
 _LEADING_THE = re.compile(r"^the (?=\S+ \S)", re.IGNORECASE)
 _AGENCY_ENDING = re.compile(
@@ -106,6 +107,7 @@ def is_domain(name: str) -> bool:
 def outlet_name(name: str) -> str:
     """The spelling in `outlet` and `credited_outlet`: AP and The Associated Press give the same."""
     short = _AFTER_NAME.sub("", name).strip("《》 ") or name
+    short = _MOBILE.sub("", short)
     if is_domain(short):
         domain = short.lower().removeprefix("www.")
         return agency_at(domain) or domain

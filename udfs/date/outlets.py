@@ -12,6 +12,8 @@ from udfs.outlets import agency_at, is_domain, name_stem, outlet_name
 MIN_AGREEMENT = 0.5
 # Subdomains that are the site itself, on another device or in another edition.
 _EDITION_LABELS = re.compile(r"^(?:(?:m|mobile|wap|amp|news|edition|online|articles?)\.)+")
+# What ends a title in place of the site's name: a channel, or a slogan of eight words or more.
+_NO_OUTLET = re.compile(r"..(?:频道|頻道)|(?:\S+ ){7,}\S+")
 
 
 def outlets_of_site(site: str, names: Mapping[str, Counter[str]]) -> dict[str, str]:
@@ -37,7 +39,8 @@ def outlets_of_site(site: str, names: Mapping[str, Counter[str]]) -> dict[str, s
 def _agreed_stem(host: str, names: Counter[str]) -> str | None:
     """The name that a host's pages agree on, without its edition. A domain is the last resort."""
     stems: Counter[str] = Counter()
-    for name in [name for name in names if not is_domain(name)] or names:
+    usable = [name for name in names if not _NO_OUTLET.fullmatch(outlet_name(name))]
+    for name in [name for name in usable if not is_domain(name)] or usable:
         stems[name_stem(name)] += names[name]
     majority = MIN_AGREEMENT * stems.total()
     fitting = (s for s in sorted(stems) if stems[s] > majority or _is_in_address(s, host))

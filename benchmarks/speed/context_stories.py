@@ -84,7 +84,7 @@ def main() -> None:
         versions["other"] = unpack_commit(given.against, work)
     for language in ("en", "zh"):
         values = [f"{given.warehouse}/articles/*/*.parquet", language, given.stories]
-        stories = duckdb.execute(_SAMPLE, values).to_arrow_table()
+        stories = duckdb.sql(_SAMPLE, params=values).to_arrow_table()
         pq.write_table(stories, sample := work / f"stories-{language}.parquet")
         for name in FUNCTIONS:
             found = compare(name, sample, versions)

@@ -6,6 +6,8 @@ from libc.math cimport INFINITY, exp, log, log1p, logf, powf, sqrt, sqrtf
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
+from sys import intern
+
 import numpy as np
 
 from udfs.context.words import forms as _form

@@ -1,8 +1,9 @@
 """The context stage's work on Arrow batches: read each story, then weigh it against the crawl."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
 from itertools import islice
+from operator import attrgetter
 
 import pyarrow as pa
 
@@ -30,6 +31,8 @@ ANALYSED = pa.schema(
 )
 # Until its batch is built, a story takes about 100 kB as Python objects.
 STORIES_PER_BATCH = 50
+_TIME_FIELDS = attrgetter(*(field.name for field in TIME_MENTION))
+_PLACE_FIELDS = attrgetter(*(field.name for field in PLACE_MENTION))
 _COPIED = ("story_id", "article_id", "published_year", "published_date", "fingerprint", "url")
 
 
@@ -57,7 +60,7 @@ def _read_story(story: Row, score: Scorer) -> Row:
 
 def context_row(found: Context | Analysis) -> Row:
     """Its fields, in forms that Arrow can convert."""
-    times, places = _structs(found.times, TIME_MENTION), _structs(found.places, PLACE_MENTION)
+    times, places = list(map(_TIME_FIELDS, found.times)), list(map(_PLACE_FIELDS, found.places))
     return vars(found) | {"times": times, "places": places}
 
 
@@ -68,11 +71,6 @@ def published_of(story: Row) -> date | None:
     zone = timezone(timedelta(minutes=story["published_offset"]))
     moment = story["published_at"]
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone(zone)
-
-
-def _structs(mentions: Iterable[object], kind: pa.StructType) -> list[Row]:
-    names = [field.name for field in kind]
-    return [{name: getattr(mention, name) for name in names} for mention in mentions]
 
 
 def finish_stories(

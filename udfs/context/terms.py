@@ -30,6 +30,8 @@ WORDS_IN_A_STORY = 1000
 RARE = 0.002
 _PLAIN_ENGLISH = 4.0
 _STOPWORDS = stopwords.ENGLISH | stopwords.CHINESE
+# Besides everyday words: "aaa", and a word that ends in the 第 of the next.
+_NO_TERM = re.compile(rf"(\w)\1\1+|.*第|{EVERYDAY.pattern}")
 _ADDRESS_OR_NUMBER = re.compile(r"://|@|^www\.|-\d{3}|^\d+[a-z]*$|^[\d\W]+$|(?:-\w+){4}")
 _SAYS = frozenset(("said", "says", "told", "added", "wrote", "explained", "explains"))
 _SAYS_IN_CHINESE = ("说", "表示", "介绍", "指出", "认为", "告诉", "强调")
@@ -152,22 +154,22 @@ def _new_term(lemma: str, pos: int, is_quoted: bool = False) -> Term | None:
     if pos not in SALIENCE or not 1 < len(lemma) <= MAX_TERM_LENGTH:
         return None
     word = lemma.lower().replace("_", " ")
-    if word in _STOPWORDS or EVERYDAY.fullmatch(word) or _is_noise(word):
+    if word in _STOPWORDS or _NO_TERM.fullmatch(word):
+        return None
+    if not word.isalpha() and _ADDRESS_OR_NUMBER.search(word):
         return None
     salience = EMPTY_SALIENCE if word in EMPTY else SALIENCE[pos]
     commonness = min(map(zipf, word.split(" "))) - 1 if " " in word else zipf(word)
-    share = RARE - (1 - 2 * RARE) * expm1(-WORDS_IN_A_STORY * 10 ** (commonness - 9))
-    return Term(word, salience * (QUOTED_SALIENCE if is_quoted else 1), share)
+    salience *= QUOTED_SALIENCE if is_quoted else 1
+    return tuple.__new__(Term, (word, salience, _usual_share(commonness)))  # faster than Term()
 
 
 _term = lru_cache(100_000)(_new_term)
 
 
-def _is_noise(word: str) -> bool:
-    """Such as an address, a number, "aaa", or a word that ends in the 第 of the next."""
-    if word.endswith("第") or (len(word) > 2 and word[0].isalnum() and not word.strip(word[0])):
-        return True
-    return not word.isalpha() and _ADDRESS_OR_NUMBER.search(word) is not None
+@cache
+def _usual_share(commonness: float) -> float:
+    return RARE - (1 - 2 * RARE) * expm1(-WORDS_IN_A_STORY * 10 ** (commonness - 9))
 
 
 def plain_terms(text: str) -> list[Term]:

@@ -3,10 +3,11 @@
 cdef int ANY_POS = _tags.ANY_POS
 
 
-def content_words(str text, list segments, analyse):
+def content_words(str text, list segments, analyse, dict known):
     """The words' lemmas, the compounds that they were cut from, and their columns of numbers.
 
-    Those are start, end, part of speech, entry, sentence, and whether the word is a name.
+    Those are start, end, part of speech, entry, sentence, and whether the word is a name. `known`
+    remembers each segment's tag and what `analyse` gave for it.
     """
     cdef Py_ssize_t[:, ::1] numbers = np.empty((len(text), 6), np.intp)
     cdef Py_ssize_t *row
@@ -15,9 +16,13 @@ def content_words(str text, list segments, analyse):
     cdef int pos
     cdef bint is_name
     cdef str token
+    cdef tuple analysed
     for token, tag in segments:
         sentence += len(token) == 1 and token[0] in "。！？!?\n"
-        for part in <tuple>analyse(token, tag):
+        analysed = known.get(token)
+        if analysed is None or analysed[0] != tag:
+            analysed = known[token] = (intern(tag), *analyse(token, tag))
+        for part in analysed[1:]:
             start, end, lemma, pos, entry, is_name, compound = <tuple>part
             row = &numbers[len(lemmas), 0]
             row[0], row[1], row[3], row[4], row[5] = at + start, at + end, entry, sentence, is_name

@@ -5,21 +5,24 @@ def window_features(Forms forms, Numbers sentences, const int32_t[:, ::1] pairs,
     """For each template and word, a row of weights. A pair is a template, offset and column."""
     cdef Py_ssize_t count = forms.shape[0], templates = pairs[pairs.shape[0] - 1, 0] + 1
     cdef uint32_t[:, ::1] rows = np.empty((templates, count), np.uint32)
-    cdef Py_ssize_t at, each, offset, column
-    cdef uint32_t value
+    cdef Py_ssize_t at, each, offset, last
+    cdef const uint32_t[:, ::1] columns = np.ascontiguousarray(np.transpose(forms), np.uint32)
+    cdef const int32_t[::1] numbers = np.asarray(sentences, np.int32)
+    cdef const uint32_t *values
     cdef uint32_t *row
-    assert sentences.shape[0] == count
+    assert numbers.shape[0] == count
     with cython.boundscheck(False):
         for each in range(templates):
             for at in range(count):
                 rows[each, at] = <uint32_t>each * 0x01000193u
-        for each in range(pairs.shape[0]):
-            row, offset, column = &rows[pairs[each, 0], 0], pairs[each, 1], pairs[each, 2]
+        for each in range(pairs.shape[0] if count else 0):
+            row, offset = &rows[pairs[each, 0], 0], pairs[each, 1]
+            values, last = &columns[pairs[each, 2], 0], count - max(offset, 0)
+            # With no branches, so that the compiler can do several words at a time.
+            for at in range(max(-offset, 0), last):
+                row[at] ^= values[at + offset] & -<uint32_t>(numbers[at + offset] == numbers[at])
             for at in range(count):
-                value = 0
-                if 0 <= at + offset < count and sentences[at + offset] == sentences[at]:
-                    value = forms[at + offset, column]
-                row[at] = (row[at] ^ value) * MIXER
+                row[at] *= MIXER
     return rows.base >> np.uint32(32 - bits)
 
 

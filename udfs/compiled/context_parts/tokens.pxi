@@ -26,15 +26,20 @@ def cut_tokens(str text, match, is_loose_compound):
 
 
 cdef inline Py_ssize_t simple_token_end(str text, Py_ssize_t start) except -1:
-    """The end of a lone mark, or of a word that nothing is attached to. Otherwise 0."""
+    """The end of a lone mark, or of a word or number that nothing is attached to. Otherwise 0."""
     cdef Py_ssize_t size = len(text), end = start
     while end < size and "a" <= <Py_UCS4>(<int>text[end] | 0x20) <= "z":
         end += 1
-    if end == size or text[end] in ' \n,;()"“”':
+    if end == start:
+        while end < size and "0" <= text[end] <= "9":
+            end += 1
+        if start < end < size and text[end] == ",":
+            return 0  # as in 1,200
+    if end == size or text[end] in ' \n,;()"“”%$[]*':
         return max(end, start + 1)
-    if text[end] == "." and (end + 1 == size or text[end + 1] in " \n"):
-        # Abbreviations are short or capitalised.
-        if end == start or (end - start > 3 and text[start] >= "a"):
+    if text[end] == "." and (end + 1 == size or text[end + 1] in ' \n"”)'):
+        # Abbreviations have up to three small letters, or five with a capital.
+        if end == start or end - start > (3 if text[start] >= "a" else 5):
             return max(end, start + 1)
     return 0
 

@@ -24,7 +24,8 @@ class Network:
     direct: np.ndarray
 
     def __call__(self, evidence: np.ndarray) -> np.ndarray:
-        return self.output @ np.maximum(self.hidden @ evidence, 0) + self.direct @ evidence
+        hidden = self.hidden @ evidence
+        return self.output @ np.maximum(hidden, 0, out=hidden) + self.direct @ evidence
 
 
 class _Model:

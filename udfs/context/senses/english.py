@@ -42,10 +42,11 @@ def choose_senses(
     beliefs = np.ones(len(words))
     candidates = Candidates.of(words)
     if len(candidates.targets):
-        is_proper = words.is_proper[candidates.targets][candidates.owners]
-        is_unfit = np.isin(candidates.senses, list(ruled_out)) if ruled_out else False
-        is_ruled_out = is_proper & (~lexicon.sense_is_capitalised[candidates.senses] | is_unfit)
-        scores = np.where(is_ruled_out, -np.inf, score(words, candidates))
+        scores = score(words, candidates)
+        proper = np.flatnonzero(words.is_proper[candidates.targets][candidates.owners])
+        senses = candidates.senses[proper]
+        is_unfit = np.fromiter(map(ruled_out.__contains__, senses.tolist()), bool, len(senses))
+        scores[proper[is_unfit | ~lexicon.sense_is_capitalised[senses]]] = -np.inf
         best = candidates.best(scores)
         chosen[candidates.targets] = candidates.senses[best]
         beliefs[candidates.targets] = candidates.softmax(scores)[best]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -23,6 +22,8 @@ POS_OF_TAG |= {"v": VERB, "d": ADV}
 EITHER_TAGS = ("vn", "an")
 NAME_TAGS = ("nr", "nrt", "nrfg", "ns", "nt", "nz")
 COMPANY_ENDINGS = ("公司", "集团", "控股", "股份")
+CACHED_SEGMENTS = 100_000
+_known_segments: dict[str, tuple] = {}
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -84,14 +85,16 @@ class ChineseWords:
 
 
 def read_chinese(prose: Prose) -> ChineseWords:
-    lemmas, compounds, numbers = content_words(prose.simplified, prose.segments, _analyse)
+    if len(_known_segments) > CACHED_SEGMENTS:
+        _known_segments.clear()
+    text, segments = prose.simplified, prose.segments
+    lemmas, compounds, numbers = content_words(text, segments, _analyse, _known_segments)
     starts, ends, pos, entries, sentences, is_name = numbers
     return ChineseWords(
         lemmas, compounds, starts, ends, pos, entries, sentences, is_name > 0, np.ones(len(lemmas))
     )
 
 
-@lru_cache(100_000)
 def _analyse(token: str, tag: str) -> tuple[Part, ...]:
     length = len(token)
     if not _HAN.search(token):

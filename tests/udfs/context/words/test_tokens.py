@@ -60,7 +60,13 @@ def test_tokens_are_in_order_and_lose_only_spaces_and_hyphens(text):
     assert "".join(tokens).replace("-", "") == "".join(text.split()).replace("-", "")
 
 
-@given(st.lists(st.sampled_from([*' \n.,;("”@:1', "vs", "Dr", "www", "rain", "iPad", "n't", "é"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*' \n.,;("”@:1%$', "vs", "Dr", "www", "Calif", "London", "rain", "iPad", "n't", "é"]
+        )
+    )
+)
 def test_the_shortcut_for_simple_tokens_agrees_with_the_pattern(pieces):
     text = "".join(pieces)
     assert tokenize(text)[0] == tokenizer._TOKEN.findall(text)

@@ -12,9 +12,12 @@ from udfs.language.han import simplify, tag_words
 _RULE_MODULES = (dates, holidays, lengths, clock)
 
 # Every expression holds one of these, at most _REACH characters from its start.
+# Each alternative starts with one fixed character, which lets `re` skip other text.
 _KEY = re.compile(
-    "[年月日号天周时点秒季早晚晨夜午节旦夕]|星期|礼拜|世纪|分钟|钟头|[目当]前|现[在今]|如今|最近|近[期来]"
-    r"|中秋|[将未]来|今后|[0-9][-/.:~至到][0-9]|(?:19|20)[0-9][0-9]"
+    "|".join("年月日号天周时点秒季早晚晨夜午节旦夕")
+    + "|星期|礼拜|世纪|分钟|钟头|目前|当前|现[在今]|如今|最近|近[期来]|中秋|将来|未来|今后"
+    + "".join(f"|{digit}[-/.:~至到][0-9]" for digit in range(10))
+    + "|19[0-9][0-9]|20[0-9][0-9]"
 )
 _REACH = 10
 _START = re.compile(
@@ -32,7 +35,7 @@ _SENTENCE_END = re.compile("[。!?\n]")
 
 
 def chinese_times(text: str, today: date | None, now: datetime | None) -> list[Found]:
-    story = Story(text.translate(words.PLAIN_FORMS), today, now)
+    story = Story(words.in_plain_forms(text), today, now)
     plain = story.text
     found: list[Found] = []
     position = 0

@@ -1,6 +1,9 @@
 """The Chinese vocabulary of time."""
 
 import re
+import sys
+
+import numpy as np
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 # Only the characters that the grammar uses, one for one, so that offsets hold.
@@ -10,8 +13,8 @@ _PLAIN_FORMS = _FULL_WIDTH | str.maketrans(
     "时点钟周礼个后号两纪昼间从来这当现于岁万几数过农历历阴腊节国"
     "庆圣诞东旧余约将内头届绪统丰顺启祯乐义贞观开劳动妇儿闰阳〇〇-- ",
 )
-# `str.translate` is twice as fast with a table that has every character.
-PLAIN_FORMS = [_PLAIN_FORMS.get(code, code) for code in range(0x10000)]
+_PLAIN_CODES = np.arange(sys.maxunicode + 1, dtype="<u4")
+_PLAIN_CODES[list(_PLAIN_FORMS)] = list(_PLAIN_FORMS.values())
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _SCALES = {"十": 10, "百": 100, "千": 1000}
 NUMERAL = "[零〇一二两三四五六七八九十百千]"
@@ -89,6 +92,12 @@ ERAS = {
     "令和": 2019,
 }
 GREGORIAN_ERAS = frozenset(("明治", "民国", "大正", "昭和", "平成", "令和"))
+
+
+def in_plain_forms(text: str) -> str:
+    """Several times as fast as `str.translate`."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return _PLAIN_CODES.take(codes).tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def number_of(numeral: str) -> float:

@@ -96,8 +96,10 @@ class Story:
         """Whether dates with no year follow the story's own years, and not the publish date."""
         years = [int(year) for year in _YEAR.findall(self.lower)]
         old = sum(self.today is None or year < self.today.year - 1 for year in years)
+        if old < _OLD_YEARS_PER_NEWS_WORD:
+            return False
         news = len(_NEWS_WORDS.findall(self.lower)) + (len(years) - old) * _RECENT_YEAR_WEIGHT
-        return old >= _OLD_YEARS_PER_NEWS_WORD * max(news, 1)
+        return old >= _OLD_YEARS_PER_NEWS_WORD * news
 
     @property
     def focus(self) -> date | None:

@@ -1,6 +1,5 @@
 """The English vocabulary of time."""
 
-import re
 from collections.abc import Iterable
 
 
@@ -65,7 +64,7 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "bil
 def count_of(words: str | None) -> float | None:
     """Read a match of NUMBER. Anything else, such as "several", is None."""
     total = 0.0
-    for word in re.split(r"[-\s]+", words or ""):
+    for word in (words or "").replace("-", " ").split() or [""]:
         if word == "1/2":
             total += 0.5
         elif word[:1].isdigit():

@@ -1,5 +1,7 @@
 from numpy import ndarray
 
+from udfs.context.names.model import Span
+
 KINDS: int
 LABELS: int
 POSITIONS: int
@@ -33,6 +35,7 @@ class Lattice:
     chances: ndarray
     def __init__(self, units: Units, scores: ndarray, allowed: ndarray | None = None) -> None: ...
     def names(self, least: float) -> list[tuple[int, int, int, float]]: ...
+    def spans(self, least: float, least_of_any: float) -> list[Span]: ...
     def echo_features(self) -> ndarray: ...
 
 def descend(

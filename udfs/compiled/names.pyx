@@ -13,13 +13,15 @@ from cpython.unicode cimport (
     Py_UNICODE_ISUPPER,
     Py_UNICODE_TOLOWER,
 )
-from libc.math cimport expf, sqrtf
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
+from libc.math cimport expf, round, sqrtf
+from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
 import unicodedata
 
 import numpy as np
+
+from udfs.context.names.model import MAX_CHANCE, OTHER, Span
 
 cpdef enum:
     KINDS = 4

@@ -4,6 +4,10 @@ cdef enum:
     CHINESE_FEATURES = 57
 
 
+cdef inline bint is_a_break(Py_UCS4 letter) noexcept:
+    return letter in "，。；！？"
+
+
 def chinese_units(list segments, Lexicon words, Lexicon names):
     """`segments` are words with their tags, and offsets count from the first."""
     cdef str text = "".join([segment[0] for segment in segments])
@@ -16,7 +20,7 @@ def chinese_units(list segments, Lexicon words, Lexicon names):
     for at in range(size):
         if text[at] != "\n":
             describe(&characters[at], text, at, at + 1, words)
-            count += 1
+            count += not is_a_break(text[at])
     for at in range(size):
         match_listed(&characters[at], text, names)
     for number, (word, tag) in enumerate(segments):
@@ -33,7 +37,7 @@ def chinese_units(list segments, Lexicon words, Lexicon names):
     for number in range(len(segments)):
         for at in range(segmented[number].start, segmented[number].end):
             character = &characters[at]
-            if character.shape:
+            if character.shape and not is_a_break(text[at]):
                 row = found.begin(count, character)
                 add_character(&row, character)
                 add_segment(&row, character, &segmented[number])

@@ -11,6 +11,8 @@ cdef enum:
     ECHO_FEATURES = 4
     MAX_NAME_UNITS = 40
 
+_new = tuple.__new__  # twice as fast as calling a named tuple's class
+
 cdef float MAX_SCORE = 25
 cdef float NEGLIGIBLE = -14
 
@@ -22,17 +24,23 @@ def add_scores(
     """Add the weights of each unit's features to its row of `scores`."""
     cdef Py_ssize_t at, column, label, count = features.shape[0]
     cdef const Weight *row
+    # Small integers add faster, and a row has too few features to overflow them.
+    cdef int16_t whole_sums[<int>LABELS]
     cdef float sums[<int>LABELS]
     assert scores.shape[0] == count and weights.shape[0] == ROWS
     for at in range(count):
         memset(sums, 0, sizeof(sums))
+        memset(whole_sums, 0, sizeof(whole_sums))
         for column in range(features.shape[1]):
             __builtin_prefetch(&weights[features[min(at + 1, count - 1), column], 0])
             row = &weights[features[at, column], 0]
             for label in range(<int>LABELS):
-                sums[label] += row[label]
+                if Weight is int8_t:
+                    whole_sums[label] += row[label]
+                else:
+                    sums[label] += row[label]
         for label in range(<int>LABELS):
-            scores[at, label] += scale * sums[label]
+            scores[at, label] += scale * (sums[label] + whole_sums[label])
 
 
 @cython.wraparound(False)
@@ -113,7 +121,7 @@ cdef class Lattice:
                 chances[<int>ENDS] = before[kind] * odds[<int>ENDS] * closed
                 chances[<int>ALONE] = before[<int>KINDS] * odds[<int>ALONE] * closed
 
-    def names(self, double least):
+    cpdef list names(self, double least):
         """(start, end, kind, chance) of each name that is at least so likely. They may overlap."""
         cdef Py_ssize_t first, last, kind, label, count = self.scales.shape[0]
         cdef double so_far, chance
@@ -136,6 +144,35 @@ cdef class Lattice:
                         found.append((spans[first, 0], spans[last, 1], kind, chance))
                     so_far *= self.odds[last, label + INSIDE]
         return found
+
+    def spans(self, double least, double least_of_any):
+        """The likeliest names, in order and without overlaps.
+
+        Between them, a unit that is `least_of_any` likely to be in some name, of whatever kind and
+        length, is an OTHER name with the chance 0.
+        """
+        cdef int32_t[:, ::1] edges = self.units.spans
+        cdef Py_ssize_t at = 0, label, start, end, count = len(self.units)
+        cdef double chance, of_any
+        cdef list likeliest = [], spans = []
+        for name in self.names(least):
+            if not likeliest or name[0] >= likeliest[len(likeliest) - 1][1]:
+                likeliest.append(name)
+            elif name[3] > likeliest[len(likeliest) - 1][3]:
+                likeliest[len(likeliest) - 1] = name
+        likeliest.append((INT32_MAX, INT32_MAX, None, 0))
+        for start, end, kind, chance in likeliest:
+            while least_of_any < 1 and at < count and edges[at, 0] < end:
+                of_any = 0
+                for label in range(<int>LABELS):
+                    of_any += self.chances[at, label]
+                if edges[at, 0] < start and of_any > least_of_any:
+                    spans.append(_new(Span, (edges[at, 0], edges[at, 1], OTHER, 0.0)))
+                at += 1
+            if kind is not None:
+                chance = min(round(100 * chance) / 100, MAX_CHANCE)
+                spans.append(_new(Span, (start, end, kind, chance)))
+        return spans
 
     def echo_features(self):
         """How each unit's other uses in the text were labelled, for a second pass.

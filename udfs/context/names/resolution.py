@@ -1,8 +1,8 @@
 """Give each mention of a person or an organisation the fullest name that its story has for it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from udfs.context.names.model import KINDS, ORGANISATION, PERSON, NameMention, Span
 from udfs.context.names.spans import ACRONYM_AFTER
@@ -13,6 +13,7 @@ from udfs.context.names.translations import (
     without_legal_form,
 )
 from udfs.context.places.addresses import address_parts
+from udfs.context.places.english_names import word_class
 from udfs.context.prose import Prose
 
 # Alone, these only point to a body that the story has named. If it names none, they are dropped.
@@ -40,61 +41,81 @@ Name = tuple[int, str]  # its kind and its spelling
 def names_at(spans: Sequence[Span], prose: Prose, language: str) -> list[NameMention]:
     """`spans` are in order. Those of places and other names are passed over."""
     text = prose.simplified if language == "zh" else prose.text
-    named = [(s, (s.kind, _plain(text[s.start : s.end]))) for s in spans if s.kind <= ORGANISATION]
-    first_uses: dict[Name, int] = {}
-    stated: dict[Name, str] = {}
-    for span, name in named:
-        first_uses.setdefault(name, span.start)
-        stated |= _stated_after(text, span, name[1])
-    fuller: dict[Name, list[Name]] = defaultdict(list)
-    for name in first_uses:
-        for short in set(_short_forms(*name)) - {name[1]}:
-            fuller[name[0], short].append(name)
-    # Of "Hillary Clinton" and "Hillary Rodham Clinton", only the second is a choice for "Clinton".
-    choices = {
-        name: [full for full in fuller.get(name, ()) if full not in fuller] for name in first_uses
-    }
+    spans = [span for span in spans if span.kind in (PERSON, ORGANISATION)]
+    names = [(kind, _plain(text[start:end])) for start, end, kind, _ in spans]
+    story = _Story(text, spans, names)
+    in_full: dict[Name, str] = {}
+    mentions = []
+    for (start, end, kind, chance), name in zip(spans, names, strict=True):
+        if name not in in_full or len(story.fuller.get(name, ())) > 1:
+            in_full[name] = story.fullest(name, start)
+        if in_full[name].lower() not in _KINDS_OF_BODY:
+            words = prose.text[start:end]
+            mentions.append(NameMention(start, end, words, KINDS[kind], in_full[name], chance))
+    return mentions
 
-    def fullest(name: Name, start: int) -> str:
-        """Where two people fit and both were named above, the story does not say which."""
-        if name in stated:
-            name = name[0], stated[name]
-        found = choices.get(name, [])
-        if len(found) > 1 and first_uses[found[0]] < start < first_uses[found[1]]:
+
+class _Story:
+    """What a story says of its names."""
+
+    def __init__(self, text: str, spans: Sequence[Span], names: Sequence[Name]) -> None:
+        self.first_uses: dict[Name, int] = {}
+        self.stated: dict[Name, str] = {}
+        for span, name in zip(spans, names, strict=True):
+            self.first_uses.setdefault(name, span.start)
+            if text.startswith(("(", " (", "（"), span.end):
+                self.stated |= _stated_after(text, span, name[1])
+        fuller: dict[Name, list[Name]] = {}
+        for name in self.first_uses:
+            for short in _short_forms(name):
+                if short in self.first_uses:
+                    fuller.setdefault(short, []).append(name)
+        # "Hillary Clinton" is no choice for "Clinton" beside "Hillary Rodham Clinton".
+        self.fuller = {
+            short: [name for name in found if name not in fuller] for short, found in fuller.items()
+        }
+
+    def fullest(self, name: Name, start: int) -> str:
+        """Where two names fit and both were named above, the story does not say which is meant."""
+        if name in self.stated:
+            name = name[0], self.stated[name]
+        found = self.fuller.get(name, [])
+        if len(found) > 1 and self.first_uses[found[0]] < start < self.first_uses[found[1]]:
             found = found[:1]
-        full = found[0] if len(found) == 1 else name
-        in_english = listed_as(full[1], full[0]) or stated.get(full)
-        if not in_english and not full[1].isascii() and name[0] == ORGANISATION:
-            in_english = listed_as(name[1], ORGANISATION)
-        return in_english or full[1]
-
-    return [
-        NameMention(start, end, prose.text[start:end], KINDS[kind], full, chance)
-        for (start, end, kind, chance), name in named
-        if (full := fullest(name, start)).lower() not in _KINDS_OF_BODY
-    ]
+        kind, full = found[0] if len(found) == 1 else name
+        in_english = listed_as(full, kind) or self.stated.get((kind, full))
+        if not in_english and kind == ORGANISATION and not full.isascii():
+            in_english = listed_as(name[1], kind)
+        return in_english or full
 
 
+@lru_cache(20_000)
 def _plain(name: str) -> str:
-    return without_legal_form(" ".join(name.split()).replace("’", "'"))
+    return without_legal_form(" ".join(name.split()).replace("’", "'")) or name
 
 
 def _stated_after(text: str, span: Span, name: str) -> dict[Name, str]:
     """What brackets after a name say: its acronym, its short form, or its English."""
-    if "(" not in (after := text[span.end : span.end + 2]) and "（" not in after:
-        return {}
     short = _SHORT_FORM_AFTER.match(text, span.end) or ACRONYM_AFTER.match(text, span.end)
     if short and span.kind == ORGANISATION and len(name) > len(short[1]):
         return {(ORGANISATION, short[1]): name}
-    english = _ENGLISH_AFTER.match(text, span.end) if name[-1] >= "\u3400" else None
+    english = _ENGLISH_AFTER.match(text, span.end) if _is_chinese(name) else None
     return {(span.kind, name): _plain(english[1])} if english else {}
 
 
-def _short_forms(kind: int, name: str) -> Iterator[str]:
+@lru_cache(20_000)
+def _short_forms(name: Name) -> tuple[Name, ...]:
     """What a story may call someone after it has named them in full."""
-    if name[-1] >= "\u3400":
-        yield from _short_chinese_forms(kind, name)
-        return
+    kind, full = name
+    forms = _short_chinese_forms if _is_chinese(full) else _short_english_forms
+    return tuple((kind, short) for short in set(forms(kind, full)) - {full})
+
+
+def _is_chinese(name: str) -> bool:
+    return name[-1] >= "\u3400"
+
+
+def _short_english_forms(kind: int, name: str) -> Iterator[str]:
     if name.isupper() and " " in name:
         return
     words = (_JUNIOR.sub("", name) if kind == PERSON else name).split()
@@ -108,8 +129,10 @@ def _short_forms(kind: int, name: str) -> Iterator[str]:
     yield _COMPANY_WORDS.sub("", name)
     yield from (word for word in words if word.lower() in _KINDS_OF_BODY)
     if all(word[0].isupper() for word in words):
-        # "Eastman Kodak", "U.S. Senate". Not "University of Leeds".
-        yield from (" ".join(words[at:]) for at in range(1, len(words)))
+        # Kodak is Eastman Kodak, but Labour is not Scottish Labour, nor Leeds its university.
+        yield from (" ".join(words[at:]) for at in range(1, len(words) - 1))
+        if not re.search("[123c]", word_class(words[-1].lower())):
+            yield words[-1]
     initials = "".join(word[0] for word in words if word[0].isupper() and not word.isupper())
     if len(initials) >= _MIN_INITIALS:
         yield initials

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,8 @@ SEGMENTS_AT_A_TIME = 20_000
 _REST_OF_GIVEN_NAME = re.compile(r"(?:-(?!era|like|style|led|run|\w+(?:ed|ing)\b)[a-z]{1,6}\b)+")
 _BETWEEN_COMMAS = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
 ACRONYM_AFTER = re.compile(r" ?[(\[]([A-Z][A-Z\d&.-]{1,11})[)\]]")
+_SETTLED = 0.7  # the least chance of a name whose kind the text has settled
+_SURE_PLACE = 0.8  # Washington stays a place beside Denzel Washington
 _FAMOUS = 6.0  # in units of a place's prominence
 
 
@@ -27,10 +30,10 @@ def english_spans(
 ) -> list[Span]:
     """`starts` and `ends` are those of the text's tokens."""
     units = english_units(text, starts, ends, *lexicons("en"))
-    return list(_mended(text, (tagger or shipped_tagger("en")).spans(units, with_unsure=True)))
+    return _mended(text, (tagger or shipped_tagger("en")).spans(units, with_unsure=True))
 
 
-def _mended(text: str, spans: list[Span]) -> Iterator[Span]:
+def _mended(text: str, spans: list[Span]) -> list[Span]:
     """What the text itself settles, and the tagger has too few examples to learn."""
     kinds = {}
     for start, end, kind, chance in spans:
@@ -38,23 +41,27 @@ def _mended(text: str, spans: list[Span]) -> Iterator[Span]:
             kinds[text[space + 1 : end]] = PERSON
         elif kind == ORGANISATION and (acronym := ACRONYM_AFTER.match(text, end)):
             kinds[acronym[1]] = ORGANISATION
-    done = 0
+    mended, done = [], 0
     for span in spans:
         start, end, kind, chance = span
-        if kind == PERSON and (rest := _REST_OF_GIVEN_NAME.match(text, end)):
-            span = span._replace(end=rest.end())
-        elif kind != (known := kinds.get(text[start:end], kind)) and (
-            kind != PLACE or chance < 0.8
-        ):
-            span = span._replace(kind=known)
-        if start >= done:
-            yield from split_at_commas(text, span)
-            done = span.end
+        if start < done:
+            continue
+        name = text[start:end]
+        known = kinds.get(name, kind)
+        if known != kind and (kind != PLACE or chance < _SURE_PLACE):
+            span = Span(start, end, known, max(chance, _SETTLED))
+        elif kind == PERSON and (rest := _REST_OF_GIVEN_NAME.match(text, end)):
+            span = Span(start, done := rest.end(), kind, chance)
+        if "," in name:
+            mended += split_at_commas(text, span)
+        else:
+            mended.append(span)
+    return mended
 
 
 def split_at_commas(text: str, span: Span) -> list[Span]:
     """Paris, Texas is two places."""
-    if span.kind != PLACE or text.find(",", span.start, span.end) < 0:
+    if span.kind != PLACE:
         return [span]
     parts = _BETWEEN_COMMAS.finditer(text, span.start, span.end)
     return [span._replace(start=part.start(), end=part.end()) for part in parts]
@@ -112,6 +119,7 @@ def without_software(text: str, spans: Sequence[Span], prose: Prose) -> list[Spa
     ]
 
 
+@lru_cache(20_000)
 def _may_be_software(name: str) -> bool:
     if " " in name:
         return False

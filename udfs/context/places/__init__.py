@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from udfs.context.places import addresses, english_names
 from udfs.context.places.gazetteer import place_with_id
 from udfs.context.places.model import Found, Place, PlaceMention
-from udfs.context.places.resolution import Named, resolve, within
+from udfs.context.places.resolution import resolve, within
 from udfs.context.places.spelling import HAN, simplified
 from udfs.context.prose import Prose
 
@@ -15,14 +15,14 @@ __all__ = ["Found", "Place", "PlaceMention", "look_up", "place_with_id", "places
 def places_at(spans: Sequence[Found], prose: Prose, language: str) -> list[PlaceMention]:
     """`spans` are those that the tagger took for places, in order."""
     if language == "en":
+        spans = [english_names.trimmed(prose.text, span) for span in spans]
         spans = english_names.joined(prose.text, spans)
         spans = list(english_names.with_abbreviated_regions(prose.text, spans))
         names = list(english_names.named_in(prose.text, spans))
     else:
         text = prose.simplified
         spans = list(addresses.split_at_counties(text, addresses.joined(text, spans)))
-        words = (text[start:end] for start, end, _ in spans)
-        names = [Named(name, addresses.address_place(name)) for name in words]
+        names = [addresses.named(text[start:end]) for start, end, _ in spans]
     return [
         _mention(prose.text, span, place) for span, place in zip(spans, resolve(names), strict=True)
     ]

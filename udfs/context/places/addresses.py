@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from udfs.context.places.gazetteer import Candidate, candidates, table
 from udfs.context.places.model import Found
-from udfs.context.places.resolution import within
+from udfs.context.places.resolution import Named, within
 from udfs.context.words.frequencies import zipf
 
 _DIVISION_ENDS = "省州市县区镇郡府邦"
@@ -19,6 +19,7 @@ _LENDS_ITS_NAME = 6.5
 _CHINESE_SPEAKING = ("CN", "TW", "HK", "MO")
 # Many countries have a region of such a name.
 _DIRECTION = re.compile("(?:[东南西北]{1,2}[部方]?|中[部央]|首都)(?:地?区)?")
+_SMALL_TOWN = 5.0
 _MAX_LENGTH = 40
 _EVERYDAY, _FAMOUS = 4.0, 7.0
 
@@ -80,6 +81,13 @@ def address_place(name: str) -> tuple[Candidate, ...]:
     for part in others:
         first = _inside(part, first) or first
     return first
+
+
+def named(name: str) -> Named:
+    """A short name such as 东门 is a small town abroad only if the text has its region."""
+    found = address_place(name)
+    is_doubtful = len(name) < 3 and all(at.place.country not in _CHINESE_SPEAKING for at in found)
+    return Named(name, found, needs_region_below=_SMALL_TOWN * is_doubtful)
 
 
 def _inside(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[Candidate, ...]:

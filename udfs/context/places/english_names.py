@@ -23,6 +23,8 @@ _ABBREVIATION_AFTER = re.compile(r" ?, ([A-Z]\.[A-Z][a-z]?\.|[A-Z]{2,3}\b|[A-Z][
 _QUALIFIES = re.compile(r"\.? ?, ?| in |,? (?:is )?an? (?:\w+ )?(?:town|city|village) in ")
 _DIVISION_AFTER = re.compile(r" (?:[Ss]tate|[Gg]overnor|province|county|region|prefecture)\b")
 _SAINTS = re.compile(r"(?:St\.?|Saint) \w+['’]s\b")
+# Lake Chad is not Chad.
+_BEFORE_A_NAMESAKE = re.compile(r"\b(?:lake|river|mount|port|cape|fort|new|little|old|of|de)$")
 _DIVISION_BEFORE = ("state of ", "states of ", "province of ", "provinces of ")
 _LISTS = (", ", " and ", ", and ", " or ")
 _MAX_LENGTH = 60
@@ -69,6 +71,16 @@ def joined(text: str, spans: Sequence[Found]) -> list[Found]:
                 continue
         places.append(span)
     return places
+
+
+def trimmed(text: str, span: Found) -> Found:
+    """The tagger may take a firm's branch, "Acme Canada", for a place. Only its country is one."""
+    name = text[span.start : span.end]
+    before, _, last = name.rpartition(" ")
+    if not before or places_named(name) or _BEFORE_A_NAMESAKE.search(before.lower()):
+        return span
+    is_a_country = any(at.place.kind == "country" for at in places_named(last)[:1])
+    return span._replace(start=span.end - len(last)) if is_a_country else span
 
 
 def with_abbreviated_regions(text: str, spans: Sequence[Found]) -> Iterator[Found]:

@@ -1,6 +1,6 @@
 """Choose among places of one name by their prominence and by the text's other places."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -11,12 +11,16 @@ from udfs.context.places.model import Place
 _SAME_COUNTRY, _SAME_ADMIN1 = 1.3, 1.7
 # A story that names several countries is likelier to mean Georgia the country.
 _AMONG_COUNTRIES = 1.0
+_MOST_SUPPORT = _SAME_COUNTRY + _SAME_ADMIN1
 # Each round lets the choices of the last one inform the rest.
 _ROUNDS = 2
 # A small town is weak evidence of where a story is set, since its name is so often shared.
 _SURE_PROMINENCE = 6.5
 # The first sense of New York or Washington is a city, and the second a state.
 _LIKELIEST = 2
+
+# The votes of a text's places for each country, each region, and for countries as such.
+Support = dict[tuple[str | None, ...], int]
 
 
 class Named(NamedTuple):
@@ -44,9 +48,18 @@ def resolve(names: Sequence[Named]) -> list[Place | None]:
     options = {name: found for name, found in options.items() if found}
     pinned = {names[index].name for index in qualified}
     chosen = {name: found[0] for name, found in options.items()}
+    # Support can make up only so much prominence, so most names have no rival.
+    rivals = {
+        name: found
+        for name, found in options.items()
+        if len(found) > 1 and found[0].prominence - found[1].prominence < _MOST_SUPPORT
+    }
     support = _support(chosen)
     for _ in range(_ROUNDS):
-        chosen = {name: _best(found, chosen[name], support) for name, found in options.items()}
+        best = {name: _best(found, chosen[name], support) for name, found in rivals.items()}
+        if all(choice is chosen[name] for name, choice in best.items()):
+            break
+        chosen |= best
         support = _support(chosen)
     places: list[Place | None] = []
     for index, named in enumerate(names):
@@ -144,17 +157,15 @@ def _votes(candidate: Candidate) -> int:
     return 2 if candidate.prominence >= _SURE_PROMINENCE and candidate.place.admin1 else 1
 
 
-def _support(chosen: dict[str, Candidate]) -> Counter[tuple[str | None, ...]]:
-    support: Counter[tuple[str | None, ...]] = Counter()
+def _support(chosen: dict[str, Candidate]) -> Support:
+    support: Support = defaultdict(int)
     for candidate in chosen.values():
         for area, _ in _areas(candidate.place):
             support[area] += _votes(candidate)
     return support
 
 
-def _best(
-    found: tuple[Candidate, ...], current: Candidate, support: Counter[tuple[str | None, ...]]
-) -> Candidate:
+def _best(found: tuple[Candidate, ...], current: Candidate, support: Support) -> Candidate:
     own = dict(_areas(current.place))
 
     def score(candidate: Candidate) -> float:
@@ -164,4 +175,5 @@ def _best(
             total += weight * votes / (votes + 1)
         return total
 
-    return max(found, key=score) if len(found) > 1 else found[0]
+    least = found[0].prominence - _MOST_SUPPORT
+    return max((candidate for candidate in found if candidate.prominence > least), key=score)

@@ -1,5 +1,6 @@
 """English names among a text's words. A name gets no common sense: Macintosh is no raincoat."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -31,9 +32,10 @@ class Run(NamedTuple):
 
 
 def runs_of(spans: Sequence[Span], starts: np.ndarray) -> list[Run]:
-    edges = starts.searchsorted([span[:2] for span in spans]).tolist()
+    edges = starts.tolist()
     return [
-        Run(first, stop - 1, span.kind) for (first, stop), span in zip(edges, spans, strict=True)
+        Run(bisect_left(edges, start), bisect_left(edges, end) - 1, kind)
+        for start, end, kind, _ in spans
     ]
 
 
@@ -51,22 +53,24 @@ def mark_names(words: Words, runs: Sequence[Run], text: str) -> frozenset[int]:
         if run.kind == kinds.PERSON and run.first < run.last
         for word in name.split()
     }
-    at: list[int] = []
-    entries, tags = [], []
     fitting: set[int] = set()
     unfit: set[int] = set()
+    at, entries, tags = [], [], []
     for name, (first, last, kind) in zip(spellings, runs, strict=True):
         entry, tag, senses, others = _listed(name, kind, words.tags.item(first) == ADJ)
-        if kind == kinds.PERSON and name in of_people:
-            entry = NO_ENTRY
-        fitting.update(senses)
-        unfit.update(others)
-        at += range(first, last + 1)
-        entries += [entry] + [NO_ENTRY] * (last - first)
-        tags += [tag] * (last + 1 - first)
-    words.entries[at], words.tags[at] = entries, tags
-    words.is_proper[at] = is_listed = words.entries[at] != NO_ENTRY
-    words.is_name[at] = ~is_listed
+        if entry != NO_ENTRY:
+            fitting.update(senses)
+            unfit.update(others)
+        at.append(first)
+        entries.append(NO_ENTRY if kind == kinds.PERSON and name in of_people else entry)
+        tags.append(tag)
+        if first < last:
+            at += range(first + 1, last + 1)
+            entries += [NO_ENTRY] * (last - first)
+            tags += [NOUN] * (last - first)
+    places, found = np.array(at, np.intp), np.array(entries, np.intp)
+    words.entries[places], words.tags[places] = found, tags
+    words.is_proper[places], words.is_name[places] = found != NO_ENTRY, found == NO_ENTRY
     return frozenset(unfit - fitting)
 
 

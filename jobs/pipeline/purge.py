@@ -112,7 +112,7 @@ def recount_terms(work: Work) -> None:
 def _story_terms(stories: Batches) -> Iterator[pa.RecordBatch]:
     def terms(story: Row) -> Row:
         found = analyse(story["text"] or "", story["language"], None, score, story["title"])
-        return {"language": found.language, "terms": found.terms}
+        return {"language": found.language, "terms": found.distinct_terms()}
 
     score = load_scorer("default")
     return batches_of(map(terms, rows_of(stories)), _TERMS, STORIES_PER_BATCH)

@@ -2,7 +2,7 @@
 """The loops over a story's words and their senses."""
 
 cimport cython
-from libc.math cimport INFINITY, exp, log, log1p, logf, powf, sqrt, sqrtf
+from libc.math cimport INFINITY, expf, log, log1p, logf, powf, sqrt, sqrtf
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 

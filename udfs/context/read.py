@@ -22,7 +22,7 @@ from udfs.context.prose import Prose, prose_of
 from udfs.context.senses.chinese import chinese_senses
 from udfs.context.senses.english import Scorer, choose_senses, load_scorer
 from udfs.context.senses.mentions import NO_SENSES, Sense, Senses, english_senses
-from udfs.context.terms import Uses, chinese_uses, english_uses, plain_terms
+from udfs.context.terms import Term, Uses, chinese_uses, english_uses, plain_terms
 from udfs.context.times import TimeMention, find_times
 from udfs.context.words.brands import with_brands
 from udfs.context.words.chinese import read_chinese
@@ -61,8 +61,12 @@ class Analysis:
     times: list[TimeMention]
     places: list[PlaceMention]
     names: list[NameMention]
-    # The distinct terms, of which the crawl counts how many stories have each.
-    terms: list[str]
+    uses: list[Term]
+
+    def distinct_terms(self) -> list[str]:
+        """The crawl counts how many stories have each of these."""
+        phrases = [candidate[0] for candidate in self.candidates]
+        return list(dict.fromkeys(number_terms(self.uses)[0] + phrases))
 
 
 def read_context(
@@ -116,8 +120,7 @@ def analyse(
     candidates = propose(with_phrases(uses, title.lower()), title.lower())
     places = places_at(places_among(spans), prose, language)
     names = names_at(spans, prose, language)
-    terms = number_terms(uses.terms)[0] + [candidate[0] for candidate in candidates]
-    return Analysis(language, candidates, senses, times, places, names, list(dict.fromkeys(terms)))
+    return Analysis(language, candidates, senses, times, places, names, uses.terms)
 
 
 def _read_chinese(prose: Prose) -> tuple[Sequence[Span], Senses, Uses]:

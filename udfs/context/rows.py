@@ -55,7 +55,8 @@ def _read_story(story: Row, score: Scorer) -> Row:
         )
     except Exception as error:
         return row | {"failure": f"{type(error).__name__}: {error}"}
-    return row | context_row(found) | {"context_words": context_words_of(found.candidates)}
+    row |= {"context_words": context_words_of(found.candidates), "terms": found.distinct_terms()}
+    return row | context_row(found)
 
 
 def context_row(found: Context | Analysis) -> Row:

@@ -1,7 +1,6 @@
 """The words of a text that could be keywords, in order, with what is known of them beforehand."""
 
 import re
-from collections import Counter
 from functools import cache, lru_cache
 from itertools import compress, pairwise
 from math import expm1
@@ -10,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from udfs.compiled.context import english_terms, name_spellings
 from udfs.context.empty_words import EMPTY, EVERYDAY, bylines
 from udfs.context.prose import Prose
 from udfs.context.words.chinese import ChineseWords
-from udfs.context.words.forms import ENTRY, FLAGS, HAS_LETTER
 from udfs.context.words.frequencies import zipf
 from udfs.context.words.model import Words
 from udfs.context.words.tags import ANY_POS, TAGS
-from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
+from udfs.context.words.wordnet import ADJ, NOUN, VERB, wordnet
 from udfs.language import stopwords
 
 # Nouns and names say what a story is about; verbs and adjectives mostly say something about them.
@@ -60,22 +59,16 @@ class Uses(NamedTuple):
 
 def english_uses(words: Words, passage: str, code_words: frozenset[str]) -> Uses:
     """By lemma. A noun that WordNet lacks, such as "blockchain", is a term too."""
-    is_noun = (words.tags == NOUN) & (words.forms[:, FLAGS] & HAS_LETTER > 0)
-    is_wanted = words.is_name | is_noun | (words.entries != NO_ENTRY)
-    at = np.flatnonzero(is_wanted & _outside_bylines(passage, words.starts))
-    entries, tags, names = words.entries[at], words.tags[at], _english_names(words)
-    terms = list(map(_entry_term, (entries * len(TAGS) + tags).tolist()))
-    for place in np.flatnonzero(entries == NO_ENTRY).tolist():
-        text = words.texts[at[place]]
-        if not (code_words and _is_code(text, code_words)):
-            terms[place] = names.get(text) or _term(text, tags.item(place))
-    is_term = np.fromiter(map(bool, terms), bool, len(terms))
-    at = at[is_term]
-    modifies = (words.tags[at] == ADJ) | is_noun[at]
-    joins = modifies[:-1] & modifies[1:] & (at[1:] == at[:-1] + 1)
-    joins &= words.starts[at[1:]] == words.ends[at[:-1]] + 1
-    joins &= words.sentences[at[1:]] == words.sentences[at[:-1]]
-    return Uses(list(filter(None, terms)), (np.flatnonzero(joins) + 1).tolist())
+    names, quoted = name_spellings(words, _SAYS, wordnet().lemmas)
+
+    def other_term(text: str, pos: int) -> Term | None:
+        if code_words and _is_code(text, code_words):
+            return None
+        name = names.get(text)
+        return (_term(name, NOUN, name in quoted) if name else None) or _term(text, pos, False)
+
+    is_wanted = _outside_bylines(passage, words.starts)
+    return Uses(*english_terms(words, is_wanted, _entry_term, other_term))
 
 
 def _outside_bylines(text: str, starts: np.ndarray) -> np.ndarray:
@@ -89,25 +82,7 @@ def _outside_bylines(text: str, starts: np.ndarray) -> np.ndarray:
 def _entry_term(key: int) -> Term | None:
     """`key` holds an entry and a tag, since a cache is fastest with one number."""
     entry, pos = divmod(key, len(TAGS))
-    return None if entry == NO_ENTRY else _new_term(wordnet().lemmas[entry], pos)
-
-
-def _english_names(words: Words) -> dict[str, Term | None]:
-    """A surname counts as its full name, and a heading's "Courses" as the text's "course"."""
-    at = words.is_name.nonzero()[0].tolist()
-    counts = Counter(words.texts[place] for place in at)
-    in_full = {name.rpartition(" ")[2]: name for name in reversed(counts) if name.count(" ") == 1}
-    common = set(words.entries.tolist()) - {NO_ENTRY}
-    meant = {name: name for name in counts}
-    quoted = set()
-    for place in at:
-        name, noun = words.texts[place], words.forms.item(place, ENTRY + NOUN)
-        if not _SAYS.isdisjoint(words.texts[max(0, place - 1) : place + 2]):
-            meant[name] = in_full.get(name, name)
-            quoted.add(meant[name])
-        elif noun in common:
-            meant[name] = wordnet().lemmas[noun]
-    return {name: _term(full, NOUN, full in quoted) for name, full in meant.items()}
+    return _new_term(wordnet().lemmas[entry], pos)
 
 
 def _is_code(word: str, code_words: frozenset[str]) -> bool:

@@ -56,7 +56,7 @@ def softmax(const double[::1] scores, Numbers starts):
         for at in range(starts[target], end):
             most = max(most, scores[at])
         for at in range(starts[target], end):
-            odds[at] = exp(scores[at] - most)
+            odds[at] = expf(<float>(scores[at] - most))
             total += odds[at]
         for at in range(starts[target], end):
             odds[at] /= total

@@ -1,6 +1,71 @@
 # Counting a text's terms, their phrases, and the words near them.
 
 
+def english_terms(words, const uint8_t[::1] is_wanted, entry_term, other_term):
+    """The terms of the wanted words, and the positions of those that may continue a phrase.
+
+    `entry_term` is given a word's entry and tag as one number, and `other_term` its text and tag.
+    """
+    cdef Forms forms = words.forms
+    cdef Numbers entries = words.entries, tags = words.tags, sentences = words.sentences
+    cdef Numbers starts = words.starts, ends = words.ends
+    cdef const uint8_t[::1] is_name = words.is_name
+    cdef list texts = words.texts, terms = [], joins = []
+    cdef Py_ssize_t at, last_modifier = -2
+    cdef bint is_noun
+    for at in range(entries.shape[0]):
+        is_noun = tags[at] == NOUN and forms[at, FLAGS] & HAS_LETTER
+        if not is_wanted[at] or not (entries[at] != NO_ENTRY or is_noun or is_name[at]):
+            continue
+        if entries[at] == NO_ENTRY:
+            term = other_term(texts[at], tags[at])
+        else:
+            term = entry_term(entries[at] * TAG_COUNT + tags[at])
+        if term is None:
+            continue
+        if is_noun or tags[at] == ADJ:
+            if last_modifier == at - 1 and starts[at] == ends[at - 1] + 1:
+                if sentences[at] == sentences[at - 1]:
+                    joins.append(len(terms))
+            last_modifier = at
+        terms.append(term)
+    return terms, joins
+
+
+def name_spellings(words, frozenset says, list lemmas):
+    """What each name counts as, and those that stand beside one of the words `says`.
+
+    A quoted surname counts as its full name, and a heading's "Courses" as the text's "course".
+    """
+    cdef Forms forms = words.forms
+    cdef Numbers entries = words.entries
+    cdef const uint8_t[::1] is_name = words.is_name
+    cdef list texts = words.texts
+    cdef dict meant = {}, full_names = {}
+    cdef set quoted = set()
+    cdef Py_ssize_t at, other, count = len(texts)
+    cdef int noun
+    cdef str name
+    for at in range(count):
+        if is_name[at]:
+            name = meant[texts[at]] = texts[at]
+            if name.count(" ") == 1:
+                full_names.setdefault(name.rpartition(" ")[2], name)
+    for at in range(count):
+        if not is_name[at]:
+            continue
+        name, noun = texts[at], forms[at, ENTRY + NOUN]
+        if (at and texts[at - 1] in says) or (at + 1 < count and texts[at + 1] in says):
+            meant[name] = full_names.get(name, name)
+            quoted.add(meant[name])
+        elif noun != NO_ENTRY:
+            for other in range(count):
+                if entries[other] == noun:
+                    meant[name] = lemmas[noun]
+                    break
+    return meant, quoted
+
+
 def number_terms(list terms):
     """The distinct words, the number of each term's, and their counts, saliences and shares."""
     cdef Py_ssize_t[::1] sequence = np.empty(len(terms), np.intp)

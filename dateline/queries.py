@@ -48,7 +48,10 @@ def connection_to(snapshot: Snapshot, sql: str | None = None) -> duckdb.DuckDBPy
 
 def new_connection() -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect()
-    connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+    connection.execute("set TimeZone = 'UTC'")
+    # In Jupyter without ipywidgets it is off already, and setting it raises an error.
+    if connection.sql("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
+        connection.execute("set enable_progress_bar = false")
     return connection
 
 

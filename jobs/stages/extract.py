@@ -127,5 +127,5 @@ def parse_pages(
 
 
 STAGE = Stage(
-    "extract", version=5, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
+    "extract", version=6, reads=(CAPTURES,), writes=(PAGES,), run=extract, rules=SELECTORS
 )

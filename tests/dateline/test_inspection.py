@@ -27,8 +27,8 @@ def test_an_empty_page_is_reported():
 
 
 def test_a_block_names_the_rule_that_overruled_the_model():
-    line = "Times are the board's own, as printed on the quay. All rights reserved by the board."
-    report = inspect_page(article(paragraphs([*STORY[:3], line, STORY[3]])), URL)
-    decided = {block["text"]: block["decided_by"] for block in report["blocks"]}
-    assert [decided[text] for text in (HEADLINE, STORY[0], line)] == ["headline", "model", "notice"]
-    assert "[notice] Times are" in render(report)
+    twice = f"<div class='wide'>{paragraphs(STORY)}</div><div><div>{paragraphs(STORY)}</div></div>"
+    report = inspect_page(article(twice), URL)
+    decided = [block["decided_by"] for block in report["blocks"] if block["text"] == STORY[1]]
+    assert decided == ["model", "second_rendering"]
+    assert "[second_rendering] Engineers replaced" in render(report)

@@ -30,6 +30,13 @@ class Example:
     type_weight: float
     altered: bool = False
     knows_words: bool = True  # False stands in for a language that the lexicon lacks
+    language: str | None = None
+
+    @property
+    def paragraphs(self) -> list[int]:
+        """Of an article's story."""
+        is_prose = (self.labels > 0.5) & (self.tokens > 12)
+        return np.flatnonzero(is_prose).tolist() if self.page_type == "article" else []
 
 
 def changed(layout: Layout, **fields: Any) -> Layout:
@@ -37,6 +44,11 @@ def changed(layout: Layout, **fields: Any) -> Layout:
     for name, value in fields.items():
         setattr(layout, name, value)
     return layout
+
+
+def _with_head(layout: Layout, meta: dict[str, str]) -> Layout:
+    """With that for all of its metadata."""
+    return changed(layout, meta=meta, schema_types=set(), json_ld=[], things=[])
 
 
 def _shingles(tokens: list[str]) -> list[tuple[str, ...]]:
@@ -87,6 +99,8 @@ def altered_copies(example: Example, random: Random) -> Iterator[Example]:
         brief.weight *= 0.3
         brief.type_weight *= 0.5
         yield brief if random.random() < 0.5 else disguised(brief, random)
+    if len(main) > 8 and random.random() < 0.4:
+        yield _in_sections(example, random)
     if len(main) and random.random() < 0.6:
         yield bare_page(example, random)
     if len(main):
@@ -129,8 +143,7 @@ def disguised(example: Example, random: Random) -> Example:
     headline = example.layout.headline if random.random() < 0.9 else None
     layout = changed(example.layout, boxes=boxes, headline=headline)
     if plain:
-        meta = {"description": layout.meta.get("description", "")}
-        layout = changed(layout, meta=meta, schema_types=set(), json_ld=[])
+        layout = _with_head(layout, {"description": layout.meta.get("description", "")})
     if random.random() < 0.3:
         layout = changed(layout, url="")
     return replace(example, layout=layout, weight=example.weight / 2, knows_words=lost == 0.3)
@@ -147,6 +160,35 @@ def _on_a_small_site(example: Example, random: Random) -> Example:
     if example.layout.headline is not None:
         stays[example.layout.headline] = True
     return only(example, stays)
+
+
+def _in_sections(example: Example, random: Random) -> Example:
+    """With a stretch of the story moved into boxes of its own, as between two advertisements."""
+    layout, story = example.layout, example.paragraphs
+    first = random.choice(story[1:])
+    last = random.choice([story[-1], *(index for index in story if index >= first)])
+    parent = layout.boxes[layout.blocks[first].box].parent
+    inside = [
+        number
+        for number, box in enumerate(layout.boxes)
+        if number and box.parent == parent and first <= box.start < box.end <= last + 1
+    ]
+    if not inside:
+        return disguised(example, random)
+    # The new boxes take the place of the first one inside, since a parent comes before its child.
+    at, levels = inside[0], random.randint(1, 3)
+    span = layout.boxes[at].start, layout.boxes[inside[-1]].end
+    names = [random.choice(["", "", "section", "block", "wrap", "x1f"]) for _ in range(levels)]
+    added = [Box("div", names[n], at + n - 1 if n else parent, 0, *span) for n in range(levels)]
+    boxes = [
+        structs.replace(box, parent=box.parent + levels * (box.parent >= at))
+        for box in layout.boxes
+    ]
+    for number in inside:
+        boxes[number].parent = at + levels - 1
+    blocks = [structs.replace(b, box=b.box + levels * (b.box >= at)) for b in layout.blocks]
+    layout = changed(layout, blocks=blocks, boxes=boxes[:at] + added + boxes[at:])
+    return replace(example, layout=layout, weight=example.weight / 2)
 
 
 def _terse(example: Example, random: Random) -> Example:
@@ -174,7 +216,7 @@ def _front(example: Example, random: Random) -> Example:
     url = "/".join(layout.url.split("/")[:3]) + random.choice(
         ["/", "/world", "/news/local/", "/a/1"]
     )
-    layout = changed(front.layout, url=url, meta={}, schema_types=set(), json_ld=[], title="World")
+    layout = _with_head(changed(front.layout, url=url, title="World"), {})
     return replace(front, layout=layout, page_type="listing", weight=0.0)
 
 
@@ -198,7 +240,5 @@ def bare_page(example: Example, random: Random) -> Example:
         blocks.append(structs.replace(block, box=len(boxes), inline_names=""))
         boxes.append(Box(old.boxes[block.box].tag, "", top, top + 1, index, index + 1))
     url = random.choice(["", "https://site.example/", "https://site.example/page.html", old.url])
-    layout = changed(
-        old, blocks=blocks, boxes=boxes, meta={}, schema_types=set(), json_ld=[], url=url
-    )
+    layout = _with_head(changed(old, blocks=blocks, boxes=boxes, url=url), {})
     return replace(bare, layout=layout, weight=bare.weight / 3)

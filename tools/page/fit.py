@@ -14,53 +14,57 @@ from typing import Any
 
 import numpy as np
 
-from tools.page.examples import altered_copies
+from tools.page.examples import Example, altered_copies
 from tools.page.fit_blocks import fit_classifiers
-from tools.page.fit_titles import fit_ranker
+from tools.page.fit_notices import fit_notices
+from tools.page.fit_titles import fit_rankers
+from tools.page.fit_words import fit_lexicons, relabelled
 from tools.page.furniture import Furniture
+from tools.page.lines import LineWriter
 from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, layout_of, load_set
 from udfs.extract.choose.body import mark_main_text
 from udfs.extract.choose.classifier import BlockClassifier
 from udfs.extract.dates.read import read_dates
-from udfs.extract.network import Network
+from udfs.extract.fitted import Arrays, Trees
 from udfs.extract.read import parse, write_out
 from udfs.extract.verdict import judge
 
 DATA = Path(__file__).parents[2] / "udfs" / "extract" / "data"
 
 
-def fit(
-    pages: list[Labelled], peer_texts: dict[str, list[str]]
-) -> list[tuple[BlockClassifier, Network]]:
-    """A pair of models without each fold of sites, and last the pair fitted on all of them."""
-    usable = [(page, found) for page in pages if (found := as_example(page, peer_texts))]
-    random = Random(0)
+def fit_blocks(
+    usable: list[tuple[Labelled, Example]], writer: LineWriter, random: Random
+) -> list[BlockClassifier]:
+    """One classifier without each fold of sites, and last the one fitted on all of them."""
+    folds, sites = np.array([page.fold for page, _ in usable]), [page.site for page, _ in usable]
+    parts = [folds != fold for fold in range(FOLDS + 1)]
+    lexicons = fit_lexicons([example for _, example in usable], sites, parts, writer)
+    examples = [(relabelled(e, lexicons[page.fold].asides), page.fold) for page, e in usable]
     # Furniture moves only within a fold, so that no model has seen a line that it is scored on.
-    stock = [Furniture([e for page, e in usable if page.fold == fold]) for fold in range(FOLDS)]
-    classifiers = fit_classifiers(
-        [
-            [example, *altered_copies(example, random), *stock[page.fold].put_in(example, random)]
-            for page, example in usable
-        ],
-        [page.site for page, _ in usable],
-        np.array([page.fold for page, _ in usable]),
-    )
-    weighed = []
-    for page in (page for page in pages if "title" in page.gold and not page.gold.get("no_fit")):
-        layout = layout_of(page)
-        mark_main_text(layout, classifiers[page.fold])
-        # The sets differ on which wording is the title, so the largest leads.
-        weighed.append((page, 1 if page.set_name == "text-mixed" else 0.25, layout))
-    rankers = [
-        fit_ranker(
-            [(each, page.gold["title"], w) for page, w, each in weighed if page.fold != fold]
-        )
-        for fold in range(FOLDS + 1)
+    stock = [
+        Furniture([e for e, own in examples if own == fold], lexicons[fold].asides, writer)
+        for fold in range(FOLDS)
     ]
-    return list(zip(classifiers, rankers, strict=True))
+    with_copies = [
+        (each, fold)
+        for e, fold in examples
+        for each in (e, *altered_copies(e, random), *stock[fold].put_in(e, random))
+    ]
+    return fit_classifiers(with_copies, lexicons)
 
 
-def predict(page: dict[str, Any], classifier: BlockClassifier, ranker: Network) -> dict[str, Any]:
+def fit_titles(pages: list[Labelled], classifiers: list[BlockClassifier]) -> list[Trees]:
+    titled = [(p, layout_of(p)) for p in pages if "title" in p.gold and not p.gold.get("no_fit")]
+    for page, layout in titled:
+        mark_main_text(layout, classifiers[page.fold])
+    return fit_rankers(titled)
+
+
+def save(name: str, arrays: Arrays) -> None:
+    np.savez_compressed(DATA / f"{name}.npz", allow_pickle=False, **arrays)
+
+
+def predict(page: dict[str, Any], classifier: BlockClassifier, ranker: Trees) -> dict[str, Any]:
     layout, titles = parse(page["html"], page["url"], page["content_type"])
     mark_main_text(layout, classifier)
     write_out(layout, titles, ranker)
@@ -70,18 +74,25 @@ def predict(page: dict[str, Any], classifier: BlockClassifier, ranker: Network) 
 
 
 def report(
-    folder: Path, pages: list[Labelled], models: list[tuple[BlockClassifier, Network]]
+    folder: Path, pages: list[Labelled], models: list[tuple[BlockClassifier, Trees]]
 ) -> None:
     sys.path.append(str(folder))
     score = import_module("score_text").score
     for name in WEIGHTS:
         chosen = [page for page in pages if page.set_name == name]
         found = [predict(page.page, *models[page.fold]) for page in chosen]
-        scores = score([page.gold for page in chosen], found)
-        pairs = zip((page.gold for page in chosen), found, strict=True)
-        if right := [g["page_type"] == f["page_type"] for g, f in pairs if "page_type" in g]:
-            scores["page_type_accuracy"] = round(sum(right) / len(right), 4)
-        print(name, json.dumps(scores), flush=True)
+        print(name, json.dumps(_scores(score, chosen, found)))
+        held_out = [n for n, page in enumerate(chosen) if page.is_held_out]
+        part = [chosen[n] for n in held_out], [found[n] for n in held_out]
+        print(name, "held out", json.dumps(_scores(score, *part)), flush=True)
+
+
+def _scores(score: Any, pages: list[Labelled], found: list[dict[str, Any]]) -> dict[str, Any]:
+    scores: dict[str, Any] = score([page.gold for page in pages], found)
+    pairs = zip((page.gold for page in pages), found, strict=True)
+    if right := [g["page_type"] == f["page_type"] for g, f in pairs if "page_type" in g]:
+        scores["page_type_accuracy"] = round(sum(right) / len(right), 4)
+    return scores
 
 
 def main() -> None:
@@ -93,13 +104,16 @@ def main() -> None:
     kept = args.peer_texts
     peer_texts = json.loads(kept.read_text()) if kept and kept.exists() else {}
     pages = [page for name in WEIGHTS for page in load_set(args.eval_dir, name)]
-    models = fit(pages, peer_texts)
+    usable = [(page, found) for page in pages if (found := as_example(page, peer_texts))]
     if kept:
         kept.write_text(json.dumps(peer_texts))
-    classifier, ranker = models[-1]
-    for name, arrays in (("blocks", classifier.arrays()), ("titles", ranker.arrays("ranker"))):
-        np.savez_compressed(DATA / f"{name}.npz", allow_pickle=False, **arrays)
-    report(args.eval_dir, pages, models)
+    examples = [example for _, example in usable]
+    classifiers = fit_blocks(usable, LineWriter(examples, Random(0)), Random(0))
+    rankers = fit_titles(pages, classifiers)
+    save("blocks", classifiers[-1].arrays())
+    save("titles", rankers[-1].arrays())
+    save("notices", fit_notices(examples, LineWriter(examples, Random(0)), Random(0)).arrays())
+    report(args.eval_dir, pages, list(zip(classifiers, rankers, strict=True)))
 
 
 if __name__ == "__main__":

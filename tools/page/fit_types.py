@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from tools.page.examples import Example
 from tools.page.training import averaged, fit_network
 from udfs.extract.choose.page_types import FEW_TERMS, PAGE_TYPES, TERMS, TypeClassifier
+from udfs.extract.fitted import TermWeights
 from udfs.extract.words import Floats, Ints
 
 MIN_PAGES = 15
@@ -19,10 +20,10 @@ def fit_types(examples: list[Example], shapes: Floats, terms: list[Ints]) -> Typ
     weights = np.array([example.type_weight for example in examples])
     targets = np.eye(len(PAGE_TYPES))[kinds] * 0.98 + 0.02 / len(PAGE_TYPES)
     fit = partial(fit_network, shapes, targets, weights, epochs=15, batch=128, dropout=0.4, decay=1)
-    shape = averaged([fit((64,), seed=seed) for seed in range(2)])
+    shape = averaged([fit((64,), seed=seed) for seed in range(3)])
 
     whole = [number for number, example in enumerate(examples) if not example.altered]
-    distinct = [np.unique(terms[number]) for number in whole]
+    distinct = [terms[number] for number in whole]
     columns = np.concatenate(distinct)
     rows = np.arange(len(whole)).repeat([len(each) for each in distinct])
     common = np.flatnonzero(np.bincount(columns, minlength=TERMS) >= MIN_PAGES)
@@ -32,4 +33,4 @@ def fit_types(examples: list[Example], shapes: Floats, terms: list[Ints]) -> Typ
     evened = weights[whole] / np.bincount(kinds[whole], weights[whole])[kinds[whole]]
     model = LogisticRegression(C=30, fit_intercept=False, tol=1e-3)
     model.fit(bags, kinds[whole], evened / evened.mean())
-    return TypeClassifier(shape, common, model.coef_.T.astype(np.float32))
+    return TypeClassifier(shape, TermWeights(common, model.coef_.T, TERMS))

@@ -10,17 +10,24 @@ import numpy as np
 from msgspec import structs
 
 from tools.page.examples import Example, bare_page, changed, disguised, only
-from udfs.extract.choose.cues import TEXT_CUES
-from udfs.extract.layout import Anchor, Block, Box
-from udfs.language.detect import detect_language
+from tools.page.fit_words import aside_scores, asides_of
+from tools.page.lines import PATTERNS, LineWriter, as_block
+from udfs.extract.layout import AFTER_BREAK, AFTER_IMAGE, STARTS_BOLD, STARTS_ITALIC, Block, Box
+from udfs.extract.words import Floats
 
-_TELLING = " ".join(TEXT_CUES[kind] for kind in ("related", "promo", "legal", "biography"))
-_KINDS_OF_CARD = 2 * ["teasers", "comments"] + ["appended"] + 3 * ["parts"]
-_TELLING_WORDS = frozenset(_TELLING.split())
+_KINDS_OF_CARD = 2 * ["teasers", "comments", "appended"] + 4 * ["parts"]
+# The kinds of line that go before a story, amid it and after it. "real" ones are other pages'.
+_BEFORE = 3 * ["byline", "date"] + 2 * ["byline", "caption", "real", "story"] + ["widget", "notice"]
+_AMID = 2 * ["pointer", "story", "heading"] + ["address", "caption", "widget", "prompt", "related"]
+_AFTER = 3 * ["sign_off", "real", "story"] + 2 * ["prompt"] + 3 * ["notice"]
+_AFTER += ["byline", "pointer", "related", "widget", "comments"]
+_OF_THE_STORY = ("story", "heading", "address")
+# In tokens. A reader minds a stray line more than its length would suggest.
+_LINE_WEIGHT = 25
 
 
 class Piece(NamedTuple):
-    """Blocks with their boxes, numbered from 0. The first box holds the others."""
+    """Blocks with their boxes, numbered from 0. The first box, if any, holds the others."""
 
     blocks: list[Block]
     boxes: list[Box]
@@ -29,67 +36,124 @@ class Piece(NamedTuple):
 class Furniture:
     """What some pages have beside their stories, by language."""
 
-    def __init__(self, examples: list[Example]) -> None:
+    def __init__(self, examples: list[Example], asides: Floats, writer: LineWriter) -> None:
+        """`asides` are weights for wording, fitted without these pages."""
+        self._writer = writer
         self._lines: dict[str | None, list[Block]] = defaultdict(list)
         self._sections: dict[str | None, list[Piece]] = defaultdict(list)
         self._stories: dict[str | None, list[Example]] = defaultdict(list)
+        self._lists: list[Piece] = []
         for example in examples:
-            if len(story := _paragraphs(example)) > 2:
-                language = _language(example, story)
-                self._lines[language] += list(_lines(example, story))[:6]
-                self._sections[language] += list(_sections(example, story))[:4]
+            if len(story := example.paragraphs) > 2:
+                self._lines[example.language] += list(_telling_lines(example, asides))[:8]
+                self._sections[example.language] += list(_sections(example, story))[:4]
+                self._lists += list(_lists(example))[:3]
                 if example.layout.headline is not None:
-                    self._stories[language].append(example)
+                    self._stories[example.language].append(example)
 
     def put_in(self, example: Example, random: Random) -> Iterator[Example]:
         """The page in its own template, and written by hand."""
-        if len(story := _paragraphs(example)) < 3:
+        if len(story := example.paragraphs) < 3:
             return
-        language = _language(example, story)
-        others = [other for other in self._stories[language] if other is not example]
+        others = [other for other in self._stories[example.language] if other is not example]
         own = replace(example, altered=True, weight=example.weight / 2)
         own.type_weight /= 10  # or a thread would pass for a story with its comments
-        if random.random() < 0.3:  # a brief is outweighed by what follows it
-            order, last = np.arange(len(own.labels)), story[random.randrange(3)]
-            own = only(own, (order <= last) | (order > story[-1]) & (own.labels < 0.5))
+        for _ in range(3 if example.language == "zh" else 1):  # Chinese pages are scarce
+            yield self._with_lines(_shortened(own, story, random.randint(3, 12)), random)
+        if self._lists and random.random() < 0.3:
+            yield self._with_a_list(_shortened(own, story, random.randint(1, 6)), random)
+        if random.random() < 0.4:  # a brief is outweighed by what follows it
+            own = _shortened(own, story, random.randint(1, 3))
         for made in (own, bare_page(own, random)) if len(others) > 3 else ():
-            if not (story := _paragraphs(made)):
+            if not (story := made.paragraphs):
                 continue
             box = made.layout.boxes[made.layout.blocks[story[-1]].box]
             if box.end - box.start > 1:
                 continue  # its paragraphs have no boxes to put anything between
-            label = 0
-            if made is own and self._sections[language] and random.random() < 0.5:
-                piece = random.choice(self._sections[language])
+            label, sections = 0, self._sections[example.language]
+            if made is own and sections and random.random() < 0.4:
+                piece = random.choice(sections)
                 piece = _unnamed(piece) if random.random() < 0.6 else piece
             else:
                 kind = random.choice(_KINDS_OF_CARD)
-                piece, label = _cards(made, box, kind, others, random), int(kind == "parts")
-            made = _inserted(made, piece, box.parent, box.end, label)
-            made = self._with_lines(made, story, language, random)
+                piece = _cards(made, box, kind, others, self._writer, random)
+                label = int(kind == "parts")
+                if kind != "comments":
+                    made = replace(made, type_weight=4 * made.type_weight)
+            made = self._with_lines(made, random) if random.random() < 0.6 else made
+            last = made.layout.boxes[made.layout.blocks[made.paragraphs[-1]].box]
+            parent = made.layout.boxes[last.parent]
+            is_outside = not label and parent.depth and random.random() < 0.3
+            where = (parent.parent, parent.end) if is_outside else (last.parent, last.end)
+            made = _inserted(made, piece, *where, label)
             yield disguised(made, random) if random.random() < 0.3 else made
 
         if len(others) > 3 and own.layout.headline is not None and random.random() < 0.3:
-            yield _list_of_posts(own, others, random)
+            yield _list_of_posts(own, others, self._writer, random)
 
-    def _with_lines(
-        self, made: Example, story: list[int], language: str | None, random: Random
-    ) -> Example:
-        for after in sorted({story[-1], random.choice(story)}, reverse=True):
-            box = made.layout.boxes[made.layout.blocks[after].box]
-            if self._lines[language] and box.end == after + 1 and random.random() < 0.4:
-                piece = Piece([random.choice(self._lines[language])], [_like(box, 0, 0, 0)])
-                made = _inserted(made, piece, box.parent, after + 1, 0)
+    def _with_a_list(self, made: Example, random: Random) -> Example:
+        """With another story's list or table as the end of its own."""
+        last = made.paragraphs[-1]
+        number = made.layout.blocks[last].box
+        box = made.layout.boxes[number]
+        parent = box.parent if box.end - box.start == 1 else number
+        return _inserted(made, random.choice(self._lists), parent, last + 1, 1)
+
+    def _with_lines(self, made: Example, random: Random) -> Example:
+        """With lines that only their wording tells from the paragraphs beside them."""
+        story = made.paragraphs
+        places = [(story[-1], 1, _AFTER)] * random.choice([0, 1, 1, 1, 2, 3])
+        places += [(each, 1, _AMID) for each in story[:-1] if random.random() < 0.9 / len(story)]
+        places += [(story[0], 0, _BEFORE)] * random.choice([0, 0, 1, 1, 2])
+        chosen = [(beside, offset, random.choice(kinds)) for beside, offset, kinds in places]
+        # They go in from the end, so a line of the story's comes last to stand next to the rest.
+        for beside, offset, kind in sorted(chosen, key=lambda c: (-c[0] - c[1], c[2] == "story")):
+            for block in reversed(self._lines_of_kind(kind, made, random)):
+                made = _beside(made, block, beside, offset, kind, random)
         return made
 
+    def _lines_of_kind(self, kind: str, made: Example, random: Random) -> list[Block]:
+        language = made.language if random.random() < 0.9 else random.choice(list(PATTERNS))
+        if kind == "real" and self._lines[made.language]:
+            block = random.choice(self._lines[made.language])
+        elif kind == "address":
+            block = self._writer.fill("{url}", "en")
+        elif kind == "heading":
+            block = self._writer.fill(random.choice(["{title}", "{name}", "{date}"]), "en")
+        elif kind == "date":
+            block = self._writer.write_date(language)
+        else:
+            block = self._writer.write("sign_off" if kind == "real" else kind, language)
+        marks = random.choice([0, 0, 0, 0, STARTS_BOLD, STARTS_ITALIC])
+        marks |= AFTER_IMAGE * (kind == "caption" and random.random() < 0.7)
+        lines = [structs.replace(block, marks=marks, inline_names="")]
+        stories = self._stories[made.language]
+        if kind == "related" and stories:
+            titles = (each.layout.title for each in random.choices(stories, k=random.randint(1, 4)))
+            lines += [as_block(title, "/a") for title in titles if title]
+        return lines
 
-def _paragraphs(example: Example) -> list[int]:
-    is_prose = (example.labels > 0.5) & (example.tokens > 12)
-    return np.flatnonzero(is_prose).tolist() if example.page_type == "article" else []
+
+def _shortened(example: Example, story: list[int], paragraphs: int) -> Example:
+    order, last = np.arange(len(example.labels)), story[:paragraphs][-1]
+    return only(example, (order <= last) | (order > story[-1]) & (example.labels < 0.5))
 
 
-def _language(example: Example, story: list[int]) -> str | None:
-    return detect_language(" ".join(example.layout.blocks[i].text[:200] for i in story[:4]), "")
+def _beside(
+    example: Example, block: Block, paragraph: int, offset: int, kind: str, random: Random
+) -> Example:
+    """With the block set out like a paragraph, and put before it (offset 0) or after it (1)."""
+    number = example.layout.blocks[paragraph].box
+    box = example.layout.boxes[number]
+    if box.end - box.start == 1 and number:
+        style = Box(random.choice(["h2", "h3", "h4"]), "", 0, 0, 0) if kind == "heading" else box
+        piece, parent = Piece([block], [_like(style, 0, 0, 0)]), box.parent
+    else:  # line breaks part the paragraphs
+        block = structs.replace(block, marks=block.marks | AFTER_BREAK)
+        piece, parent = Piece([block], []), number
+    made = _inserted(example, piece, parent, paragraph + offset, int(kind in _OF_THE_STORY))
+    made.tokens[paragraph + offset] = max(made.tokens[paragraph + offset], _LINE_WEIGHT)
+    return made
 
 
 def _moved(example: Example, block: Block, box: int) -> Block:
@@ -99,18 +163,12 @@ def _moved(example: Example, block: Block, box: int) -> Block:
     return structs.replace(block, box=box, anchors=anchors)
 
 
-def _lines(example: Example, story: list[int]) -> Iterator[Block]:
-    """Lines in and just after a story that their own words or links give away."""
-    for index in range(story[0], min(story[-1] + 10, len(example.labels))):
-        block = example.layout.blocks[index]
-        if example.labels[index] < 0.1 and 5 < example.tokens[index] < 90:
-            words = {
-                *block.text.lower().split(),
-                *map("".join, zip(block.text, block.text[1:], strict=False)),
-            }
-            telling = len(words & _TELLING_WORDS)
-            if telling + (0.3 * len(block.text) < block.linked) > 1:
-                yield _moved(example, block, 0)
+def _telling_lines(example: Example, asides: Floats) -> Iterator[Block]:
+    """The page's own asides, where their wording gives them away."""
+    blocks = [example.layout.blocks[index] for index in asides_of(example)]
+    for block, score in zip(blocks, aside_scores([b.text for b in blocks], asides), strict=True):
+        if score > 1 and len(block.text.encode()) > 20:
+            yield _moved(example, block, 0)
 
 
 def _sections(example: Example, story: list[int]) -> Iterator[Piece]:
@@ -122,18 +180,32 @@ def _sections(example: Example, story: list[int]) -> Iterator[Piece]:
         blocks, end = layout.blocks[box.start : box.end], box.end
         prose = sum(len(block.text.encode()) > 80 and not block.linked for block in blocks)
         if prose and example.labels[box.start : box.end].max() < 0.1:
-            inner = layout.boxes[number : max(block.box for block in blocks) + 1]
-            boxes = [
-                structs.replace(
-                    each,
-                    parent=max(each.parent - number, 0),
-                    depth=each.depth - box.depth,
-                    start=each.start - box.start,
-                    end=each.end - box.start,
-                )
-                for each in inner
-            ]
-            yield Piece([_moved(example, block, block.box - number) for block in blocks], boxes)
+            yield _cut_out(example, number)
+
+
+def _lists(example: Example) -> Iterator[Piece]:
+    """A story's lists, tables and quotations whose lines are short, and so resemble asides."""
+    for number, box in enumerate(example.layout.boxes):
+        if box.tag in ("ul", "ol", "table", "blockquote") and 1 < box.end - box.start <= 80:
+            inside = slice(box.start, box.end)
+            if example.labels[inside].mean() > 0.8 and np.median(example.tokens[inside]) < 12:
+                yield _cut_out(example, number)
+
+
+def _cut_out(example: Example, number: int) -> Piece:
+    layout, box = example.layout, example.layout.boxes[number]
+    blocks = layout.blocks[box.start : box.end]
+    boxes = [
+        structs.replace(
+            each,
+            parent=max(each.parent - number, 0),
+            depth=each.depth - box.depth,
+            start=each.start - box.start,
+            end=each.end - box.start,
+        )
+        for each in layout.boxes[number : max(block.box for block in blocks) + 1]
+    ]
+    return Piece([_moved(example, block, block.box - number) for block in blocks], boxes)
 
 
 def _unnamed(piece: Piece) -> Piece:
@@ -146,67 +218,81 @@ def _like(box: Box, parent: int, depth: int, start: int) -> Box:
 
 
 def _cards(
-    example: Example, paragraph: Box, kind: str, others: list[Example], random: Random
+    example: Example,
+    paragraph: Box,
+    kind: str,
+    others: list[Example],
+    writer: LineWriter,
+    random: Random,
 ) -> Piece:
     """Other stories, set out as teasers, comments, appended stories, or parts of this one."""
     layout = example.layout
+    language = example.language if random.random() < 0.7 else random.choice(list(PATTERNS))
     heading = Box(random.choice(["h2", "h3", "h3", "h4"]), "", 0, 0, 0)
     headline = layout.boxes[layout.blocks[layout.headline or 0].box]
-    wrapper = random.choice(["div", "div", "section", "article" if kind != "parts" else "div"])
+    wrapper = random.choice(["div", "div", "section", "article" if kind != "parts" else "div", ""])
     is_cut, has_reply, has_date, is_linked = (random.random() < 0.5 for _ in range(4))
+    title_style = heading if random.random() < 0.7 else paragraph
     blocks: list[Block] = []
     boxes = [Box("div", "", 0, 0, 0)]
 
     def add(text: str, style: Box, parent: int, href: str = "") -> None:
-        anchors = [Anchor(href, text, None)] if href else []  # type: ignore[arg-type]
         boxes.append(_like(style, parent, boxes[parent].depth + 1, len(blocks)))
-        blocks.append(Block(text, None, anchors, box=len(boxes) - 1, linked=len(text) * bool(href)))  # type: ignore[arg-type]
+        blocks.append(structs.replace(as_block(text, href), box=len(boxes) - 1))
 
-    cue = {"teasers": "related", "comments": "comment"}.get(kind)
-    if cue and (random.random() < 0.5 or not (has_reply if kind == "comments" else is_cut)):
-        words = TEXT_CUES[cue].split()
-        add(random.choice(["{}", "{}", "3 {}"]).format(random.choice(words).title()), heading, 0)
-    for other in random.sample(others, random.randint(2, 4)):
+    label = {"teasers": "related", "comments": "comments"}.get(kind)
+    is_plain = has_reply if kind == "comments" else is_cut
+    is_labelled = label is not None and (random.random() < 0.5 or not is_plain)
+    if label and is_labelled:
+        add(writer.write(label, language).text, heading, 0)
+    is_signed = not is_labelled or random.random() < 0.8
+    signature = random.choice(["{name}", "{word}{|{n}}", "{name} {says|wrote}:", "{name}, {date}"])
+    for other in random.sample(others, random.randint(1 if kind == "appended" else 2, 4)):
         title = other.layout.blocks[other.layout.headline or 0].text
-        texts = [other.layout.blocks[index].text for index in _paragraphs(other)]
-        date, card = f"{random.randint(1, 28)} March 2020", len(boxes)
-        boxes.append(Box(wrapper, "", 0, 1, len(blocks)))
+        texts = [other.layout.blocks[index].text for index in other.paragraphs]
+        card = len(boxes) if wrapper else 0
+        boxes += [Box(wrapper, "", 0, 1, len(blocks))] if wrapper else []
         if kind == "teasers":
-            add(title, heading, card, "/a")
+            add(title, title_style, card, "/a")
             texts = [texts[0][: random.randint(90, 220)] + "…"] if is_cut else [texts[0][:300]]
         elif kind == "comments":
-            add(random.choice(title.split() or ["-"])[:12], paragraph, card)
+            if is_signed:
+                add(writer.fill(signature, "en").text, paragraph, card)
             texts = [random.choice(texts)[:400]]
         elif kind == "appended":
-            add(title, headline, card)
+            add(title, headline if is_cut or wrapper != "article" else heading, card)
             texts = texts[: random.randint(1, 5)]
-        else:  # sections, the entries of a round-up, or live updates
+        else:  # sections, the entries of a round-up, of a diary, or live updates
             if has_date and is_cut:
-                add(f"10:{len(blocks):02}", paragraph, card)
+                stamp = writer.fill("{date}" if is_linked else "{time}", "en").text
+                add(stamp, heading if is_linked else paragraph, card)
             elif is_linked:
-                add(title, heading, card, "/a" if has_date else "https://elsewhere.example/a")
+                is_own = has_date and has_reply
+                add(title, heading, card, "/a" if is_own else "https://elsewhere.example/a")
             else:
                 add(title, headline if has_date else heading, card)
             texts = texts[: random.randint(1, 3)]
-        if kind == "appended" or (has_date and kind != "parts"):
-            add(date, paragraph, card)
+        if kind == "appended" or (has_date and kind != "parts" and is_signed):
+            add(writer.write_date(language).text, paragraph, card)
         for text in texts:
             add(text, paragraph, card)
         if has_reply and kind == "comments":
-            add(random.choice(TEXT_CUES["comment"].split()).title(), paragraph, card, "#r")
+            add(writer.write("reply", language).text, paragraph, card, "#r")
         boxes[card].end = len(blocks)
     boxes[0].end = len(blocks)
     return Piece(blocks, boxes)
 
 
-def _list_of_posts(example: Example, others: list[Example], random: Random) -> Example:
+def _list_of_posts(
+    example: Example, others: list[Example], writer: LineWriter, random: Random
+) -> Example:
     """With no story before them, teasers are the main text."""
     is_headline = np.arange(len(example.labels)) == example.layout.headline
     page = bare_page(only(example, is_headline), random)
     heading = page.layout.blocks[0]
     title = max(heading.text.split(), key=len, default="")[:12]
     layout = changed(page.layout, blocks=[structs.replace(heading, text=title)], title=title)
-    piece = _cards(page, Box("p", "", 0, 0, 0), "teasers", others, random)
+    piece = _cards(page, Box("p", "", 0, 0, 0), "teasers", others, writer, random)
     page = replace(page, layout=layout, page_type="listing", type_weight=0.1)
     return _inserted(page, piece, layout.boxes[heading.box].parent, 1, 1)
 
@@ -237,8 +323,10 @@ def _inserted(example: Example, piece: Piece, parent: int, at: int, label: int) 
         )
         for number, box in enumerate(piece.boxes)
     ]
-    added = [structs.replace(block, box=first + block.box) for block in piece.blocks]
-    headline = layout.headline and layout.headline + count * (layout.headline >= at)
+    added = [structs.replace(b, box=first + b.box if piece.boxes else parent) for b in piece.blocks]
+    headline = layout.headline
+    if headline is not None and headline >= at:
+        headline += count
     blocks = layout.blocks[:at] + added + layout.blocks[at:]
     return replace(
         example,

@@ -15,12 +15,13 @@ from udfs.compiled.pages import squeezed
 from udfs.content import as_text
 from udfs.extract.layout import Layout
 from udfs.extract.read import parse
+from udfs.language.detect import detect_language
 from udfs.urls import site_of
 
 # Each set's weight for blocks and for page types. News is what most users read, and is scarce
 # here. A page with no whole text gets that on which two peers agree, and its snippets.
 WEIGHTS = {
-    "text-news": (3.0, 0.4),
+    "text-news": (4.0, 0.4),
     "text-zh-2024": (4.0, 1.0),
     "text-mixed": (1.0, 1.0),
     "text-zh-hand": (2.0, 0.4),
@@ -52,6 +53,11 @@ class Labelled:
     @property
     def fold(self) -> int:
         return zlib.crc32(self.site.encode()) % FOLDS
+
+    @property
+    def is_held_out(self) -> bool:
+        """Nobody reads these sites' errors when choosing features, rules or thresholds."""
+        return zlib.crc32(f"aside{self.site}".encode()) % 3 == 0
 
 
 def load_set(folder: Path, name: str) -> Iterator[Labelled]:
@@ -91,7 +97,10 @@ def as_example(labelled: Labelled, peer_texts: dict[str, list[str]]) -> Example 
                 labels[index], tokens[index] = label, max(tokens[index], SNIPPET_TOKENS)
             usable = labels @ tokens > 40
     page_type = gold.get("page_type", "article")
-    return Example(layout, labels, tokens, weight, page_type, type_weight) if usable else None
+    example = Example(layout, labels, tokens, weight, page_type, type_weight)
+    opening = " ".join(layout.blocks[index].text[:200] for index in example.paragraphs[:4])
+    example.language = detect_language(opening, "")
+    return example if usable else None
 
 
 def _snippet_labels(layout: Layout, gold: dict[str, Any]) -> Iterator[tuple[int, float]]:

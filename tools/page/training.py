@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.linalg import block_diag
 
-from udfs.extract.network import Network
+from udfs.extract.fitted import Network
 from udfs.extract.words import Floats
 
 

@@ -2,13 +2,9 @@ from collections.abc import Container, Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from udfs.extract.choose.classifier import Lexicon
-from udfs.extract.choose.cues import Cues
 from udfs.extract.layout import Block, Box, Layout
-from udfs.extract.words import Floats, Ints
 from udfs.hrefs import Addresses
 
-HOPELESS: float
 MAX_URL_LENGTH: int
 BOX_TAGS: frozenset[str]
 TEXTLESS_TAGS: frozenset[str]
@@ -53,7 +49,6 @@ def linked_blocks(
 def may_have_date(text: str, reach: int = ...) -> bool: ...
 def dated_lines(texts: list[str], longest: int, opening: int) -> list[int]: ...
 def walk(tree: LexborHTMLParser) -> Layout: ...
-def word_slots(text: str) -> Ints: ...
 
 class AnyWord:
     def __init__(
@@ -63,29 +58,3 @@ class AnyWord:
     def among(
         self, texts: list[str], indexes: Iterable[int] | None = ..., longest: int = ...
     ) -> list[int]: ...
-
-class Words:
-    owner: Ints
-    slot: Ints
-
-class Outline:
-    count: int
-    name_count: int
-    words: Words
-    name_parts: Words
-    size: Floats
-    link_share: Floats
-    first_copy: Ints
-    role: Ints
-    box_name: Ints
-    inline_name: Ints
-    def __init__(self, layout: Layout) -> None: ...
-
-class Features:
-    page: Outline
-    first_round: Floats
-    def __init__(self, page: Outline, lexicon: Lexicon, cues: Cues) -> None: ...
-
-def among_peers(seen: Features, chance: Floats) -> Floats: ...
-def whole_page(seen: Features, chance: Floats, claims: list[float]) -> Floats: ...
-def second_round(seen: Features, chance: Floats, types: Floats) -> Floats: ...

@@ -7,25 +7,10 @@ from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.unicode cimport (
     PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READ
 )
-from libc.math cimport fabs, sqrt
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy, strlen
 
 import numpy as np
-
-
-cdef extern from "<math.h>" nogil:
-    float log "logf"(float)  # features are stored in single precision, in which this is quicker
-
-
-cdef inline float log1p(double value) noexcept:
-    return log(1 + value)
-
-
-cdef inline float log_up_to(double value, double most) noexcept:
-    """Past what the fitted pages show, a network's answer is a guess, so counts stop there."""
-    return log(1 + min(value, most))
-
 
 include "page_parts/lexbor.pxi"
 include "page_parts/markup.pxi"
@@ -35,8 +20,3 @@ include "page_parts/dates.pxi"
 include "page_parts/links.pxi"
 include "page_parts/search.pxi"
 include "page_parts/walk.pxi"
-include "page_parts/words.pxi"
-include "page_parts/outline.pxi"
-include "page_parts/features.pxi"
-include "page_parts/surroundings.pxi"
-include "page_parts/second_look.pxi"

@@ -1,8 +1,8 @@
 """Finding the block that shows the headline: the one that the page's titles agree with."""
 
 import re
-from itertools import accumulate, islice
 
+from udfs.compiled.blocks import headline_candidates, prose_before
 from udfs.extract.choose.story import SENTENCE_ENDS
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import STARTS_BOLD, Block, Layout
@@ -14,6 +14,8 @@ _MASTHEAD_NAMES = re.compile(r"logo|brand|site-?_?(?:title|name)|blog-?(?:title|
 _HEADING_WEIGHT = {"h1": 3.0, "h2": 1.6, "h3": 1.0, "h4": 0.7, "h5": 0.5, "h6": 0.5}
 _CRUMB = re.compile(r"[>»›〉＞]")  # a trail of links may end in the headline
 _UNSEEN = re.compile(r"[\u200b\ufeff\ue000-\uf8ff]")  # zero-width spaces, and icons
+# In characters. A block that opens like one of the titles may be the headline.
+_OPENING = 5
 # Under this, only an <h1> can be the headline.
 MIN_AGREEMENT = 0.3
 # Far more headings than come before any real headline.
@@ -29,16 +31,11 @@ MAX_SECTION_NAME = 24
 def find_headline(layout: Layout, titles: Titles) -> None:
     """Set `headline`, and a first `title` for the classifier to compare blocks with."""
     blocks, boxes = layout.blocks, layout.boxes
-    openings = {part[:5].lower() for title in titles.all for part in title.parts}
-    # The search mostly ends early, at a sure headline, so candidates are found as it goes.
-    candidates = (
-        index
-        for index, block in enumerate(blocks)
-        if boxes[block.box].tag in _HEADING_WEIGHT or block.text[:5].lower() in openings
-    )
-    prose = [0, *accumulate([n if (n := len(b.text)) > 60 + 2 * b.linked else 0 for b in blocks])]
+    openings = {part[:_OPENING].lower() for title in titles.all for part in title.parts}
+    candidates = headline_candidates(layout, _HEADING_WEIGHT, openings, _OPENING)
+    prose = prose_before(blocks)
     best, is_titled = 2.0, any(title.core for title in titles.all)
-    for index in islice(candidates, MAX_CANDIDATES):
+    for index in candidates[:MAX_CANDIDATES]:
         block = blocks[index]
         if len(block.text) > MAX_TITLE or not (key := comparable(block.text)):
             continue

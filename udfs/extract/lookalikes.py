@@ -65,7 +65,7 @@ def signs_against(layout: Layout, kept: list[Block]) -> dict[str, float]:
 
 def _posts_listed(layout: Layout) -> int:
     """Headings amid the main text that lead to the site's other pages, from its very start."""
-    kept = [index for index, block in enumerate(layout.blocks) if block.kept]
+    kept = layout.kept
     targets: set[str] = set()
     introduction = 0
     for block in layout.blocks[max(kept[0] - 6, 0) : kept[-1]]:

@@ -10,31 +10,32 @@ _SENTENCE_END = re.compile(r"""[.!?。！？…।۔؟:：]["'”’»)\]）」�
 # These scripts run sentences together with no marks at all.
 _UNPUNCTUATED = re.compile(r"[\u0e00-\u0eff\u0f00-\u109f\u1780-\u17ff]{20}")
 # Bytes of UTF-8, in which a Chinese clause is about as long as an English one.
-MAX_CLAUSE = 250
+MIN_CLAUSES, MAX_CLAUSE = 60, 250
 # The start of a text is enough to tell prose from a list.
 _SAMPLE = 3000
 
 
 @dataclass(frozen=True, slots=True)
 class Punctuation:
-    marks: int
     prose_bytes: int  # in lines that end a sentence or have marks at the spacing of clauses
     prose_share: float
 
 
 def measure_punctuation(lines: list[str]) -> Punctuation:
-    marks = prose = total = 0
+    prose = total = 0
     for line in lines:
         line = line[:_SAMPLE]
-        size, found = len(line.encode("utf-8", "replace")), len(_MARK.findall(line))
-        marks += found
+        size = len(line.encode("utf-8", "replace"))
         total += size
-        if (
-            _SENTENCE_END.search(line[-2:])
-            or (size > 60 and found * MAX_CLAUSE >= size)
-            or (not found and _UNPUNCTUATED.search(line))
-        ):
+        if _SENTENCE_END.search(line[-2:]) or _has_clauses(line, size):
             prose += size
         if total > _SAMPLE and prose > _SAMPLE / 3:
             break
-    return Punctuation(marks, prose, prose / max(total, 1))
+    return Punctuation(prose, prose / max(total, 1))
+
+
+def _has_clauses(line: str, size: int) -> bool:
+    if size < MIN_CLAUSES:
+        return False
+    marks = len(_MARK.findall(line))
+    return marks * MAX_CLAUSE >= size or (not marks and bool(_UNPUNCTUATED.search(line)))

@@ -17,6 +17,7 @@ from udfs.extract.dates.found import in_utc
 from udfs.extract.dates.read import PageDates, read_dates
 from udfs.extract.facts.read import Facts, read_facts
 from udfs.extract.facts.rights import Headers
+from udfs.extract.fitted import Trees
 from udfs.extract.head import canonical_url, read_head
 from udfs.extract.headline import find_headline
 from udfs.extract.language import language_of
@@ -25,13 +26,12 @@ from udfs.extract.limits import check_is_text, check_size
 from udfs.extract.lines import main_text
 from udfs.extract.markdown.write import write_markdown
 from udfs.extract.model import Page
-from udfs.extract.network import Network
 from udfs.extract.render.tree import render
 from udfs.extract.rules import Rule, follow_body, follow_title, select
 from udfs.extract.tables import find_rows
 from udfs.extract.titles import Titles
 from udfs.extract.unshown import read_unshown, text_or_description
-from udfs.extract.verdict import Judgement, judge
+from udfs.extract.verdict import Verdict, judge
 from udfs.extract.wording import choose_title
 from udfs.hrefs import Addresses
 
@@ -41,7 +41,7 @@ class Findings:
     """All that was found on a page, with the evidence."""
 
     layout: Layout
-    verdict: Judgement
+    verdict: Verdict
     dates: PageDates
     links: Links
     facts: Facts
@@ -144,7 +144,7 @@ def lay_out(
 def write_out(
     layout: Layout,
     titles: Titles,
-    ranker: Network | None = None,
+    ranker: Trees | None = None,
     rules: Sequence[BlockRule] = RULES,
 ) -> None:
     """Set the title, text and language of a page whose main text is marked."""

@@ -1,6 +1,7 @@
 """What a page's address and metadata claim that it is."""
 
 import re
+from functools import lru_cache
 
 from udfs.extract.layout import Layout
 
@@ -62,6 +63,7 @@ _MANUAL_ADDRESS = re.compile(
 )
 
 
+@lru_cache(maxsize=1)  # several steps ask about the page in hand
 def split_address(url: str) -> tuple[str, str, str]:
     """Host, path and query in lower case. A folder's index file counts as the folder."""
     found = _PATH.match(url[:_MAX_URL].lower())

@@ -13,6 +13,7 @@ from udfs.language.comparable import comparable
 # Longer than any headline; it also bounds the cost of comparing strings.
 MAX_TITLE = 300
 SEPARATOR = re.compile(
+    r"(?=[ |｜丨_－–—-])"  # lets the search pass over other characters quickly
     r"( ?(?:[|｜丨]+|--+|_+(?![a-z])|(?<![a-z])_+) ?| (?:[-–—»«·•/>~›⋆]+|::?) "
     r"|(?<=[\u3400-\u9fff”》）！？]) ?[-－–—](?![\d—]) ?|(?<![\d—])[-－–](?=[\u3400-\u9fff《]))"
 )

@@ -21,29 +21,29 @@ _TYPE_OF_REASON = {
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
+class Verdict:
     page_type: str
     reason: str | None  # None for an article
     evidence: dict[str, float]  # log-odds for an article, by cause; it is one if they sum above 0
     punctuation: Punctuation
 
 
-def judge(layout: Layout, dates: PageDates) -> Judgement:
-    kept = [block for block in layout.blocks if block.kept]
+def judge(layout: Layout, dates: PageDates) -> Verdict:
+    kept = [layout.blocks[index] for index in layout.kept]
     prose = [block.text for block in kept if not block.marks & IS_CODE]
     punctuation = measure_punctuation(prose or [layout.text])
     date_sources = dates.sources
     # A notice is served at any address, dated or not.
     reason = notice(layout, shows_date=not date_sources.isdisjoint(("text", "time", "rule")))
     if reason or not layout.text:
-        return Judgement("other", reason or "no_text", {}, punctuation)
+        return Verdict("other", reason or "no_text", {}, punctuation)
     if layout.is_from_data:  # the classifiers saw only the shell
-        return Judgement(declared_type(layout) or "article", None, {"in_data": 1.0}, punctuation)
+        return Verdict(declared_type(layout) or "article", None, {"in_data": 1.0}, punctuation)
 
     if not kept:  # the text is from the head, so the head must also say what the page is
         kind = declared_type(layout) if punctuation.prose_bytes else None
         evidence = {"declared": 1.0} if kind else {}
-        return Judgement(kind or "other", None if kind else "no_text", evidence, punctuation)
+        return Verdict(kind or "other", None if kind else "no_text", evidence, punctuation)
 
     chances = layout.type_chances
     shows_date = not date_sources.isdisjoint(("text", "time", "url", "rule"))
@@ -54,19 +54,21 @@ def judge(layout: Layout, dates: PageDates) -> Judgement:
     if layout.selected.body:
         evidence["body_selected_by_rule"] = 5.0
     if len(prose) == len(kept) and punctuation.prose_share < 0.25:  # code has no sentences
-        evidence["little_prose"] = -1.0 if punctuation.prose_bytes else -3.0
+        # Under a sure headline, bare lines may be a report, such as results or a poem.
+        is_a_report = layout.headline_agreement > 0.75 and len(kept) > 3
+        evidence["little_prose"] = -1.0 if punctuation.prose_bytes or is_a_report else -3.0
     if punctuation.prose_bytes and _is_bare(layout, kept):
         evidence["nothing_but_prose"] = 9.0
 
     if sum(evidence.values()) > 0:
         is_thread = chances.get("forum", 0.0) > max(chances.get("article", 0.0), 0.4)
-        return Judgement("forum" if is_thread else "article", None, evidence, punctuation)
+        return Verdict("forum" if is_thread else "article", None, evidence, punctuation)
     others = [kind for kind in chances if kind not in ("article", "forum")]
     likeliest = max(others, key=chances.__getitem__, default="other")
     reason = min(evidence, key=evidence.__getitem__)
     if reason not in _TYPE_OF_REASON:
-        return Judgement(likeliest, likeliest, evidence, punctuation)
-    return Judgement(_TYPE_OF_REASON[reason], reason, evidence, punctuation)
+        return Verdict(likeliest, likeliest, evidence, punctuation)
+    return Verdict(_TYPE_OF_REASON[reason], reason, evidence, punctuation)
 
 
 def _log_odds(chances: dict[str, float], may_be_a_post: bool) -> float:

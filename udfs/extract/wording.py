@@ -7,9 +7,9 @@ import numpy as np
 from rapidfuzz.fuzz import ratio
 
 from udfs.extract.choose.page_types import PAGE_TYPES
+from udfs.extract.fitted import Trees, bundled
 from udfs.extract.headline import find_headline_above_text, is_replaced_below, shown_headline
 from udfs.extract.layout import Layout
-from udfs.extract.network import Network, bundled
 from udfs.extract.signs import split_address
 from udfs.extract.titles import MAX_TITLE, SEPARATOR, Title, Titles, comparable, is_site
 from udfs.extract.words import Floats
@@ -23,11 +23,11 @@ _NAME_OF_A_SITE = re.compile(
 
 
 @cache
-def _ranker() -> Network:
-    return Network.stored(bundled("titles"), "ranker")
+def _ranker() -> Trees:
+    return Trees.stored(bundled("titles"))
 
 
-def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) -> str | None:
+def choose_title(layout: Layout, titles: Titles, ranker: Trees | None = None) -> str | None:
     # A list or a shop's page may well be headed by nothing but the site's name.
     has_a_story = sum(layout.type_chances.get(kind, 1) for kind in PAGE_TYPES[:3]) > 0.1
     if layout.headline is None and has_a_story and all(map(_only_names_the_site, titles.all)):
@@ -41,6 +41,8 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
     if key and key == window.core_key and not _has_rival(layout, titles):
         # <title> is plain text, so it is free of what markup and style sheets add or leave out.
         return shown if shown.lower() == window.core.lower() else window.core
+    if key and len(window.core) < len(window.trimmed) and key == comparable(window.trimmed):
+        return shown  # the separator is the headline's own
     # Chinese headlines have dashes and spaces of their own, which look like separators.
     if (
         not shown.isascii()
@@ -51,7 +53,7 @@ def choose_title(layout: Layout, titles: Titles, ranker: Network | None = None) 
     wordings, rows = candidates(layout, titles)
     if not wordings:
         return shown or window.whole or None
-    return wordings[int((ranker or _ranker()).logits(rows).argmax())]
+    return wordings[int((ranker or _ranker()).chance(rows).argmax())]
 
 
 def _only_names_the_site(title: Title) -> bool:

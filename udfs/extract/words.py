@@ -6,10 +6,8 @@ from numpy.typing import NDArray
 Ints = NDArray[np.intp]
 Floats = NDArray[np.floating]
 
-SPACE, LOWER, UPPER, HAN, DIGIT, STOP, ASK, COMMA, COLON, QUOTE, BAR, BRACKET, DOTS, OTHER = range(
-    14
-)
-KINDS = 14
+SPACE, LOWER, UPPER, HAN, DIGIT, STOP, ASK, COMMA = range(8)
+COLON, QUOTE, BAR, BRACKET, MONEY, DASH, DOTS, OTHER = range(8, 16)
 _MARKS = {
     SPACE: " \t\n\r\0\u00a0\u3000",
     STOP: ".。।۔։",
@@ -17,8 +15,10 @@ _MARKS = {
     COMMA: ",;，、；،",
     COLON: ":：",
     QUOTE: "\"'“”‘’«„「」『』",
-    BAR: "|/»›>·•｜丨→",
-    BRACKET: "()[]（）【】",
+    BAR: "|/»›>·•｜丨→／╱",
+    BRACKET: "()[]（）【】〔〕﹝﹞",
+    MONEY: "$€£¥￥₹",
+    DASH: "-–—－",
     DOTS: "…",
 }
 # Collisions among the few thousand words that have weights stay near one in thirty.
@@ -38,6 +38,7 @@ def _character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
     kinds[0x30:0x3A] = kinds[0xFF10:0xFF1A] = DIGIT
     for kind, marks in _MARKS.items():
         kinds[[ord(mark) for mark in marks]] = kind
+    codes[0xFF01:0xFF5F] = codes[0x21:0x7F]  # full-width forms
     for _ in range(2):
         codes *= np.uint32(0x9E3779B1)
         codes ^= codes >> 15

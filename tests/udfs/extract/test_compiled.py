@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.udfs.extract.pages import URL
 from tests.udfs.extract.soup import soup
+from udfs.compiled.blocks import Outline
 from udfs.compiled.pages import (
     AnyWord,
     Nesting,
-    Outline,
     TagSurvey,
     marked_elements,
     may_have_date,

@@ -89,6 +89,19 @@ def test_a_last_line_that_only_mentions_such_things_stays(line):
     assert lines(article(paragraphs([*STORY, line]))) == [*STORY, line]
 
 
+@pytest.mark.parametrize("opening", ["据海岛晚报报道，", "【本报记者林海报道】"])
+def test_a_lead_that_names_its_source_stays(opening):
+    story = [opening + CHINESE_STORY[0], *CHINESE_STORY[1:]]
+    assert lines(article(paragraphs(story), headline=CHINESE_HEADLINE)) == story
+
+
+def test_a_short_line_that_leads_code_stays():
+    steps = [("安装：", "pip install tides"), ("查看版本：", "tides --version")]
+    body = "".join(f"<p>{label}</p><pre>{code}</pre>" for label, code in steps)
+    found = lines(article(paragraphs(CHINESE_STORY[:1]) + body, headline=CHINESE_HEADLINE))
+    assert found[1:] == [line for step in steps for line in step]
+
+
 def test_a_prompt_or_a_pointer_amid_the_story_goes():
     asides = [
         "Subscribe now for unlimited access to the Post.",
@@ -118,6 +131,28 @@ def test_teasers_other_stories_and_comments_after_a_brief_go(after):
     assert (page.text, page.is_article) == (STORY[0], True)
 
 
+@pytest.mark.parametrize("story", [STORY[:1], STORY], ids=["brief", "story"])
+@pytest.mark.parametrize(
+    "after",
+    [
+        "<h3>Vos réactions</h3>" + cards("<div><b>lecteur{n}</b><p>{text}, dit-on.</p></div>"),
+        "<h3>网友评论</h3>" + cards("<div><p>网友{n}</p><p>{text}.</p></div>"),
+        "<h3>Commenti</h3>" + cards("<div><p>lettore{n}</p><p>{text}.</p></div>"),
+        "<h3>3 reacties</h3>" + cards("<p>{text}.</p>"),
+        cards("<div><i>Leser {n}</i><p>{text}.</p><a href=#r>Antworten</a></div>"),
+        "<h3>From the postbag</h3>"
+        + cards("<li><b>r{n}</b><p>{text}.</p><a href=#>Reply</a></li>"),
+        "<h3>Te puede interesar</h3>"
+        + cards("<div><a href='/{n}'>{title}</a><p>{text}.</p></div>"),
+        "<h3>Around the bay</h3>" + cards("<li><h4><a href='/{n}'>{title}</a></h4>{text}...</li>"),
+        cards("<section><h1>{title}</h1><p>2 de marzo de 2021</p><p>{text}.</p></section>"),
+    ],
+    ids=["fr", "zh", "it", "nl", "de", "replies", "es", "blurbs", "es appended"],
+)
+def test_they_go_under_other_labels_and_in_other_languages(after, story):
+    assert lines(plain_page(after, story)) == story
+
+
 def test_stories_appended_as_articles_go():
     later = cards("<article><h2>{title}</h2><p>{text}.</p><p>{text}, again.</p></article>")
     assert lines(article(after=later)) == STORY
@@ -136,6 +171,15 @@ def test_stories_appended_as_articles_go():
 def test_the_storys_own_parts_stay(after):
     found = lines(plain_page(after, STORY))
     assert all(f"{text}." in found for text in OTHERS.values())
+
+
+@pytest.mark.parametrize("row", ["<tr><td>{}<td>{}", "<li>{}, {}"])
+def test_names_in_a_closing_table_or_list_stay(row):
+    crew = ["Ann Marsh", "Tom Reed", "Mara Quill", "Ben Shore", "Ida Lund", "Sam Pike"]
+    rows = "".join(row.format(name, 90 - n) for n, name in enumerate(crew))
+    box = "table" if "td" in row else "ol"
+    text = read_page(article(f"{paragraphs(STORY)}<{box}>{rows}</{box}>"), URL).text
+    assert all(name in text for name in crew)
 
 
 def test_a_list_of_posts_is_not_trimmed_to_its_first():

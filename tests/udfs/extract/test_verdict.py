@@ -108,3 +108,9 @@ def slides(count):
 def test_a_story_with_a_gallery_after_it_is_an_article():
     story = paragraphs(f"On day {n}: {line}" for n in range(3) for line in STORY)
     assert read_page(article(story + slides(16)), URL).is_article
+
+
+def test_a_report_of_bare_figures_under_its_headline_is_an_article():
+    figures = ["Crossings 412 vs 388", "Passengers 31,200 vs 27,900", "Fares 0.4 mln vs 0.3 mln"]
+    figures += ["Full year", "Crossings 1,540 vs 1,498", "Fares 1.3 mln vs 1.1 mln"]
+    assert read_page(article(paragraphs(figures)), "https://harbour.example/a/81.html").is_article

@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from udfs.compiled.pages import Outline
+from udfs.compiled.blocks import Outline, best_outcomes, mark_blocks
 from udfs.extract.choose.classifier import BlockClassifier, block_classifier
 from udfs.extract.choose.page_types import PAGE_TYPES
 from udfs.extract.choose.story import Story
-from udfs.extract.layout import IS_CODE, Layout
+from udfs.extract.layout import IS_CODE, Block, Layout
 from udfs.extract.signs import claims
-from udfs.extract.words import Floats
 
 # Short lines such as table cells repeat for good reasons; longer ones are a second rendering.
 MIN_REPEAT_SIZE = 60
+# The less sure the classifier is of a page, the lower the threshold that gives the best F1. An
+# article has one body, though, so there nothing far less likely than its best block is kept.
+OF_BEST_F1, OF_BEST_CHANCE = 0.34, 0.48
 # Under this, a page has no main text rather than a poor one.
 MIN_CHANCE = 0.05
 # In blocks: a few pieces of code, with their files' names and their buttons.
@@ -26,26 +28,10 @@ def mark_main_text(layout: Layout, classifier: BlockClassifier | None = None) ->
         return
     page = Outline(layout)
     chance, types = (classifier or block_classifier()).chances(page, claims(layout))
-    size, first_copy = page.size, page.first_copy
-    eligible = size > 0
-    if layout.headline is not None:
-        eligible &= first_copy != first_copy[layout.headline]
-    kept = eligible & (chance > _threshold(chance * eligible, size, types[0]))
     layout.type_chances = dict(zip(PAGE_TYPES, types.tolist(), strict=True))
-    for block, score, keep in zip(layout.blocks, chance.tolist(), kept.tolist(), strict=True):
-        block.score, block.kept = score, keep
-
-
-def _threshold(chance: Floats, size: Floats, is_article: float) -> float:
-    """The less sure the classifier is of a page, the lower the cut that gives the best F1.
-
-    That cut is in proportion to the best expected F1. An article has one body, though, so
-    there nothing far less likely than its best block is kept.
-    """
-    order = (-chance).argsort(kind="stable")
-    found = (chance * size)[order].cumsum()
-    best_f1 = 2 * (found / (size[order].cumsum() + found[-1] + 1e-9)).max()
-    return float(max(0.35 * best_f1, 0.5 * is_article * chance[order[0]], MIN_CHANCE))
+    best_f1, best_chance = best_outcomes(page, chance)
+    in_an_article = OF_BEST_CHANCE * layout.type_chances["article"] * best_chance
+    mark_blocks(page, chance, max(OF_BEST_F1 * best_f1, in_an_article, MIN_CHANCE))
 
 
 def hidden(story: Story) -> list[int]:
@@ -83,10 +69,19 @@ def rest_of_tables(story: Story) -> Iterator[int]:
 
 
 def code_amid_the_story(story: Story) -> Iterator[int]:
-    """Highlighters set code in figures and tables, which the model learns to doubt."""
+    """Highlighters set code in figures and tables, which the model learns to doubt.
+
+    A short line that leads code, such as "Run this:", goes with it.
+    """
     blocks = story.blocks
     for before, after in pairwise([*story.kept, min(story.last + 3, len(blocks))]):
         if 1 < after - before <= MAX_GAP:
-            between = range(before + 1, after)
-            code = (i for i in between if blocks[i].marks & IS_CODE and blocks[i].text)
-            yield from (index for index in code if blocks[index].decided_by == "model")
+            for index in range(before + 1, after):
+                is_doubted = blocks[index].text and blocks[index].decided_by == "model"
+                if is_doubted and (blocks[index].marks & IS_CODE or _leads_code(blocks, index)):
+                    yield index
+
+
+def _leads_code(blocks: list[Block], index: int) -> bool:
+    is_a_label = blocks[index].text.endswith((":", "：")) and not blocks[index].is_mostly_links
+    return is_a_label and any(block.marks & IS_CODE for block in blocks[index + 1 : index + 2])

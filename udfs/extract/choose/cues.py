@@ -8,7 +8,7 @@ from calendar import month_abbr
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.compiled.pages import word_slots
+from udfs.compiled.blocks import word_slots
 from udfs.extract.vocabulary import cue_words
 from udfs.extract.words import SLOTS, STEM
 from udfs.months import MONTHS
@@ -30,7 +30,7 @@ NAME_CUES = {
     "share": "share sharing social tools print follow addthis sharedaddy tags",
     "caption": "caption figcaption figure credit credits photo image img pic picture gallery "
     "slideshow cutline legende bildunterschrift media video player",
-    "byline": "author byline bio meta date time timestamp dateline info source published signature",
+    "byline": "author byline bio meta date time timestamp dateline info source published",
     "promo": "ad ads advert advertisement sponsor sponsored promo banner newsletter subscribe "
     "signup subscription cta paywall donate",
     "overlay": "modal popup dialog cookie cookies consent gdpr overlay login form button tooltip",
@@ -42,6 +42,9 @@ NAME_CUES = {
     "shop": "product price cart sku shop collection variant",
     "quote": "blockquote quote tweet pullquote",
     "card": "card item grid tile list carousel slider swiper",
+    "review": "review reviews testimonial testimonials rating ratings feedback stars",
+    "folded": "faq faqs accordion collapse collapsible toggle panel tab tabpanel",
+    "signature": "signature sig sign boilerplate about contact",
 }
 _KINDS_OF_WORD = (
     "related comment credit byline promo share time legal by sales shop speech reader biography "
@@ -72,7 +75,5 @@ class Cues:
     of_names, name_count = _table(NAME_CUES, stems=True), len(NAME_CUES)
     of_words, word_count = _table(TEXT_CUES, stems=False), len(TEXT_CUES)
     # Those that open a section of a page, and those that tell a thread or a shop from a story.
-    of_sections = np.array(
-        list(map(list(TEXT_CUES).index, ("related", "comment", "byline", "legal")))
-    )
-    of_threads = np.array(list(map(list(NAME_CUES).index, ("body", "comment", "post", "shop"))))
+    of_sections = tuple(map(list(TEXT_CUES).index, ("related", "comment", "byline", "legal")))
+    of_threads = tuple(map(list(NAME_CUES).index, ("body", "comment", "post", "shop")))

@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
-from udfs.extract.choose.asides import MAX_LINKS
-from udfs.extract.choose.phrases import COMMENTS, POINTER, READERS_COMMENTS, REPLY
 from udfs.extract.choose.story import (
     HEADINGS,
-    MAX_LABEL,
+    MAX_LINKS,
     MAX_TEASER_BLOCKS,
     MAX_TEASER_LENGTH,
+    POINTER,
     Cards,
     Story,
+    is_a_label,
     template,
 )
 from udfs.extract.dates.spellings import find_dates
 from udfs.extract.layout import IS_CODE, Block, Box
 from udfs.extract.signs import claims_to_be_a_thread, declared_type
+from udfs.extract.vocabulary import any_of
 
+# These take text in lower case. A bare "Comments" may also head a part of the story.
+_READERS_COMMENTS = any_of("phrases", "readers_comments", before=r"\W{0,4}", after=r"[\W\d条條]*")
+_COMMENTS = any_of("phrases", "comments", before=r"\W{0,4}", after=r"[\W\d条條]*")
+_REPLY = any_of("phrases", "reply", before=r"\W{0,4}", after=r"\b.{0,20}")
 _CUT_SHORT = re.compile(
     r"(?:\.\.\.|…|read more|continue reading|[阅閱][读讀]全文|[详詳][细細情])\W{0,3}$", re.I
 )
@@ -36,8 +40,8 @@ def _is_single(story: Story) -> bool:
     layout, opening = story.layout, story.opening
     if story.is_thread:
         return not claims_to_be_a_thread(layout) and any(
-            "repl" not in story.plain(index)
-            for index in _comments_headings(story, len(story.blocks))
+            _heads_comments(story, index) and "repl" not in story.plain(index)
+            for index in story.labels
         )
     above = story.blocks[max(opening - _NEAR, 0) : opening]
     is_titled = any(story.is_heading(block) and _is_title(story, block) for block in above)
@@ -108,7 +112,7 @@ def teaser_cards(story: Story) -> Iterator[int]:
 def comment_cards(story: Story) -> Iterator[int]:
     for cards, label in _cards(story):
         if label and any(
-            each.fullmatch(story.plain(label)) for each in (COMMENTS, READERS_COMMENTS)
+            each.fullmatch(story.plain(label)) for each in (_COMMENTS, _READERS_COMMENTS)
         ):
             if not any(b.marks & IS_CODE for b in story.blocks[cards[0].start : cards[0].end][:3]):
                 yield from (label, *_within(cards))
@@ -117,26 +121,24 @@ def comment_cards(story: Story) -> Iterator[int]:
         for card in cards:
             ends = (card.start, card.start + 1, card.end - 2, card.end - 1)
             short = (story.plain(index) for index in ends if len(story.blocks[index].text) < 80)
-            signed += any(map(REPLY.fullmatch, short))
+            signed += any(map(_REPLY.fullmatch, short))
         if signed >= max(2, 0.7 * len(cards)):
             yield from _within(cards)
 
 
 def under_a_comments_heading(story: Story) -> Iterator[int]:
     """All after it, unless it came early and what follows is likelier to be the story."""
-    end = len(story.blocks)
-    for heading in islice(_comments_headings(story, story.last + 1), 1):
-        is_late = _best_score(story, story.opening, heading + 1) > 0.9 * _best_score(
-            story, heading, end
-        )
-        if is_late and _is_single(story):
-            yield from range(heading, end)
+    heading = next((index for index in story.labels if _heads_comments(story, index)), None)
+    if heading is not None and _is_single(story):
+        before = _best_score(story, story.opening, heading + 1)
+        if before > 0.9 * _best_score(story, heading, story.last + 1):
+            yield from range(heading, story.last + 1)
 
 
 def under_a_pointer(story: Story) -> Iterator[int]:
     """Teasers with no box of their own: a linked title, then a blurb, two times or more."""
     blocks = story.blocks
-    for label in _short_headings(story, story.last + 1):
+    for label in story.labels:
         if POINTER.match(story.plain(label)) and _is_single(story):
             end, limit = label + 1, min(len(blocks), label + 2 * MAX_LINKS) - 1
             while end < limit and _is_title(story, blocks[end]):
@@ -147,19 +149,8 @@ def under_a_pointer(story: Story) -> Iterator[int]:
                 yield from range(label, end)
 
 
-def _is_a_label(block: Block) -> bool:
-    return 0 < len(block.text) <= MAX_LABEL and not block.linked
-
-
-def _short_headings(story: Story, end: int) -> Iterator[int]:
-    blocks = enumerate(story.blocks[story.opening : end], story.opening)
-    return (index for index, block in blocks if _is_a_label(block) and story.is_heading(block))
-
-
-def _comments_headings(story: Story, end: int) -> Iterator[int]:
-    for index in _short_headings(story, end):
-        if READERS_COMMENTS.fullmatch(story.plain(index)):
-            yield index
+def _heads_comments(story: Story, index: int) -> bool:
+    return bool(_READERS_COMMENTS.fullmatch(story.plain(index)))
 
 
 def _story_score(story: Story) -> float:
@@ -167,8 +158,9 @@ def _story_score(story: Story) -> float:
     layout, score = story.layout, _best_score(story, story.opening, story.opening + _NEAR)
     if score < 0.7 or _ROUND_UP.search(layout.title or ""):
         return 0
+    chance = layout.type_chances.get("article", 0)
     says_article = declared_type(layout) == "article" and layout.headline_agreement > 0.9
-    return score if says_article else score * layout.type_chances.get("article", 0) ** 2
+    return score if says_article and chance > 0.3 else score * chance**2
 
 
 def _best_score(story: Story, start: int, end: int) -> float:
@@ -179,7 +171,7 @@ def _cards(story: Story) -> Iterator[tuple[Cards, int]]:
     """Each group of cards, with the label above it or else 0."""
     for cards in story.cards if story.cards and _is_single(story) else ():
         before = range(cards[0].start - 1, max(cards[0].start - _NEAR, story.opening), -1)
-        yield cards, next((index for index in before if _is_a_label(story.blocks[index])), 0)
+        yield cards, next((index for index in before if is_a_label(story.blocks[index])), 0)
 
 
 def _within(cards: Cards) -> Iterator[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from udfs.extract.choose import asides, body, bylines, sections
+from udfs.extract.choose import asides, body, sections
 from udfs.extract.choose.story import Story
 from udfs.extract.layout import Layout
 
@@ -19,7 +19,6 @@ class BlockRule(NamedTuple):
 RULES = (
     BlockRule("hidden", "page", body.hidden),
     BlockRule("second_rendering", "page", body.second_renderings),
-    BlockRule("byline", "page", bylines.under_the_headline),
     BlockRule("whole_table", "page", body.rest_of_tables, keeps=True),
     BlockRule("code", "story", body.code_amid_the_story, keeps=True),
     BlockRule("appended_article", "story", sections.appended_articles),
@@ -29,17 +28,9 @@ RULES = (
     BlockRule("comments", "story", sections.under_a_comments_heading),
     BlockRule("teasers", "story", sections.under_a_pointer),
     BlockRule("pointer", "article", asides.pointers),
-    BlockRule("other_headline", "article", asides.other_headlines),
-    BlockRule("widget", "article", asides.widgets),
     BlockRule("caption", "article", asides.captions),
-    BlockRule("picture_credit", "article", asides.picture_credits),
-    BlockRule("prompt", "article", asides.prompts),
-    BlockRule("notice", "article", asides.notices),
-    BlockRule("credit", "article", asides.credits),
-    BlockRule("colophon", "article", asides.colophons),
-    BlockRule("small_print", "article", asides.small_print),
-    BlockRule("straggler", "article", asides.stragglers),
-    BlockRule("sign_off", "article", asides.sign_offs),
+    BlockRule("own_address", "article", asides.own_addresses),
+    BlockRule("empty_heading", "article", asides.empty_headings),
 )
 
 
@@ -49,11 +40,14 @@ def apply_rules(layout: Layout, rules: Sequence[BlockRule] = RULES) -> None:
     for name, scope, find, keeps in rules:
         if (scope != "page" and story.opening < 0) or (scope == "article" and story.is_thread):
             continue
-        for index in list(find(story)):
+        found = list(find(story))
+        for index in found:
             if (block := layout.blocks[index]).kept != keeps:
                 block.kept, block.decided_by = keeps, name
                 asides_found += [block] if scope == "article" else []
-    # A page with nothing else is itself a notice, or a picture with its caption.
+        if found:
+            story.kept = [index for index in story.kept if layout.blocks[index].kept]
+    # A page with nothing else is itself a pointer, or a picture with its caption.
     if asides_found and not any(map(story.is_prose, story.kept)):
         for block in asides_found:
             block.kept, block.decided_by = True, "model"

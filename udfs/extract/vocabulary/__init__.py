@@ -3,8 +3,10 @@
 `cues` are single words, or pairs of characters in Chinese, Japanese and Korean. The model counts
 them, and its weights say what each kind is worth. A word can be added with no new fit.
 
-`phrases` and `notices` are patterns for text in lower case, an alternative to a line. A line that
-opens with "~" goes on from the one above. A page may mix languages, so all of them apply.
+`phrases` are patterns for text in lower case, an alternative to a line. A line that opens with "~"
+goes on from the one above. A page may mix languages, so all of them apply.
+
+The wording of prompts, credits and notices is learned, from the patterns in tools/page/lines/.
 """
 
 import re

@@ -25,11 +25,11 @@ PAGE_SETS = (
 SPAN_SETS = {
     "times-en": ("The ferry left Germany on 4 March 2024.", ["4 March 2024"]),
     "times-zh": ("渡轮于2024年3月4日离开上海。", ["2024年3月4日"]),
-    "places-en": ("The ferry left Germany on 4 March 2024.", ["Germany"]),
-    "places-zh": ("渡轮于2024年3月4日离开上海。", ["上海"]),
+    "names-news-en": ("The captain, Nora Quill, said that it was late.", ["Nora Quill"]),
+    "names-news-zh": ("船长王小舟表示，渡轮晚点了。", ["王小舟"]),
     "coords-en": ("The ferry left Germany on 4 March 2024.", ["Germany"]),
 }
-_DOCUMENTS = 6  # enough for five folds
+_DOCUMENTS = 6
 _TOKENS = [
     {"text": "The", "lemma": "the", "pos": "DET"},
     {"text": "ferry", "lemma": "ferry", "pos": "NOUN", "id": "t0", "senses": ["ferry%1:06:00::"]},

@@ -19,12 +19,18 @@ from udfs.context.words.tokens import tokenize
 from udfs.language.han import tag_words
 
 DATA = Path(__file__).parents[2] / "udfs" / "context" / "names" / "data"
-EPOCHS = 5
-RATES = {"en": 0.09, "zh": 0.05}
-# How often an epoch has each text that people labelled. The teachers' have one turn.
-REPEATS = {"en": 6, "zh": 3}
-# The share of features that each step leaves out, so that no name is known by one feature alone.
-DROPOUT = 0.35
+
+
+class Settings(NamedTuple):
+    epochs: int
+    rate: float
+    # How often an epoch has each text that people labelled. The teacher's have one turn.
+    repeats: int
+    # The share of features that each step leaves out, so that no name is known by one alone.
+    dropout: float
+
+
+SETTINGS = {"en": Settings(3, 0.09, 12, 0.25), "zh": Settings(5, 0.05, 3, 0.35)}
 # AdaGrad starts as if each feature had been seen, which keeps the weights of rare ones small.
 PRIOR_SQUARES = 2.0
 # What is learnt of a label is partly learnt of those with its kind or its position, and of all.
@@ -55,7 +61,7 @@ def prepared(examples: Iterable[Example], language: str) -> list[Prepared]:
 def training_set(language: str, eval_dir: Path, sources: Path, labels: Path) -> list[Prepared]:
     by_teacher, by_people = list(taught(labels, language)), list(gold(eval_dir, language))
     if language == "en":
-        varied = english_variations(by_teacher, sources)
+        varied = english_variations(by_teacher[::2], sources)
     else:
         varied = chinese_variations(by_teacher + by_people, sources)
     examples = prepared([*by_teacher, *varied], language)
@@ -63,11 +69,14 @@ def training_set(language: str, eval_dir: Path, sources: Path, labels: Path) -> 
         examples = [
             e if e.id else e._replace(allowed=with_free_places(e.allowed)) for e in examples
         ]
-    return examples + prepared([*by_people, *written(language)], language) * REPEATS[language]
+    return (
+        examples + prepared([*by_people, *written(language)], language) * SETTINGS[language].repeats
+    )
 
 
 def fit(examples: Sequence[Prepared], language: str, without: Container[str] = ()) -> Tagger:
     """`without` has the ids of documents that are kept for scoring."""
+    epochs, rate, _, dropout = SETTINGS[language]
     random = np.random.default_rng(0)
     weights = np.zeros((ROWS, LABELS), np.float32)
     squares = np.full(ROWS, PRIOR_SQUARES, np.float32)
@@ -80,21 +89,21 @@ def fit(examples: Sequence[Prepared], language: str, without: Container[str] = (
             Lattice(example.units, scores, example.allowed),
         )
         gradient = np.subtract(free.chances, bound.chances) @ SHARING
-        compiled.descend(weights, squares, features, gradient, RATES[language])
+        compiled.descend(weights, squares, features, gradient, rate)
         return free
 
     examples = [example for example in examples if example.id not in without]
     average = np.zeros_like(weights)
-    for epoch in range(EPOCHS):
+    for epoch in range(epochs):
         for number in random.permutation(len(examples)):
             example = examples[number]
             scores = np.zeros((len(example.units), LABELS), np.float32)
             features = np.asarray(example.units.features)
-            kept = random.integers(256, size=features.shape, dtype=np.uint8) >= 256 * DROPOUT
-            first = learn(example, scores, features * kept, 1 / (1 - DROPOUT))
+            kept = random.integers(256, size=features.shape, dtype=np.uint8) >= 256 * dropout
+            first = learn(example, scores, features * kept, 1 / (1 - dropout))
             learn(example, scores, np.asarray(first.echo_features()), 1)
-        if epoch >= EPOCHS // 2:
-            average += weights / (EPOCHS - EPOCHS // 2)
+        if epoch >= epochs // 2:
+            average += weights / (epochs - epochs // 2)
     average[np.abs(average).max(1) < MIN_WEIGHT] = 0
     return Tagger((average / STEP).round().clip(-127, 127).astype(np.int8), STEP)
 

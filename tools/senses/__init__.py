@@ -6,7 +6,7 @@ They need the `bench` and `neural` extras. WORDNET holds WordNet 3.0's database 
 python -m tools.senses.build_wordnet WORDNET
 python -m tools.senses.build_chinese wn-data-cmn.tab
 python -m tools.senses.fit_tagger EVAL_DIR/wsd-train
-python -m tools.senses.count_usage WORDNET EVAL_DIR/wsd-train
+python -m tools.senses.count_usage EVAL_DIR/wsd-train
 python -m tools.senses.corpus WORDNET EVAL_DIR/wsd-train WORK
 python -m tools.senses.fit_topics WORDNET WORK
 python -m tools.senses.fit_collocations WORDNET WORK

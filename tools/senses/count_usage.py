@@ -1,30 +1,26 @@
-"""Count how phrases and nouns are used: python -m tools.senses.count_usage WORDNET_DIR SEMCOR_DIR
+"""Count how phrases are used: python -m tools.senses.count_usage SEMCOR_DIR
 
-Finds the phrases whose words mostly just happen to meet ("go to", "a little"), the nouns that
-stand without an article, and every spelling of every phrase.
+Finds the phrases whose words mostly just happen to meet ("go to", "a little"), and
+every spelling of every phrase.
 """
 
-import re
 import sys
 from collections import Counter
 from functools import reduce
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
-from tools.senses.database import read_synsets
 from tools.senses.semcor import Sentence, read_documents
-from udfs.context.words.forms import ENTRY, MIXER, plain, word_hash
-from udfs.context.words.forms import forms_of as forms
+from udfs.context.words.forms import MIXER, plain, word_hash
 from udfs.context.words.lemmas import ENDINGS, fold
 from udfs.context.words.phrases import MAX_PHRASE_WORDS
-from udfs.context.words.wordnet import ADJ, NO_ENTRY, NOUN, VERB, wordnet
+from udfs.context.words.wordnet import ADJ, NOUN, VERB, wordnet
 from udfs.language.stopwords import ENGLISH
 
 # Below this share of uses as one unit, joining a phrase is wrong more often than right.
 MIN_JOINED_SHARE = 0.4
-MIN_PLURAL_SHARE = 0.12
 
 
 def phrase_keys() -> np.ndarray:
@@ -87,31 +83,13 @@ def literal_phrases(sentences: list[Sentence]) -> list[int]:
     return literal
 
 
-def bare_nouns(texts: list[str]) -> np.ndarray:
-    """Nouns that are seldom plural, or seldom follow "a"."""
-    lexicon = wordnet()
-    words = re.findall(r"[a-z]+", " ".join(texts))
-    counts = Counter(words)
-    after_a = Counter(word for before, word in pairwise(words) if before in ("a", "an"))
-    singular, plural, counted = np.zeros((3, len(lexicon.lemmas)))
-    for word, entry in zip(counts, forms(list(counts))[:, ENTRY], strict=True):
-        if entry != NO_ENTRY:
-            (singular if lexicon.lemmas[entry] == word else plural)[entry] += counts[word]
-            counted[entry] += after_a[word]
-    uses = singular + plural + 2
-    return (plural < MIN_PLURAL_SHARE * uses) | (counted < MIN_PLURAL_SHARE / 3 * uses)
-
-
-def main(wordnet_folder: Path, semcor: Path) -> None:
+def main(semcor: Path) -> None:
     sentences = [sentence for document in read_documents(semcor) for sentence in document]
-    texts = [token["text"] for sentence in sentences for token in sentence]
-    texts += [text for s in read_synsets(wordnet_folder) for text in (s.definition, *s.examples)]
     np.savez_compressed(
         "udfs/context/words/data/phrases.npz",
         key_gaps=np.diff(phrase_keys(), prepend=0).astype(np.uint32),
         literal=np.array(literal_phrases(sentences), np.int32),
     )
-    np.savez_compressed("udfs/context/words/data/nouns.npz", bare=bare_nouns(texts))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ _BETWEEN_COMMAS = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
 ACRONYM_AFTER = re.compile(r" ?[(\[]([A-Z][A-Z\d&.-]{1,11})[)\]]")
 _SETTLED = 0.7  # the least chance of a name whose kind the text has settled
 _SURE_PLACE = 0.8  # Washington stays a place beside Denzel Washington
-_FAMOUS = 6.0  # in units of a place's prominence
+_FAMOUS, _WORLD_FAMOUS = 6.0, 6.7  # in units of a place's prominence
 
 
 def english_spans(
@@ -50,6 +50,8 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
         known = kinds.get(name, kind)
         if known != kind and (kind != PLACE or chance < _SURE_PLACE):
             span = Span(start, end, known, max(chance, _SETTLED))
+        elif kind == PLACE and _is_known_as_no_place(name):
+            span = Span(start, end, OTHER, chance)
         elif kind == PERSON and (rest := _REST_OF_GIVEN_NAME.match(text, end)):
             span = Span(start, done := rest.end(), kind, chance)
         if "," in name:
@@ -57,6 +59,14 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
         else:
             mended.append(span)
     return mended
+
+
+@lru_cache(20_000)
+def _is_known_as_no_place(name: str) -> bool:
+    """Whether WordNet has it only for a people, a faith or the like: Saudi, Sami, Islam."""
+    letters = set(word_class(english_key(name)))
+    is_famous = any(at.prominence >= _FAMOUS for at in places_named(name)[:1])
+    return bool(letters & {"A", "O"}) and not (letters & {"P", "N"} or is_famous)
 
 
 def split_at_commas(text: str, span: Span) -> list[Span]:
@@ -124,12 +134,9 @@ def _may_be_software(name: str) -> bool:
     if " " in name:
         return False
     key = english_key(name)
+    # WordNet has Java as a language too, and Washington as a government.
+    least = _WORLD_FAMOUS if "O" in word_class(key) else _FAMOUS
     return not any(
-        at.place.kind == "country"
-        or (
-            at.prominence >= _FAMOUS
-            and key == english_key(at.place.name)
-            and "O" not in word_class(key)
-        )
+        at.place.kind == "country" or (at.prominence >= least and key == english_key(at.place.name))
         for at in places_named(name)[:1]
     )

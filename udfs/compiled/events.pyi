@@ -4,10 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 class Kind(IntEnum):
-    OWN = 0
+    WORD = 0
     TRANSLATION = 1
-    COUNTRY = 2
-    REGION = 3
+    NAME = 2
+    TRANSLATED_NAME = 3
+    COUNTRY = 4
+    REGION = 5
+    SITE = 6
 
 def similarity(left: bytes, right: bytes) -> float: ...
 def similarities(

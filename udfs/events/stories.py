@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 from schemas.context import MIN_CONFIDENCE
 from schemas.table import BYTES, DATE, LONG, STRING
 from udfs.batches import Row, rows_of
+from udfs.compiled.events import Kind
 from udfs.events.terms import LEAD_LENGTH, lead_length, story_terms
 from udfs.events.vectors import main_terms, story_vector
 
 # The columns of `articles` and `context` that are read.
 ORIGIN = ("story_id", "title", "text", "language", "published_date", "published_precision")
-ORIGIN += ("published_earliest", "published_latest")
+ORIGIN += ("published_earliest", "published_latest", "site")
 COPY = ("story_id", "site")
 MENTIONS = ("story_id", "names", "places")
 # A story features the names, and the places, that it mentions most.
@@ -41,6 +42,24 @@ class Story(msgspec.Struct, array_like=True, gc=False):
     vector: bytes
 
 
+class _Name(msgspec.Struct, gc=False):
+    start: int
+    text: str
+    name: str
+    kind: str
+
+
+class _Place(msgspec.Struct, gc=False):
+    start: int
+    text: str
+    name: str
+    geonames_id: int | None
+    country: str | None
+    admin1: str | None
+
+
+Mention = TypeVar("Mention", _Name, _Place)
+
 encode = msgspec.msgpack.Encoder().encode
 decode_story = msgspec.msgpack.Decoder(Story).decode
 decode_stories = msgspec.msgpack.Decoder(list[Story]).decode
@@ -57,8 +76,8 @@ def read_stories(origins: pa.Table, copies: pa.Table, mentions: pa.Table) -> pa.
     sites: dict[str, list[str]] = defaultdict(list)
     for story_id, site in zip(*(copies[name].to_pylist() for name in COPY), strict=True):
         sites[story_id].append(site)
-    names = _believed(mentions, "names", "kind")
-    places = _believed(mentions, "places", "geonames_id", "country", "admin1")
+    names = _believed(mentions, "names", _Name)
+    places = _believed(mentions, "places", _Place)
     stories = (
         _story(origin, sites[story_id], names[story_id], places[story_id])
         for origin in rows_of(origins.to_batches())
@@ -83,34 +102,32 @@ def day_key(story: Story) -> str:
     return story.day.isoformat() if story.day else story.story_id
 
 
-def _believed(mentions: pa.Table, column: str, *fields: str) -> dict[str, list[tuple[Any, ...]]]:
-    """By story, each mention's start, its name and these fields."""
+def _believed(mentions: pa.Table, column: str, kind: type[Mention]) -> dict[str, list[Mention]]:
+    """By story. Only the fields of `kind` become Python objects."""
     every = pc.list_flatten(mentions[column])
     is_believed = pc.fill_null(pc.struct_field(every, "confidence"), 1).to_numpy() >= MIN_CONFIDENCE
     is_believed &= pc.struct_field(every, "name").is_valid().to_numpy()
     rows = pc.list_parent_indices(mentions[column]).to_numpy()[is_believed].tolist()
-    values = (
-        pc.struct_field(every, field).filter(is_believed).to_pylist()
-        for field in ("start", "name", *fields)
-    )
+    fields = (pc.struct_field(every, f).filter(is_believed) for f in kind.__struct_fields__)
     story_ids, found = mentions["story_id"].to_pylist(), defaultdict(list)
-    for row, mention in zip(rows, zip(*values, strict=True), strict=True):
+    for row, mention in zip(rows, map(kind, *(f.to_pylist() for f in fields)), strict=True):
         found[story_ids[row]].append(mention)
     return found
 
 
-def _story(origin: Row, sites: list[str], names: list[tuple], places: list[tuple]) -> Story:
+def _vector(origin: Row, names: list[_Name], places: list[_Place]) -> bytes:
     language = origin["language"] or ""
     end = lead_length(language)
-    named = [name for start, name, *_ in names + places if start < end]
-    located = [
-        (country, admin1) for start, *_, country, admin1 in places if country and start < end
-    ]
-    vector = story_vector(
-        *story_terms(origin["title"] or "", origin["text"] or "", language, named),
-        countries=(country for country, _ in located),
-        regions=(f"{country} {admin1}" for country, admin1 in located if admin1),
-    )
+    names, places = [n for n in names if n.start < end], [p for p in places if p.start < end]
+    named = [(n.text, n.name) for n in names] + [(p.text, p.name) for p in places]
+    labels = [(Kind.SITE, origin["site"])] if origin["site"] else []
+    labels += [(Kind.COUNTRY, place.country) for place in places if place.country]
+    labels += [(Kind.REGION, f"{p.country} {p.admin1}") for p in places if p.admin1]
+    terms = story_terms(origin["title"] or "", origin["text"] or "", language, named)
+    return story_vector(*terms, labels)
+
+
+def _story(origin: Row, sites: list[str], names: list[_Name], places: list[_Place]) -> Story:
     has_day = origin["published_precision"] not in ("month", "year")
     return Story(
         story_id=origin["story_id"],
@@ -121,9 +138,9 @@ def _story(origin: Row, sites: list[str], names: list[tuple], places: list[tuple
         latest=origin["published_latest"],
         articles=len(sites),
         sites=sorted(set(filter(None, sites))),
-        names=_featured([(name, kind) for _, name, kind in names]),
-        places=_featured([place[1:4] for place in places]),
-        vector=vector,
+        names=_featured([(name.name, name.kind) for name in names]),
+        places=_featured([(place.name, place.geonames_id, place.country) for place in places]),
+        vector=_vector(origin, names, places),
     )
 
 

@@ -5,11 +5,12 @@ A term's weight rests on the story and on bundled frequencies alone, so no other
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import sqrt
 from zlib import crc32
 
+from udfs.compiled.events import Kind
 from udfs.context.empty_words import EMPTY, EVERYDAY
 from udfs.context.words.frequencies import zipf
 from udfs.events.translation import translations
@@ -26,6 +27,8 @@ NUMBER_RARITY = 3.0
 _WORD = re.compile(r"[^\W\d_]{2,40}|\d[\d,.]{0,20}\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CACHED_WORDS = 100_000
+KIND_MASK, _NAME = 7, int(Kind.NAME)
+NAME_WEIGHT, NAME_RARITY = 1.0, 0
 
 Weights = dict[int, float]  # by a term's number
 Term = tuple[int, float]  # its number and its rarity
@@ -35,35 +38,44 @@ def lead_length(language: str) -> int:
     return CHINESE_LEAD_LENGTH if language == "zh" else LEAD_LENGTH
 
 
-def term_number(term: str, vocabulary: str) -> int:
-    """A hash of 30 bits. The same term has another number in another vocabulary."""
-    return crc32(f"{vocabulary}:{term}".encode()) >> 2
+def term_number(term: str, vocabulary: str, kind: int) -> int:
+    """A hash, with `kind` in its lowest bits. Each vocabulary gives a term another hash."""
+    return crc32(f"{vocabulary}:{term}".encode()) & ~KIND_MASK | kind
 
 
 def story_terms(
-    title: str, text: str, language: str, names: Iterable[str]
+    title: str, text: str, language: str, names: Sequence[tuple[str, str]]
 ) -> tuple[Weights, Weights]:
     """The story's own terms, and for a Chinese story also English ones.
 
-    `names` has a name for each mention of a person, an organisation or a place in the lead.
+    `names` has the text and the name of each person, organisation and place in the lead.
     """
-    title, lead = title[:MAX_TITLE_LENGTH].lower(), text[: lead_length(language)].lower()
+    lead = f"{title[:MAX_TITLE_LENGTH]} " * TITLE_USES + text[: lead_length(language)]
+    words = Counter(_words(lead, language))
+    named = _words(" ".join({written for written, _ in names}), language)
     if language != "zh":
-        return _weighed(Counter(_WORD.findall(f"{title} " * TITLE_USES + lead)), language), {}
-    words = Counter(cut_words(simplify(f"{title} " * TITLE_USES + lead)))
-    english: Counter[str] = Counter(_WORD.findall(HAN.sub(" ", " ".join(names).lower())))
+        return _weighed(words, named, language), {}
+    english = Counter(_words(HAN.sub(" ", " ".join(name for _, name in names)), "en"))
+    english_named = list(english)
     for word, uses in words.items():
         for translation, likelihood in _in_english(word):
             english[translation] += uses * likelihood
-    return _weighed(words, "zh"), _weighed(english, "en")
+    return _weighed(words, named, "zh"), _weighed(english, english_named, "en")
 
 
-def _weighed(uses: Mapping[str, float], language: str) -> Weights:
-    """Each further use of a term adds less."""
+def _words(text: str, language: str) -> list[str]:
+    return cut_words(simplify(text.lower())) if language == "zh" else _WORD.findall(text.lower())
+
+
+def _weighed(uses: Mapping[str, float], named: Iterable[str], language: str) -> Weights:
+    """Each further use of a term adds less. The words of names are marked as such."""
     squares: Weights = {}
     for word, count in uses.items():
         if term := _term(word, language):
             squares[term[0]] = squares.get(term[0], 0) + count * term[1] * term[1]
+    for word in named:
+        if (term := _term(word, language)) and term[0] in squares and term[1] >= NAME_RARITY:
+            squares[term[0] | _NAME] = squares.pop(term[0]) * NAME_WEIGHT**2
     return {number: sqrt(square) for number, square in squares.items()}
 
 
@@ -85,7 +97,7 @@ def _term(word: str, language: str) -> Term | None:
         rarity = _word_rarity(word, stem, language)
     # A Chinese story's Latin words and numbers meet English ones among its translations only.
     vocabulary = "chinese" if language == "zh" else "words"
-    return (term_number(stem, vocabulary), rarity) if rarity > 0 else None
+    return (term_number(stem, vocabulary, Kind.WORD), rarity) if rarity > 0 else None
 
 
 def _number_rarity(number: str) -> float:

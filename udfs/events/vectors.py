@@ -1,6 +1,6 @@
 """Term vectors of stories and clusters.
 
-A vector is bytes: its terms in order, each with its weight. A term's two lowest bits are its
+A vector is bytes: its terms in order, each with its weight. A term's lowest bits are its
 `Kind`. A cluster's vector is the mean of its stories', so the similarity of two clusters is about
 the mean similarity of their stories.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from udfs.compiled.events import Kind
-from udfs.events.terms import Weights, term_number
+from udfs.events.terms import KIND_MASK, Weights, term_number
 
 # Two stories or clusters of one day report the same event from this similarity up.
 MIN_SIMILARITY = 0.13
@@ -24,21 +24,16 @@ TRANSLATION_GAIN = 1.5
 MIN_LENGTH = 8
 
 _ENTRY = np.dtype([("term", "<u4"), ("weight", "<f4")])
-_KIND_BITS, _KIND_MASK = 2, 3
-_WORDS = (Kind.OWN, Kind.TRANSLATION)
+_TRANSLATION, _COUNTRY = int(Kind.TRANSLATION), int(Kind.COUNTRY)
 
 
-def story_vector(
-    own: Weights, translated: Weights, countries: Iterable[str], regions: Iterable[str]
-) -> bytes:
-    places = {
-        (term_number(place, kind.name) << _KIND_BITS | kind, 1)
-        for kind, some in ((Kind.COUNTRY, countries), (Kind.REGION, regions))
-        for place in some
-    }
-    parts = [_scaled(own, Kind.OWN, 1), np.array(list(places), _ENTRY)]
+def story_vector(own: Weights, translated: Weights, labels: Iterable[tuple[Kind, str]]) -> bytes:
+    """`labels` are its site, and the countries and regions of its lead."""
+    marks = {(term_number(label, "labels", kind), 1) for kind, label in labels}
+    parts = [_scaled(own, 1), np.array(list(marks), _ENTRY)]
     if translated:
-        parts.append(_scaled(translated, Kind.TRANSLATION, TRANSLATION_GAIN))
+        parts.append(_scaled(translated, TRANSLATION_GAIN))
+        parts[-1]["term"] |= _TRANSLATION
     return _packed(np.concatenate(parts))
 
 
@@ -55,12 +50,13 @@ def main_terms(vector: bytes) -> list[list[int]]:
     """The numbers of its heaviest own terms, and of its heaviest translations, heaviest first."""
     entries = np.frombuffer(vector, _ENTRY)
     terms = entries["term"][(-entries["weight"]).argsort(kind="stable")]
-    kinds, numbers = terms & _KIND_MASK, terms >> _KIND_BITS
-    return [numbers[kinds == int(kind)][:MAIN_TERMS].tolist() for kind in _WORDS]
+    terms = terms[terms & KIND_MASK < _COUNTRY]
+    is_translation, hashes = terms & _TRANSLATION > 0, terms & ~np.uint32(KIND_MASK)
+    return [hashes[is_it][:MAIN_TERMS].tolist() for is_it in (~is_translation, is_translation)]
 
 
-def _scaled(weights: Weights, kind: Kind, length: float) -> NDArray:
-    terms = np.fromiter(weights, np.uint32, len(weights)) << _KIND_BITS | int(kind)
+def _scaled(weights: Weights, length: float) -> NDArray:
+    terms = np.fromiter(weights, np.uint32, len(weights))
     entries = _heaviest(terms, np.fromiter(weights.values(), float, len(weights)), STORY_TERMS)
     entries["weight"] *= length / max(np.sqrt(np.square(entries["weight"]).sum()), MIN_LENGTH)
     return entries

@@ -21,7 +21,7 @@ from udfs.events.stories import (
     encode,
     story_row,
 )
-from udfs.events.vectors import MIN_SIMILARITY, main_terms, mean
+from udfs.events.vectors import MIN_SIMILARITY, among, main_terms, mean
 from udfs.links.arrays import Ints
 
 # A day with more stories is split by their heaviest terms. Linking joins what that has parted.
@@ -53,7 +53,7 @@ def cluster_parts(stories: pa.Table) -> pa.Table:
     rows = []
     for some in parts.values():
         some.sort(key=lambda story: story.story_id)
-        for numbers, vector in clusters_of([story.vector for story in some]):
+        for numbers, vector in clusters_of(among([story.vector for story in some])):
             rows.append(_cluster_row([some[number] for number in numbers], vector))
     return pa.Table.from_pylist(rows, DAY_CLUSTERS.arrow)
 

@@ -19,7 +19,7 @@ from udfs.events.vectors import MIN_SIMILARITY, main_terms
 from udfs.links.arrays import Ints, is_run_start, ranges
 
 # A leader may be so many days earlier or later. Similarity would fade to nothing in FADING_DAYS.
-NEAR_DAYS, FADING_DAYS = 7, 30
+NEAR_DAYS, FADING_DAYS = 7, 20
 # A follow-up may come this much later, if its leader has several times as many stories.
 FOLLOW_UP_DAYS, FOLLOW_UP_RATIO = 60, 2
 # With no near date to support it, similarity counts only this much.
@@ -32,7 +32,9 @@ CLOSE_SHARE = 0.8
 LEADERS_PER_DAY = 4
 # A key with more remote leaders than this is a running topic's, and says nothing of which it is.
 MAX_REMOTE_LEADERS = 30
-PAIRED_TERMS = 6
+# An event is the clusters that come to the same one by following leaders so many times. Going no
+# further is what keeps a running topic from becoming one event.
+STEPS = 3
 
 # The columns of `day_clusters` that linking reads.
 LINKED = ("cluster_id", "day", "earliest", "latest", "size", "vector", "keys")
@@ -67,7 +69,7 @@ def keys_of(vector: bytes, size: int, day: date | None) -> list[str]:
         if day:
             keys.update(terms)
         if size > 1 or not day:
-            keys.update([one ^ other for one, other in combinations(terms[:PAIRED_TERMS], 2)])
+            keys.update([one ^ other for one, other in combinations(terms, 2)])
     return list(map(str, sorted(keys)))
 
 

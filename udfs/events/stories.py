@@ -16,8 +16,10 @@ from udfs.events.terms import LEAD_LENGTH, lead_length, story_terms
 from udfs.events.vectors import main_terms, story_vector
 
 # The columns of `articles` and `context` that are read.
-ORIGIN = ("story_id", "title", "text", "language", "published_date", "published_precision")
-ORIGIN += ("published_earliest", "published_latest", "site")
+ORIGIN = (
+    *("story_id", "site", "title", "text", "language"),
+    *("published_date", "published_precision", "published_earliest", "published_latest"),
+)
 COPY = ("story_id", "site")
 MENTIONS = ("story_id", "names", "places")
 # A story features the names, and the places, that it mentions most.

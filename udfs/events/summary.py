@@ -18,11 +18,8 @@ Value = TypeVar("Value", bound=Hashable)
 Cluster = tuple[list[Story], bytes]  # with its vector
 
 
-def with_second_leaders(clusters: pa.Table, leaders: pa.Table) -> pa.Table:
-    """Each cluster with its leader's `leader`, which all the clusters of an event share.
-
-    Going no further is what keeps a running topic from becoming one event.
-    """
+def one_step_up(clusters: pa.Table, leaders: pa.Table) -> pa.Table:
+    """Each cluster with its leader's `leader` in place of its own."""
     at = pc.index_in(clusters["leader"], leaders["cluster_id"].combine_chunks())
     return clusters.drop_columns("leader").append_column("leader", leaders["leader"].take(at))
 

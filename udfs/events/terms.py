@@ -55,11 +55,11 @@ def story_terms(
     named = _words(" ".join({written for written, _ in names}), language)
     if language != "zh":
         return _weighed(words, named, language), {}
-    english = Counter(_words(HAN.sub(" ", " ".join(name for _, name in names)), "en"))
-    english_named = list(english)
+    english_named = _words(HAN.sub(" ", " ".join(name for _, name in names)), "en")
+    english: dict[str, float] = dict(Counter(english_named))
     for word, uses in words.items():
         for translation, likelihood in _in_english(word):
-            english[translation] += uses * likelihood
+            english[translation] = english.get(translation, 0) + uses * likelihood
     return _weighed(words, named, "zh"), _weighed(english, english_named, "en")
 
 

@@ -6,6 +6,7 @@ the mean similarity of their stories.
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +21,15 @@ STORY_TERMS, CLUSTER_TERMS = 64, 192
 MAIN_TERMS = 8
 # Translation misses many words, so what two languages do share counts for more.
 TRANSLATION_GAIN = 1.5
-# About a sentence's weight. A shorter text is too little to go by, and is not scaled up further.
-MIN_LENGTH = 8
+# The weight of a few words. A shorter text is too little to go by, and is not scaled up further.
+MIN_LENGTH = 4
+# A word loses weight once more of a day's stories use it than both of these.
+USUAL_STORIES, USUAL_SHARE = 7, 0.02
+# It still counts this much, or a crawl that is all about one event would fall apart.
+LEAST_OF_USUAL = 0.4
 
 _ENTRY = np.dtype([("term", "<u4"), ("weight", "<f4")])
-_TRANSLATION, _COUNTRY = int(Kind.TRANSLATION), int(Kind.COUNTRY)
+_TRANSLATION, _NAME, _COUNTRY = map(int, (Kind.TRANSLATION, Kind.NAME, Kind.COUNTRY))
 
 
 def story_vector(own: Weights, translated: Weights, labels: Iterable[tuple[Kind, str]]) -> bytes:
@@ -35,6 +40,22 @@ def story_vector(own: Weights, translated: Weights, labels: Iterable[tuple[Kind,
         parts.append(_scaled(translated, TRANSLATION_GAIN))
         parts[-1]["term"] |= _TRANSLATION
     return _packed(np.concatenate(parts))
+
+
+def among(vectors: list[bytes]) -> list[bytes]:
+    """One day's vectors, with less weight for the words that many of them use, but not for names.
+
+    The bundled frequencies know nothing of a trade's jargon, or of what a crawl is all about.
+    """
+    usual = max(USUAL_STORIES, USUAL_SHARE * len(vectors))
+    if len(vectors) <= usual:
+        return vectors
+    entries = np.frombuffer(b"".join(vectors), _ENTRY).copy()
+    _, places, counts = np.unique(entries["term"], return_inverse=True, return_counts=True)
+    factors = np.sqrt(np.clip(usual / counts, LEAST_OF_USUAL, 1))[places]
+    entries["weight"] *= np.where(entries["term"] & KIND_MASK < _NAME, factors, 1)
+    joined, ends = entries.tobytes(), np.cumsum([0, *map(len, vectors)]).tolist()
+    return [joined[start:end] for start, end in pairwise(ends)]
 
 
 def mean(one: bytes, one_count: int, other: bytes, other_count: int) -> bytes:

@@ -16,7 +16,7 @@ from schemas.events import DAY_CLUSTERS, EVENT_STORIES, EVENTS
 from udfs.events.days import cluster_parts, stories_in, with_parts
 from udfs.events.links import LINKED, LINKS, possible_leaders, with_leaders
 from udfs.events.stories import COPY, MENTIONS, ORIGIN, STORY_ROWS, read_stories, with_leads
-from udfs.events.summary import event_rows, event_stories, with_second_leaders
+from udfs.events.summary import event_rows, event_stories, one_step_up
 from udfs.events.vectors import MAIN_TERMS
 
 
@@ -83,15 +83,12 @@ def link_clusters(work: Work, changes: Changes) -> Changes:
 
 
 def sum_up(work: Work, changes: Changes) -> None:
-    clusters, leaders = reach.event_clusters(work.table(DAY_CLUSTERS), changes)
+    clusters, *leaders = reach.event_clusters(work.table(DAY_CLUSTERS), changes)
     columns = ("leader", "members", "vector")
-    labelled = by_key(
-        work,
-        with_second_leaders,
-        Input([clusters], columns, "leader"),
-        Input([leaders], ("cluster_id", "leader"), "cluster_id"),
-    )
-    rows = by_key(work, event_rows, Input([labelled], columns, "leader"))
+    for above in leaders:
+        pointers = Input([above], ("cluster_id", "leader"), "cluster_id")
+        clusters = by_key(work, one_step_up, Input([clusters], columns, "leader"), pointers)
+    rows = by_key(work, event_rows, Input([clusters], columns, "leader"))
     story_ids = rows.keys("story_ids") | changes.gone.keys("story_ids")
     work.replace(EVENTS, rows, "story_ids", story_ids)
     members = rows.map(event_stories, "event_id", "story_ids")

@@ -5,7 +5,7 @@ from datetime import date
 from jobs.engine.keys import EVERYTHING, Keys
 from jobs.engine.slices import Slice
 from jobs.engine.work import Changes
-from udfs.events.links import FOLLOW_UP_DAYS, NEAR_DAYS
+from udfs.events.links import FOLLOW_UP_DAYS, NEAR_DAYS, STEPS
 
 
 def followers(stored: Slice, changes: Changes) -> Keys:
@@ -33,12 +33,18 @@ def leaders(stored: Slice, *following: Slice) -> Keys:
     return near.keys("cluster_id") | earlier.keys("cluster_id") | any_time.keys("cluster_id")
 
 
-def event_clusters(clusters: Slice, changes: Changes) -> tuple[Slice, Slice]:
-    """All the clusters of the events that the changes alter, and their leaders."""
-    first = changes.keys("leader")
-    second = first | clusters.having("cluster_id", first).keys("leader")
-    leading = clusters.having("leader", second)
-    return clusters.having("leader", leading.keys("cluster_id")), leading
+def event_clusters(clusters: Slice, changes: Changes) -> list[Slice]:
+    """The clusters of the events that the changes alter, their leaders, those leaders' and so on.
+
+    There is a slice for each of the STEPS.
+    """
+    ends = changes.keys("leader")
+    for _ in range(STEPS - 1):
+        ends |= clusters.having("cluster_id", ends).keys("leader")
+    chain = [clusters.having("leader", ends)]
+    for _ in range(STEPS - 1):
+        chain.insert(0, clusters.having("leader", chain[0].keys("cluster_id")))
+    return chain
 
 
 def _around(days: Keys, before: int, after: int) -> Keys:

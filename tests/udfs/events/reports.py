@@ -3,15 +3,16 @@
 import random
 from collections import Counter
 from datetime import date, timedelta
+from functools import reduce
 
 import pyarrow as pa
 
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT
 from udfs.events.days import cluster_parts, with_parts
-from udfs.events.links import LINKED, possible_leaders, with_leaders
+from udfs.events.links import LINKED, STEPS, possible_leaders, with_leaders
 from udfs.events.stories import read_stories
-from udfs.events.summary import event_rows, with_second_leaders
+from udfs.events.summary import event_rows, one_step_up
 
 FIRST_DAY = date(2024, 3, 1)
 
@@ -55,7 +56,8 @@ def events_of(reports):
     clusters = cluster_parts(with_parts(by_day, stories))
     linked = clusters.select(LINKED)
     led = with_leaders(clusters, possible_leaders(linked, linked.slice(0, 0)))
-    return sorted(event_rows(with_second_leaders(led, led)).to_pylist(), key=repr)
+    followed = reduce(one_step_up, [led] * STEPS)
+    return sorted(event_rows(followed).to_pylist(), key=repr)
 
 
 def groups_of(reports):

@@ -20,6 +20,7 @@ PAGE_SETS = (
     *("text-news", "text-news-2012", "text-mixed", "text-zh", "text-zh-2024", "text-zh-hand"),
     *("dates-web", "dates-news", "dates-zh", "snippets-web", "pagetype-news", "pagetype-zh"),
     *("sites", "sites-undated", "copies-en", "copies-zh", "copies-answers"),
+    *("events-en", "events-zh", "events-mixed"),
 )
 # A sentence, and the words that its set marks.
 SPAN_SETS = {

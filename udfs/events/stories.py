@@ -12,7 +12,7 @@ from schemas.context import MIN_CONFIDENCE
 from schemas.table import BYTES, DATE, LONG, STRING
 from udfs.batches import Row, rows_of
 from udfs.compiled.events import Kind
-from udfs.events.terms import LEAD_LENGTH, lead_length, story_terms
+from udfs.events.terms import LEAD_LENGTH, lead_length, term_uses
 from udfs.events.vectors import main_terms, story_vector
 
 # The columns of `articles` and `context` that are read.
@@ -125,7 +125,7 @@ def _vector(origin: Row, names: list[_Name], places: list[_Place]) -> bytes:
     labels = [(Kind.SITE, origin["site"])] if origin["site"] else []
     labels += [(Kind.COUNTRY, place.country) for place in places if place.country]
     labels += [(Kind.REGION, f"{p.country} {p.admin1}") for p in places if p.admin1]
-    terms = story_terms(origin["title"] or "", origin["text"] or "", language, named)
+    terms = term_uses(origin["title"] or "", origin["text"] or "", language, named)
     return story_vector(*terms, labels)
 
 

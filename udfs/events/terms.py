@@ -1,13 +1,12 @@
 """The terms of a story's headline and lead, and how much each says about its event.
 
-A term's weight rests on the story and on bundled frequencies alone, so no other story changes it.
+A term's rarity comes from bundled frequencies, so no other story changes it.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from math import sqrt
+import struct
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from zlib import crc32
 
 from udfs.compiled.events import Kind
@@ -23,94 +22,80 @@ LEAD_LENGTH, CHINESE_LEAD_LENGTH = 2000, 600
 MAX_TITLE_LENGTH, TITLE_USES = 300, 2
 # On the Zipf scale. A word that is this common says nothing, and rarer than the other is no better.
 COMMONEST, RAREST = 6.0, 2.5
+# Of a number with three digits or more, not counting the zeros at its ends.
 NUMBER_RARITY = 3.0
+KIND_MASK = 0b111
+
 _WORD = re.compile(r"[^\W\d_]{2,40}|\d[\d,.]{0,20}\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CACHED_WORDS = 100_000
-KIND_MASK, _NAME = 7, int(Kind.NAME)
-NAME_WEIGHT, NAME_RARITY = 1.0, 0
-
-Weights = dict[int, float]  # by a term's number
-Term = tuple[int, float]  # its number and its rarity
 
 
 def lead_length(language: str) -> int:
     return CHINESE_LEAD_LENGTH if language == "zh" else LEAD_LENGTH
 
 
-def term_number(term: str, vocabulary: str, kind: int) -> int:
-    """A hash, with `kind` in its lowest bits. Each vocabulary gives a term another hash."""
-    return crc32(f"{vocabulary}:{term}".encode()) & ~KIND_MASK | kind
+def entry(term: str, vocabulary: str, kind: int, weight: float) -> bytes:
+    """As a vector holds it. Each vocabulary gives a term another hash."""
+    return struct.pack("<If", crc32(f"{vocabulary}:{term}".encode()) & ~KIND_MASK | kind, weight)
 
 
-def story_terms(
+def term_uses(
     title: str, text: str, language: str, names: Sequence[tuple[str, str]]
-) -> tuple[Weights, Weights]:
-    """The story's own terms, and for a Chinese story also English ones.
+) -> tuple[bytes, bytes]:
+    """An entry for each use of a term, weighing its rarity squared; and those of the names' words.
 
     `names` has the text and the name of each person, organisation and place in the lead.
     """
     lead = f"{title[:MAX_TITLE_LENGTH]} " * TITLE_USES + text[: lead_length(language)]
-    words = Counter(_words(lead, language))
-    named = _words(" ".join({written for written, _ in names}), language)
+    uses = _entries(lead, language)
+    named = _entries(" ".join({written for written, _ in names}), language)
     if language != "zh":
-        return _weighed(words, named, language), {}
-    english_named = _words(HAN.sub(" ", " ".join(name for _, name in names)), "en")
-    english: dict[str, float] = dict(Counter(english_named))
-    for word, uses in words.items():
-        for translation, likelihood in _in_english(word):
-            english[translation] = english.get(translation, 0) + uses * likelihood
-    return _weighed(words, named, "zh"), _weighed(english, english_named, "en")
+        return uses, named
+    in_english = _entries(HAN.sub(" ", " ".join(name for _, name in names)), "translated")
+    return uses + in_english, named + in_english
 
 
-def _words(text: str, language: str) -> list[str]:
-    return cut_words(simplify(text.lower())) if language == "zh" else _WORD.findall(text.lower())
+def _entries(text: str, language: str) -> bytes:
+    words = cut_words(simplify(text.lower())) if language == "zh" else _WORD.findall(text.lower())
+    return b"".join(map(_lexicon(language if language in _READERS else "other"), words))
 
 
-def _weighed(uses: Mapping[str, float], named: Iterable[str], language: str) -> Weights:
-    """Each further use of a term adds less. The words of names are marked as such."""
-    squares: Weights = {}
-    for word, count in uses.items():
-        if term := _term(word, language):
-            squares[term[0]] = squares.get(term[0], 0) + count * term[1] * term[1]
-    for word in named:
-        if (term := _term(word, language)) and term[0] in squares and term[1] >= NAME_RARITY:
-            squares[term[0] | _NAME] = squares.pop(term[0]) * NAME_WEIGHT**2
-    return {number: sqrt(square) for number, square in squares.items()}
+@cache
+def _lexicon(language: str) -> Callable[[str], bytes]:
+    return lru_cache(_CACHED_WORDS)(_READERS[language])
 
 
-@lru_cache(_CACHED_WORDS)
-def _in_english(word: str) -> list[tuple[str, float]]:
-    if not _term(word, "zh"):
-        return []
-    return translations(word) if HAN.match(word) else [(word, 1)]
+def _spelled_word(word: str, kind: int, has_frequency: bool = True, uses: float = 1) -> bytes:
+    """English and the other languages share a vocabulary, and so their names and numbers."""
+    stem = word.replace(",", "") if word[0].isdigit() else "".join(analyzer().analyze(word))
+    rarity = _rarity(word, stem)
+    if not (has_frequency or word[0].isdigit()):  # but in any language, short words are common
+        rarity = min(rarity, (len(word) - 4) / 2)
+    return entry(stem, "spelled", kind, uses * rarity**2) if rarity > 0 else b""
 
 
-@lru_cache(_CACHED_WORDS)
-def _term(word: str, language: str) -> Term | None:
-    if not _WORD.fullmatch(word):
-        return None
-    if word[0].isdigit():
-        stem, rarity = word.replace(",", ""), _number_rarity(word)
-    else:
-        stem = word if HAN.match(word) else "".join(analyzer().analyze(word))
-        rarity = _word_rarity(word, stem, language)
-    # A Chinese story's Latin words and numbers meet English ones among its translations only.
-    vocabulary = "chinese" if language == "zh" else "words"
-    return (term_number(stem, vocabulary, Kind.WORD), rarity) if rarity > 0 else None
+def _chinese_word(word: str) -> bytes:
+    """With its translations. A number or a Latin word is its own translation."""
+    if (rarity := _rarity(word, word)) <= 0:
+        return b""
+    english = translations(word) if HAN.match(word) else [(word, 1)]
+    translated = (_spelled_word(each, Kind.TRANSLATION, uses=share) for each, share in english)
+    return entry(word, "chinese", Kind.WORD, rarity**2) + b"".join(translated)
 
 
-def _number_rarity(number: str) -> float:
-    digits = len(number.replace(",", "").replace(".", "").strip("0"))
-    return 0 if _YEAR.fullmatch(number) else NUMBER_RARITY * min(digits, 3) / 3
-
-
-def _word_rarity(word: str, stem: str, language: str) -> float:
+def _rarity(word: str, stem: str) -> float:
     is_empty = word in stopwords.ENGLISH or word in stopwords.CHINESE or word in EMPTY
-    if is_empty or EVERYDAY.fullmatch(word):
+    if is_empty or not _WORD.fullmatch(word) or EVERYDAY.fullmatch(word) or _YEAR.fullmatch(word):
         return 0
-    rarity = COMMONEST - max(zipf(word), zipf(stem), RAREST)
-    if language in ("en", "zh"):
-        return rarity
-    # There are no frequencies for other languages, but in all of them short words are common.
-    return min(rarity, (len(word) - 4) / 2)
+    if word[0].isdigit():
+        return NUMBER_RARITY * min(1, len(re.sub("[,.]", "", word).strip("0")) / 3)
+    return COMMONEST - max(zipf(word), zipf(stem), RAREST)
+
+
+_READERS: dict[str, Callable[[str], bytes]] = {
+    "en": partial(_spelled_word, kind=Kind.WORD),
+    "zh": _chinese_word,
+    "other": partial(_spelled_word, kind=Kind.WORD, has_frequency=False),
+    "translated": partial(_spelled_word, kind=Kind.TRANSLATION),
+}

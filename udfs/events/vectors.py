@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from udfs.compiled.events import Kind
-from udfs.events.terms import KIND_MASK, Weights, term_number
+from udfs.events.terms import KIND_MASK, entry
 
 # Two stories or clusters of one day report the same event from this similarity up.
 MIN_SIMILARITY = 0.13
@@ -32,14 +32,25 @@ _ENTRY = np.dtype([("term", "<u4"), ("weight", "<f4")])
 _TRANSLATION, _NAME, _COUNTRY = map(int, (Kind.TRANSLATION, Kind.NAME, Kind.COUNTRY))
 
 
-def story_vector(own: Weights, translated: Weights, labels: Iterable[tuple[Kind, str]]) -> bytes:
-    """`labels` are its site, and the countries and regions of its lead."""
-    marks = {(term_number(label, "labels", kind), 1) for kind, label in labels}
-    parts = [_scaled(own, 1), np.array(list(marks), _ENTRY)]
-    if translated:
-        parts.append(_scaled(translated, TRANSLATION_GAIN))
-        parts[-1]["term"] |= _TRANSLATION
-    return _packed(np.concatenate(parts))
+def story_vector(uses: bytes, named: bytes, labels: Iterable[tuple[Kind, str]]) -> bytes:
+    """From `term_uses`. `labels` are the story's site, and the countries and regions of its lead.
+
+    Each further use of a term adds less. Words and translations are scaled apart.
+    """
+    entries, marks = np.frombuffer(uses, _ENTRY), np.frombuffer(named, _ENTRY)["term"]
+    terms, places = np.unique(entries["term"], return_inverse=True)
+    squares = np.bincount(places, entries["weight"])
+    names = np.fromiter(map(set(marks.tolist()).__contains__, terms.tolist()), bool, len(terms))
+    terms[names] |= _NAME
+    parts = [entry(label, "labels", kind, 1) for kind, label in set(labels)]
+    is_translation = terms & _TRANSLATION > 0
+    for is_part, length in ((~is_translation, 1), (is_translation, TRANSLATION_GAIN)):
+        if len(at := is_part.nonzero()[0]):
+            at = at[_heaviest(squares[at], STORY_TERMS)]
+            total = max(squares[at].sum(), MIN_LENGTH**2)
+            parts.append(_packed(terms[at], length * np.sqrt(squares[at] / total)))
+    entries = np.frombuffer(b"".join(parts), _ENTRY)
+    return entries.take(entries["term"].argsort()).tobytes()
 
 
 def among(vectors: list[bytes]) -> list[bytes]:
@@ -64,7 +75,8 @@ def mean(one: bytes, one_count: int, other: bytes, other_count: int) -> bytes:
     shares = np.repeat(counts, [len(one) // _ENTRY.itemsize, len(other) // _ENTRY.itemsize])
     terms, places = np.unique(entries["term"], return_inverse=True)
     weights = np.bincount(places, entries["weight"] * shares / sum(counts))
-    return _packed(_heaviest(terms, weights, CLUSTER_TERMS))
+    at = np.sort(_heaviest(weights, CLUSTER_TERMS))
+    return _packed(terms[at], weights[at])
 
 
 def main_terms(vector: bytes) -> list[list[int]]:
@@ -76,19 +88,11 @@ def main_terms(vector: bytes) -> list[list[int]]:
     return [hashes[is_it][:MAIN_TERMS].tolist() for is_it in (~is_translation, is_translation)]
 
 
-def _scaled(weights: Weights, length: float) -> NDArray:
-    terms = np.fromiter(weights, np.uint32, len(weights))
-    entries = _heaviest(terms, np.fromiter(weights.values(), float, len(weights)), STORY_TERMS)
-    entries["weight"] *= length / max(np.sqrt(np.square(entries["weight"]).sum()), MIN_LENGTH)
-    return entries
+def _heaviest(weights: NDArray, count: int) -> NDArray[np.intp]:
+    return (-weights).argsort(kind="stable")[:count]
 
 
-def _heaviest(terms: NDArray, weights: NDArray, count: int) -> NDArray:
-    best = np.lexsort([terms, -weights])[:count]
-    entries = np.empty(len(best), _ENTRY)
-    entries["term"], entries["weight"] = terms[best], weights[best]
-    return entries
-
-
-def _packed(entries: NDArray) -> bytes:
-    return entries[entries["term"].argsort()].tobytes()
+def _packed(terms: NDArray, weights: NDArray) -> bytes:
+    entries = np.empty(len(terms), _ENTRY)
+    entries["term"], entries["weight"] = terms, weights
+    return entries.tobytes()

@@ -38,7 +38,7 @@ def by_event(snapshot: Snapshot, stories: Iterable[Story]) -> list[Group]:
         rows = snapshot.lookup(EVENT_STORIES, (story["story_id"] for story in some))
         event_ids = {row["story_id"]: row["event_id"] for row in rows.to_pylist()}
         for story in some:
-            event_id = event_ids.get(story["story_id"], story["story_id"])
+            event_id: str = event_ids.get(story["story_id"]) or story["story_id"]
             groups.setdefault(event_id, Group(event_id, story)).story_ids.append(story["story_id"])
     return list(groups.values())
 

@@ -10,15 +10,11 @@ import numpy as np
 cdef double HEAVIEST_SHARE = 0.5
 # The factor for two that both name countries and share none. It applies again for regions.
 cdef double ELSEWHERE = 0.6
-# The factor for two that have no main name in common, such as two firms' results in one template.
-# It rises to 1 as names make up ENOUGH_NAMES of their common words' weight.
-cdef double OTHER_NAMES = 0.5, ENOUGH_NAMES = 0.15
-# The factor for two of one site, whose posts share their subject and their phrases in any case.
-cdef double SAME_SITE = 0.3
-cdef int MODE = 0
-def tune(**k):
-    global HEAVIEST_SHARE, ELSEWHERE, OTHER_NAMES, ENOUGH_NAMES, SAME_SITE, MODE
-    HEAVIEST_SHARE, ELSEWHERE, OTHER_NAMES, ENOUGH_NAMES, SAME_SITE, MODE = k.get("hs", .5), k.get("el", .6), k.get("on", .5), k.get("en", .15), k.get("ss", .3), k.get("mode", 0)
+# The factor for two that name no place at all, as guides and reviews do, and news seldom does.
+cdef double NOWHERE = 0.7
+# The factors for two of one site, whose posts share their subject and their phrases in any case:
+# with a country in common, as a paper's follow-ups have, and without, as a blog's series has.
+cdef double SAME_SITE = 0.4, SAME_SITE_NO_PLACE = 0.1
 
 cpdef enum Kind:
     WORD, TRANSLATION, NAME, TRANSLATED_NAME, COUNTRY, REGION, SITE
@@ -39,7 +35,7 @@ cpdef double similarity(bytes left, bytes right):
     cdef Py_ssize_t our_count = len(left) // sizeof(Entry)
     cdef Py_ssize_t their_count = len(right) // sizeof(Entry)
     cdef Py_ssize_t at, first = 0, other
-    cdef double words = 0, names = 0, sites = 0, greatest = 0, product, total
+    cdef double words = 0, sites = 0, greatest = 0, product, total
     cdef uint32_t term, kind, their_kind
     cdef uint32_t our_kinds = 0, their_kinds = 0, shared_kinds = 0  # a bit for each
     for other in range(their_count):
@@ -60,13 +56,11 @@ cpdef double similarity(bytes left, bytes right):
             # Two Chinese stories are compared by their own words, and not again by translations.
             elif kind < COUNTRY and not kind & their_kind & TRANSLATION:
                 words += product
-                names += product if (kind | their_kind) & NAME else 0
                 greatest = max(greatest, product)
-    if not words:
-        return 0
-    total = (words - (1 - HEAVIEST_SHARE) * greatest) * (1 - (1 - SAME_SITE) * sites)
-    if MODE == 0 or our_kinds & their_kinds & 1 << NAME and (MODE == 1 or not (our_kinds ^ their_kinds) & 1 << TRANSLATION):
-        total *= OTHER_NAMES + (1 - OTHER_NAMES) * min(1, names / words / ENOUGH_NAMES)
+    total = words - (1 - HEAVIEST_SHARE) * greatest
+    total *= 1 - sites * (1 - (SAME_SITE if shared_kinds >> COUNTRY & 1 else SAME_SITE_NO_PLACE))
+    if not (our_kinds | their_kinds) >> COUNTRY & 1:
+        total *= NOWHERE
     for kind in (COUNTRY, REGION):
         if (our_kinds & their_kinds & ~shared_kinds) >> kind & 1:
             total *= ELSEWHERE

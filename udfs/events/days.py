@@ -21,7 +21,7 @@ from udfs.events.stories import (
     encode,
     story_row,
 )
-from udfs.events.vectors import MIN_SIMILARITY, among, main_terms, mean
+from udfs.events.vectors import MIN_SIMILARITY, main_terms, mean, with_usual_words_damped
 from udfs.links.arrays import Ints
 
 # A day with more stories is split by their heaviest terms. Linking joins what that has parted.
@@ -53,7 +53,7 @@ def cluster_parts(stories: pa.Table) -> pa.Table:
     rows = []
     for some in parts.values():
         some.sort(key=lambda story: story.story_id)
-        for numbers, vector in clusters_of(among([story.vector for story in some])):
+        for numbers, vector in clusters_of([story.vector for story in some]):
             rows.append(_cluster_row([some[number] for number in numbers], vector))
     return pa.Table.from_pylist(rows, DAY_CLUSTERS.arrow)
 
@@ -82,8 +82,8 @@ def clusters_of(vectors: list[bytes]) -> list[tuple[list[int], bytes]]:
     wholes, so one story that is like both cannot join them.
     """
     members = [[number] for number in range(len(vectors))]
-    means, cluster_of = list(vectors), list(range(len(vectors)))
-    for one, other in _similar_pairs(vectors) if len(vectors) > 1 else ():
+    means, cluster_of = with_usual_words_damped(vectors), list(range(len(vectors)))
+    for one, other in _similar_pairs(means, *_candidates(vectors)) if len(vectors) > 1 else ():
         large, small = cluster_of[one], cluster_of[other]
         if large == small or similarity(means[large], means[small]) < MIN_SIMILARITY:
             continue
@@ -97,9 +97,8 @@ def clusters_of(vectors: list[bytes]) -> list[tuple[list[int], bytes]]:
     return [(sorted(some), vector) for some, vector in zip(members, means, strict=True) if some]
 
 
-def _similar_pairs(vectors: list[bytes]) -> list[tuple[int, int]]:
+def _similar_pairs(vectors: list[bytes], left: Ints, right: Ints) -> list[tuple[int, int]]:
     """The most similar first."""
-    left, right = _candidates(vectors)
     alike = similarities(vectors, left, right)
     best = np.flatnonzero(alike >= MIN_SIMILARITY)
     best = best[(-alike[best]).argsort(kind="stable")]

@@ -14,8 +14,11 @@ from udfs.compiled.events import similarity
 from udfs.events.stories import Story, decode_stories
 
 LISTED = 10
+# So many reports of one event have a name or a place that this share of them feature.
+MIN_SERIES, MIN_FEATURING_SHARE = 8, 0.25
+TAGGED_LANGUAGES = ("en", "zh")
+
 Value = TypeVar("Value", bound=Hashable)
-Cluster = tuple[list[Story], bytes]  # with its vector
 
 
 def one_step_up(clusters: pa.Table, leaders: pa.Table) -> pa.Table:
@@ -40,21 +43,40 @@ def event_stories(events: pa.Table) -> pa.Table:
 
 def _events(encoded: list[tuple[bytes, bytes]]) -> Iterator[Row]:
     clusters = [(decode_stories(members), vector) for members, vector in encoded]
-    if any(stories[0].day for stories, _ in clusters):
-        yield _event(clusters)
-    else:  # undated stories make no event among themselves
-        yield from (_event([cluster]) for cluster in clusters)
-
-
-def _event(clusters: list[Cluster]) -> Row:
+    _, vector = min(clusters, key=lambda cluster: (-len(cluster[0]), _by_day(cluster[0][0])))
     stories = sorted((story for some, _ in clusters for story in some), key=_by_day)
+    for some in _by_main_name(stories) if _is_a_series(stories) else [stories]:
+        if some[0].day:
+            yield _event(some, vector)
+        else:  # undated stories make no event among themselves
+            yield from (_event([story], vector) for story in some)
+
+
+def _is_a_series(stories: list[Story]) -> bool:
+    """Whether they are many, and share only a template, as different firms' results do."""
+    tagged = [story for story in stories if story.language in TAGGED_LANGUAGES]
+    if len(tagged) < MIN_SERIES:
+        return False
+    featuring = Counter(name for story in tagged for name in (*story.names, *story.places))
+    return max(featuring.values(), default=0) < MIN_FEATURING_SHARE * len(tagged)
+
+
+def _by_main_name(stories: list[Story]) -> list[list[Story]]:
+    groups = defaultdict(list)
+    for story in stories:
+        groups[story.names[0][0] if story.names else story.story_id].append(story)
+    return list(groups.values())
+
+
+def _event(stories: list[Story], vector: bytes) -> Row:
+    """`stories` are in order, and `vector` is that of their greatest cluster."""
     days = [story.day for story in stories if story.day]
     names = _commonest(name for story in stories for name in story.names)
     places = _commonest(place for story in stories for place in story.places)
     languages = Counter(story.language for story in stories if story.language)
     return {
         "event_id": stories[0].story_id,
-        "title": _typical_title(clusters),
+        "title": _typical_title(stories, vector),
         "first_date": days[0] if days else None,
         "last_date": days[-1] if days else None,
         "stories": len(stories),
@@ -75,9 +97,6 @@ def _commonest(values: Iterable[Value]) -> list[tuple[Value, int]]:
     return Counter(values).most_common(LISTED)
 
 
-def _typical_title(clusters: list[Cluster]) -> str | None:
-    """From the greatest cluster that has one, the headline of the story nearest to its mean."""
-    for stories, vector in sorted(clusters, key=lambda c: (-len(c[0]), _by_day(c[0][0]))):
-        if titled := [story for story in stories if story.title]:
-            return max(titled, key=lambda story: similarity(story.vector, vector)).title
-    return None
+def _typical_title(stories: list[Story], vector: bytes) -> str | None:
+    titled = [story for story in stories if story.title]
+    return max(titled, key=lambda story: similarity(story.vector, vector)).title if titled else None

@@ -53,14 +53,14 @@ def story_vector(uses: bytes, named: bytes, labels: Iterable[tuple[Kind, str]]) 
     return entries.take(entries["term"].argsort()).tobytes()
 
 
-def among(vectors: list[bytes]) -> list[bytes]:
+def with_usual_words_damped(vectors: list[bytes]) -> list[bytes]:
     """One day's vectors, with less weight for the words that many of them use, but not for names.
 
     The bundled frequencies know nothing of a trade's jargon, or of what a crawl is all about.
     """
     usual = max(USUAL_STORIES, USUAL_SHARE * len(vectors))
     if len(vectors) <= usual:
-        return vectors
+        return list(vectors)
     entries = np.frombuffer(b"".join(vectors), _ENTRY).copy()
     _, places, counts = np.unique(entries["term"], return_inverse=True, return_counts=True)
     factors = np.sqrt(np.clip(usual / counts, LEAST_OF_USUAL, 1))[places]

@@ -40,13 +40,18 @@ def invented_words(seed, count):
     return ["".join(chance.choices("bdfgkmpvz", k=8)) for _ in range(count)]
 
 
+def person(name):
+    return {"start": 0, "text": name, "name": name, "kind": "person", "confidence": 0.9}
+
+
 def about(story_id, day, *subjects, shared=24, **columns):
     """A report with `shared` of the 30 words of each subject, and a dozen words of its own."""
     chance, words = random.Random(story_id), invented_words(story_id, 12)
     for subject in subjects:
         vocabulary = invented_words(f"subject {subject}", 30)
         words += vocabulary[:4] + chance.sample(vocabulary, shared)
-    return report(story_id, day, " ".join(words), **columns)
+    names = [person(f"Mayor of {subject}") for subject in subjects]
+    return report(story_id, day, " ".join(words), **{"names": names} | columns)
 
 
 def reports_in(warehouse):

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.udfs.events.reports import FIRST_DAY, about, events_of, groups_of, report
+from tests.udfs.events.reports import FIRST_DAY, about, events_of, groups_of, person, report
 from udfs.events import days, links
 
 LANDED = (
@@ -101,21 +101,36 @@ def test_traditional_characters_meet_simplified_ones():
     assert groups_of(reports) == [["a", "b"]]
 
 
-def test_loosely_alike_stories_stay_apart_if_they_are_of_one_site_or_of_two_countries():
-    def groups(one, other):
-        pair = about("a", 0, "flood", shared=8, **one), about("b", 0, "flood", shared=8, **other)
-        return len(groups_of(pair))
+PERU, LAOS = place("Cusco", "PE", "Cusco"), place("Pakse", "LA", "Champasak")
 
-    peru, laos = place("Cusco", "PE", "Cusco"), place("Pakse", "LA", "Champasak")
-    assert groups({}, {}) == groups({"places": [peru]}, {"places": [peru, laos]}) == 1
-    assert groups({"places": [peru]}, {"places": [laos]}) == 2
-    assert groups({"site": "blog.example"}, {"site": "blog.example"}) == 2
+
+@pytest.mark.parametrize(
+    ("shared", "ours", "theirs", "site", "events"),
+    [
+        pytest.param(6, [PERU], [PERU, LAOS], None, 1, id="a loose fit in one place"),
+        pytest.param(6, [PERU], [LAOS], None, 2, id="a loose fit in two countries"),
+        pytest.param(6, [], [], None, 2, id="a loose fit with no place"),
+        pytest.param(6, [PERU], [PERU], "paper.example", 2, id="a loose fit on one site"),
+        pytest.param(24, [PERU], [PERU], "paper.example", 1, id="a paper's follow-up"),
+        pytest.param(24, [], [], "blog.example", 2, id="a blog's series"),
+    ],
+)
+def test_places_and_sites_decide_how_alike_two_reports_must_be(shared, ours, theirs, site, events):
+    pair = zip("ab", (ours, theirs), strict=True)
+    reports = [about(name, 0, "flood", shared=shared, places=at, site=site) for name, at in pair]
+    assert len(groups_of(reports)) == events
 
 
 def test_words_that_many_of_a_days_stories_use_do_not_join_them():
-    reports = [about(f"firm {n}", 0, "jargon", f"firm {n}", shared=16) for n in range(60)]
-    assert len(groups_of(reports[:2])) == 1
+    reports = [about(f"firm {n}", 0, "jargon", f"firm {n}", shared=12) for n in range(60)]
+    assert len(groups_of(reports[:6])) < 4
     assert len(groups_of(reports)) == 60
+
+
+def test_many_reports_that_share_a_template_and_no_name_are_split_by_their_main_names():
+    reports = [about(f"s{n:02}", 0, "results", names=[person(f"P{n // 2}")]) for n in range(12)]
+    assert groups_of(reports) == [[f"s{n:02}", f"s{n + 1:02}"] for n in range(0, 12, 2)]
+    assert len(groups_of([story | {"language": "de", "names": []} for story in reports])) == 1
 
 
 def test_a_crawl_that_is_all_about_one_event_has_one_event():
@@ -130,7 +145,7 @@ def test_a_day_that_is_clustered_in_parts_still_has_whole_events(monkeypatch):
 
 
 def test_an_events_row_sums_up_its_stories():
-    ada = {"start": 0, "text": "Quill", "name": "Ada Quill", "kind": "person", "confidence": 0.9}
+    ada = person("Ada Quill")
     doubtful = ada | {"name": "Nobody", "confidence": 0.2}
     cusco = place("Cusco", "PE", "Cusco", 3941584)
     [event] = events_of(
@@ -138,7 +153,7 @@ def test_an_events_row_sums_up_its_stories():
             about("b", 0, "flood", names=[ada, ada, doubtful], places=[cusco]),
             about("c", 0, "flood", names=[ada], title="A flood"),
             about("c", 4, "flood", is_origin=False, site="b.example"),
-            about("a", 2, "flood", language="de", title="Hochwasser"),
+            about("a", 2, "flood", language="de", names=[]),
         ]
     )
     assert event == {

@@ -108,6 +108,8 @@ def test_it_takes_a_new_batch(dateline, warehouse, tmp_path, capsys):
     assert len(articles) == COUNTS["articles"] + 2 and LATE in articles
     assert str(articles[NOTES[2]]["published_date"]) == "2024-03-06"
     assert len(rows(warehouse, "heirs")) == 1
+    in_events = sorted(row["story_id"] for row in rows(warehouse, "event_stories"))
+    assert in_events == sorted(row["story_id"] for row in rows(warehouse, "stories"))
     added = [row["article_id"] for row in rows(warehouse, "changes") if row["change"] == "added"]
     assert len(added) == len(set(added))
     runs = [row for row in rows(warehouse, "runs") if row["stage"] == "context"]

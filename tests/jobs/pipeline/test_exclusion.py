@@ -114,7 +114,8 @@ def test_a_purge_changes_nothing_without_consent(dateline, warehouse, capsys):
 
 
 def test_excluded_pages_leave_every_result(dateline, warehouse, tmp_path, capsys):
-    at, derived = ("--warehouse", warehouse), ("pages", "links", "articles", "stories", "context")
+    at = ("--warehouse", warehouse)
+    derived = ("pages", "links", "articles", "stories", "context", "events", "day_clusters")
     assert LINKED in everything(warehouse, ["links"])
     dateline("exclude", PRIVATE, *at)
     assert PRIVATE not in everything(warehouse, derived)
@@ -146,7 +147,8 @@ def test_a_purge_leaves_no_word_of_the_pages(dateline, warehouse, tmp_path):
     write_dump(warehouse / "_dataframe-killed/part-0.parquet", [(SECRET, b"Zebraword", None)])
     cached = [path for path in cache.rglob("*") if path.is_file()]
     assert cached
-    assert {"_state/term_counts", "_dataframe-killed"} < holding_a_marker(warehouse)
+    holding = holding_a_marker(warehouse)
+    assert {"events", "_state/day_clusters", "_state/term_counts", "_dataframe-killed"} < holding
     shards = {row["shard"] for row in rows(warehouse, "index_files")}
 
     dateline("exclude", PRIVATE, "--purge", "--yes", *at)

@@ -56,6 +56,8 @@ def test_from_news_files_to_a_takedown(follow):
     assert re.search(r"Harbour Herald +Coast Wire +2 ", follow("Who copies whom"))
     assert re.search(r"2024-\d\d-\d\d,Coast Wire,1,", follow("Coverage by day and outlet"))
 
+    assert "pandas" in follow("The most reported events")
+
     by_search, by_sql = follow("A place in a period").split("published_date")
     assert by_search.count("shuchuan-ribao.example/") >= 2
     assert "果农" in by_sql

@@ -90,3 +90,4 @@ def test_separate_reports_in_both_languages_make_one_event(example_warehouse):
     assert (event["stories"], event["sites"], event["languages"]) == (3, 3, ["en", "zh"])
     assert (event["first_date"], event["last_date"]) == (date(2024, 8, 14), date(2024, 8, 15))
     assert {"Halifax", "Chengdu"} <= {place["name"] for place in event["places"]}
+    assert event["title"] == "Two giant pandas land in Halifax"

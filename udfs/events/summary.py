@@ -98,5 +98,13 @@ def _commonest(values: Iterable[Value]) -> list[tuple[Value, int]]:
 
 
 def _typical_title(stories: list[Story], vector: bytes) -> str | None:
+    """In the commonest language, and of its busiest day, since later reports are often asides."""
     titled = [story for story in stories if story.title]
-    return max(titled, key=lambda story: similarity(story.vector, vector)).title if titled else None
+    languages = Counter(story.language for story in titled)
+    days = Counter((story.language, story.day) for story in titled if story.day)
+
+    def rank(story: Story) -> tuple[int, int, int, float]:
+        busyness, earliness = days[story.language, story.day], -_by_day(story)[0].toordinal()
+        return languages[story.language], busyness, earliness, similarity(story.vector, vector)
+
+    return max(titled, key=rank).title if titled else None

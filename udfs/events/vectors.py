@@ -1,8 +1,8 @@
 """Term vectors of stories and clusters.
 
-A vector is bytes: its terms in order, each with its weight. A term's lowest bits are its
-`Kind`. A cluster's vector is the mean of its stories', so the similarity of two clusters is about
-the mean similarity of their stories.
+A vector is bytes: its terms in order, each with its weight. A term is a hash, whose lowest bits are
+its `Kind`. A cluster's vector is the mean of its stories', so the similarity of two clusters is
+about the mean similarity of their stories.
 """
 
 from collections.abc import Iterable
@@ -80,7 +80,7 @@ def mean(one: bytes, one_count: int, other: bytes, other_count: int) -> bytes:
 
 
 def main_terms(vector: bytes) -> list[list[int]]:
-    """The numbers of its heaviest own terms, and of its heaviest translations, heaviest first."""
+    """The hashes of its heaviest own terms, and of its heaviest translations, in that order."""
     entries = np.frombuffer(vector, _ENTRY)
     terms = entries["term"][(-entries["weight"]).argsort(kind="stable")]
     terms = terms[terms & KIND_MASK < _COUNTRY]

@@ -18,7 +18,7 @@ from tools.page.examples import Example, altered_copies
 from tools.page.fit_blocks import fit_classifiers
 from tools.page.fit_notices import fit_notices
 from tools.page.fit_titles import fit_rankers
-from tools.page.fit_words import fit_lexicons, relabelled
+from tools.page.fit_words import fit_lexicons, reweighted
 from tools.page.furniture import Furniture
 from tools.page.lines import LineWriter
 from tools.page.sets import FOLDS, WEIGHTS, Labelled, as_example, layout_of, load_set
@@ -39,8 +39,8 @@ def fit_blocks(
     folds, sites = np.array([page.fold for page, _ in usable]), [page.site for page, _ in usable]
     parts = [folds != fold for fold in range(FOLDS + 1)]
     lexicons = fit_lexicons([example for _, example in usable], sites, parts, writer)
-    examples = [(relabelled(e, lexicons[page.fold].asides), page.fold) for page, e in usable]
-    # Furniture moves only within a fold, so that no model has seen a line that it is scored on.
+    examples = [(reweighted(e, lexicons[page.fold].asides), page.fold) for page, e in usable]
+    # Furniture moves only within a fold, so that no model has seen the furniture it is scored on.
     stock = [
         Furniture([e for e, own in examples if own == fold], lexicons[fold].asides, writer)
         for fold in range(FOLDS)

@@ -80,18 +80,18 @@ def asides_of(example: Example) -> list[int]:
 
 def _wordings(example: Example) -> Bags:
     blocks = example.layout.blocks
-    is_told = (example.labels > 0.9) & (example.tokens > 0)
+    is_main = (example.labels > 0.9) & (example.tokens > 0)
     # Headings and other short lines of a story are the hardest to tell from asides.
     is_short = np.array([len(block.text.encode()) < 70 for block in blocks])
     # Those at a story's ends, and a thread's names and dates, may be asides whatever their label.
     story = example.paragraphs or [0]
-    is_told &= ~is_short | ((order := np.arange(len(blocks))) > story[0]) & (order < story[-1])
-    is_told &= example.page_type in ("article", "forum", "documentation")
-    told = [] if example.layout.headline is None else [example.layout.headline]
-    for indexes in (np.flatnonzero(is_told & is_short), np.flatnonzero(is_told & ~is_short)):
-        told += indexes[:: len(indexes) // (50 if example.language == "zh" else 15) + 1].tolist()
+    is_main &= ~is_short | ((order := np.arange(len(blocks))) > story[0]) & (order < story[-1])
+    is_main &= example.page_type in ("article", "forum", "documentation")
+    main = [] if example.layout.headline is None else [example.layout.headline]
+    for indexes in (np.flatnonzero(is_main & is_short), np.flatnonzero(is_main & ~is_short)):
+        main += indexes[:: len(indexes) // (50 if example.language == "zh" else 15) + 1].tolist()
     asides = asides_of(example)[:20]
-    lines = [blocks[index].text for index in told]
+    lines = [blocks[index].text for index in main]
     if example.language == "zh":  # its pages are too few to show enough headings and labels
         clauses = (_CLAUSE.findall(blocks[index].text) for index in example.paragraphs)
         cut = (each[: 2 + n % 14] + "：" * (n % 5 == 0) for n, each in enumerate(chain(*clauses)))
@@ -106,8 +106,8 @@ def aside_scores(lines: list[str], weights: Floats) -> Floats:
     return np.asarray(_bags(wordings(lines)) @ weights)
 
 
-def relabelled(example: Example, weights: Floats) -> Example:
-    """Some sets count credits and prompts as main text. A reader minds them, however short."""
+def reweighted(example: Example, weights: Floats) -> Example:
+    """Asides that a set counts as main text teach nothing, and the other asides weigh more."""
     if not (story := example.paragraphs):
         return example
     near = np.arange(max(story[0] - 4, 0), min(story[-1] + 8, len(example.labels)))
@@ -117,8 +117,8 @@ def relabelled(example: Example, weights: Floats) -> Example:
     is_at_an_end = (near <= story[0]) | (near >= story[-2:][0])
     is_plain = [not _is_an_item(example.layout, index) for index in near]
     tokens[near[is_main & is_plain & (scores > np.where(is_at_an_end, 1, 3))]] = 0
-    minded = near[~is_main & (scores > 1)]
-    tokens[minded] = np.maximum(tokens[minded], 12)
+    asides = near[~is_main & (scores > 1)]
+    tokens[asides] = np.maximum(tokens[asides], 12)
     return replace(example, tokens=tokens)
 
 
@@ -142,7 +142,9 @@ def _written(writer: LineWriter) -> list[Bags]:
     return found
 
 
-def _fit(pages: list[Bags], sites: list[str], written: list[Bags], looseness: float) -> Floats:
+def _fit(
+    pages: list[Bags], sites: list[str], written: list[Bags], inverse_penalty: float
+) -> Floats:
     seen = defaultdict[str, list[np.ndarray]](list)
     for site, page in zip(sites, pages, strict=True):
         seen[site].append(page.rows.indices)
@@ -152,7 +154,7 @@ def _fit(pages: list[Bags], sites: list[str], written: list[Bags], looseness: fl
         common[np.bincount(each.rows.indices, minlength=SLOTS) >= 3] = True
     rows, labels, weights = zip(*pages, *written, strict=True)
     used = np.concatenate(weights) > 0.03
-    model = LogisticRegression(C=looseness, tol=1e-5, max_iter=300, fit_intercept=not written)
+    model = LogisticRegression(C=inverse_penalty, tol=1e-5, max_iter=300, fit_intercept=not written)
     model.fit(
         sparse.vstack(rows, format="csr")[used][:, common],
         np.concatenate(labels)[used] > 0.5,

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -12,6 +11,7 @@ from msgspec import structs
 from tools.page.examples import Example, bare_page, changed, disguised, only
 from tools.page.fit_words import aside_scores, asides_of
 from tools.page.lines import PATTERNS, LineWriter, as_block
+from tools.page.pieces import Piece, cut_out, inserted, moved, unnamed
 from udfs.extract.layout import AFTER_BREAK, AFTER_IMAGE, STARTS_BOLD, STARTS_ITALIC, Block, Box
 from udfs.extract.words import Floats
 
@@ -24,13 +24,6 @@ _AFTER += ["byline", "pointer", "related", "widget", "comments"]
 _OF_THE_STORY = ("story", "heading", "address")
 # In tokens. A reader minds a stray line more than its length would suggest.
 _LINE_WEIGHT = 25
-
-
-class Piece(NamedTuple):
-    """Blocks with their boxes, numbered from 0. The first box, if any, holds the others."""
-
-    blocks: list[Block]
-    boxes: list[Box]
 
 
 class Furniture:
@@ -73,7 +66,7 @@ class Furniture:
             label, sections = 0, self._sections[example.language]
             if made is own and sections and random.random() < 0.4:
                 piece = random.choice(sections)
-                piece = _unnamed(piece) if random.random() < 0.6 else piece
+                piece = unnamed(piece) if random.random() < 0.6 else piece
             else:
                 kind = random.choice(_KINDS_OF_CARD)
                 piece = _cards(made, box, kind, others, self._writer, random)
@@ -85,7 +78,7 @@ class Furniture:
             parent = made.layout.boxes[last.parent]
             is_outside = not label and parent.depth and random.random() < 0.3
             where = (parent.parent, parent.end) if is_outside else (last.parent, last.end)
-            made = _inserted(made, piece, *where, label)
+            made = inserted(made, piece, *where, label)
             yield disguised(made, random) if random.random() < 0.3 else made
 
         if len(others) > 3 and own.layout.headline is not None and random.random() < 0.3:
@@ -97,7 +90,7 @@ class Furniture:
         number = made.layout.blocks[last].box
         box = made.layout.boxes[number]
         parent = box.parent if box.end - box.start == 1 else number
-        return _inserted(made, random.choice(self._lists), parent, last + 1, 1)
+        return inserted(made, random.choice(self._lists), parent, last + 1, 1)
 
     def _with_lines(self, made: Example, random: Random) -> Example:
         """With lines that only their wording tells from the paragraphs beside them."""
@@ -106,7 +99,7 @@ class Furniture:
         places += [(each, 1, _AMID) for each in story[:-1] if random.random() < 0.9 / len(story)]
         places += [(story[0], 0, _BEFORE)] * random.choice([0, 0, 1, 1, 2])
         chosen = [(beside, offset, random.choice(kinds)) for beside, offset, kinds in places]
-        # They go in from the end, so a line of the story's comes last to stand next to the rest.
+        # From the end, so that indexes hold. A closing line of the story goes before any aside.
         for beside, offset, kind in sorted(chosen, key=lambda c: (-c[0] - c[1], c[2] == "story")):
             for block in reversed(self._lines_of_kind(kind, made, random)):
                 made = _beside(made, block, beside, offset, kind, random)
@@ -151,16 +144,9 @@ def _beside(
     else:  # line breaks part the paragraphs
         block = structs.replace(block, marks=block.marks | AFTER_BREAK)
         piece, parent = Piece([block], []), number
-    made = _inserted(example, piece, parent, paragraph + offset, int(kind in _OF_THE_STORY))
+    made = inserted(example, piece, parent, paragraph + offset, int(kind in _OF_THE_STORY))
     made.tokens[paragraph + offset] = max(made.tokens[paragraph + offset], _LINE_WEIGHT)
     return made
-
-
-def _moved(example: Example, block: Block, box: int) -> Block:
-    """A link within the site stays one on whichever site it is put."""
-    is_on_site = example.layout.addresses.is_on_site
-    anchors = [structs.replace(a, href="/a") if is_on_site(a.href) else a for a in block.anchors]
-    return structs.replace(block, box=box, anchors=anchors)
 
 
 def _telling_lines(example: Example, asides: Floats) -> Iterator[Block]:
@@ -168,7 +154,7 @@ def _telling_lines(example: Example, asides: Floats) -> Iterator[Block]:
     blocks = [example.layout.blocks[index] for index in asides_of(example)]
     for block, score in zip(blocks, aside_scores([b.text for b in blocks], asides), strict=True):
         if score > 1 and len(block.text.encode()) > 20:
-            yield _moved(example, block, 0)
+            yield moved(example, block, 0)
 
 
 def _sections(example: Example, story: list[int]) -> Iterator[Piece]:
@@ -180,7 +166,7 @@ def _sections(example: Example, story: list[int]) -> Iterator[Piece]:
         blocks, end = layout.blocks[box.start : box.end], box.end
         prose = sum(len(block.text.encode()) > 80 and not block.linked for block in blocks)
         if prose and example.labels[box.start : box.end].max() < 0.1:
-            yield _cut_out(example, number)
+            yield cut_out(example, number)
 
 
 def _lists(example: Example) -> Iterator[Piece]:
@@ -189,28 +175,7 @@ def _lists(example: Example) -> Iterator[Piece]:
         if box.tag in ("ul", "ol", "table", "blockquote") and 1 < box.end - box.start <= 80:
             inside = slice(box.start, box.end)
             if example.labels[inside].mean() > 0.8 and np.median(example.tokens[inside]) < 12:
-                yield _cut_out(example, number)
-
-
-def _cut_out(example: Example, number: int) -> Piece:
-    layout, box = example.layout, example.layout.boxes[number]
-    blocks = layout.blocks[box.start : box.end]
-    boxes = [
-        structs.replace(
-            each,
-            parent=max(each.parent - number, 0),
-            depth=each.depth - box.depth,
-            start=each.start - box.start,
-            end=each.end - box.start,
-        )
-        for each in layout.boxes[number : max(block.box for block in blocks) + 1]
-    ]
-    return Piece([_moved(example, block, block.box - number) for block in blocks], boxes)
-
-
-def _unnamed(piece: Piece) -> Piece:
-    blocks = [structs.replace(block, inline_names="") for block in piece.blocks]
-    return Piece(blocks, [structs.replace(box, names="") for box in piece.boxes])
+                yield cut_out(example, number)
 
 
 def _like(box: Box, parent: int, depth: int, start: int) -> Box:
@@ -294,43 +259,4 @@ def _list_of_posts(
     layout = changed(page.layout, blocks=[structs.replace(heading, text=title)], title=title)
     piece = _cards(page, Box("p", "", 0, 0, 0), "teasers", others, writer, random)
     page = replace(page, layout=layout, page_type="listing", type_weight=0.1)
-    return _inserted(page, piece, layout.boxes[heading.box].parent, 1, 1)
-
-
-def _inserted(example: Example, piece: Piece, parent: int, at: int, label: int) -> Example:
-    """With the piece as a child of box `parent`, before block `at`."""
-    layout, count, first = example.layout, len(piece.blocks), len(example.layout.boxes)
-    around = {0}
-    inner = parent
-    while inner:
-        around.add(inner)
-        inner = layout.boxes[inner].parent
-    boxes = [
-        structs.replace(box, end=box.end + count)
-        if number in around
-        else structs.replace(box, start=box.start + count, end=box.end + count)
-        if box.start >= at
-        else box
-        for number, box in enumerate(layout.boxes)
-    ]
-    boxes += [
-        structs.replace(
-            box,
-            parent=first + box.parent if number else parent,
-            depth=box.depth + layout.boxes[parent].depth + 1,
-            start=box.start + at,
-            end=box.end + at,
-        )
-        for number, box in enumerate(piece.boxes)
-    ]
-    added = [structs.replace(b, box=first + b.box if piece.boxes else parent) for b in piece.blocks]
-    headline = layout.headline
-    if headline is not None and headline >= at:
-        headline += count
-    blocks = layout.blocks[:at] + added + layout.blocks[at:]
-    return replace(
-        example,
-        layout=changed(layout, blocks=blocks, boxes=boxes, headline=headline),
-        labels=np.insert(example.labels, at, np.full(count, label)),
-        tokens=np.insert(example.tokens, at, [len(b.text.encode()) // 6 for b in added]),
-    )
+    return inserted(page, piece, layout.boxes[heading.box].parent, 1, 1)

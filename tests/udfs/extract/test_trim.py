@@ -95,6 +95,14 @@ def test_a_lead_that_names_its_source_stays(opening):
     assert lines(article(paragraphs(story), headline=CHINESE_HEADLINE)) == story
 
 
+@pytest.mark.parametrize(
+    "line", ["記者林海／基隆報導", "原标题：渡轮回来了！", "本报记者 林海", "图｜渡轮驶入码头"]
+)
+def test_a_chinese_credit_or_caption_above_the_story_goes(line):
+    body = paragraphs([line, *CHINESE_STORY])
+    assert lines(article(body, headline=CHINESE_HEADLINE, title=CHINESE_HEADLINE)) == CHINESE_STORY
+
+
 def test_a_short_line_that_leads_code_stays():
     steps = [("安装：", "pip install tides"), ("查看版本：", "tides --version")]
     body = "".join(f"<p>{label}</p><pre>{code}</pre>" for label, code in steps)

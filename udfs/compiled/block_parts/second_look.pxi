@@ -3,8 +3,8 @@
 cdef enum:
     SECOND_FEATURES = 89
 
-# The second look never rescues a block that the first is this sure of.
-cdef float _HOPELESS = 0.02
+# A block whose first chance is above this is an open case, and gets a second look.
+cdef float _MIN_OPEN_CHANCE = 0.02
 
 
 @cython.final
@@ -36,13 +36,13 @@ cdef class SecondLook:
         cards.find(page)
         story.find(seen, self.chance, self.most)
         asides.read(page, self.chance, by_slot(lexicon.asides))
-        self.open_cases = (chances > _HOPELESS).nonzero()[0]
+        self.open_cases = (chances > _MIN_OPEN_CHANCE).nonzero()[0]
         cdef Rows rows = Rows(len(self.open_cases), FIRST_FEATURES + SECOND_FEATURES)
         cdef Rows at_an_end = Rows(len(self.open_cases), 1)
         cdef int at, heading = 0
         for at in range(page.count):
             heading = at if page.blocks[at].is_heading else heading
-            if self.chance[at] > _HOPELESS:
+            if self.chance[at] > _MIN_OPEN_CHANCE:
                 rows.put_all(seen.rows.first + page.blocks[at].row * FIRST_FEATURES, FIRST_FEATURES)
                 rows.put_all(&types[0], types.shape[0])
                 rows.put(self.chance[heading])

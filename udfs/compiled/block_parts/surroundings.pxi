@@ -11,11 +11,11 @@ cdef enum:
 
 @cython.final
 cdef class SharedWords:
-    """Whether a block's words come up in the rest of the story, or only in the site's frame."""
+    """Whether a block's words come up in the rest of the story, or only in the site's template."""
 
     cdef Outline page
     cdef const float *chance
-    # By folded slot: uses in the story and in the frame, and in the name of the site or author.
+    # By folded slot: uses in the story and in the template, and in the name of the site or author.
     cdef float *uses
     cdef uint8_t *signs
 
@@ -40,19 +40,19 @@ cdef class SharedWords:
 
     cdef void put(self, Rows rows, int at) noexcept:
         cdef Words words = self.page.words
-        cdef float in_story, in_frame, story = 0, only_story = 0, only_frame = 0
+        cdef float in_story, in_template, story = 0, only_story = 0, only_template = 0
         cdef int word, slot, site = 0, author = 0, count = words.starts[at + 1] - words.starts[at]
         for word in range(words.starts[at], words.starts[at + 1]):
             slot = words.slots[word] % FOLDED_SLOTS
             in_story = min(self.uses[2 * slot] - self.chance[at], <float>1)
-            in_frame = min(self.uses[2 * slot + 1] - (1 - self.chance[at]), <float>1)
+            in_template = min(self.uses[2 * slot + 1] - (1 - self.chance[at]), <float>1)
             story += in_story
-            only_story += in_story * (1 - in_frame)
-            only_frame += in_frame * (1 - in_story)
+            only_story += in_story * (1 - in_template)
+            only_template += in_template * (1 - in_story)
             site, author = site + (self.signs[slot] & 1), author + (self.signs[slot] >> 1)
         rows.put(story / (count + 2))
         rows.put(only_story / (count + 2))
-        rows.put(only_frame / (count + 2))
+        rows.put(only_template / (count + 2))
         rows.put(min(site, 2))
         rows.put(min(author, 2))
 
@@ -208,7 +208,7 @@ cdef class Asides:
 
     cdef Outline page
     cdef double *score  # in log-odds, by block
-    cdef double *told  # the running sum of the story's own sentences and code
+    cdef double *story_before  # the running count of the story's own sentences and code
     cdef double *after_an_aside  # fades with each such sentence since
     cdef int *heading  # the last heading or label before each block, or -1
     cdef int *section_end
@@ -217,44 +217,46 @@ cdef class Asides:
         cdef Memory memory = page.memory
         cdef Words wording = Words(page.count)
         cdef int at, heading = -1, end = page.count
-        cdef float is_aside, is_told, fading = 0
+        cdef float is_aside, is_story, fading = 0
         cdef Block *block
         self.page, self.score = page, memory.floats(page.count)
-        self.told, self.after_an_aside = memory.floats(page.count + 1), memory.floats(page.count)
+        self.story_before = memory.floats(page.count + 1)
+        self.after_an_aside = memory.floats(page.count)
         self.heading, self.section_end = memory.integers(page.count), memory.integers(page.count)
         for at in range(page.count):
             block, is_aside = &page.blocks[at], 0
-            if chance[at] > _HOPELESS or (at + 1 < page.count and chance[at + 1] > _HOPELESS):
+            if max(chance[at], chance[min(at + 1, page.count - 1)]) > _MIN_OPEN_CHANCE:
                 wording.add_wording(letters_of(page.texts[at]))
                 wording.end_string()
                 self.score[at] = min(max(wording.weighed(wording.strings - 1, weights), -8), 8)
                 is_aside = 0.5 + 0.5 * self.score[at] / (1 + fabs(self.score[at]))
-            is_told = 1 if block.marks & _IS_CODE else (1 - is_aside) * min(block.prose / 60, 1)
-            is_told *= chance[at]
-            self.told[at + 1], self.after_an_aside[at] = self.told[at] + is_told, fading
-            fading = max(0.9 * fading * (1 - is_told), chance[at] * is_aside)
+            is_story = 1 if block.marks & _IS_CODE else (1 - is_aside) * min(block.prose / 60, 1)
+            is_story *= chance[at]
+            self.story_before[at + 1] = self.story_before[at] + is_story
+            self.after_an_aside[at] = fading
+            fading = max(0.9 * fading * (1 - is_story), chance[at] * is_aside)
             self.heading[at] = heading
             heading = at if _is_a_label(block) else heading
         for at in range(page.count - 1, -1, -1):
             self.section_end[at] = end
             end = at if _is_a_label(&page.blocks[at]) else end
 
-    cdef inline float told_after(self, int at) noexcept:
-        return fabs(self.told[self.page.count] - self.told[at + 1])
+    cdef inline float story_after(self, int at) noexcept:
+        return fabs(self.story_before[self.page.count] - self.story_before[at + 1])
 
     cdef bint may_be_one(self, int at) noexcept:
         """An item or a heading may be a bare name or a date, and a lead may cite its source."""
         cdef Block *block = &self.page.blocks[at]
         if self.page.is_an_item(at):
             return False
-        if self.told_after(at) < 0.5:
+        if self.story_after(at) < 0.5:
             return True
         is_a_sentence = block.ends_sentence and block.prose > 30
-        return not (is_a_sentence or (block.is_heading and self.told[at] > 0.5))
+        return not (is_a_sentence or (block.is_heading and self.story_before[at] > 0.5))
 
     cdef float at_an_end(self, int at) noexcept:
         """The score above zero, fading with the sentences between the block and the nearer end."""
-        return max(self.score[at], 0) / (1 + min(self.told[at], self.told_after(at)))
+        return max(self.score[at], 0) / (1 + min(self.story_before[at], self.story_after(at)))
 
     cdef void put(self, Rows rows, int at) noexcept:
         cdef int count = self.page.count, heading = self.heading[at]
@@ -264,11 +266,12 @@ cdef class Asides:
         rows.put(self.score[at - 1] if at else 0)
         rows.put(self.score[at + 1] if at + 1 < count else 0)
         rows.put(self.after_an_aside[at])
-        rows.put(1 / (1 + self.told[at]))
-        rows.put(1 / (1 + self.told_after(at)))
+        rows.put(1 / (1 + self.story_before[at]))
+        rows.put(1 / (1 + self.story_after(at)))
         rows.put(self.score[heading] if heading >= 0 else 0)
         rows.put(2 / <float>(1 + at - heading) if heading >= 0 else 0)
-        rows.put(log_up_to(fabs(self.told[self.section_end[at]] - self.told[at + 1]), 8))
+        in_section = self.story_before[self.section_end[at]] - self.story_before[at + 1]
+        rows.put(log_up_to(fabs(in_section), 8))
 
 
 cdef inline bint _is_a_label(Block *block) noexcept:

@@ -1,15 +1,18 @@
-"""Single lines that the model can take for the story's, though their markup or links say not."""
+"""Single lines that the model can take for the story's: pointers, captions and credits."""
 
 from collections.abc import Iterator
 from urllib.parse import unquote
 
 from udfs.extract.choose.story import MAX_LABEL, MAX_LINKS, POINTER, SENTENCE_ENDS, Story
 from udfs.extract.layout import IS_CODE
+from udfs.extract.vocabulary import any_of
 
-MAX_POINTER = 220  # in characters
+_CAPTION = any_of("phrases", "caption")
+_CREDIT = any_of("phrases", "credit", before=r"[\W_]{0,4}")
+MAX_CREDIT, MAX_POINTER = 130, 220  # in characters
 # The model is at least this sure of a heading that belongs to the story.
 SURE = 0.8
-# So many blocks at either end of the story may give its address.
+# So many blocks at either end of the story may be a credit, or give its address.
 MARGIN = 6
 
 
@@ -42,14 +45,28 @@ def captions(story: Story) -> list[int]:
         for index in kept
         if (box := boxes[blocks[index].box]).tag == "figcaption"
         or boxes[box.parent].tag == "figcaption"
+        or _CAPTION.match(blocks[index].text)
     ]
     return found if 4 * len(found) <= len(kept) else []
 
 
+def _margins(story: Story) -> set[int]:
+    return {*story.kept[:MARGIN], *story.kept[-MARGIN:]}
+
+
+def credits(story: Story) -> Iterator[int]:
+    """The model has seen few Chinese pages, and misses some of their bylines."""
+    for index in _margins(story):
+        block = story.blocks[index]
+        # 记者： also opens an interviewer's question.
+        is_short = len(block.text) <= MAX_CREDIT and not block.text.endswith(("。", "？"))
+        if is_short and _CREDIT.match(block.text) and story.may_be_the_sites(index):
+            yield index
+
+
 def own_addresses(story: Story) -> Iterator[int]:
     """ "Permalink: …", which blogs often set as a quotation or a list."""
-    kept = story.kept
-    for index in {*kept[:MARGIN], *kept[-MARGIN:]}:
+    for index in _margins(story):
         label, found, address = story.blocks[index].text.rpartition("://")
         if found and len(label) <= MAX_LABEL and not story.blocks[index].marks & IS_CODE:
             own = _bare(story.layout.url.partition("://")[2])

@@ -29,6 +29,7 @@ RULES = (
     BlockRule("teasers", "story", sections.under_a_pointer),
     BlockRule("pointer", "article", asides.pointers),
     BlockRule("caption", "article", asides.captions),
+    BlockRule("credit", "article", asides.credits),
     BlockRule("own_address", "article", asides.own_addresses),
     BlockRule("empty_heading", "article", asides.empty_headings),
 )

@@ -2,7 +2,8 @@
 
 A name is a method, `first` for WordNet's first sense, `raw` for the default method on tokens
 with no lemma or part of speech, or `chinese` and `chinese-news` for the model-labelled sentences
-and words of real news that are listed beside this file.
+and words of real news that are listed beside this file. `chinese-news-no-evidence` gives every
+word its commonest synset.
 """
 
 import json
@@ -16,6 +17,7 @@ from functools import cache
 from hashlib import sha1
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from schemas.context import MIN_CONFIDENCE
 from tools.senses.semcor import Sentence, read_documents
@@ -104,12 +106,18 @@ def score_chinese(cases: Iterable[Case]) -> dict:
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for name in sys.argv[2:] or ("first", *METHODS, "raw", "chinese", "chinese-news"):
-        if name.startswith("chinese"):
-            cases = written_cases() if name == "chinese" else news_cases(Path(sys.argv[1]))
-            scores = score_chinese(cases)
+    evaluation = Path(sys.argv[1])
+    chinese_names = ("chinese", "chinese-news", "chinese-news-no-evidence")
+    for name in sys.argv[2:] or ("first", *METHODS, "raw", *chinese_names):
+        if name == "chinese":
+            scores = score_chinese(written_cases())
+        elif name == "chinese-news":
+            scores = score_chinese(news_cases(evaluation))
+        elif name == "chinese-news-no-evidence":
+            with patch.multiple("udfs.context.senses.chinese", POS_WEIGHT=0, TOPIC_WEIGHT=0):
+                scores = score_chinese(news_cases(evaluation))
         else:
-            scores = score_english(Path(sys.argv[1]), name)
+            scores = score_english(evaluation, name)
         print(json.dumps({"name": name, **scores}), flush=True)
 
 

@@ -63,14 +63,8 @@ class Prose:
 
     @cached_property
     def is_about_computing(self) -> bool:
-        words = (
-            self.text.encode("ascii", "replace")
-            .lower()
-            .translate(_MARKS_AS_SPACES)
-            .decode()
-            .split()
-        )
-        found = len(_COMPUTING_WORDS.intersection(words))
+        spaced = self.text.encode("ascii", "replace").lower().translate(_MARKS_AS_SPACES).decode()
+        found = len(_COMPUTING_WORDS.intersection(spaced.split()))
         found += len(set(_COMPUTING_CHINESE.findall(self.text)))
         needed = _MIN_COMPUTING_WORDS + len(self.text) // _CHARACTERS_PER_COMPUTING_WORD
         return self.code_lines >= _MIN_CODE_LINES or found >= needed

@@ -52,3 +52,8 @@ def test_the_table_has_the_same_senses_as_the_function():
     expected = [read_context(text, language=code).senses for code, text in texts.items()]
     assert [[Sense(**sense) for sense in row["senses"]] for row in found] == expected
     assert {"Nora Quill", "interest rate", "苹果"} <= {s.lemma for some in expected for s in some}
+
+
+def test_a_batch_with_no_senses_at_all_has_empty_lists():
+    found = tables(story("a", "Das Erdbeben", language="de"), story("b", ""))["context"]
+    assert [row["senses"] for row in found] == [[], []]

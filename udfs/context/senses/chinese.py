@@ -61,9 +61,8 @@ class _Model:
         # A word's vector takes memory only once it is filled in. A stop word's stays zero.
         self.vectors = np.zeros((count, space.vectors.width), np.float32)
         self.has_vector = chinese.is_particle.copy()
-        self.has_vector[[chinese.entries[word] for word in CHINESE if word in chinese.entries]] = (
-            True
-        )
+        stopwords = [chinese.entries[word] for word in CHINESE if word in chinese.entries]
+        self.has_vector[stopwords] = True
 
 
 _model = cache(_Model)

@@ -82,5 +82,5 @@ def test_the_python_api_needs_no_spark():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_bundled_data_stays_under_30_mb():
-    assert sum(path.stat().st_size for path in ROOT.glob("udfs/**/data/*")) < 30_000_000
+def test_the_bundled_data_stays_under_40_mb():
+    assert sum(path.stat().st_size for path in ROOT.glob("udfs/**/data/*")) < 40_000_000

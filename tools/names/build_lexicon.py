@@ -24,8 +24,8 @@ from tools.names.build_translations import known_names
 from tools.names.examples import Example, taught
 from tools.places import lexicon
 from udfs.compiled.names import AS_ORGANISATION, AS_PERSON, name_key, word_key
-from udfs.context.names import model
-from udfs.context.names.model import KINDS
+from udfs.context import name_spans
+from udfs.context.name_spans import KINDS
 from udfs.context.places.gazetteer import candidates, table
 from udfs.context.words.tokens import tokenize
 from udfs.language.han import tag_words
@@ -102,7 +102,7 @@ def listed_places(language: str) -> Iterator[tuple[str, int]]:
 
 def english_names(sources: Path) -> Iterator[tuple[str, int]]:
     for known in known_names(sources):
-        if known.is_certain and known.kind == model.ORGANISATION:
+        if known.is_certain and known.kind == name_spans.ORGANISATION:
             yield known.english, OTHER
     for name, bit in listed_places("en"):
         yield name, bit
@@ -127,7 +127,7 @@ def chinese_names(sources: Path, traits: Mapping[str, np.ndarray]) -> Iterator[t
     yield from listed_places("zh")
     for known in known_names(sources):
         if known.is_certain:
-            yield known.chinese, PERSON if known.kind == model.PERSON else GIVEN_NAME | OTHER
+            yield known.chinese, PERSON if known.kind == name_spans.PERSON else GIVEN_NAME | OTHER
     common = set()
     for entry in lexicon.dictionary(sources):
         if entry.is_proper:

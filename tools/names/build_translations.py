@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tools.places import lexicon
 from tools.places.files import write_table
-from udfs.context.names.model import KINDS, ORGANISATION, PERSON
+from udfs.context.name_spans import KINDS, ORGANISATION, PERSON
 from udfs.context.names.translations import without_legal_form
 from udfs.context.places import look_up
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from udfs.compiled.names import ALONE, BEGINS, ENDS, INSIDE, LABELS, POSITIONS, Units
-from udfs.context.names.model import KINDS, ORGANISATION, OTHER, PERSON, PLACE, Span
+from udfs.context.name_spans import KINDS, ORGANISATION, OTHER, PERSON, PLACE, Span
 from udfs.context.names.spans import split_at_commas
 from udfs.context.places import look_up
 from udfs.language.han import simplify

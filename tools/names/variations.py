@@ -9,7 +9,7 @@ from tools.names.build_lexicon import jieba_words
 from tools.names.build_translations import known_names
 from tools.names.examples import Example
 from tools.places import lexicon
-from udfs.context.names.model import ORGANISATION, PERSON, PLACE, Span
+from udfs.context.name_spans import ORGANISATION, PERSON, PLACE, Span
 from udfs.context.places.english_names import word_class
 from udfs.context.places.gazetteer import candidates, table
 from udfs.language.han import SURNAMES

@@ -17,7 +17,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from spacy.vocab import Vocab
 
-from udfs.context.names.model import KINDS
+from udfs.context.name_spans import KINDS
 
 GROUPS, SUBGROUPS, DIMENSIONS = 100, 20, 128
 FOLDS, MAX_USES_OF_A_WORD = 4, 3

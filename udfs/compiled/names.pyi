@@ -1,6 +1,6 @@
 from numpy import ndarray
 
-from udfs.context.names.model import Span
+from udfs.context.name_spans import Span
 
 KINDS: int
 LABELS: int

@@ -21,7 +21,7 @@ import unicodedata
 
 import numpy as np
 
-from udfs.context.names.model import MAX_CHANCE, OTHER, Span
+from udfs.context.name_spans import MAX_CHANCE, OTHER, Span
 
 cpdef enum:
     KINDS = 4

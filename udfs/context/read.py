@@ -7,7 +7,8 @@ from datetime import date, datetime
 
 from udfs.compiled.context import number_terms
 from udfs.context.keywords import Candidate, Keyword, choose, context_words_of, propose
-from udfs.context.names.model import NameMention, Span
+from udfs.context.name_spans import Span
+from udfs.context.names.model import NameMention
 from udfs.context.names.resolution import names_at
 from udfs.context.names.spans import (
     chinese_spans,

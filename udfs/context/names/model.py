@@ -1,18 +1,6 @@
-"""What the tagger finds, and what is reported of a person or an organisation."""
+"""What is reported of a person or an organisation."""
 
 from typing import NamedTuple
-
-# Other names are those of products, works, events and peoples. They are not reported.
-PERSON, ORGANISATION, PLACE, OTHER = range(4)
-KINDS = ("person", "organisation", "place", "other")
-MAX_CHANCE = 0.99
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    kind: int
-    chance: float  # that both ends and the kind are right
 
 
 class NameMention(NamedTuple):

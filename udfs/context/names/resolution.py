@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from udfs.context.names.model import KINDS, ORGANISATION, PERSON, NameMention, Span
+from udfs.context.name_spans import KINDS, ORGANISATION, PERSON, Span
+from udfs.context.names.model import NameMention
 from udfs.context.names.spans import ACRONYM_AFTER
 from udfs.context.names.translations import (
     CHINESE_COMPANY,
@@ -49,7 +50,7 @@ def names_at(spans: Sequence[Span], prose: Prose, language: str) -> list[NameMen
     for (start, end, kind, chance), name in zip(spans, names, strict=True):
         if name not in in_full or len(story.fuller.get(name, ())) > 1:
             in_full[name] = story.fullest(name, start)
-        if in_full[name].lower() not in _KINDS_OF_BODY:
+        if in_full[name].lower().removeprefix("the ") not in _KINDS_OF_BODY:
             words = prose.text[start:end]
             mentions.append(NameMention(start, end, words, KINDS[kind], in_full[name], chance))
     return mentions

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from udfs.compiled.names import chinese_units, english_units
-from udfs.context.names.model import ORGANISATION, OTHER, PERSON, PLACE, Span
+from udfs.context.name_spans import ORGANISATION, OTHER, PERSON, PLACE, Span
 from udfs.context.names.tagger import Tagger, lexicons, shipped_tagger
 from udfs.context.places.english_names import places_named, word_class
 from udfs.context.places.model import Found

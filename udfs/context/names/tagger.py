@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from udfs.compiled.names import LABELS, ROWS, Lattice, Lexicon, Units, add_scores
-from udfs.context.names.model import Span
+from udfs.context.name_spans import Span
 from udfs.context.words.arrays import load_arrays
 
 # F1 peaks near half its own value, so a name need not be likelier than not.

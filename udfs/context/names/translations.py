@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from udfs.compiled.context import Table
-from udfs.context.names.model import KINDS, ORGANISATION, PERSON
+from udfs.context.name_spans import KINDS, ORGANISATION, PERSON
 from udfs.context.places.addresses import places_named
 from udfs.language.han import simplify
 

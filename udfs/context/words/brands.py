@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import exp
 
-from udfs.context.names.model import MAX_CHANCE, ORGANISATION, Span
+from udfs.context.name_spans import MAX_CHANCE, ORGANISATION, Span
 from udfs.context.words import wordnet as wn
 from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import usual_lexfile

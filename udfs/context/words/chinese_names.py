@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from udfs.context.names.model import PERSON, PLACE, Span
+from udfs.context.name_spans import PERSON, PLACE, Span
 from udfs.context.words.chinese import ChineseWords
 from udfs.context.words.chinese_wordnet import chinese_wordnet
 from udfs.context.words.wordnet import GROUP, NO_ENTRY, wordnet

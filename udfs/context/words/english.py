@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from udfs.compiled.context import number_sentences
-from udfs.context.names.model import Span
+from udfs.context.name_spans import Span
 from udfs.context.words.forms import forms_of
 from udfs.context.words.model import Words
 from udfs.context.words.names import mark_names, runs_of

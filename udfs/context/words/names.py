@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.context.names import model as kinds
-from udfs.context.names.model import Span
+from udfs.context import name_spans as kinds
+from udfs.context.name_spans import Span
 from udfs.context.prose import Prose
 from udfs.context.words import forms as form
 from udfs.context.words import wordnet as wn

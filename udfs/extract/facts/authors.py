@@ -24,6 +24,7 @@ _COMPANY = re.compile(r"(?i: (?:ltd|llc|gmbh|inc|plc|pvt)\b)")
 _SURNAME_FIRST = re.compile(r"[^\s,]+, [^\s,]+(?: [A-Z]\.?)*")
 _HONORIFIC = re.compile(r"^(?:Dr|Prof)\.? ")
 _JAPANESE_NAME = re.compile(r"\w{1,3} \w{1,4}")
+_CREDITS = 3  # lines
 # A page can claim any number.
 MAX_AUTHORS = 50
 
@@ -41,7 +42,9 @@ def _choose(layout: Layout, lines: Lines, site: Site, is_article: bool) -> list[
     people = [kept for names in stated if (kept := [n for n in names if not site.is_called(n)])]
     shown = next(labelled(lines, lines.top), []) if is_article or stated else []
     if layout.language == "zh":
-        shown = shown or next(labelled(lines, lines.bottom), [])
+        # The credits of editors and photographers may follow the writer's, as part of the text.
+        closing = range(max(0, lines.bottom.start - _CREDITS), lines.bottom.start)
+        shown = shown or next(labelled(lines, chain(lines.bottom, closing)), [])
         people = [names for names in people if _is_a_chinese_author(names[0], lines)]
         return shown or next(chain(people, signed_in_han(lines) if is_article else ()), [])
     if people:

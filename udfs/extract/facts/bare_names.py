@@ -90,7 +90,9 @@ def _is_beside_the_date(lines: Lines, index: int, name: str) -> bool:
 def _opens_the_story(lines: Lines, index: int, names: list[str]) -> bool:
     """As in print, where a line of names comes before the first paragraph."""
     is_only_names = len(lines.texts[index]) <= len(" and ".join(names))
-    is_first = lines.blocks[index].kept and index + 1 == lines.first
+    # The model may leave a byline out of the text, but then it must be set like a paragraph.
+    block = lines.blocks[index]
+    is_first = index + 1 == lines.first and (block.kept or lines.boxes[block.box].tag == "p")
     return is_first and is_only_names and _is_surely_a_name(lines, index, names[0])
 
 

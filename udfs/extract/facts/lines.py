@@ -41,7 +41,11 @@ class Lines(Positions):
         """False for a line of a comment, a teaser or a caption."""
         # A byline's box may have a class such as "card", and link to a section as a teaser would.
         if self._is_by_the_headline(index):
-            return {"in_comments", "in_figure"}.isdisjoint(self.describe(index))
+            box, place = self.boxes[self.blocks[index].box], self.describe(index)
+            # Some sites set the byline as a quotation. A quotation's <footer> names its speaker.
+            tag = self.boxes[box.parent].tag if box.tag == "p" else box.tag
+            is_set_as_a_quote = tag == "blockquote"
+            return "in_comments" not in place and (is_set_as_a_quote or "in_figure" not in place)
         return _OF_OTHER_THINGS.isdisjoint(self.describe(index))
 
     def is_in_a_sidebar(self, index: int) -> bool:

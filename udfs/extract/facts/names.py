@@ -79,7 +79,8 @@ _HAN_JOB = re.compile(
 )
 _HAN_END = re.compile(
     "[）)】\\]|｜/／╱。；;（(【]|\\d|责任|責任|责编|编辑|編輯|来源|來源|稿源|出处|时间|時間|日期|发布|发表|字号"
-    "|文字|字体|浏览|阅读|点击|分享|手机|摄影|攝影|发自|文$|(?:综合|綜合|采访|採訪|整理)?[报報][道導导]"
+    "|文字|字体|浏览|阅读|点击|分享|手机|摄影|攝影|[发發]自|撰[稿文]|文$"
+    "|整[合理]|(?:综合|綜合|采访|採訪|整理)?[报報][道導导]"
 )
 HAN_PLACE = "(?:[台臺][北中南東]|新[北竹]|高雄|桃園|嘉義|北京|上海|香港|[综綜]合)"
 _CLOSING_PLACE = re.compile(f"{HAN_PLACE}$")
@@ -175,7 +176,7 @@ def _han_names(byline: str) -> list[str]:
     # A name of two characters is padded to the width of three: 林 宇.
     text = re.sub(r"(?<!\S)(\w) (\w)(?!\S)", r"\1\2", text)
     names: list[str] = []
-    for word in re.split(r"[\s、，,]+", text):
+    for word in re.split(r"[\s、，,&]+", text):
         if len(word) > 3 and "".join(run := _NAME_IN_A_RUN.findall(word[:15])) == word:
             names += run  # some sites drop the spaces between names
         elif len(word) in (5, 6) and "·" not in word and not re.search("[网網报報社刊]", word):

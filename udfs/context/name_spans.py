@@ -6,6 +6,8 @@ from typing import NamedTuple
 PERSON, ORGANISATION, PLACE, OTHER = range(4)
 KINDS = ("person", "organisation", "place", "other")
 MAX_CHANCE = 0.99
+# In characters. A page's run of noise is no name, and a cache must not keep it alive.
+MAX_NAME_LENGTH = 200
 
 
 class Span(NamedTuple):

@@ -106,7 +106,7 @@ def english_units(
         count += may_be_in_a_name(unit)
 
     cdef Units found = Units(count, ENGLISH_FEATURES)
-    cdef uint32_t line_case = 0
+    cdef uint32_t setting, line_case = 0
     cdef Row row
     count = 0
     for at in range(size):
@@ -116,7 +116,8 @@ def english_units(
         if may_be_in_a_name(unit):
             row = found.begin(count, unit)
             is_common = in_lower_case[unit.word >> 18] >> (unit.word & 7) & 1
-            add_word(&row, unit, text, line_case or SENTENCE_START * opens_sentence(unit), is_common)
+            setting = line_case or SENTENCE_START * opens_sentence(unit)
+            add_word(&row, unit, text, setting, is_common)
             add_neighbours(&row, unit, text)
             add_run(&row, unit)
             assert row.count == ENGLISH_FEATURES, row.count
@@ -132,6 +133,7 @@ cdef inline void add_word(
     """`is_common` is whether the text has the word in lower case."""
     cdef uint32_t shape = unit.shape
     cdef bint capital = has_capital(unit)
+    cdef uint32_t capitals_beside = has_capital(unit - 1) + 2 * has_capital(unit + 1)
     add(row, mix2(unit.word, capital))
     add(row, mix3(unit.word, shape, setting))
     add(row, mix2(shape, setting))
@@ -141,8 +143,8 @@ cdef inline void add_word(
     add(row, mix3(shape, setting, unit.listed_alone))
     add(row, mix3(unit.cluster, capital, setting))
     add(row, mix3(unit.listed_place, capital, setting))
-    add(row, mix3(has_capital(unit - 1) + 2 * has_capital(unit + 1), capital, setting))
-    add(row, mix3(unit.listed_alone, unit.likeliest, has_capital(unit - 1) + 2 * has_capital(unit + 1)))
+    add(row, mix3(capitals_beside, capital, setting))
+    add(row, mix3(unit.listed_alone, unit.likeliest, capitals_beside))
     add(row, letters(text, unit.start, unit.start + 3, unit))
     add(row, letters(text, unit.end - 2, unit.end, unit))
     add(row, letters(text, unit.end - 3, unit.end, unit))

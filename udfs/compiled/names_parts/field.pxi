@@ -85,15 +85,16 @@ cdef class Lattice:
         cdef double *before
         cdef double *after
         cdef float *odds
-        cdef double total
+        cdef double closed, total
         self.forward[0, <int>KINDS] = 1
         for at in range(self.scales.shape[0]):
             before, after = &self.forward[at, 0], &self.forward[at + 1, 0]
-            after[<int>KINDS], total = before[<int>KINDS] * self.odds[at, <int>LABELS], 0
+            closed = before[<int>KINDS]
+            after[<int>KINDS], total = closed * self.odds[at, <int>LABELS], 0
             for kind in range(<int>KINDS):
                 odds = &self.odds[at, POSITIONS * kind]
-                after[kind] = before[<int>KINDS] * odds[<int>BEGINS] + before[kind] * odds[<int>INSIDE]
-                after[<int>KINDS] += before[<int>KINDS] * odds[<int>ALONE] + before[kind] * odds[<int>ENDS]
+                after[kind] = closed * odds[<int>BEGINS] + before[kind] * odds[<int>INSIDE]
+                after[<int>KINDS] += closed * odds[<int>ALONE] + before[kind] * odds[<int>ENDS]
                 total += after[kind]
             self.scales[at] = 1 / (total + after[<int>KINDS])
             for kind in range(KINDS + 1):
@@ -112,7 +113,8 @@ cdef class Lattice:
             closed = self.backward[at + 1, <int>KINDS] * self.scales[at]
             rest[<int>KINDS] = closed * self.odds[at, <int>LABELS]
             for kind in range(<int>KINDS):
-                odds, chances = &self.odds[at, POSITIONS * kind], &self.chances[at, POSITIONS * kind]
+                odds = &self.odds[at, POSITIONS * kind]
+                chances = &self.chances[at, POSITIONS * kind]
                 still_open = self.backward[at + 1, kind] * self.scales[at]
                 rest[kind] = odds[<int>INSIDE] * still_open + odds[<int>ENDS] * closed
                 rest[<int>KINDS] += odds[<int>BEGINS] * still_open + odds[<int>ALONE] * closed
@@ -227,7 +229,7 @@ def descend(
     const float[:, ::1] gradient,
     float rate,
 ):
-    """One step of AdaGrad, for fitting. Row 0 stays 0, and stands for a feature that is left out."""
+    """One step of AdaGrad, for fitting. Row 0 stays 0, and stands for a dropped feature."""
     cdef Py_ssize_t at, column, label, row
     cdef float square, step
     assert gradient.shape[0] == features.shape[0] and weights.shape[0] == squares.shape[0] == ROWS

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from udfs.compiled.names import chinese_units, english_units
-from udfs.context.name_spans import ORGANISATION, OTHER, PERSON, PLACE, Span
+from udfs.context.name_spans import MAX_NAME_LENGTH, ORGANISATION, OTHER, PERSON, PLACE, Span
 from udfs.context.names.tagger import Tagger, lexicons, shipped_tagger
 from udfs.context.places.english_names import places_named, word_class
 from udfs.context.places.model import Found
@@ -17,7 +17,9 @@ from udfs.context.prose import Prose
 # The tagger's arrays grow with the text, so a long one is tagged in parts.
 SEGMENTS_AT_A_TIME = 20_000
 # The tokeniser parts "Suk-yeol" as it does "Obama-era".
-_REST_OF_GIVEN_NAME = re.compile(r"(?:-(?!era|like|style|led|run|\w+(?:ed|ing)\b)[a-z]{1,6}\b)+")
+_REST_OF_GIVEN_NAME = re.compile(
+    r"(?:-(?!era|like|style|led|run|\w+(?:ed|ing)\b)[a-z]{1,6}\b){1,3}"
+)
 _BETWEEN_COMMAS = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
 ACRONYM_AFTER = re.compile(r" ?[(\[]([A-Z][A-Z\d&.-]{1,11})[)\]]")
 _SETTLED = 0.7  # the least chance of a name whose kind the text has settled
@@ -44,7 +46,7 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
     mended, done = [], 0
     for span in spans:
         start, end, kind, chance = span
-        if start < done:
+        if start < done or end - start > MAX_NAME_LENGTH:
             continue
         name = text[start:end]
         known = kinds.get(name, kind)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from udfs.compiled.context import Table
-from udfs.context.name_spans import KINDS, ORGANISATION, PERSON
+from udfs.context.name_spans import KINDS, MAX_NAME_LENGTH, ORGANISATION, PERSON
 from udfs.context.places.addresses import places_named
 from udfs.language.han import simplify
 
@@ -32,6 +32,8 @@ def without_legal_form(name: str) -> str:
 def english_name(typed: str) -> str:
     """The `name` that stories have for a name typed in either language: 柯达 gives "Kodak"."""
     name = " ".join(simplify(typed).split())
+    if len(name) > MAX_NAME_LENGTH:
+        return name
     in_english = listed_as(name, ORGANISATION) or listed_as(name, PERSON)
     return in_english or listed_as(name.upper(), ORGANISATION) or without_legal_form(name)
 

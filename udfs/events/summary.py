@@ -101,7 +101,7 @@ def _typical_title(stories: list[Story], vector: bytes) -> str | None:
     """In the commonest language, and of its busiest day, since later reports are often asides."""
     titled = [story for story in stories if story.title]
     languages = Counter(story.language for story in titled)
-    days = Counter((story.language, story.day) for story in titled if story.day)
+    days: Counter[tuple] = Counter((story.language, story.day) for story in titled if story.day)
 
     def rank(story: Story) -> tuple[int, int, int, float]:
         busyness, earliness = days[story.language, story.day], -_by_day(story)[0].toordinal()

@@ -44,10 +44,8 @@ ARTICLES = Table(
         ),
         Column("published_date", DATE, "Best estimate of the day; null with no evidence."),
         Column("published_at", TIME, "Null without a clock time and zone."),
-        Column("published_offset", INT, "The page's zone, in minutes east of UTC."),
-        Column(
-            "published_precision", STRING, "`second`, `minute`, `hour`, `day`, `month`, `year`."
-        ),
+        Column("published_offset", INT, "As in `pages`."),
+        Column("published_precision", STRING, "As in `pages`."),
         Column("published_earliest", DATE, "Not published before this day; null if unbounded."),
         Column("published_latest", DATE, "Not published after this day."),
         Column(
@@ -59,7 +57,7 @@ ARTICLES = Table(
             "What the date rests on, and the URL that gave each piece. Its `precision` is `day`, "
             "or `month` or `year` for a `date` that is only the first day of one.",
         ),
-        Column("modified_at", TIME, "When it says it was last changed; midnight for a day alone."),
+        Column("modified_at", TIME, "As in `pages`."),
         Column("first_fetched_at", TIME, "Its first capture."),
         PUBLISHED_YEAR,
         Column("capture_id", STRING, "The capture that its text comes from."),
@@ -88,7 +86,7 @@ ARTICLES = Table(
         Column("is_paywalled", BOOL, "As in `pages`."),
         Column("gone_by", TIME, "Its first fetch that gave 404 or 410; null while it stands."),
         PUBLISHED_LOCAL,
-        Column("origin_certainty", STRING, "Its story's: `certain`, `likely`, `tied`, `unknown`."),
+        Column("origin_certainty", STRING, "As in `stories`."),
         Column(
             "origin_site",
             STRING,
@@ -98,12 +96,7 @@ ARTICLES = Table(
         Column("lag_hours", DOUBLE, "For such a copy, the time since the origin, if known."),
         *RIGHTS,
         Column("host", STRING, "The host in `url`, without `www.` or a port."),
-        Column(
-            "outlet",
-            STRING,
-            "The publication's name, as most of the host's pages give it: `ABC News`. The host "
-            "stands in where they give none.",
-        ),
+        Column("outlet", STRING, "The publication's name, such as `ABC News`, or else the host."),
         Column(
             "credited_outlet",
             STRING,
@@ -127,7 +120,7 @@ ARTICLES = Table(
 
 STORIES = Table(
     "stories",
-    "group of copies, singles too",
+    "story, even one with a single copy",
     (
         Column(
             "story_id",
@@ -142,7 +135,7 @@ STORIES = Table(
         Column("published_at", TIME, "The origin's publish time, where known."),
         Column("published_method", STRING, "How the origin was dated."),
         Column("copies", INT, "Number of articles, the origin included."),
-        Column("sites", INT, "Number of distinct sites that carry it."),
+        Column("sites", INT, "Number of sites that carry it."),
         PUBLISHED_YEAR,
         Column("published_precision", STRING, "Of `published_date`, as in `articles`."),
         Column("published_offset", INT, "The origin's stated zone, as in `articles`."),

@@ -50,36 +50,14 @@ CONTEXT = Table(
         Column("story_id", STRING, "As in `stories`."),
         Column("article_id", STRING, "The origin. Offsets count code points of its `text`."),
         Column("language", STRING, "The language that the text was read as."),
-        Column(
-            "keywords",
-            list_of(KEYWORD),
-            "Words frequent here and rare in the crawl, best first, each with its context words.",
-        ),
+        Column("keywords", list_of(KEYWORD), "Its [keywords](../methods/context.md), best first."),
         Column("context_words", list_of(STRING), "The words found around the story's main words."),
-        Column(
-            "senses",
-            list_of(SENSE),
-            "Each content word's WordNet 3.0 sense, with a `confidence` from 0 to 1. "
-            "A name that WordNet lacks has no `synset_id`.",
-        ),
-        Column(
-            "times",
-            list_of(TIME_MENTION),
-            "Times in the text: a TIMEX-style `value`, and the first and last day that it covers.",
-        ),
-        Column(
-            "places",
-            list_of(PLACE_MENTION),
-            "Places in the text, from GeoNames, each with a `confidence` from 0 to 1.",
-        ),
+        Column("senses", list_of(SENSE), "Each content word's WordNet 3.0 sense."),
+        Column("times", list_of(TIME_MENTION), "Times in the text, with TIMEX-style values."),
+        Column("places", list_of(PLACE_MENTION), "Places in the text, from GeoNames."),
         PUBLISHED_YEAR,
         Column("published_date", DATE, "The origin's, from which relative times were counted."),
-        Column(
-            "names",
-            list_of(NAME_MENTION),
-            "People and organisations in the text. `kind` is `person` or `organisation`, and "
-            "`name` is the fullest form that the story gives, in English where that is known.",
-        ),
+        Column("names", list_of(NAME_MENTION), "People and organisations in the text."),
     ),
     partition="published_year",
     order=("published_date", "story_id"),

@@ -7,7 +7,7 @@ EVENT_PLACE = struct(name=STRING, geonames_id=LONG, country=STRING, stories=INT)
 
 EVENTS = Table(
     "events",
-    "event, singles too",
+    "event, even one with a single story",
     (
         Column("event_id", STRING, "The `story_id` of one of the stories of its first day."),
         Column("title", STRING, "The headline of its most typical story."),
@@ -15,7 +15,7 @@ EVENTS = Table(
         Column("last_date", DATE, "The day of its last dated story."),
         Column("stories", INT, "Number of separate reports."),
         Column("articles", INT, "Number of articles, copies included."),
-        Column("sites", INT, "Number of distinct sites that carry one of them."),
+        Column("sites", INT, "Number of sites that carry it."),
         Column("languages", list_of(STRING), "Its stories' languages, the commonest first."),
         Column(
             "names",

@@ -23,7 +23,7 @@ LINKS = Table(
 )
 
 # A shard is the whole graph of some sources, with node numbers of its own.
-# See docs/methods/later-runs.md#links.
+# See udfs/links/blocks.py.
 SHARD = Column("shard", STRING, "The shard's name. It depends on the history of the runs.")
 
 LINK_BLOCKS = Table(

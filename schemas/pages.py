@@ -65,12 +65,7 @@ PAGES = Table(
         ),
         Column("published_method", STRING, "`page`, `url`, `header` or `unknown`."),
         Column("modified_at", TIME, "When it says it was last changed; midnight for a day alone."),
-        Column(
-            "links",
-            list_of(PAGE_LINK),
-            "Its links: whether each is in the main text, leads to the `prev` or `next` post, "
-            "or has a date printed beside it.",
-        ),
+        Column("links", list_of(PAGE_LINK), "Its links, with fields as in the table `links`."),
         BATCH,
         PUBLISHED_LOCAL,
         *PAGE_FACTS,

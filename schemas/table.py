@@ -145,5 +145,5 @@ class Table:
         return spark_schema(self.arrow)
 
 
-BATCH = Column("batch", STRING, "The ingest that brought the row's record.")
+BATCH = Column("batch", STRING, "The batch that brought it.")
 PUBLISHED_YEAR = Column("published_year", INT, "Year of `published_date`; 0 when undated.")

@@ -53,7 +53,7 @@ DAY_CLUSTERS = Table(
         Column("latest", DATE, "For such a story, its `published_latest`."),
         Column("size", INT, "Number of stories."),
         Column("vector", BYTES, "The mean of its stories' term vectors."),
-        Column("keys", list_of(STRING), "Hashes of main terms, by which others find it."),
+        Column("keys", list_of(STRING), "Hashes of its main terms and of pairs of them."),
         Column("story_ids", list_of(STRING), "Its stories."),
         Column("members", BYTES, "Each story's vector, headline, sites and names, in MessagePack."),
         Column("checksum", STRING, "Hash of `members` and `vector`, which decide all the above."),

@@ -23,7 +23,7 @@ Row = dict[str, Any]
 
 SETS = ("events-en", "events-zh", "events-mixed")
 OTHER_NEWS = ("copies-en", "copies-zh")
-SAMPLED = 40
+SAMPLED, SEED = 40, 7041
 
 
 def scores(args: argparse.Namespace) -> Iterator[Row]:
@@ -52,7 +52,7 @@ def sample(args: argparse.Namespace) -> Iterator[Row]:
     reports = {report["story_id"]: report for report in reports_in(args.warehouse)}
     events = Snapshot.open(str(args.warehouse)).dataset(EVENTS).to_table().sort_by("event_id")
     several = [event for event in events.to_pylist() if event["stories"] > 1]
-    for event in random.Random(0).sample(several, min(SAMPLED, len(several))):
+    for event in random.Random(SEED).sample(several, min(SAMPLED, len(several))):
         shown = ("published_date", "site", "title")
         yield {"stories": [[reports[s][name] for name in shown] for s in event["story_ids"]]}
 

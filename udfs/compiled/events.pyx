@@ -8,9 +8,11 @@ import numpy as np
 # Reports of one event share many words, but stories on one topic mostly a single heavy one. So the
 # greatest product counts only this much.
 cdef double HEAVIEST_SHARE = 0.5
+# Words say what kind of thing happened, and names say which. So a name in both counts for more.
+cdef double NAME_GAIN = 1.5
 # The factor for two that both name countries and share none. It applies again for regions.
-cdef double ELSEWHERE = 0.6
-# The factor for two that name no place at all, as guides and reviews do, and news seldom does.
+cdef double ELSEWHERE = 0.75
+# The factor for two that name no place and share no name, as guides do, and news seldom does.
 cdef double NOWHERE = 0.7
 # The factors for two of one site, whose posts share their subject and their phrases in any case:
 # with a country in common, as a paper's follow-ups have, and without, as a blog's series has.
@@ -38,6 +40,7 @@ cpdef double similarity(bytes left, bytes right):
     cdef double words = 0, sites = 0, greatest = 0, product, total
     cdef uint32_t term, kind, their_kind
     cdef uint32_t our_kinds = 0, their_kinds = 0, shared_kinds = 0  # a bit for each
+    cdef bint shares_a_name = False
     for other in range(their_count):
         their_kinds |= 1 << (theirs[other].term & KIND_MASK)
     for at in range(our_count):
@@ -55,11 +58,14 @@ cpdef double similarity(bytes left, bytes right):
                 sites += product
             # Two Chinese stories are compared by their own words, and not again by translations.
             elif kind < COUNTRY and not kind & their_kind & TRANSLATION:
+                if kind & their_kind & NAME:
+                    product *= NAME_GAIN
+                    shares_a_name = True
                 words += product
                 greatest = max(greatest, product)
     total = words - (1 - HEAVIEST_SHARE) * greatest
     total *= 1 - sites * (1 - (SAME_SITE if shared_kinds >> COUNTRY & 1 else SAME_SITE_NO_PLACE))
-    if not (our_kinds | their_kinds) >> COUNTRY & 1:
+    if not (shares_a_name or (our_kinds | their_kinds) >> COUNTRY & 1):
         total *= NOWHERE
     for kind in (COUNTRY, REGION):
         if (our_kinds & their_kinds & ~shared_kinds) >> kind & 1:

@@ -21,7 +21,13 @@ from udfs.events.stories import (
     encode,
     story_row,
 )
-from udfs.events.vectors import MIN_SIMILARITY, main_terms, mean, with_usual_words_damped
+from udfs.events.vectors import (
+    MIN_PAIR_SIMILARITY,
+    MIN_SIMILARITY,
+    main_terms,
+    mean,
+    with_usual_words_damped,
+)
 from udfs.links.arrays import Ints
 
 # A day with more stories is split by their heaviest terms. Linking joins what that has parted.
@@ -85,7 +91,9 @@ def clusters_of(vectors: list[bytes]) -> list[tuple[list[int], bytes]]:
     means, cluster_of = with_usual_words_damped(vectors), list(range(len(vectors)))
     for one, other in _similar_pairs(means, *_candidates(vectors)) if len(vectors) > 1 else ():
         large, small = cluster_of[one], cluster_of[other]
-        if large == small or similarity(means[large], means[small]) < MIN_SIMILARITY:
+        is_pair = len(members[large]) + len(members[small]) == 2
+        least = MIN_PAIR_SIMILARITY if is_pair else MIN_SIMILARITY
+        if large == small or similarity(means[large], means[small]) < least:
             continue
         if len(members[large]) < len(members[small]):
             large, small = small, large

@@ -13,25 +13,29 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from schemas.table import BOOL, DOUBLE, INT, STRING
+from schemas.table import BOOL, DOUBLE, INT, LONG, STRING
 from udfs.compiled.events import similarities
-from udfs.events.vectors import MIN_SIMILARITY, main_terms
+from udfs.events.vectors import MIN_PAIR_SIMILARITY, MIN_SIMILARITY, main_terms
 from udfs.links.arrays import Ints, is_run_start, ranges
 
 # A leader may be so many days earlier or later. Similarity would fade to nothing in FADING_DAYS.
 NEAR_DAYS, FADING_DAYS = 7, 20
-# A follow-up may come this much later, if its leader has several times as many stories.
-FOLLOW_UP_DAYS, FOLLOW_UP_RATIO = 60, 2
-# With no near date to support it, similarity counts only this much.
-REMOTE_SHARE = 0.5
+# A remote leader may be a year away, as a crime is from its trial, if it is several times as large.
+REMOTE_DAYS, REMOTE_RATIO = 365, 2
+# Similarity counts only this much where the dates speak against it, and where one is unknown.
+REMOTE_SHARE, UNDATED_SHARE = 0.5, 0.75
 # And then there must be no rival: a cluster of another time that has this share of the similarity.
 RIVAL_SHARE = 0.9
+# For an undated story, an event and the follow-ups of so many days are no rivals.
+FOLLOW_UP_DAYS = 60
 # Among near clusters that have this share of the best similarity, the greatest leads.
 CLOSE_SHARE = 0.8
 # Under one key, only the greatest clusters of a day can lead.
 LEADERS_PER_DAY = 4
-# A key with more remote leaders than this is a running topic's, and says nothing of which it is.
+# A pair of terms that more clusters of several stories have is a running topic's, and finds none.
 MAX_REMOTE_LEADERS = 30
+# Most clusters are one dated story, so those have the pairs of only so many main terms.
+PAIRED_TERMS = 5
 # An event is the clusters that come to the same one by following leaders so many times. Going no
 # further is what keeps a running topic from becoming one event.
 STEPS = 3
@@ -43,9 +47,11 @@ LINKS = pa.schema(
     | {"similarity": DOUBLE}
 )
 # Days are counted from the year 1, and a key's number is put above their bits.
-_EPOCH, _UNDATED, _DAY_BITS = date(1970, 1, 1).toordinal() + FOLLOW_UP_DAYS, 0, 22
+_EPOCH, _UNDATED, _DAY_BITS = date(1970, 1, 1).toordinal() + NEAR_DAYS, 0, 22
 _LAST_DAY = (1 << _DAY_BITS) - 1
 _PAIRS_AT_ONCE = 20_000
+# Set in the key of a pair of terms. No term's hash has this bit.
+_PAIR = 1
 
 
 class Link(NamedTuple):
@@ -61,16 +67,35 @@ class Link(NamedTuple):
 def keys_of(vector: bytes, size: int, day: date | None) -> list[str]:
     """Clusters are compared only if they share a key.
 
-    Dated clusters meet by a main term. An undated story looks in all of time, so it has only
-    pairs of main terms, which far fewer share, and meets only clusters of several stories.
+    Near clusters meet by a main term. Remote ones need a pair of them, which far fewer share.
     """
     keys: set[int] = set()
     for terms in main_terms(vector):
         if day:
             keys.update(terms)
-        if size > 1 or not day:
-            keys.update([one ^ other for one, other in combinations(terms, 2)])
+        paired = terms[:PAIRED_TERMS] if day and size == 1 else terms
+        keys.update([one ^ other | _PAIR for one, other in combinations(set(paired), 2)])
     return list(map(str, sorted(keys)))
+
+
+def pair_keys(clusters: pa.Table) -> pa.Table:
+    """A row for each `key` of a pair of terms, with its `cluster_id`."""
+    keys, rows = pc.list_flatten(clusters["keys"]), pc.list_parent_indices(clusters["keys"])
+    every = pa.table({"key": keys, "cluster_id": clusters["cluster_id"].take(rows)})
+    return every.filter(keys.cast(LONG).to_numpy() & _PAIR > 0)
+
+
+def first_holders(clusters: pa.Table) -> pa.Table:
+    """`pair_keys`, with only enough clusters for each key to show if it has one too many."""
+    holders = pair_keys(clusters).sort_by([("key", "ascending"), ("cluster_id", "ascending")])
+    places = _places_in_runs(holders["key"].cast(LONG).to_numpy())
+    holders = holders.append_column("is_too_many", pa.array(places == MAX_REMOTE_LEADERS))
+    return holders.filter(places <= MAX_REMOTE_LEADERS)
+
+
+def _places_in_runs(values: Ints) -> Ints:
+    numbers = np.arange(len(values))
+    return numbers - np.maximum.accumulate(numbers * is_run_start(values))
 
 
 def possible_leaders(followers: pa.Table, others: pa.Table) -> pa.Table:
@@ -84,10 +109,11 @@ def possible_leaders(followers: pa.Table, others: pa.Table) -> pa.Table:
     ranks = greatest_first.to_numpy().argsort()
     follower, leader = _candidates(clusters, len(followers), days, sizes, ranks)
     gap = np.abs(days[follower] - days[leader])
-    is_near = (gap <= NEAR_DAYS) & (days[follower] != _UNDATED)
-    share = np.where(is_near, 1 - gap / FADING_DAYS, REMOTE_SHARE)
+    is_undated = days[follower] == _UNDATED
+    is_near = (gap <= NEAR_DAYS) & ~is_undated
+    share = np.select([is_undated, is_near], [UNDATED_SHARE, 1 - gap / FADING_DAYS], REMOTE_SHARE)
     alike = share * similarities(clusters["vector"].to_pylist(), follower, leader)
-    at = np.flatnonzero(alike >= MIN_SIMILARITY)
+    at = np.flatnonzero(alike >= np.where(sizes[leader] == 1, MIN_PAIR_SIMILARITY, MIN_SIMILARITY))
     ids, leader = clusters["cluster_id"], leader[at]
     links = [ids.take(follower[at]), sizes[leader], days[leader], ids.take(leader)]
     return pa.table([*links, is_near[at], alike[at]], LINKS.names).cast(LINKS)
@@ -102,43 +128,44 @@ def _candidates(
 ) -> tuple[Ints, Ints]:
     """Each pair of a follower and a cluster that may lead it, by their row numbers."""
     rows = pc.list_parent_indices(clusters["keys"]).to_numpy()
-    keys = pc.list_flatten(clusters["keys"]).cast(pa.int64()).to_numpy() << _DAY_BITS
-    order = np.lexsort([ranks[rows], keys + days[rows]])
-    rows, keys = rows[order], keys[order]
-    places, numbers = keys + days[rows], np.arange(len(rows))
-    place_in_day = numbers - np.maximum.accumulate(numbers * is_run_start(places))
-    may_lead = (place_in_day < LEADERS_PER_DAY) & (days[rows] != _UNDATED)
+    keys = pc.list_flatten(clusters["keys"]).cast(LONG).to_numpy()
+    places = (keys << _DAY_BITS) + days[rows]
+    order = np.lexsort([ranks[rows], places])
+    rows, keys, places = rows[order], keys[order], places[order]
+    is_pair = keys & _PAIR > 0
+    is_near_leader = ~is_pair & (_places_in_runs(places) < LEADERS_PER_DAY)
+    is_remote_leader = is_pair & (sizes[rows] > 1)
+    near = _Leaders(places[is_near_leader], rows[is_near_leader])
+    remote = _Leaders(keys[is_remote_leader], rows[is_remote_leader])
 
     is_undated = days == _UNDATED
-    remote_from = np.where(is_undated, _days(clusters["earliest"], 1), days - FOLLOW_UP_DAYS)
-    remote_to = np.where(is_undated, _days(clusters["latest"], _LAST_DAY), days - NEAR_DAYS - 1)
-    near = _Leaders(places[may_lead], rows[may_lead])
-    remote = _Leaders(*(some[may_lead & (sizes[rows] > 1)] for some in (places, rows)))
-    pairs = [numbers[:0]]
+    first_day = np.where(is_undated, _days(clusters["earliest"], 1), days - REMOTE_DAYS)
+    last_day = np.where(is_undated, _days(clusters["latest"], _LAST_DAY), days + REMOTE_DAYS)
+    pairs = [np.arange(0)]
     # By follower, so that a pair which shares several keys is mostly dropped at once.
     asking = np.flatnonzero(rows < followers)
     asking = asking[rows[asking].argsort(kind="stable")]
     for start in range(0, len(asking), _PAIRS_AT_ONCE):
-        row, key = (some[asking[start : start + _PAIRS_AT_ONCE]] for some in (rows, keys))
-        place = key + days[row]
-        one, other = near.between(row, place - NEAR_DAYS, place + NEAR_DAYS)
-        found = (one * len(days) + other)[(ranks[other] < ranks[one]) & ~is_undated[one]]
-        one, other = remote.between(
-            row, key + remote_from[row], key + remote_to[row], MAX_REMOTE_LEADERS
-        )
-        far = (one * len(days) + other)[sizes[other] >= FOLLOW_UP_RATIO * sizes[one]]
+        some = asking[start : start + _PAIRS_AT_ONCE]
+        at = some[~is_pair[some]]
+        one, other = near.between(rows[at], places[at] - NEAR_DAYS, places[at] + NEAR_DAYS)
+        found = (one * len(days) + other)[ranks[other] < ranks[one]]
+        at = some[is_pair[some]]
+        one, other = remote.between(rows[at], keys[at], keys[at], MAX_REMOTE_LEADERS)
+        is_in_time = (first_day[one] <= days[other]) & (days[other] <= last_day[one])
+        far = (one * len(days) + other)[is_in_time & (sizes[other] >= REMOTE_RATIO * sizes[one])]
         pairs.append(np.unique(np.concatenate([found, far])))
     return np.divmod(np.concatenate(pairs), max(1, len(days)))
 
 
 class _Leaders(NamedTuple):
-    places: Ints  # each one's key and day as one number, in order
+    places: Ints  # in order: each one's key, or its key and day as one number
     rows: Ints
 
     def between(self, rows: Ints, first: Ints, last: Ints, most: float = np.inf) -> list[Ints]:
         """Pairs each row with the leaders from its first place to its last, unless too many."""
         starts = self.places.searchsorted(first)
-        counts = (self.places.searchsorted(last, "right") - starts).clip(0)
+        counts = self.places.searchsorted(last, "right") - starts
         counts[counts > most] = 0
         return [rows.repeat(counts), self.rows[ranges(starts, counts)]]
 
@@ -162,7 +189,6 @@ def choose_leader(links: list[Link], is_dated: bool) -> str | None:
     if best.is_near:
         close = (k for k in links if k.is_near and k.similarity >= CLOSE_SHARE * best.similarity)
         return min(close, key=lambda link: (-link.size, link.day, link.leader)).leader
-    # For an undated story, an event and its follow-ups are no rivals.
     same_time = NEAR_DAYS if is_dated else FOLLOW_UP_DAYS
     rivals = (link.similarity for link in links if abs(link.day - best.day) > same_time)
     return best.leader if max(rivals, default=0) < RIVAL_SHARE * best.similarity else None

@@ -26,7 +26,9 @@ COMMONEST, RAREST = 6.0, 2.5
 NUMBER_RARITY = 3.0
 KIND_MASK = 0b111
 
-_WORD = re.compile(r"[^\W\d_]{2,40}|\d[\d,.]{0,20}\d")
+_WORD = re.compile(r"[^\W\d_]{2,40}(?:['’]t)?|\d[\d,.]{0,20}\d")
+# Short forms of common words, which the frequencies take for rare ones: pct, Mln, didn't. Not NHS.
+_SHORT_FORM = re.compile(r"(?i:[b-df-hj-np-tv-xz])[b-df-hj-np-tv-xz]{1,4}|.+['’]t")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CACHED_WORDS = 100_000
 
@@ -57,7 +59,7 @@ def term_uses(
 
 
 def _entries(text: str, language: str) -> bytes:
-    words = cut_words(simplify(text.lower())) if language == "zh" else _WORD.findall(text.lower())
+    words = cut_words(simplify(text.lower())) if language == "zh" else _WORD.findall(text)
     return b"".join(map(_lexicon(language if language in _READERS else "other"), words))
 
 
@@ -68,6 +70,9 @@ def _lexicon(language: str) -> Callable[[str], bytes]:
 
 def _spelled_word(word: str, kind: int, has_frequency: bool = True, uses: float = 1) -> bytes:
     """English and the other languages share a vocabulary, and so their names and numbers."""
+    if _SHORT_FORM.fullmatch(word):
+        return b""
+    word = word.lower()
     stem = word.replace(",", "") if word[0].isdigit() else "".join(analyzer().analyze(word))
     rarity = _rarity(word, stem)
     if not (has_frequency or word[0].isdigit()):  # but in any language, short words are common
@@ -79,7 +84,7 @@ def _chinese_word(word: str) -> bytes:
     """With its translations. A number or a Latin word is its own translation."""
     if (rarity := _rarity(word, word)) <= 0:
         return b""
-    english = translations(word) if HAN.match(word) else [(word, 1)]
+    english = translations(word) if HAN.match(word) else [(word.upper(), 1)]
     translated = (_spelled_word(each, Kind.TRANSLATION, uses=share) for each, share in english)
     return entry(word, "chinese", Kind.WORD, rarity**2) + b"".join(translated)
 

@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 from udfs.compiled.events import Kind
 from udfs.events.terms import KIND_MASK, entry
 
-# Two stories or clusters of one day report the same event from this similarity up.
-MIN_SIMILARITY = 0.13
+# Two clusters of one day report the same event from this similarity up.
+MIN_SIMILARITY = 0.14
+# Two lone stories need more, since a chance likeness does not average out as it does over several.
+MIN_PAIR_SIMILARITY = 0.17
 STORY_TERMS, CLUSTER_TERMS = 64, 192
 # Only those that share one of their heaviest terms are compared.
 MAIN_TERMS = 8

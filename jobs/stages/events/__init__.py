@@ -43,7 +43,8 @@ def cluster_days(work: Work, stories: Slice, changed: Keys) -> Changes:
     """Cluster anew each day that has gained or lost a story. Nothing is stored yet."""
     stored = work.table(DAY_CLUSTERS)
     days = stories.keys("day_key") | stored.having("story_ids", changed).keys("day_key")
-    before = stored.having("day_key", days)
+    # Saved, since each use of a slice of a large table would search all of it again.
+    before = stored.having("day_key", days).saved()
     staying = before.map(stories_in, "members").lacking("story_id", changed)
     stories = stories.plus(staying)
     in_parts = partial(with_parts, _stories_by_day(stories))
@@ -62,15 +63,15 @@ def _stories_by_day(stories: Slice) -> Counter[date]:
 def link_clusters(work: Work, changes: Changes) -> Changes:
     """Choose a leader for each cluster that the changes reach, and store them all."""
     kept = work.table(DAY_CLUSTERS).without(changes.gone, "cluster_id")
-    reached = reach.followers(kept, changes)
-    followers = [changes.new, kept.having("cluster_id", reached)]
-    others = kept.having("cluster_id", reach.leaders(kept, *followers))
+    reached = reach.followers(work, kept, changes)
+    followers = [changes.new, kept.having("cluster_id", reached).saved()]
+    others = kept.having("cluster_id", reach.leaders(work, kept, *followers))
     links = by_key(
         work,
         possible_leaders,
         Input(followers, LINKED, "keys"),
-        Input([others.lacking("cluster_id", reached)], LINKED, "keys"),
-        keys_per_row=MAIN_TERMS,
+        Input([others.lacking("cluster_id", reached).saved(*LINKED)], LINKED, "keys"),
+        keys_per_row=2 * MAIN_TERMS,
     )
     led = by_key(
         work,

@@ -1,36 +1,50 @@
 """Which stored clusters a batch reaches."""
 
 from datetime import date
+from functools import reduce
+from operator import or_
 
 from jobs.engine.keys import EVERYTHING, Keys
 from jobs.engine.slices import Slice
-from jobs.engine.work import Changes
-from udfs.events.links import FOLLOW_UP_DAYS, NEAR_DAYS, STEPS
+from jobs.engine.work import Changes, Work
+from jobs.stages.events.shuffle import Input, by_key
+from udfs.events.links import NEAR_DAYS, STEPS, first_holders, pair_keys
 
 
-def followers(stored: Slice, changes: Changes) -> Keys:
+def followers(work: Work, stored: Slice, changes: Changes) -> Keys:
     """The stored clusters whose leader may be another after these changes."""
     if stored.is_whole_run:
         return EVERYTHING
-    dated = Changes(changes.gone.where_not(day=None), changes.new.where_not(day=None))
-    sharing = stored.having("keys", dated.keys("keys"))
-    in_time = sharing.having("day", _around(dated.keys("day"), NEAR_DAYS, FOLLOW_UP_DAYS))
-    return in_time.keys("cluster_id") | sharing.where(day=None).keys("cluster_id")
+    changed = (changes.gone, changes.new)
+    pairs = _pair_keys(*(some.where_not(size=1) for some in changed))
+    # A key that has too many holders even without the changes found no leader, and finds none.
+    spent = _remote_leaders(work, stored, pairs).where(is_too_many=True).keys("key")
+    remote = stored.having("keys", pairs.lacking("key", spent).keys("key"))
+    return _near(stored, *changed) | remote.keys("cluster_id")
 
 
-def leaders(stored: Slice, *following: Slice) -> Keys:
+def leaders(work: Work, stored: Slice, *following: Slice) -> Keys:
     """The stored clusters that may lead one of these."""
     if stored.is_whole_run:
         return EVERYTHING
-    keys = days = undated_keys = Keys.of(())
-    for some in following:
-        keys, days = keys | some.where_not(day=None).keys("keys"), days | some.keys("day")
-        undated_keys |= some.where(day=None).keys("keys")
-    near = stored.having("day", _around(days, NEAR_DAYS, NEAR_DAYS)).having("keys", keys)
-    several = stored.where_not(size=1)
-    earlier = several.having("day", _around(days, FOLLOW_UP_DAYS, 0)).having("keys", keys)
-    any_time = several.having("keys", undated_keys)
-    return near.keys("cluster_id") | earlier.keys("cluster_id") | any_time.keys("cluster_id")
+    remote = _remote_leaders(work, stored, _pair_keys(*following))
+    return _near(stored, *following) | remote.keys("cluster_id")
+
+
+def _near(stored: Slice, *clusters: Slice) -> Keys:
+    days, keys = (reduce(or_, (some.keys(name) for some in clusters)) for name in ("day", "keys"))
+    return stored.having("day", _around(days)).having("keys", keys).keys("cluster_id")
+
+
+def _pair_keys(*clusters: Slice) -> Slice:
+    return reduce(Slice.plus, (some.map(pair_keys, "cluster_id", "keys") for some in clusters))
+
+
+def _remote_leaders(work: Work, stored: Slice, pairs: Slice) -> Slice:
+    """A bounded number for each key, however large the warehouse is."""
+    keys, columns = pairs.keys("key"), ("cluster_id", "keys")
+    holders = stored.where_not(size=1).having("keys", keys).saved(*columns)
+    return by_key(work, first_holders, Input([holders], columns, "keys")).having("key", keys)
 
 
 def event_clusters(clusters: Slice, changes: Changes) -> list[Slice]:
@@ -47,7 +61,7 @@ def event_clusters(clusters: Slice, changes: Changes) -> list[Slice]:
     return chain
 
 
-def _around(days: Keys, before: int, after: int) -> Keys:
+def _around(days: Keys) -> Keys:
     numbers = {date.fromisoformat(day).toordinal() for day in days.values.to_pylist()}
-    near = {number + step for number in numbers for step in range(-before, after + 1)}
+    near = {number + step for number in numbers for step in range(-NEAR_DAYS, NEAR_DAYS + 1)}
     return Keys.of(date.fromordinal(n) for n in near if 0 < n <= date.max.toordinal())

@@ -8,13 +8,13 @@ from jobs.engine.keys import Keys
 from jobs.engine.progress import Progress
 from jobs.engine.settings import Settings
 from jobs.engine.work import Work
-from jobs.stages.events import events, shuffle
+from jobs.stages.events import events, reach, shuffle
 from jobs.warehouse.publisher import writing
 from schemas.articles import ARTICLES
 from schemas.context import CONTEXT
-from tests.udfs.events.reports import about, events_of
+from tests.udfs.events.reports import about, events_of, invented_words, report
 from tests.warehouses import rows
-from udfs.events import days
+from udfs.events import days, links
 
 
 def run(spark, warehouse, reports, changed=None):
@@ -46,10 +46,11 @@ def assert_is_whole(warehouse, reports):
     assert rows(warehouse, "event_stories") == sorted(pairs, key=repr)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "remote_leaders"), [(0, 30), (1, 30), (2, 1)])
 def test_stories_that_come_change_and_go_give_the_tables_of_a_whole_run(
-    spark, tmp_path, monkeypatch, seed
+    spark, tmp_path, monkeypatch, seed, remote_leaders
 ):
+    monkeypatch.setattr(links, "MAX_REMOTE_LEADERS", remote_leaders)
     monkeypatch.setattr(days, "STORIES_PER_PART", 5)
     chance = random.Random(seed)
     reports = {f"s{n}": random_report(f"s{n}", chance) for n in range(120)}
@@ -78,6 +79,29 @@ def test_a_batch_writes_only_the_event_that_it_reaches(spark, tmp_path):
     written = run(spark, tmp_path, [*reports, about("new", 21, 20)], ["new"])
     assert +written == {"day_clusters": 1, "events": 1, "event_stories": 1}
     assert {"event_id": "20 0", "story_id": "new"} in rows(tmp_path, "event_stories")
+
+
+def test_a_batch_on_a_running_topic_reaches_no_more_clusters_in_a_larger_warehouse(
+    spark, tmp_path, monkeypatch
+):
+    reached = []
+    for name in ("followers", "leaders"):
+        find = getattr(reach, name)
+        monkeypatch.setattr(reach, name, lambda *a, f=find: reached.append(f(*a)) or reached[-1])
+
+    def bulletin(story_id, day):
+        return report(story_id, day, " ".join(invented_words("bulletin", 20)))
+
+    batch, counts = [bulletin("a", -50), bulletin("b", -50), bulletin("c", None)], []
+    for count in (40, 120):
+        reports = [
+            bulletin(f"{n} {i}", day) for n in range(count) for i, day in enumerate([n, n, None])
+        ]
+        run(spark, tmp_path / str(count), reports)
+        run(spark, tmp_path / str(count), reports + batch, ["a", "b", "c"])
+        assert_is_whole(tmp_path / str(count), reports + batch)
+        counts.append([keys.count for keys in reached[-2:]])
+    assert counts == [[0, links.MAX_REMOTE_LEADERS + 1]] * 2
 
 
 def test_a_warehouse_whose_last_story_goes_has_no_events(spark, tmp_path):

@@ -5,7 +5,15 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.udfs.events.reports import FIRST_DAY, about, events_of, groups_of, person, report
+from tests.udfs.events.reports import (
+    FIRST_DAY,
+    about,
+    events_of,
+    groups_of,
+    invented_words,
+    person,
+    report,
+)
 from udfs.events import days, links
 
 LANDED = (
@@ -41,8 +49,8 @@ def test_a_like_event_a_month_later_is_another():
     ]
 
 
-@pytest.mark.parametrize(("day", "events"), [(30, 1), (61, 2), (-30, 2)])
-def test_a_lone_follow_up_joins_a_greater_event_of_the_last_60_days(day, events):
+@pytest.mark.parametrize(("day", "events"), [(30, 1), (365, 1), (366, 2), (-30, 1), (-366, 2)])
+def test_a_lone_report_joins_a_greater_event_within_a_year(day, events):
     assert len(groups_of([*several("a", 0), about("late", day, "flood")])) == events
 
 
@@ -119,6 +127,30 @@ def test_places_and_sites_decide_how_alike_two_reports_must_be(shared, ours, the
     pair = zip("ab", (ours, theirs), strict=True)
     reports = [about(name, 0, "flood", shared=shared, places=at, site=site) for name, at in pair]
     assert len(groups_of(reports)) == events
+
+
+def loosely_alike(*days, **columns):
+    """Reports that have three main words in common, and 26 of their own."""
+    shared = "kvorm tusquel brimzo " * 2
+    texts = (" ".join([shared, *invented_words(number, 26)]) for number in range(len(days)))
+    columns |= {"places": [PERU]}
+    return [report(f"s{n}", days[n], text, **columns) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize("day", [0, 1])
+def test_a_likeness_that_is_too_loose_for_two_stories_joins_one_to_several(day):
+    first, second = loosely_alike(0, day)
+    assert len(groups_of([first, second])) == 2
+    assert len(groups_of([first, first | {"story_id": "twin", "site": "b"}, second])) == 1
+
+
+def test_shared_words_count_for_more_if_they_are_a_name():
+    assert len(groups_of(loosely_alike(0, 0, names=[person("Kvorm Tusquel Brimzo")]))) == 1
+
+
+@pytest.mark.parametrize(("words", "events"), [("pct Mln qtr didn't won’t", 2), ("NHS BBC FDP", 1)])
+def test_short_forms_of_common_words_say_nothing_but_initials_do(words, events):
+    assert len(groups_of([report(name, 0, words) for name in "ab"])) == events
 
 
 def test_words_that_many_of_a_days_stories_use_do_not_join_them():

@@ -3,7 +3,7 @@
 import re
 
 from udfs.language.comparable import comparable
-from udfs.language.han import simplifier
+from udfs.language.han import simplify
 
 # What a site adds to its name for a channel or an edition: 腾讯网 and 腾讯财经, AP and AP News.
 _EDITION = re.compile(
@@ -17,7 +17,7 @@ _AGENCIES = (
     "AFP, Agence France-Presse, 法新社: afp.com",
     "Xinhua, 新华社, 新華社, 新华网, 新華網: news.cn xinhuanet.com",
     "中新社, 中新网, 中新網, 中国新闻网, 中国新闻社: chinanews.com chinanews.com.cn",
-    "中央社, 中央通訊社: cna.com.tw focustaiwan.tw",
+    "中央社, 中央通訊社, 中央通讯社: cna.com.tw focustaiwan.tw",
     "Bloomberg, Bloomberg News, 彭博社: bloomberg.com",
     "UPI, United Press International: upi.com",
     "PA Media, Press Association: pa.media",
@@ -68,6 +68,7 @@ _DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE)
 _AFTER_NAME = re.compile(
     r"(?: [-–—|] |: |(?<![ -~])[-_|—]).*|(?<=...)(?:客户端|官方平台|官方网站|官网)$"
 )
+_HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3040-\u30ff]")
 _MOBILE = re.compile("^手机(?=..+网$)")
 # Writers add and drop it at will, unless only one word follows: The Sun.
 _LEADING_THE = re.compile(r"^the (?=\S+ \S)", re.IGNORECASE)
@@ -104,15 +105,21 @@ def is_domain(name: str) -> bool:
     return bool(_DOMAIN.fullmatch(name))
 
 
+def in_one_script(name: str) -> str:
+    """A site that reprints 红网 in traditional characters credits 紅網. Japanese is left alone."""
+    return simplify(name) if _HAN.search(name) and not _KANA.search(name) else name
+
+
 def outlet_name(name: str) -> str:
     """The spelling in `outlet` and `credited_outlet`: AP and The Associated Press give the same."""
+    name = in_one_script(name)
     short = _AFTER_NAME.sub("", name).strip("《》 ") or name
     short = _MOBILE.sub("", short)
     if is_domain(short):
         domain = short.lower().removeprefix("www.")
         return agency_at(domain) or domain
-    key = comparable(short if short.isascii() else simplifier().convert(short))
-    agency = _AGENCY_BY_NAME.get(comparable(short)) or _AGENCY_BY_NAME.get(key.removeprefix("the"))
+    key = comparable(short)
+    agency = _AGENCY_BY_NAME.get(key) or _AGENCY_BY_NAME.get(key.removeprefix("the"))
     return agency or re.sub("^the ", "The ", _LEADING_THE.sub("", short))
 
 

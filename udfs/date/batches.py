@@ -37,7 +37,7 @@ def _hosts(site: str, counts: Iterable[Row], given_zone: str | None) -> Iterator
     for row in counts:
         host, articles = row["host"], row["articles"]
         clocks[tuple(row[name] for name in ClockCount._fields[1:])] += articles
-        names[host].update({row["site_name"]: articles} if row["site_name"] else {})
+        names[host][row["site_name"] or ""] += articles
         directions[host] += (row["direction"] or 0) * articles
     with naming(site):
         clock = site_clock(

@@ -26,11 +26,24 @@ def outlets(site, **names):
         ({"All the news from the coast and the islands": 3}, "paper.example"),
         ({"Paper": 1, "12 January": 1, "Sport": 1}, "Paper"),
         ({"One blog": 1, "Another blog": 1}, "paper.example"),
+        ({"Article": 1}, "paper.example"),
+        ({"Local News": 4, "Coast Post": 1}, "Coast Post"),
+        ({"新聞中心": 2}, "paper.example"),
+        ({"Page 3": 1}, "paper.example"),
+        ({"Ferry Board": 1, "": 40}, "paper.example"),
+        ({"The Paper": 1, "": 40}, "The Paper"),
+        ({"海灣網": 2, "海湾网": 2, "港口": 3}, "海湾网"),
+        ({"海辺新聞デジタル": 1}, "海辺新聞デジタル"),
         ({}, "paper.example"),
     ],
 )
 def test_a_host_has_the_name_that_its_pages_agree_on(names, outlet):
     assert outlets("paper.example", _=names) == [outlet]
+
+
+def test_a_sections_word_names_only_the_site_that_has_it_as_its_domain():
+    assert outlets("health.example", _={"Health": 1}) == ["Health"]
+    assert outlets("paper.example", health={"Health": 1}) == ["health.paper.example"]
 
 
 def test_a_sites_channels_are_one_outlet():
@@ -61,6 +74,9 @@ def test_an_agencys_site_has_the_name_by_which_it_is_credited():
         ({"credited_source": "Reuters Health"}, "Reuters"),
         ({"credited_source": "Associated Press of Pakistan"}, "Associated Press of Pakistan"),
         ({"credited_source": "海湾日报客户端"}, "海湾日报"),
+        ({"credited_source": "紅網"}, "红网"),
+        ({"credited_source": "海灣日報客戶端"}, "海湾日报"),
+        ({"credited_source": "中央通訊社"}, "中央社"),
         ({"authors": ["Ann Lee", "Agence France-Presse"]}, "AFP"),
         ({"authors": ["Ann Lee"]}, None),
     ],

@@ -11,9 +11,10 @@ def keys_of_name(typed: str) -> list[str]:
     """The terms of the index that stand for a name: 柯达 gives `柯达` and `kodak`."""
     if not typed:
         return []
-    from udfs.context.names import english_name  # it loads a dictionary
+    from udfs.context.names import english_name, surname_spelled_by  # it loads a dictionary
 
-    return list(dict.fromkeys(filter(None, map(name_key, (typed, english_name(typed))))))
+    forms = typed, english_name(typed), surname_spelled_by(typed)
+    return list(dict.fromkeys(filter(None, map(name_key, forms))))
 
 
 def keys_among(words: Words) -> list[str]:

@@ -11,11 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from tools.places import lexicon
 from tools.places.files import write_table
 from udfs.context.name_spans import KINDS, ORGANISATION, PERSON
-from udfs.context.names.translations import without_legal_form
+from udfs.context.names.translations import SURNAME, without_legal_form
 from udfs.context.places import look_up
+from udfs.outlets import agency_sites, outlet_name
 
 DATA = Path(__file__).parents[2] / "udfs" / "context" / "names" / "data"
 
@@ -23,10 +26,10 @@ _WORD = r"(?:[a-z]{1,2}-?)?[A-ZÀ-ÞĀ-Ž\d][\w.'’&-]*"
 _JOINER = "(?:of|for|and|the|on|in|de|da|van|von|der|la|bin|&)"
 # The name that a definition opens with. Something other than a word must follow it.
 _NAME = re.compile(rf"(?:the )?({_WORD}(?: (?:{_JOINER} )*{_WORD})*)(?=$|,| \(| or |;)")
-_ABBREVIATION = re.compile(r"^abbr\. (?:for|of) (?:\S+?\|)?([^\x00-\x7f]+)(?:\[.*?\])?,? ?")
+_ABBREVIATION = re.compile(r"^(?:abbr\. (?:for|of)|see) (?:\S+?\|)?([^\x00-\x7f]+)(?:\[.*?\])?,? ?")
 _ONLY_A_NAME = re.compile(r" \((?:\w+ )?(?:sur)?name\)")
 _LIFE = re.compile(r" \((?:c\. ?)?\d{2,4}(?: BC)?-")
-_LIVING_OR_EAST_ASIAN = re.compile(r"19\d\d-\)|Chinese|Korean|Japanese|Tibetan|dynasty")
+_LIVING_OR_EAST_ASIAN = re.compile(r"19\d\d-\)|Chinese|Korea|Japanese|Tibetan|dynasty")
 _CALLING = re.compile(r"\b(?:actor|actress|singer|politician|player|writer|president|minister)\b")
 _ORGANISATION = re.compile(
     r"\b(?:compan(?:y|ies)|brand|corporation|corp|inc|group|manufacturer|maker|make|retailer|chain"
@@ -49,6 +52,15 @@ _ACRONYMS = {
     "OPEC": "石油输出国组织",
     "ASEAN": "东盟",
 }
+# Where the dictionary's English is not what the news writes.
+_USUAL = {
+    "美联储": "Federal Reserve",
+    "商务部": "Ministry of Commerce",
+    "腾讯": "Tencent",
+    "亚马逊": "Amazon",
+    "特斯拉": "Tesla",
+}
+_MIN_LIKENESS = 45
 
 
 class Known(NamedTuple):
@@ -99,10 +111,35 @@ def _is_pinyin(name: str) -> bool:
     return bool(re.fullmatch(rf"{syllable} {syllable}(?:['-]?{syllable})?", name.lower()))
 
 
+def surnames(sources: Path, names: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """奥巴马 is filed under Barack Obama, but spells only "Obama". 成龙 does not spell "Chan"."""
+    for entry in lexicon.dictionary(sources):
+        name = names.get(f"person {entry.word}", "")
+        is_one_word = entry.pinyin.istitle() and entry.pinyin.isalpha()
+        if " " in name and is_one_word and not _is_pinyin(name):
+            sound = _consonants(entry.pinyin)
+            *given, surname = name.split()
+            others = (ratio(sound, _consonants(words)) for words in (*given, name))
+            if ratio(sound, _consonants(surname)) > max(_MIN_LIKENESS, *others):
+                yield entry.word, surname
+
+
+def _consonants(word: str) -> str:
+    """With one letter for those that a Chinese spelling may swap."""
+    plain = re.sub("(?<=n)g|[^a-z]|[aeiouyh]", "", word.lower())
+    return plain.translate(str.maketrans("rbdgcqvwzxj", "lptkkkffsss"))
+
+
 def main(sources: Path) -> None:
     names: dict[str, str] = {}
     for known in sorted(known_names(sources), key=lambda known: not known.is_certain):
         names.setdefault(f"{KINDS[known.kind]} {known.chinese}", known.english)
+    for key in names:
+        kind, _, chinese = key.partition(" ")
+        if kind == "organisation" and agency_sites(chinese) and outlet_name(chinese).isascii():
+            names[key] = outlet_name(chinese)
+    names |= {f"organisation {chinese}": english for chinese, english in _USUAL.items()}
+    names |= {f"{SURNAME} {chinese}": name for chinese, name in surnames(sources, names)}
     for acronym, chinese in _ACRONYMS.items():
         names[f"organisation {acronym}"] = names[f"organisation {chinese}"]
     write_table(DATA / "translations.tsv.gz", sorted(names.items()))

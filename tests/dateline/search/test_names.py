@@ -25,6 +25,8 @@ STORIES = [
         *((name, name) for name in ("DeWitt Clinton", "Hillary Stone")),
     ),
     naming("卫生", "世卫组织开会。", ("世卫组织", "World Health Organization"), language="zh"),
+    naming("speech", "Obama spoke.", ("Obama", "Obama")),
+    naming("vote", "Barack Obama won.", ("Barack Obama", "Barack Obama")),
     naming("flu", "The CDC warns.", ("CDC", "Centers for Disease Control and Prevention")),
 ]
 
@@ -43,6 +45,8 @@ def warehouse(tmp_path_factory):
         (["--name", "Eastman Kodak Co."], {"film"}),
         (["kodak", "破产"], {"胶卷"}),
         (["破产", "-kodak"], set()),
+        (["奥巴马"], {"speech", "vote"}),
+        (["--name", "奧巴馬"], {"speech", "vote"}),
         (["WHO"], {"卫生"}),
         (["who"], set()),
         (["title:kodak"], set()),

@@ -11,11 +11,14 @@ from udfs.context.places.addresses import places_named
 from udfs.language.han import simplify
 
 _LEGAL_FORM = re.compile(
-    r"(?:(?<!&)(?<!and),? (?:Inc|Corp|Corporation|Co|Ltd|Limited|LLC|[Pp][Ll][Cc]|AG|GmbH)\.?)+$"
+    r"(?:(?<!Broadcasting),? (?:(?:and |& )?Co|Inc|Corp|Corporation|Ltd|Limited|LLC|[Pp][Ll][Cc]|AG"
+    r"|GmbH)\.?)+$"
 )
 CHINESE_COMPANY = re.compile("(?<=..)(?:集团|控股|股份|有限|责任|公司)+$")
 NAME_DOT = re.compile("[·•‧・．]")
 _MAX_COUNTRY_LENGTH = 5
+# In the dictionary, a key starts with this or with a kind of name.
+SURNAME = "surname"
 
 
 @cache
@@ -36,6 +39,11 @@ def english_name(typed: str) -> str:
         return name
     in_english = listed_as(name, ORGANISATION) or listed_as(name, PERSON)
     return in_english or listed_as(name.upper(), ORGANISATION) or without_legal_form(name)
+
+
+def surname_spelled_by(typed: str) -> str:
+    """奥巴马 spells only "Obama", though `english_name` gives it in full. Nothing for others."""
+    return _translations().get(f"{SURNAME} {simplify(typed).strip()}")
 
 
 @lru_cache(20_000)

@@ -34,6 +34,8 @@ _MIN_POPULATION_FOR_SPELLINGS, _MIN_LIKENESS = 30_000, 75
 # A region that is named after its chief city gives way to the city.
 _CHIEF_CITY_SHARE = 0.15
 _MAX_NAMESAKES = 30
+# Names that are this alike are spellings of one.
+_SAME_NAME = 70
 _CHINESE_DIVISION = re.compile(
     "(?<=..)(?:特别行政区|(?:壮族|回族|维吾尔)?自治区|[省州市县区府郡邦])$"
 )
@@ -48,14 +50,18 @@ _COUNTRY_ALIASES = {
     "AE": ["UAE"],
     "NZ": ["NZ"],
     "CN": ["PRC", "People's Republic of China", "mainland China", "中国大陆", "中国内地"],
-    "CD": ["Congo", "Democratic Republic of Congo", "民主刚果"],
+    "CD": ["Congo", "Democratic Republic of Congo", "DR Congo", "DRC", "民主刚果"],
     "CG": ["Republic of Congo"],
     "CZ": ["Czech Republic"],
     "KR": ["Korea"],
+    "KP": ["DPRK"],
     "PS": ["Palestine", "巴勒斯坦"],
 }
 
-
+# "Yiyang, prefecture-level city in Hunan"
+_CHINESE_TOWN = re.compile(
+    r"([A-Z][\w']+)(?:,| or .*?| \(.*?\),?)? (?:\S+ )?(?i:city|county|district)\b"
+)
 _CITY_ALIASES = {("US", "Los Angeles"): ["LA"], ("US", "New York City"): ["NYC"]}
 
 
@@ -143,6 +149,45 @@ def _add_synonyms(index: Index, entries: list[Entry], synset: lexicon.Synset) ->
                 and (entries[row].place.kind != "city" or row in index.get(key, {}))
             ):
                 _file(index, key, row, prominence - 0.1)
+
+
+def _rename_chinese_seats(entries: list[Entry], sources: Path) -> None:
+    """GeoNames may list a city under the quarter that has its town hall: Yiyang as Heshan."""
+    words = {word.word: word for word in lexicon.dictionary(sources) if word.is_proper}
+    towns = [e for e in entries if (e.place.kind, e.place.country) == ("city", "CN")]
+    taken = {(town.place.admin1, english_key(town.place.name)) for town in towns}
+    for town in sorted(towns, key=lambda town: -town.population):
+        own, province = english_key(town.place.name), town.place.admin1 or ""
+        known = {a: words[simplified(a)] for a in sorted(town.aliases) if simplified(a) in words}
+        names = {a: name for a, word in known.items() if (name := _town_name(word, province))}
+        is_known = any(own in english_key(known[alias].definitions[0]) for alias in names)
+        for alias, name in names.items():
+            meaning = known[alias].definitions[0]
+            if own in english_key(meaning) or ratio(own, english_key(name)) >= _SAME_NAME:
+                continue
+            if (province, english_key(name)) in taken:
+                town.aliases.remove(alias)
+            elif "prefecture-level" in meaning or not is_known:
+                town.place = replace(town.place, name=name)
+                town.names.add(name)
+                # The quarter's own name would rank with the whole city's population.
+                town.aliases = {
+                    other
+                    for other in town.aliases
+                    if not HAN.search(other) or simplified(other)[:2] == simplified(alias)[:2]
+                }
+                taken.add((province, english_key(name)))
+                break
+
+
+def _town_name(word: lexicon.Entry, province: str) -> str | None:
+    """The dictionary has misprints, so a name must be the pinyin, unless it may be Uyghur."""
+    found = _CHINESE_TOWN.match(word.definitions[0])
+    if not found or province not in word.definitions[0] or word.word[1:] == "县":
+        return None
+    endings = ("", "shi", "xian", "qu")
+    is_pinyin = word.pinyin.lower() in (english_key(found[1]) + ending for ending in endings)
+    return found[1] if is_pinyin or province == "Xinjiang" else None
 
 
 def chinese_index(entries: list[Entry], english: Index, sources: Path) -> Index:
@@ -241,11 +286,14 @@ def main(sources: Path) -> None:
             entry.names.update(_COUNTRY_ALIASES.get(entry.place.country or "", []))
         if entry.population > 10**6:
             entry.names.update(_CITY_ALIASES.get((entry.place.country or "", entry.place.name), []))
+    _rename_chinese_seats(entries, sources)
     words = lexicon.english_words(sources)
     english = english_index(entries, sources, words)
     outlines.centre_provinces(entries, sources)
     entries += list(outlines.natural_features(english, sources))
     entries += list(unlisted.regions(entries, english_index(entries, sources, words), sources))
+    english = english_index(entries, sources, words)
+    entries += list(outlines.other_divisions(entries, english, sources))
     entries += list(
         unlisted.chinese_counties(entries, chinese_index(entries, english, sources), sources)
     )

@@ -34,9 +34,9 @@ _MAX_DEGREES_OFF_CENTRE = 3
 _ENGLISH_SPEAKING, _HOME_BONUS = _LOCAL_NEWS - {"CN", "TW", "HK"}, 0.4
 _CONTINENTS = {"AF": "002", "AS": "142", "EU": "150", "NA": "003", "OC": "009", "SA": "005"}
 _DIVISION_WORD = re.compile(
-    r"^(?:Province|State|Region|Department|County|Provincia|Departamento) (?:of|de) "
+    r"^(?:Province|State|Region|Department|County|Provincia|Departamento) (?:of|de) |^Kabupaten "
     r"| (?:Province|State|Region|District|County|Governorate|Prefecture|Oblast|Department|Parish"
-    r"|Municipality|Division|Sheng|Shi|Xian)$"
+    r"|Municipality|Division|Regency|Sheng|Shi|Xian)$|-shi$"
 )
 
 
@@ -162,6 +162,7 @@ def _world_regions(sources: Path, countries: list[Entry]) -> Iterator[Entry]:
         if code.isdigit() and code not in _CONTINENTS.values():
             inside = [entry.place for entry in countries if entry.place.country in members[number]]
             centre = median(at.latitude for at in inside), median(at.longitude for at in inside)
+            name = name.replace("Middle Africa", "Central Africa")
             short = re.sub(r"(?<=^\w{4})ern|(?<=^\w{5})ern", "", name)
             if short in ("South Africa", "North America", "West Europe", "East Europe"):
                 short = name

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -16,11 +17,21 @@ Index = Mapping[str, dict[int, float]]
 
 _COMPASS = re.compile(r"^(?:(?:North|South|East|West)(?:ern)?|Central) (?=[A-Z]\w{3,}$)")
 _NOT_A_NAME = re.compile(
-    "North|South|East|West|Province|Region|District|Division|Coast|Cape|Hill|Highland|A[iy]ma|Bohemian"
+    r"(?:(?:North|South|East|West)(?:east|west)?(?:ern)?|Province|Region|District|Division|Coast"
+    r"|Cape|Hill|Highland|A[iy]mag|Bohemian)s?\b"
 )
 # A region yields to a listed place of its name that is this prominent.
 _WELL_KNOWN = 5.8
 _REGION_PROMINENCE, _COUNTY_PROMINENCE = 6.2, 5.2
+# Regions that Chinese news names daily and no source has: their names, and then their parts.
+_CHINESE_REGIONS = (
+    "Yangtze River Delta, 长江三角洲, 长三角: Shanghai Nanjing Hangzhou",
+    "Pearl River Delta, 珠江三角洲, 珠三角: Guangzhou Shenzhen Zhuhai",
+    "Greater Bay Area, 粤港澳大湾区, 大湾区: Guangzhou Shenzhen Macao",
+    "Jing-Jin-Ji, 京津冀: Beijing Tianjin Shijiazhuang",
+    "South China, 华南: Guangdong Guangxi Hainan",
+    "Central China, 华中: Henan Hubei Hunan",
+)
 
 
 def _region(names: list[str], parts: list[Place]) -> Entry:
@@ -44,6 +55,10 @@ def regions(entries: list[Entry], english: Index, sources: Path) -> Iterator[Ent
         rows = english.get(english_key(name), {})
         return max(((prominence, row) for row, prominence in rows.items()), default=(0, 0))
 
+    for row in _CHINESE_REGIONS:
+        names, members = row.split(": ")
+        region = _region(names.split(", "), [entries[best(m)[1]].place for m in members.split()])
+        yield replace(region, place=replace(region.place, country="CN"))
     split = defaultdict(list)
     for entry in entries:
         stems = {

@@ -31,6 +31,15 @@ _COMPANY_WORDS = re.compile(
     r"(?: (?:Group|Holdings?|Company|Motors?|Technolog(?:y|ies)|Systems|Electronics|Industries"
     r"|International|Platforms|Airlines|Airways|Pharmaceuticals|Communications|University))+$"
 )
+# Terms that are written like the initials of a body.
+_TERMS = frozenset(
+    str.split(
+        "AI API APIs CEO CI CLI CPU CRM CSS DNS FAQ GDP GPU HTML HTTP IDE IO IP IPO JSON JVM LLM "
+        "OS PDF RFC ROI SDK SEO SQL TV UI URL USB UX VPN XML"
+    )
+)
+# One story writes "The New York Times" and the next "the New York Times". The Sun keeps its "The".
+_LEADING_THE = re.compile(r"^[Tt]he (?=\S+ \S)")
 _JUNIOR = re.compile(r",? (?:Jr|Sr|II|III)\.?$")
 _SHORT_FORM_AFTER = re.compile(r"[（(](?:以?下)?简?称[：:为]?[“\"「]?(\w{2,12})[”\"」]?[）)]")
 _ENGLISH_AFTER = re.compile(r" ?[（(]([A-Z][\w.&'’ -]{1,60}[a-z.])[）)]", re.ASCII)
@@ -50,7 +59,8 @@ def names_at(spans: Sequence[Span], prose: Prose, language: str) -> list[NameMen
     for (start, end, kind, chance), name in zip(spans, names, strict=True):
         if name not in in_full or len(story.fuller.get(name, ())) > 1:
             in_full[name] = story.fullest(name, start)
-        if in_full[name].lower().removeprefix("the ") not in _KINDS_OF_BODY:
+        is_a_term = in_full[name] in _TERMS
+        if not is_a_term and in_full[name].lower().removeprefix("the ") not in _KINDS_OF_BODY:
             words = prose.text[start:end]
             mentions.append(NameMention(start, end, words, KINDS[kind], in_full[name], chance))
     return mentions
@@ -92,7 +102,8 @@ class _Story:
 
 @lru_cache(20_000)
 def _plain(name: str) -> str:
-    return without_legal_form(" ".join(name.split()).replace("’", "'")) or name
+    spaced = _LEADING_THE.sub("", " ".join(name.split()).replace("’", "'"))
+    return without_legal_form(spaced) or name
 
 
 def _stated_after(text: str, span: Span, name: str) -> dict[Name, str]:

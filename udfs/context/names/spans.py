@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from udfs.compiled.names import chinese_units, english_units
 from udfs.context.name_spans import MAX_NAME_LENGTH, ORGANISATION, OTHER, PERSON, PLACE, Span
 from udfs.context.names.tagger import Tagger, lexicons, shipped_tagger
 from udfs.context.places.english_names import places_named, word_class
+from udfs.context.places.gazetteer import candidates
 from udfs.context.places.model import Found
 from udfs.context.places.spelling import english_key
 from udfs.context.prose import Prose
@@ -20,9 +22,15 @@ SEGMENTS_AT_A_TIME = 20_000
 _REST_OF_GIVEN_NAME = re.compile(
     r"(?:-(?!era|like|style|led|run|\w+(?:ed|ing)\b)[a-z]{1,6}\b){1,3}"
 )
+_REST_OF_FIRM = re.compile(r" (?:and|&) (?:Co|Sons)\b(?:\.?,? (?:Inc|Ltd)\b)?")
+_BETWEEN_PLACES = (", ", " and ", ", and ", " or ", " in ")
+_BEFORE_A_PERSON = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|President|CEO|said|says|[Tt]hanks)\.? $")
+_AFTER_A_PERSON = re.compile(r",? (?:said|says|told|wrote|who)\b")
+_STORM = re.compile('[台飓]风([“"「])?$')
 _BETWEEN_COMMAS = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
 ACRONYM_AFTER = re.compile(r" ?[(\[]([A-Z][A-Z\d&.-]{1,11})[)\]]")
 _SETTLED = 0.7  # the least chance of a name whose kind the text has settled
+_LIKELY = 0.55
 _SURE_PLACE = 0.8  # Washington stays a place beside Denzel Washington
 _FAMOUS, _WORLD_FAMOUS = 6.0, 6.7  # in units of a place's prominence
 
@@ -39,10 +47,13 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
     """What the text itself settles, and the tagger has too few examples to learn."""
     kinds = {}
     for start, end, kind, chance in spans:
-        if kind == PERSON and chance > 0.5 and (space := text.rfind(" ", start, end)) > 0:
+        if kind != PLACE and _REST_OF_FIRM.match(text, end):
+            kinds[text[start:end]] = ORGANISATION
+        elif kind == PERSON and chance > 0.5 and (space := text.rfind(" ", start, end)) > 0:
             kinds[text[space + 1 : end]] = PERSON
-        elif kind == ORGANISATION and (acronym := ACRONYM_AFTER.match(text, end)):
-            kinds[acronym[1]] = ORGANISATION
+        elif kind in (ORGANISATION, PLACE) and (acronym := ACRONYM_AFTER.match(text, end)):
+            is_its_own = kind == ORGANISATION or _is_a_country(acronym[1])
+            kinds |= {acronym[1]: kind} if is_its_own else {}
     mended, done = [], 0
     for span in spans:
         start, end, kind, chance = span
@@ -50,8 +61,12 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
             continue
         name = text[start:end]
         known = kinds.get(name, kind)
-        if known != kind and (kind != PLACE or chance < _SURE_PLACE):
+        if kind != PLACE and (firm := _REST_OF_FIRM.match(text, end)):
+            span = Span(start, done := firm.end(), ORGANISATION, max(chance, _SETTLED))
+        elif known != kind and (kind != PLACE or chance < _SURE_PLACE):
             span = Span(start, end, known, max(chance, _SETTLED))
+        elif kind in (ORGANISATION, OTHER) and _is_a_country(name):
+            span = Span(start, end, PLACE, max(chance, _SETTLED))
         elif kind == PLACE and _is_known_as_no_place(name):
             span = Span(start, end, OTHER, chance)
         elif kind == PERSON and (rest := _REST_OF_GIVEN_NAME.match(text, end)):
@@ -60,7 +75,35 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
             mended += split_at_commas(text, span)
         else:
             mended.append(span)
-    return mended
+    return _with_likely_places(text, mended)
+
+
+def _with_likely_places(text: str, spans: list[Span]) -> list[Span]:
+    """A listed name of unclear kind is a place if it is one elsewhere, or stands beside one."""
+    unclear = [
+        at
+        for at, (start, end, _, chance) in enumerate(spans)
+        if not chance and places_named(text[start:end])
+    ]
+    places = {text[s.start : s.end] for s in spans if s.kind == PLACE} if unclear else set()
+    for at in unclear:
+        start, end, *_ = spans[at]
+        pairs = pairwise(spans[max(0, at - 1) : at + 2])
+        gaps = [(text[a.end : b.start], PLACE in (a.kind, b.kind)) for a, b in pairs]
+        is_part = any(gap in ("", " ", "-") for gap, _ in gaps)
+        is_beside = any(gap in _BETWEEN_PLACES and has_a_place for gap, has_a_place in gaps)
+        if not is_part and (is_beside or text[start:end] in places):
+            spans[at] = Span(start, end, PLACE, _LIKELY)
+    return spans
+
+
+@lru_cache(20_000)
+def _is_a_country(name: str) -> bool:
+    """By its name or its initials. Other names of countries are often those of their peoples."""
+    return any(
+        at.place.kind == "country" and (name.isupper() or name == at.place.name)
+        for at in candidates("en", english_key(name))[:1]
+    )
 
 
 @lru_cache(20_000)
@@ -84,7 +127,27 @@ def chinese_spans(prose: Prose, tagger: Tagger | None = None) -> list[Span]:
     for offset, part in _parts(prose.segments):
         found = (tagger or shipped_tagger("zh")).spans(chinese_units(part, *lexicons("zh")))
         spans += shifted(found, offset)
-    return spans
+    return _without_false_people(prose.simplified, spans)
+
+
+def _without_false_people(text: str, spans: list[Span]) -> list[Span]:
+    """Storms and firms have names that read like people's: 台风杜苏芮, 特斯拉公司, 荆楚网."""
+    kinds = {}
+    for start, end, kind, _ in spans:
+        storm = _STORM.search(text, max(0, start - 3), start)
+        if storm and (kind == PERSON or storm[1]):
+            kinds[text[start:end]] = OTHER
+        elif kind == ORGANISATION and text.endswith("公司", start, end):
+            kinds[text[start : end - 2]] = ORGANISATION
+        elif kind == PERSON and end - start > 2 and text[end - 1] in "网社报":
+            kinds[text[start:end]] = ORGANISATION
+    return [
+        span._replace(kind=kinds[name])
+        if (name := text[span.start : span.end]) in kinds
+        and (span.kind == PERSON or kinds[name] == OTHER)
+        else span
+        for span in spans
+    ]
 
 
 def _parts(segments: list[tuple[str, str]]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
@@ -110,10 +173,21 @@ def places_among(spans: Sequence[Span]) -> list[Found]:
 
 
 def without_software(text: str, spans: Sequence[Span], prose: Prose) -> list[Span]:
-    """In a text on computing, Java and Tokio are no places, unless it names their country too."""
+    """In a text on computing, Java and Tokio are no places, unless it names their country too.
+
+    Nor are Rust and Kafka people, unless it names them in full.
+    """
     doubtful = {s for s in spans if s.kind == PLACE and _may_be_software(text[s.start : s.end])}
-    if not doubtful or not prose.is_about_computing:
+    people = {text[s.start : s.end] for s in spans if s.kind == PERSON}
+    in_full = {word for name in people if " " in name for word in name.split()}
+    alone = {name for name in people - in_full if _is_no_usual_name(name)}
+    if not (doubtful or alone) or not prose.is_about_computing:
         return list(spans)
+    alone -= {text[s.start : s.end] for s in spans if s.kind == PERSON and _is_spoken_of(text, s)}
+    spans = [
+        s._replace(kind=OTHER) if s.kind == PERSON and text[s.start : s.end] in alone else s
+        for s in spans
+    ]
     countries = {
         at.place.country
         for span in spans
@@ -129,6 +203,16 @@ def without_software(text: str, spans: Sequence[Span], prose: Prose) -> list[Spa
         else span
         for span in spans
     ]
+
+
+@lru_cache(20_000)
+def _is_no_usual_name(name: str) -> bool:
+    return " " not in name and not {"F", "S"} & set(word_class(english_key(name)))
+
+
+def _is_spoken_of(text: str, span: Span) -> bool:
+    before = _BEFORE_A_PERSON.search(text, max(0, span.start - 12), span.start)
+    return bool(before or _AFTER_A_PERSON.match(text, span.end))
 
 
 @lru_cache(20_000)

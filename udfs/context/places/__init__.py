@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from udfs.context.places import addresses, english_names
+from udfs.context.places import addresses, chinese_edges, english_names
 from udfs.context.places.gazetteer import place_with_id
 from udfs.context.places.model import Found, Place, PlaceMention
-from udfs.context.places.resolution import resolve, within
+from udfs.context.places.resolution import resolve, surroundings, within
 from udfs.context.places.spelling import HAN, simplified
 from udfs.context.prose import Prose
 
@@ -21,10 +21,14 @@ def places_at(spans: Sequence[Found], prose: Prose, language: str) -> list[Place
         names = list(english_names.named_in(prose.text, spans))
     else:
         text = prose.simplified
-        spans = list(addresses.split_at_counties(text, addresses.joined(text, spans)))
-        names = [addresses.named(text[start:end]) for start, end, _ in spans]
+        spans = addresses.joined(text, chinese_edges.mended(text, spans))
+        spans = list(addresses.split_at_counties(text, spans))
+        names = list(chinese_edges.named_in(text, spans))
+    places = resolve(names)
+    around = surroundings(names, places)
     return [
-        _mention(prose.text, span, place) for span, place in zip(spans, resolve(names), strict=True)
+        _mention(prose.text, span, place, around.get(named.name))
+        for span, named, place in zip(spans, names, places, strict=True)
     ]
 
 
@@ -41,19 +45,20 @@ def look_up(name: str) -> list[Place]:
     return [candidate.place for candidate in found]
 
 
-def _mention(text: str, span: Found, place: Place | None) -> PlaceMention:
+def _mention(text: str, span: Found, place: Place | None, around: Place | None) -> PlaceMention:
     start, end, confidence = span
-    if place is None:
+    where = place or around
+    if where is None:
         return PlaceMention(start, end, text[start:end], confidence=confidence)
     return PlaceMention(
         start,
         end,
         text[start:end],
-        place.name,
-        place.geonames_id,
-        place.country,
-        place.admin1,
-        place.latitude,
-        place.longitude,
+        place.name if place else None,
+        place.geonames_id if place else None,
+        where.country,
+        where.admin1,
+        where.latitude,
+        where.longitude,
         confidence,
     )

@@ -11,17 +11,15 @@ from udfs.context.words.frequencies import zipf
 
 _DIVISION_ENDS = "省州市县区镇郡府邦"
 DIVISION = re.compile(f"(?<=..)(?:特别行政区|自治[区州县]|地区|市区|[{_DIVISION_ENDS}])$")
-# A dateline runs the agency and the place together: 新华网北京1月12日电.
-_AGENCY = re.compile(".{2,3}[网社]")
 _STREET = re.compile("[东南西北中大]?[路街道]")
 # Below this prominence, the 三元 of 三元桥 is a coincidence and not the town.
 _LENDS_ITS_NAME = 6.5
 _CHINESE_SPEAKING = ("CN", "TW", "HK", "MO")
 # Many countries have a region of such a name.
 _DIRECTION = re.compile("(?:[东南西北]{1,2}[部方]?|中[部央]|首都)(?:地?区)?")
-_SMALL_TOWN = 5.0
+_SMALL_TOWN, _VILLAGE = 5.0, 4.2
 _MAX_LENGTH = 40
-_EVERYDAY, _FAMOUS = 4.0, 7.0
+_EVERYDAY, _WELL_KNOWN, _FAMOUS = 4.0, 5.5, 7.0
 
 
 @cache
@@ -45,7 +43,9 @@ def _listed(name: str) -> tuple[Candidate, ...]:
     if found and _DIRECTION.fullmatch(name):
         return ()
     if found and "P" not in letters and ("c" in letters or zipf(name) > _EVERYDAY):
-        return tuple(at for at in found if at.prominence >= _FAMOUS)
+        # The dictionary has 旧金山 as a name, though it does not say of what.
+        least = _WELL_KNOWN if letters == "O" else _FAMOUS
+        return tuple(at for at in found if at.prominence >= least)
     return found
 
 
@@ -86,8 +86,9 @@ def address_place(name: str) -> tuple[Candidate, ...]:
 def named(name: str) -> Named:
     """A short name such as 东门 is a small town abroad only if the text has its region."""
     found = address_place(name)
-    is_doubtful = len(name) < 3 and all(at.place.country not in _CHINESE_SPEAKING for at in found)
-    return Named(name, found, needs_region_below=_SMALL_TOWN * is_doubtful)
+    is_abroad = all(at.place.country not in _CHINESE_SPEAKING for at in found)
+    least = _SMALL_TOWN if len(name) < 3 else _VILLAGE if name in table("names-zh") else 0
+    return Named(name, found, needs_region_below=least * is_abroad)
 
 
 def _inside(inner: tuple[Candidate, ...], outer: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -115,11 +116,9 @@ def joined(text: str, spans: Iterable[Found]) -> list[Found]:
     return addresses
 
 
-def split_at_counties(text: str, spans: list[Found]) -> Iterator[Found]:
+def split_at_counties(text: str, spans: Iterable[Found]) -> Iterator[Found]:
     """Part 四川省 from 汶川县: the county has no GeoNames id, and the province's would be lost."""
     for start, end, confidence in spans:
-        if (agency := _AGENCY.match(text, start, end)) and places_named(text[agency.end() : end]):
-            start = agency.end()
         found = address_place(text[start:end])
         if found and found[0].place.geonames_id is None and found[0].place.chinese_name:
             county = text.find(found[0].place.chinese_name[:2], start + 2, end)

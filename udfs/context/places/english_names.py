@@ -20,7 +20,11 @@ _DIVISIONS = frozenset(
     ["province", "state", "region", "district", "prefecture", "oblast", "county", "city"]
 )
 _ABBREVIATION_AFTER = re.compile(r" ?, ([A-Z]\.[A-Z][a-z]?\.|[A-Z]{2,3}\b|[A-Z][a-z]{1,4}(?=\.))")
-_QUALIFIES = re.compile(r"\.? ?, ?| in |,? (?:is )?an? (?:\w+ )?(?:town|city|village) in ")
+_PART = "(?:town|city|village|suburb|neighbou?rhood|district|county|area|region|camp)"
+_QUALIFIES = re.compile(
+    rf"\.? ?, ?|,? (?:(?:is )?(?:an? )?(?:[a-z]+ )?{_PART} (?:in|of)|(?:located |situated )?in) "
+    rf"(?:the )?(?:(?:{'|'.join(sorted(_COMPASS))}) )?"
+)
 _DIVISION_AFTER = re.compile(r" (?:[Ss]tate|[Gg]overnor|province|county|region|prefecture)\b")
 _SAINTS = re.compile(r"(?:St\.?|Saint) \w+['’]s\b")
 # Lake Chad is not Chad.
@@ -29,7 +33,7 @@ _DIVISION_BEFORE = ("state of ", "states of ", "province of ", "provinces of ")
 _LISTS = (", ", " and ", ", and ", " or ")
 _MAX_LENGTH = 60
 # In units of prominence.
-_WORLD_CITY, _SMALL_TOWN = 6.7, 5.5
+_WORLD_CITY, _SMALL_TOWN, _OBSCURE = 6.7, 5.5, 4.5
 
 
 def word_class(word: str) -> str:
@@ -121,4 +125,6 @@ def _needs_region_below(name: str) -> float:
     directions = _COMPASS | {"centre"}
     if all("3" in word_class(word) or word in directions for word in key.split()):
         return _WORLD_CITY if key.rpartition(" ")[2] in directions else _SMALL_TOWN
-    return _SMALL_TOWN if "N" in word_class(key) else 0.0
+    if "N" in (letters := word_class(key)):
+        return _SMALL_TOWN
+    return _OBSCURE if "1" in letters or "2" in letters else 0.0

@@ -1,9 +1,11 @@
 """What `places_at` and `look_up` return."""
 
 from dataclasses import dataclass
+from math import dist
 from typing import Literal, NamedTuple
 
 Kind = Literal["continent", "region", "country", "admin1", "admin2", "city"]
+_COUNTY_DEGREES = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +22,11 @@ class Place:
     chinese_name: str | None = None
 
     def holds(self, other: "Place") -> bool:
-        """Whether this is a country or first-level region, and the other place lies in it."""
+        """Whether this is a country, province or county, and the other place lies in it."""
+        if (self.kind, other.kind) == ("admin2", "city"):
+            # The gazetteer does not say which county a town is in.
+            apart = dist((self.latitude, self.longitude), (other.latitude, other.longitude))
+            return apart < _COUNTY_DEGREES and self.admin1 == other.admin1
         if self.kind not in ("country", "admin1") or other.kind in (self.kind, "country"):
             return False
         return self.country == other.country and self.admin1 in (None, other.admin1)
@@ -36,7 +42,10 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PlaceMention:
-    """A place that a text names. One that the gazetteer lacks has only its span."""
+    """A place that a text names. One that the gazetteer lacks has no `name` and no id.
+
+    It has the other fields of the town, county or province that the text puts it in, if any.
+    """
 
     start: int
     end: int

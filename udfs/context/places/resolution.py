@@ -73,6 +73,25 @@ def resolve(names: Sequence[Named]) -> list[Place | None]:
     return places
 
 
+def surroundings(names: Sequence[Named], places: Sequence[Place | None]) -> dict[str, Place]:
+    """For each unlisted name, the place that the text puts it in: "Greenlane, Auckland"."""
+    found: dict[str, Place] = {}
+    for index in reversed([at for at, place in enumerate(places[:-1]) if place is None]):
+        inner, outer = names[index : index + 2]
+        around = places[index + 1] or found.get(outer.name)
+        if not (around and around.admin1 and outer.qualifies_last) or inner.needs_region_below:
+            continue
+        after = names[index + 2 : index + 3]
+        goes_on = any(third.lists_on and not _holds(places[index + 2], around) for third in after)
+        if not (outer.lists_on and (inner.lists_on or goes_on)):
+            found[inner.name] = around
+    return found
+
+
+def _holds(outer: Place | None, inner: Place) -> bool:
+    return outer is not None and outer.holds(inner)
+
+
 def _qualified(names: Sequence[Named]) -> dict[int, tuple[Candidate, ...]]:
     """Narrow both names of "Paris, Texas" to the readings in which one holds the other."""
     narrowed: dict[int, tuple[Candidate, ...]] = {}
@@ -169,7 +188,8 @@ def _best(found: tuple[Candidate, ...], current: Candidate, support: Support) ->
     own = dict(_areas(current.place))
 
     def score(candidate: Candidate) -> float:
-        total = candidate.prominence
+        # A sea is in no country, and must not lose to a town of its name for that.
+        total = candidate.prominence + _SAME_COUNTRY * (candidate.place.country is None)
         for area, weight in _areas(candidate.place):
             votes = support[area] - (_votes(current) if area in own else 0)
             total += weight * votes / (votes + 1)

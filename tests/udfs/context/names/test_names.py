@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from udfs.context import read
-from udfs.context.names import english_name, spans
+from udfs.context.names import english_name, spans, surname_spelled_by
 from udfs.context.read import read_context
 
 
@@ -30,6 +30,9 @@ def name_of(mention, text):
             [("青岛渡轮有限公司", "organisation"), ("王小舟", "person")],
         ),
         ("記者陳曉帆報導，聯合國今天開會。", [("陳曉帆", "person"), ("聯合國", "organisation")]),
+        ("Nora Quill and Co Inc led the sale.", [("Nora Quill and Co Inc", "organisation")]),
+        ("据荆楚网报道，渡轮今天复航。", [("荆楚网", "organisation")]),
+        ("台风“苏拉”逼近，苏拉将带来大雨。", []),
         ("苹果发布了新手机。他吃了一个苹果。", [("苹果", "organisation")]),
     ],
 )
@@ -72,6 +75,10 @@ def test_a_name_is_the_fullest_that_the_story_or_the_dictionary_gives(text, ment
         ("Apple  Inc.", "Apple"),
         ("nato", "North Atlantic Treaty Organization"),
         ("巴拉克·奥巴马", "Barack Obama"),
+        ("路透社", "Reuters"),
+        ("金正日", "Kim Jong-il"),
+        ("英国广播公司", "British Broadcasting Corporation"),
+        ("Quill & Co., Inc.", "Quill"),
         ("王小舟", "王小舟"),
         ("", ""),
     ],
@@ -118,3 +125,29 @@ def test_any_text_gives_ordered_names_at_true_offsets(text, language):
         assert name.name
         assert 0 < name.confidence < 1
         end = name.end
+
+
+@pytest.mark.parametrize(
+    ("typed", "surname"),
+    [("奧巴馬", "Obama"), ("默克尔", "Merkel"), ("成龙", ""), ("胡锦涛", ""), ("柯达", "")],
+)
+def test_only_a_name_that_spells_a_surname_stands_for_it(typed, surname):
+    assert surname_spelled_by(typed) == surname
+
+
+def test_software_and_its_terms_are_no_people_or_organisations():
+    text = (
+        "The compiler and the runtime have a new API, as the RFC proposed. Flink's users asked "
+        "Kafka's for it. Zorbek said that Nora Quill wrote it, and Quill's patch is small."
+    )
+    found = {words: kind for words, kind, _ in names(text)}
+    assert {words for words in found if found[words] == "person"} == {
+        "Zorbek",
+        "Nora Quill",
+        "Quill",
+    }
+    assert not {"API", "RFC"} & found.keys()
+
+
+def test_a_leading_the_does_not_make_a_second_name():
+    assert {name for *_, name in names("The New York Times said so.")} == {"New York Times"}

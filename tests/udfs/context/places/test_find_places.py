@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from udfs.context.places import Found, places_at
+from udfs.context.prose import prose_of
 from udfs.context.read import read_context
 
 
@@ -169,7 +171,7 @@ def test_a_saints_hospital_or_school_is_no_small_town(text):
     [("They live in Chesapeake City, MD.", "Maryland"), ("She left Tacoma, Kansas.", "Kansas")],
 )
 def test_a_town_is_never_put_outside_the_region_that_follows_it(text, state):
-    assert [admin1 for _, _, admin1 in read(text)] == [None, state]
+    assert [admin1 for _, _, admin1 in read(text)] == [state, state]
 
 
 def test_a_name_in_a_list_of_states_is_the_state():
@@ -181,3 +183,86 @@ def test_a_sea_or_an_island_has_coordinates():
     sea, island = find_places("Ships crossed the Black Sea, and others reached Mindanao.", "en")
     assert sea.value == pytest.approx([43.5, 34.5], abs=1)
     assert island.country == "PH"
+
+
+@pytest.mark.parametrize(
+    ("text", "around"),
+    [
+        ("The fire began in Wobbleton, Auckland, on Monday.", "Auckland"),
+        ("They live in the village of Wobbleton in Fife, Scotland.", "Fife"),
+        ("Floods hit the Wobbleton district of Bihar on Monday.", "Bihar"),
+    ],
+)
+def test_an_unlisted_place_lies_where_the_text_puts_it(text, around):
+    first, second, *_ = find_places(f"{text} Roads in Wobbleton were closed.", "en")
+    assert (first.name, first.geonames_id, second.name) == (None, None, around)
+    assert (first.country, first.admin1, first.value) == (
+        second.country,
+        second.admin1,
+        second.value,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The tour stops in Wobbleton, Paris and Rome.", "She flew from Wobbleton to Paris."],
+)
+def test_an_unlisted_place_is_not_put_in_the_next_of_a_list(text):
+    assert read(text)[0] == ("Wobbleton", None, None)
+
+
+def test_a_county_settles_which_town_is_meant():
+    text = "Cases rose in Portland, in Cumberland County, on Monday."
+    assert read(text)[0] == ("Portland", "US", "Maine")
+
+
+@pytest.mark.parametrize(
+    ("name", "point"),
+    [("England", (52.6, -1.5)), ("Northamptonshire", (52.3, -0.9)), ("Tohoku", (39.0, 140.6))],
+)
+def test_a_region_that_is_drawn_in_parts_lies_at_their_middle(name, point):
+    (place,) = find_places(f"It rained in {name} on Monday.", "en")
+    assert place.value == pytest.approx(point, abs=0.3)
+
+
+def test_a_country_is_found_by_its_initials():
+    found = read("Aid reached the DRC on Monday, and more is due in the DPRK.")
+    assert [country for _, country, _ in found] == ["CD", "KP"]
+
+
+def test_the_gulf_is_no_province_of_papua_new_guinea():
+    assert "PG" not in [country for _, country, _ in read("Tankers left the Gulf on Monday.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("他从旧金山飞往中东。", ["San Francisco", "Middle East"]),
+        ("他从益阳搬到了徐州。", ["Yiyang", "Xuzhou"]),
+        ("浙江和广东的渔船正在东海作业。", ["Zhejiang", "Guangdong", "East China Sea"]),
+        ("这家工厂从长三角迁往大湾区。", ["Yangtze River Delta", "Greater Bay Area"]),
+    ],
+)
+def test_a_chinese_name_has_its_usual_meaning(text, names):
+    assert [place.name for place in find_places(text, "zh")] == names
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("他到了[首都河内]。", [("河内", "Hanoi")]),
+        ("船在[香港东南]沉没。", [("香港", "Hong Kong")]),
+        ("他住在[湖南省浏阳]市。", [("湖南省浏阳市", "Liuyang")]),
+        ("他逛了[长沙]市场。", [("长沙", "Changsha")]),
+        ("他住在[长沙市]青石镇柳树村。", [("长沙市青石镇柳树村", "Changsha")]),
+        ("[长沙市]各乡镇都有雨。", [("长沙市", "Changsha")]),
+        ("[俄乌]举行会谈。", [("俄", "Russia"), ("乌", "Ukraine")]),
+        ("[港澳]旅客增多。", [("港", "Hong Kong"), ("澳", "Macao")]),
+        ("[英、澳]都有代表。", [("英", "United Kingdom"), ("澳", "Australia")]),
+        ("这里原是[城中村]。", []),
+    ],
+)
+def test_the_taggers_edges_are_mended_in_chinese(marked, expected):
+    span = Found(marked.index("["), marked.index("]") - 1, 0.9)
+    found = places_at([span], prose_of(marked.replace("[", "").replace("]", "")), "zh")
+    assert [(place.text, place.name) for place in found] == expected

@@ -32,7 +32,8 @@ def main(eval_dir: Path) -> None:
         print(json.dumps({"set": f"names-news-{language}", **score_names(rows, answers), **parts}))
     rows = read_set(eval_dir / "coords-en")
     answers = {row["id"]: spans_of(read_context(row["text"], language="en").places) for row in rows}
-    print(json.dumps({"set": "coords-en", **score_spans(rows, answers)}))
+    parts = {"unread_half": score_spans(rows[1::2], answers)}
+    print(json.dumps({"set": "coords-en", **score_spans(rows, answers), **parts}))
 
 
 if __name__ == "__main__":

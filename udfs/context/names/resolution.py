@@ -58,9 +58,10 @@ def names_at(spans: Sequence[Span], prose: Prose, language: str) -> list[NameMen
     mentions = []
     for (start, end, kind, chance), name in zip(spans, names, strict=True):
         if name not in in_full or len(story.fuller.get(name, ())) > 1:
-            in_full[name] = story.fullest(name, start)
-        is_a_term = in_full[name] in _TERMS
-        if not is_a_term and in_full[name].lower().removeprefix("the ") not in _KINDS_OF_BODY:
+            full = story.fullest(name, start)
+            is_no_name = full in _TERMS or full.lower().removeprefix("the ") in _KINDS_OF_BODY
+            in_full[name] = "" if is_no_name else full
+        if in_full[name]:
             words = prose.text[start:end]
             mentions.append(NameMention(start, end, words, KINDS[kind], in_full[name], chance))
     return mentions
@@ -78,7 +79,8 @@ class _Story:
                 self.stated |= _stated_after(text, span, name[1])
         fuller: dict[Name, list[Name]] = {}
         for name in self.first_uses:
-            for short in _short_forms(name):
+            has_parts = " " in name[1] or not name[1].isascii()
+            for short in _short_forms(name) if has_parts else ():
                 if short in self.first_uses:
                     fuller.setdefault(short, []).append(name)
         # "Hillary Clinton" is no choice for "Clinton" beside "Hillary Rodham Clinton".

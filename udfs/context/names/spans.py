@@ -11,7 +11,7 @@ from udfs.compiled.names import chinese_units, english_units
 from udfs.context.name_spans import MAX_NAME_LENGTH, ORGANISATION, OTHER, PERSON, PLACE, Span
 from udfs.context.names.tagger import Tagger, lexicons, shipped_tagger
 from udfs.context.places.english_names import places_named, word_class
-from udfs.context.places.gazetteer import candidates
+from udfs.context.places.gazetteer import candidates, table
 from udfs.context.places.model import Found
 from udfs.context.places.spelling import english_key
 from udfs.context.prose import Prose
@@ -26,7 +26,7 @@ _REST_OF_FIRM = re.compile(r" (?:and|&) (?:Co|Sons)\b(?:\.?,? (?:Inc|Ltd)\b)?")
 _BETWEEN_PLACES = (", ", " and ", ", and ", " or ", " in ")
 _BEFORE_A_PERSON = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|President|CEO|said|says|[Tt]hanks)\.? $")
 _AFTER_A_PERSON = re.compile(r",? (?:said|says|told|wrote|who)\b")
-_STORM = re.compile('[台飓]风([“"「])?$')
+_STORM = re.compile('[台飓]风([“"「])?')
 _BETWEEN_COMMAS = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
 ACRONYM_AFTER = re.compile(r" ?[(\[]([A-Z][A-Z\d&.-]{1,11})[)\]]")
 _SETTLED = 0.7  # the least chance of a name whose kind the text has settled
@@ -45,9 +45,10 @@ def english_spans(
 
 def _mended(text: str, spans: list[Span]) -> list[Span]:
     """What the text itself settles, and the tagger has too few examples to learn."""
-    kinds = {}
+    kinds, firm_ends = {}, {}
     for start, end, kind, chance in spans:
-        if kind != PLACE and _REST_OF_FIRM.match(text, end):
+        if kind != PLACE and (firm := _REST_OF_FIRM.match(text, end)):
+            firm_ends[start] = firm.end()
             kinds[text[start:end]] = ORGANISATION
         elif kind == PERSON and chance > 0.5 and (space := text.rfind(" ", start, end)) > 0:
             kinds[text[space + 1 : end]] = PERSON
@@ -61,8 +62,8 @@ def _mended(text: str, spans: list[Span]) -> list[Span]:
             continue
         name = text[start:end]
         known = kinds.get(name, kind)
-        if kind != PLACE and (firm := _REST_OF_FIRM.match(text, end)):
-            span = Span(start, done := firm.end(), ORGANISATION, max(chance, _SETTLED))
+        if start in firm_ends:
+            span = Span(start, done := firm_ends[start], ORGANISATION, max(chance, _SETTLED))
         elif known != kind and (kind != PLACE or chance < _SURE_PLACE):
             span = Span(start, end, known, max(chance, _SETTLED))
         elif kind in (ORGANISATION, OTHER) and _is_a_country(name):
@@ -100,9 +101,10 @@ def _with_likely_places(text: str, spans: list[Span]) -> list[Span]:
 @lru_cache(20_000)
 def _is_a_country(name: str) -> bool:
     """By its name or its initials. Other names of countries are often those of their peoples."""
-    return any(
+    key = name.lower().replace(".", "")
+    return key in table("names-en") and any(
         at.place.kind == "country" and (name.isupper() or name == at.place.name)
-        for at in candidates("en", english_key(name))[:1]
+        for at in candidates("en", key)[:1]
     )
 
 
@@ -133,14 +135,16 @@ def chinese_spans(prose: Prose, tagger: Tagger | None = None) -> list[Span]:
 def _without_false_people(text: str, spans: list[Span]) -> list[Span]:
     """Storms and firms have names that read like people's: 台风杜苏芮, 特斯拉公司, 荆楚网."""
     kinds = {}
+    is_quoted = {storm.end(): bool(storm[1]) for storm in _STORM.finditer(text)}
     for start, end, kind, _ in spans:
-        storm = _STORM.search(text, max(0, start - 3), start)
-        if storm and (kind == PERSON or storm[1]):
+        if start in is_quoted and (kind == PERSON or is_quoted[start]):
             kinds[text[start:end]] = OTHER
         elif kind == ORGANISATION and text.endswith("公司", start, end):
             kinds[text[start : end - 2]] = ORGANISATION
         elif kind == PERSON and end - start > 2 and text[end - 1] in "网社报":
             kinds[text[start:end]] = ORGANISATION
+    if not kinds:
+        return spans
     return [
         span._replace(kind=kinds[name])
         if (name := text[span.start : span.end]) in kinds
@@ -178,12 +182,12 @@ def without_software(text: str, spans: Sequence[Span], prose: Prose) -> list[Spa
     Nor are Rust and Kafka people, unless it names them in full.
     """
     doubtful = {s for s in spans if s.kind == PLACE and _may_be_software(text[s.start : s.end])}
-    people = {text[s.start : s.end] for s in spans if s.kind == PERSON}
-    in_full = {word for name in people if " " in name for word in name.split()}
-    alone = {name for name in people - in_full if _is_no_usual_name(name)}
+    people = {text[s.start : s.end]: s for s in reversed(spans) if s.kind == PERSON}
+    alone = {name for name in people if " " not in name}
+    alone.difference_update(*(name.split() for name in people if " " in name) if alone else ())
+    alone = {n for n in alone if _is_no_usual_name(n) and not _is_spoken_of(text, people[n])}
     if not (doubtful or alone) or not prose.is_about_computing:
         return list(spans)
-    alone -= {text[s.start : s.end] for s in spans if s.kind == PERSON and _is_spoken_of(text, s)}
     spans = [
         s._replace(kind=OTHER) if s.kind == PERSON and text[s.start : s.end] in alone else s
         for s in spans
@@ -207,10 +211,11 @@ def without_software(text: str, spans: Sequence[Span], prose: Prose) -> list[Spa
 
 @lru_cache(20_000)
 def _is_no_usual_name(name: str) -> bool:
-    return " " not in name and not {"F", "S"} & set(word_class(english_key(name)))
+    return not {"F", "S"} & set(word_class(english_key(name)))
 
 
 def _is_spoken_of(text: str, span: Span) -> bool:
+    """Whether a name's first use has a title, or words such as "said"."""
     before = _BEFORE_A_PERSON.search(text, max(0, span.start - 12), span.start)
     return bool(before or _AFTER_A_PERSON.match(text, span.end))
 

@@ -43,7 +43,11 @@ def mended(text: str, spans: Sequence[Found]) -> Iterator[Found]:
     limits = [*(span.start for span in spans[1:]), len(text)]
     for span, limit in zip(spans, limits, strict=False):
         for part in _BETWEEN_COMMAS.finditer(text, span.start, span.end):
-            start, end = _trimmed(text, *part.span())
+            start, end = part.span()
+            if places_named(part[0]):
+                yield Found(start, _extended(text, start, end, limit), span.confidence)
+                continue
+            start, end = _trimmed(text, start, end)
             name = text[start:end]
             if not places_named(name) and _is_a_run_of_short_names(name):
                 yield from (Found(at, at + 1, span.confidence) for at in range(start, end))
@@ -52,8 +56,6 @@ def mended(text: str, spans: Sequence[Found]) -> Iterator[Found]:
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    if places_named(text[start:end]):
-        return start, end
     if (after := _AFTER.search(text[start:end])) and _is_known(text[start : end - len(after[0])]):
         end -= len(after[0])
     before = _BEFORE.match(text, start, end)

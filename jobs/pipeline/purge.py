@@ -24,9 +24,9 @@ from schemas.exclusions import coverage
 from schemas.ledger import CHANGES, REJECTS
 from schemas.table import STRING, list_of, spark_schema
 from schemas.url_keys import url_key
-from udfs.batches import Batches, Row, batches_of, rows_of
-from udfs.context.read import analyse
-from udfs.context.rows import STORIES_PER_BATCH
+from udfs.batches import Batches
+from udfs.context.analysis import Text, analyse
+from udfs.context.rows import stories_in_batches
 from udfs.context.senses.english import load_scorer
 from udfs.covered_records import covers_record
 
@@ -109,10 +109,14 @@ def recount_terms(work: Work) -> None:
     count_terms(work, work.save(spread.mapInArrow(_story_terms, spark_schema(_TERMS))))
 
 
-def _story_terms(stories: Batches) -> Iterator[pa.RecordBatch]:
-    def terms(story: Row) -> Row:
-        found = analyse(story["text"] or "", story["language"], None, score, story["title"])
-        return {"language": found.language, "terms": found.distinct_terms()}
-
+def _story_terms(batches: Batches) -> Iterator[pa.RecordBatch]:
     score = load_scorer("default")
-    return batches_of(map(terms, rows_of(stories)), _TERMS, STORIES_PER_BATCH)
+    for stories in stories_in_batches(batches):
+        texts = [
+            Text(each["text"] or "", each["language"], None, each["title"]) for each in stories
+        ]
+        terms = [
+            {"language": found.language, "terms": found.distinct_terms()}
+            for found in analyse(texts, score)
+        ]
+        yield pa.RecordBatch.from_pylist(terms, _TERMS)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, timedelta, timezone
-from itertools import islice
 from operator import attrgetter
 
 import pyarrow as pa
@@ -11,8 +10,9 @@ from schemas.context import CONTEXT, KEYWORD, PLACE_MENTION, STORIES_READ, TIME_
 from schemas.ledger import NO_BATCH, REJECTS
 from schemas.table import DOUBLE, STRING, Table, list_of, struct
 from udfs.batches import Batches, Row, collecting_seldom, rows_of
+from udfs.context.analysis import Analysis, Text, analyse
 from udfs.context.keywords import NO_CRAWL, Frequencies, context_words_of, ranked
-from udfs.context.read import Analysis, Context, analyse
+from udfs.context.read import Context
 from udfs.context.senses.english import Scorer, load_scorer
 from udfs.context.senses.mentions import NO_SENSES
 from udfs.context.senses.synsets import sense_lists
@@ -29,8 +29,8 @@ ANALYSED = pa.schema(
         ("failure", STRING),
     ]
 )
-# Until its batch is built, a story takes about 100 kB as Python objects.
-STORIES_PER_BATCH = 50
+# Until its batch is built, a story takes about 50 bytes of Python objects for each character.
+STORIES_PER_BATCH, CHARACTERS_PER_BATCH = 100, 500_000
 _TIME_FIELDS = attrgetter(*(field.name for field in TIME_MENTION))
 _PLACE_FIELDS = attrgetter(*(field.name for field in PLACE_MENTION))
 _COPIED = ("story_id", "article_id", "published_year", "published_date", "fingerprint", "url")
@@ -39,24 +39,43 @@ _COPIED = ("story_id", "article_id", "published_year", "published_date", "finger
 def read_stories(method: str, model: str | None, batches: Batches) -> Iterator[pa.RecordBatch]:
     # Outside the guard for single stories: a missing encoder must stop the run.
     score = load_scorer(method, model)
-    rows = (_read_story(story, score) for story in rows_of(batches))
     with collecting_seldom():
-        while some := list(islice(rows, STORIES_PER_BATCH)):
-            senses = sense_lists([row.pop("senses", NO_SENSES) for row in some])
-            batch = pa.RecordBatch.from_pylist(some, ANALYSED)
+        for stories in stories_in_batches(batches):
+            rows = _analysed_rows(stories, score)
+            senses = sense_lists([row.pop("senses", NO_SENSES) for row in rows])
+            batch = pa.RecordBatch.from_pylist(rows, ANALYSED)
             yield batch.set_column(ANALYSED.get_field_index("senses"), "senses", senses)
 
 
-def _read_story(story: Row, score: Scorer) -> Row:
-    row = {key: story[key] for key in _COPIED}
+def stories_in_batches(batches: Batches) -> Iterator[list[Row]]:
+    """As many at a time as `analyse` should be given."""
+    stories, characters = [], 0
+    for story in rows_of(batches):
+        stories.append(story)
+        characters += len(story["text"] or "")
+        if len(stories) == STORIES_PER_BATCH or characters >= CHARACTERS_PER_BATCH:
+            yield stories
+            stories, characters = [], 0
+    if stories:
+        yield stories
+
+
+def _analysed_rows(stories: list[Row], score: Scorer) -> list[Row]:
+    copied = [{key: story[key] for key in _COPIED} for story in stories]
     try:
-        found = analyse(
-            story["text"] or "", story["language"], published_of(story), score, story["title"]
-        )
+        analyses = analyse(list(map(_text_of, stories)), score)
     except Exception as error:
-        return row | {"failure": f"{type(error).__name__}: {error}"}
-    row |= {"context_words": context_words_of(found.candidates), "terms": found.distinct_terms()}
-    return row | context_row(found)
+        if len(stories) > 1:  # to find the one that fails, and keep the others
+            return [row for story in stories for row in _analysed_rows([story], score)]
+        return [copied[0] | {"failure": f"{type(error).__name__}: {error}"}]
+    for row, found in zip(copied, analyses, strict=True):
+        row |= context_row(found) | {"senses": found.senses, "terms": found.distinct_terms()}
+        row["context_words"] = context_words_of(found.candidates)
+    return copied
+
+
+def _text_of(story: Row) -> Text:
+    return Text(story["text"] or "", story["language"], published_of(story), story["title"])
 
 
 def context_row(found: Context | Analysis) -> Row:

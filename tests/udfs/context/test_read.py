@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schemas.context import MIN_CONFIDENCE
-from udfs.context import read
+from udfs.context import analysis
 from udfs.context.keywords import Frequencies, choose, propose
 from udfs.context.read import read_context
 from udfs.context.terms import Term
@@ -160,7 +160,7 @@ def test_mistakes_are_named():
 
 
 def test_a_long_text_is_read_in_passages_with_offsets_into_the_whole(monkeypatch):
-    monkeypatch.setattr(read, "PASSAGE_LENGTH", 100)
+    monkeypatch.setattr(analysis, "PASSAGE_LENGTH", 100)
     text = "She ate a sweet apple.\n" * 20
     apples = [sense for sense in read_context(text).senses if sense.lemma == "apple"]
     assert [sense.start for sense in apples] == list(range(16, len(text), 23))

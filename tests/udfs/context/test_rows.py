@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime
 
 import pyarrow as pa
 
-from udfs.context import rows
+from udfs.context import analysis, rows
 from udfs.context.read import read_context
 from udfs.context.senses.mentions import Sense
 
@@ -32,8 +32,8 @@ def test_yesterday_is_on_the_publishers_clock():
 
 
 def test_a_story_that_fails_is_rejected_and_the_others_are_kept(monkeypatch):
-    read = rows.analyse
-    monkeypatch.setattr(rows, "analyse", lambda text, *rest: read(text, *rest) if text else 1 / 0)
+    read = analysis.prose_of
+    monkeypatch.setattr(analysis, "prose_of", lambda text: read(text) if text else 1 / 0)
     found = tables(story("a", ""), story("b", "She ate an apple."))
     assert [row["story_id"] for row in found["context"]] == ["b"]
     assert [row["story_id"] for row in found["stories_read"]] == ["a", "b"]

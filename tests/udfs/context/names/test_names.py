@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from udfs.context import read
+from udfs.context import analysis
 from udfs.context.names import english_name, spans, surname_spelled_by
 from udfs.context.read import read_context
 
@@ -101,7 +101,7 @@ def test_a_name_has_no_sense_of_a_common_word_or_of_a_namesake(text, word):
 
 @pytest.mark.parametrize("line", ["The mayor, Nora Quill, spoke.\n", "市长王小舟表示同意。\n"])
 def test_a_long_text_is_tagged_in_parts_with_offsets_into_the_whole(monkeypatch, line):
-    monkeypatch.setattr(read, "PASSAGE_LENGTH", 100)
+    monkeypatch.setattr(analysis, "PASSAGE_LENGTH", 100)
     monkeypatch.setattr(spans, "SEGMENTS_AT_A_TIME", 50)
     found = read_context(line * 40).names
     assert found[-1].start == found[0].start + 39 * len(line)

@@ -56,7 +56,9 @@ def test_an_untidy_page_is_still_read(case):
 
 
 def test_a_long_page_in_utf16_is_not_taken_for_binary():
-    html = "<p>" + "丁丂七丄丅丆万丈。" * 9000
+    html = "<p>" + "渡轮今天早上恢复航行，岛上七万居民表示欢迎。" * 3700
+    with pytest.raises(PageRefused):  # without its byte order mark
+        read_page(html.encode("utf-16-le"), URL)
     assert read_page(html.encode("utf-16"), URL).text == html[3:]
 
 

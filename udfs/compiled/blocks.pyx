@@ -32,6 +32,7 @@ cdef inline float log_up_to(float value, float most) noexcept:
     return log1p(min(value, most))
 
 
+include "shared_parts/vectors.pxi"
 include "block_parts/arrays.pxi"
 include "block_parts/words.pxi"
 include "block_parts/headline.pxi"

@@ -34,6 +34,7 @@ cdef inline bint in_sentence(Numbers sentences, Py_ssize_t at, Py_ssize_t other)
     return 0 <= other < sentences.shape[0] and sentences[other] == sentences[at]
 
 
+include "shared_parts/vectors.pxi"
 include "context_parts/tokens.pxi"
 include "context_parts/tagging.pxi"
 include "context_parts/chinese.pxi"

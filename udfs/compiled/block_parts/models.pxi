@@ -5,7 +5,6 @@ cdef enum:
     _LEVELS = 6
     _SPLITS = (1 << _LEVELS) - 1
     _BATCH = 32  # rows
-    _LANES = 16  # units, whose sums fit in a processor's registers
 
 TREE_LEVELS = _LEVELS
 
@@ -38,7 +37,7 @@ cdef class Layers:
     """A network's dense layers, with ReLU between them. Each layer's last row is its bias."""
 
     cdef Memory memory
-    cdef float **weights  # by layer, then by `_LANES` units, then by input
+    cdef float **weights  # by layer, then by input, then by unit
     cdef int *sizes  # of the input, and of each layer
     cdef int count, widest
 
@@ -46,17 +45,19 @@ cdef class Layers:
         self.memory, self.count = Memory(), len(layers)
         self.weights = <float **>self.memory.zeros(self.count, sizeof(float *))
         self.sizes = self.memory.integers(self.count + 1)
-        self.sizes[0] = self.widest = len(layers[0]) - 1
+        self.sizes[0] = len(layers[0]) - 1
         cdef const float[::1] packed
+        cdef size_t start
         for at, layer in enumerate(layers):
             inputs, units = layer.shape
             if inputs != self.sizes[at] + 1:
                 raise ValueError("a layer does not fit the one before it")
-            padded = np.pad(layer, ((0, 0), (0, -units % _LANES)))
-            packed = padded.reshape(inputs, -1, _LANES).swapaxes(0, 1).astype(np.float32).ravel()
-            self.weights[at] = <float *>self.memory.zeros(packed.shape[0], sizeof(float))
+            packed = np.pad(layer, ((0, 0), (0, _padded(units) - units))).astype(np.float32).ravel()
+            # A row that starts in the middle of a cache line takes twice the loads.
+            start = <size_t>self.memory.zeros(packed.shape[0] + ROW_STEP, sizeof(float))
+            self.weights[at] = <float *>(start + -start % (ROW_STEP * sizeof(float)))
             memcpy(self.weights[at], &packed[0], packed.shape[0] * sizeof(float))
-            self.sizes[at + 1], self.widest = units, max(self.widest, units + _LANES)
+            self.sizes[at + 1], self.widest = units, max(self.widest, inputs, _padded(units))
 
     def logits(self, const float[:, ::1] rows):
         if rows.shape[1] != self.sizes[0]:
@@ -65,46 +66,30 @@ cdef class Layers:
         cdef Rows logits = Rows(rows.shape[0], self.sizes[self.count])
         cdef float *sums = <float *>memory.zeros(self.widest, sizeof(float))
         cdef float *values = <float *>memory.zeros(self.widest, sizeof(float))
-        cdef int *places = memory.integers(self.widest)
+        cdef const float **used = <const float **>memory.zeros(self.widest, sizeof(float *))
         cdef const float *inputs
         cdef const float *weights
-        cdef int row, layer, at, active, size
+        cdef float value
+        cdef Py_ssize_t row, layer, at, active, width
         for row in range(rows.shape[0]):
             inputs = &rows[row, 0]
             for layer in range(self.count):
                 # Half of the inputs are zero, or made so by ReLU, and are skipped.
-                active, size = 0, self.sizes[layer]
-                for at in range(size):
-                    values[active], places[active] = inputs[at], at * _LANES
-                    active += inputs[at] > 0 if layer else inputs[at] != 0
-                values[active], places[active] = 1, size * _LANES
-                for at in range(0, self.sizes[layer + 1], _LANES):
-                    weights = self.weights[layer] + at * (size + 1)
-                    _weigh(sums + at, weights, values, places, active + 1)
+                active, weights, width = 0, self.weights[layer], _padded(self.sizes[layer + 1])
+                for at in range(self.sizes[layer]):
+                    values[active] = value = inputs[at]
+                    used[active] = weights
+                    active += (value > 0) | (layer == 0) & (value < 0)
+                    weights += width
+                values[active], used[active] = 1, weights
+                weighted_sum(sums, used, values, active + 1, width)
                 inputs = sums
             logits.put_all(sums, self.sizes[self.count])
         return logits.whole()
 
 
-cdef inline void _weigh(
-    float *sums, const float *weights, const float *values, const int *places, int count
-) noexcept:
-    """In four parts, each of which the compiler keeps in a register."""
-    cdef float[4] first, second, third, fourth
-    cdef const float *row
-    cdef int at, lane
-    for lane in range(4):
-        first[lane] = second[lane] = third[lane] = fourth[lane] = 0
-    for at in range(count):
-        row = weights + places[at]
-        for lane in range(4):
-            first[lane] += values[at] * row[lane]
-            second[lane] += values[at] * row[4 + lane]
-            third[lane] += values[at] * row[8 + lane]
-            fourth[lane] += values[at] * row[12 + lane]
-    for lane in range(4):
-        sums[lane], sums[4 + lane] = first[lane], second[lane]
-        sums[8 + lane], sums[12 + lane] = third[lane], fourth[lane]
+cdef inline int _padded(int units) noexcept:
+    return (units + ROW_STEP - 1) // ROW_STEP * ROW_STEP
 
 
 @cython.final

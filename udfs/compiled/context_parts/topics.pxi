@@ -2,34 +2,7 @@
 
 cdef extern from *:
     """
-    /* Twice as wide where the processor allows. The order of the sums, and so the result, is the
-       same on every machine. */
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-    #define VECTORISED __attribute__((target_clones("avx2", "default"))) static
-    #else
-    #define VECTORISED static
-    #endif
-    typedef float Eight __attribute__((vector_size(32), aligned(4)));
     typedef float Four __attribute__((vector_size(16), aligned(4)));
-
-    /* Returns the sum's squared length. */
-    VECTORISED float weighted_sum(float *to, const float **rows, const float *weights,
-                                  int count, int width) {
-        Eight squares = {0};
-        for (int start = 0; start < width; start += 64) {
-            Eight sums[8] = {{0}};
-            for (int row = 0; row < count; row++)
-                _Pragma("GCC unroll 8") for (int at = 0; at < 8; at++)
-                    sums[at] += weights[row] * ((const Eight *)(rows[row] + start))[at];
-            _Pragma("GCC unroll 8") for (int at = 0; at < 8; at++) {
-                ((Eight *)(to + start))[at] = sums[at];
-                squares += sums[at] * sums[at];
-            }
-        }
-        float total = 0;
-        for (int at = 0; at < 8; at++) total += squares[at];
-        return total;
-    }
 
     VECTORISED float packed_dot(const unsigned char *codes, Py_ssize_t bytes,
                                 const float *values, const float *other) {
@@ -42,8 +15,6 @@ cdef extern from *:
         return sum[0] + sum[1] + sum[2] + sum[3];
     }
     """
-    # In C, because a compiler may not reorder a sum of floats so as to add several at a time.
-    float weighted_sum(float *, const float **, const float *, int, int) noexcept
     float packed_dot(const uint8_t *, Py_ssize_t, const float *, const float *) noexcept
 
 ctypedef const float[:, ::1] Vectors

@@ -105,14 +105,17 @@ def is_domain(name: str) -> bool:
     return bool(_DOMAIN.fullmatch(name))
 
 
-def in_one_script(name: str) -> str:
-    """A site that reprints 红网 in traditional characters credits 紅網. Japanese is left alone."""
-    return simplify(name) if _HAN.search(name) and not _KANA.search(name) else name
+def in_one_script(name: str, language: str | None) -> str:
+    """A site that reprints 红网 in traditional characters credits 紅網.
+
+    `language` is the page's. Japanese is left alone, since 東京新聞 has no other spelling.
+    """
+    is_chinese = language != "ja" and _HAN.search(name) and not _KANA.search(name)
+    return simplify(name) if is_chinese else name
 
 
 def outlet_name(name: str) -> str:
     """The spelling in `outlet` and `credited_outlet`: AP and The Associated Press give the same."""
-    name = in_one_script(name)
     short = _AFTER_NAME.sub("", name).strip("《》 ") or name
     short = _MOBILE.sub("", short)
     if is_domain(short):

@@ -17,6 +17,7 @@ from udfs.date.outlets import outlets_of_site
 from udfs.date.rounds import infer_next, run_rounds
 from udfs.date.stories import story_rows
 from udfs.date.zones import ClockCount, site_clock
+from udfs.outlets import in_one_script
 
 INFERRED_DATES = pa.schema(INFERRED)
 # Rows hold whole articles.
@@ -37,7 +38,7 @@ def _hosts(site: str, counts: Iterable[Row], given_zone: str | None) -> Iterator
     for row in counts:
         host, articles = row["host"], row["articles"]
         clocks[tuple(row[name] for name in ClockCount._fields[1:])] += articles
-        names[host][row["site_name"] or ""] += articles
+        names[host][in_one_script(row["site_name"] or "", row["language"])] += articles
         directions[host] += (row["direction"] or 0) * articles
     with naming(site):
         clock = site_clock(

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from udfs.batches import Row
 from udfs.language.han import simplifier
-from udfs.outlets import agency_sites, is_agency, name_stem, outlet_name, sounds_like_an_outlet
+from udfs.outlets import (
+    agency_sites,
+    in_one_script,
+    is_agency,
+    name_stem,
+    outlet_name,
+    sounds_like_an_outlet,
+)
 from udfs.urls import site_of
 
 # "新华网-新华社", "AP/Reuters"
@@ -48,7 +55,7 @@ class StorySites:
             return None
         # Where the story is on the credited site too, that site's own spelling is known.
         outlets = {outlet for site in self._sites_named(name) for outlet in self._outlets[site]}
-        return outlets.pop() if len(outlets) == 1 else source_outlet(name)
+        return outlets.pop() if len(outlets) == 1 else source_outlet(name, article["language"])
 
     @cached_property
     def _outlets(self) -> dict[str, set[str]]:
@@ -90,10 +97,10 @@ class StorySites:
         return {site for key in keys for site in self._sites.get(key, ())}
 
 
-def source_outlet(credit: str) -> str:
+def source_outlet(credit: str, language: str | None) -> str:
     """A credit as an outlet's name. Of "AP/Reuters" or "Reuters Health", the first agency."""
     agencies = filter(agency_sites, (*_parts(credit), credit.partition(" ")[0]))
-    return outlet_name(next(agencies, credit))
+    return outlet_name(in_one_script(next(agencies, credit), language))
 
 
 def _outlets_in_byline(article: Row) -> list[str]:

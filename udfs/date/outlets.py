@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from udfs.language.comparable import comparable
-from udfs.outlets import agency_at, in_one_script, is_domain, name_stem, outlet_name
+from udfs.outlets import agency_at, is_domain, name_stem, outlet_name
 
 # More than this fraction of a host's named pages must agree on a name that is unlike its address.
 # Otherwise it serves many publishers, or the names are only the ends of headlines.
@@ -62,13 +62,13 @@ def outlets_of_site(site: str, names: Mapping[str, Counter[str]]) -> dict[str, s
 
 
 def _usable(names: Counter[str], site: str) -> Counter[str]:
-    """Those that may be an outlet's, in one script."""
+    """Those that may be an outlet's."""
     usable: Counter[str] = Counter()
     for name, pages in names.items():
         short = outlet_name(name)
         is_a_section = _SECTION.fullmatch(short.lower()) and not _is_the_domain(short, site)
         if name and not is_a_section and not _NO_OUTLET.fullmatch(short):
-            usable[in_one_script(name)] += pages
+            usable[name] = pages
     return usable
 
 

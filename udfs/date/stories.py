@@ -81,7 +81,7 @@ def _reprint(origin: Origin, dated: Row, copy: Row) -> Row:
     """The columns that make a site's first copy count in `reprints`, or none."""
     first, day = origin.article, dated["published_date"]
     if origin.credited_source:
-        columns: Row = {"origin_outlet": source_outlet(origin.credited_source)}
+        columns: Row = {"origin_outlet": source_outlet(origin.credited_source, copy["language"])}
     elif origin.is_known and copy is not first:
         columns = {
             "origin_outlet": first["outlet"],

@@ -1,9 +1,12 @@
 from collections import Counter
 
+import pyarrow as pa
 import pytest
 
 from tests.udfs.date.copies import copy, rows_of_story
+from udfs.date.batches import hosts_of_sites
 from udfs.date.outlets import outlets_of_site
+from udfs.date.zones import ClockCount
 
 
 def outlets(site, **names):
@@ -28,17 +31,32 @@ def outlets(site, **names):
         ({"One blog": 1, "Another blog": 1}, "paper.example"),
         ({"Article": 1}, "paper.example"),
         ({"Local News": 4, "Coast Post": 1}, "Coast Post"),
-        ({"新聞中心": 2}, "paper.example"),
+        ({"新闻中心": 2}, "paper.example"),
         ({"Page 3": 1}, "paper.example"),
         ({"Ferry Board": 1, "": 40}, "paper.example"),
         ({"The Paper": 1, "": 40}, "The Paper"),
-        ({"海灣網": 2, "海湾网": 2, "港口": 3}, "海湾网"),
-        ({"海辺新聞デジタル": 1}, "海辺新聞デジタル"),
         ({}, "paper.example"),
     ],
 )
 def test_a_host_has_the_name_that_its_pages_agree_on(names, outlet):
     assert outlets("paper.example", _=names) == [outlet]
+
+
+@pytest.mark.parametrize(
+    ("language", "names", "outlet"),
+    [
+        ("zh", {"海灣網": 2, "海湾网": 2, "港口": 3}, "海湾网"),
+        ("zh", {"新聞中心": 2}, "paper.example"),
+        ("ja", {"東海新聞": 1}, "東海新聞"),
+        (None, {"海辺新聞デジタル": 1}, "海辺新聞デジタル"),
+    ],
+)
+def test_only_a_chinese_name_is_simplified(language, names, outlet):
+    alike = dict.fromkeys([*ClockCount._fields, "direction"]) | {"language": language}
+    alike |= {"site": "paper.example", "host": "paper.example"}
+    counts = [alike | {"site_name": name, "articles": pages} for name, pages in names.items()]
+    (hosts,) = hosts_of_sites(iter([pa.RecordBatch.from_pylist(counts)]), {})
+    assert hosts["outlet"].to_pylist() == [outlet]
 
 
 def test_a_sections_word_names_only_the_site_that_has_it_as_its_domain():
@@ -75,6 +93,7 @@ def test_an_agencys_site_has_the_name_by_which_it_is_credited():
         ({"credited_source": "Associated Press of Pakistan"}, "Associated Press of Pakistan"),
         ({"credited_source": "海湾日报客户端"}, "海湾日报"),
         ({"credited_source": "紅網"}, "红网"),
+        ({"credited_source": "東海新聞", "language": "ja"}, "東海新聞"),
         ({"credited_source": "海灣日報客戶端"}, "海湾日报"),
         ({"credited_source": "中央通訊社"}, "中央社"),
         ({"authors": ["Ann Lee", "Agence France-Presse"]}, "AFP"),

@@ -5,10 +5,9 @@ import pytest
 from dateline import read_context, read_page
 from dateline import spark as dl
 from tests.dateline.spark.connect import connect_server, connected
-from tests.udfs.group.prose import page, reworded, story
+from tests.udfs.group.prose import FOOTER, page, reworded, story
 from udfs.urls import article_id, url_key
 
-FOOTER = "Nothing on this site is advice, and none of it may be reprinted without leave in writing."
 NEWS = "The ferry from Dover sailed again yesterday, after a winter in dry dock."
 
 

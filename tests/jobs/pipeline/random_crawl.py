@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from tests.udfs.group import prose
 
 SITES = [f"https://www.site{number}.example" for number in range(4)]
-FOOTER = "Nothing on this site is advice, and none of it may be reprinted without leave in writing."
 START = datetime(2024, 3, 1, 6, tzinfo=UTC)
 
 
@@ -57,7 +56,7 @@ class _Crawl:
             shown = text + link
         else:
             shown = text
-        body = prose.page(title, f"{shown}\n{FOOTER}" if SITES[0] in url else shown)
+        body = prose.page(title, f"{shown}\n{prose.FOOTER}" if SITES[0] in url else shown)
         body = body.replace("</h1>", "</h1>" + stamp * (self.chance.random() < 0.5))
         if url.startswith(SITES[3]):  # the new name is the commoner only after a later batch
             name = "Coast Post" if len(self.fetched) < 50 else "Island Times"

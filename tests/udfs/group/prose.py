@@ -8,6 +8,8 @@ _SMALL = ["the", "of", "to", "and", "a", "in", "that", "for", "was", "on", "with
 _LONG = ["".join(parts) for parts in product(_SYLLABLES, repeat=3)]
 _WORDS = _SMALL + random.Random(0).sample(_LONG, 50_000)
 _WEIGHTS = list(accumulate(1 / (rank + 2 if rank < 14 else rank + 60) for rank in range(50_014)))
+# On one page it reads as part of the story. Only the site's other pages show that it is not.
+FOOTER = "The valley has had a paper since the first railway came, and its printers still own it."
 
 
 def paragraphs(seed, count=6, words=50):

@@ -1,12 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.udfs.group.prose import paragraphs, story
+from tests.udfs.group.prose import FOOTER, paragraphs, story
 from udfs.group.batches import text_id
 from udfs.group.templates import without_site_title, without_template
 
 HEADER = "Follow the Harbour Post for the latest from the islands."
-FOOTER = "Nothing on this site is advice, and none of it may be reprinted without leave in writing."
 
 
 def titled(text):

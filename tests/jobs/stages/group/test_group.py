@@ -9,10 +9,8 @@ import pytest
 
 from jobs.stages.group import stories as story_steps
 from tests.udfs.group.in_memory import candidate_pairs, candidates
-from tests.udfs.group.prose import page, reworded, story
+from tests.udfs.group.prose import FOOTER, page, reworded, story
 from tests.warehouses import rows, write_dump
-
-FOOTER = "Nothing on this site is advice, and none of it may be reprinted without leave in writing."
 
 
 def fetch(url, text, day=1, title=None):
@@ -93,6 +91,8 @@ def members(warehouse):
 
 
 def test_later_pages_show_the_template_of_earlier_ones(grown):
+    read = {row["url"]: row["text"] for row in rows(grown, "pages")}
+    assert read["https://post.example/0"].endswith(FOOTER)
     assert members(grown)["post.example/0"]["text"] == story(0)
 
 

@@ -36,6 +36,7 @@ def stories_of(work: Work, story_ids: Keys) -> Slice:
         Input([articles.where(is_origin=True)], ORIGIN, "story_id", with_leads),
         Input([articles], COPY, "story_id"),
         Input([work.table(CONTEXT).having("story_id", story_ids)], MENTIONS, "story_id"),
+        cost=5,  # it reads each lead word by word
     )
 
 

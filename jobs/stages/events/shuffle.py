@@ -46,16 +46,21 @@ class Input(NamedTuple):
 
 
 def by_key(
-    work: Work, step: Callable[..., pa.Table], *inputs: Input, keys_per_row: int = 1
+    work: Work,
+    step: Callable[..., pa.Table],
+    *inputs: Input,
+    keys_per_row: int = 1,
+    cost: int = 1,
 ) -> Slice:
     """The rows that `step` returns. It gets a table for each input, with all the rows of some keys.
 
     Its result must not depend on the order of the rows, nor on which keys come together.
+    `cost` compares its time for a row with that of the usual step.
     """
     empties = [each.empty for each in inputs]
     result = scratch_table(step(*empties).schema)
     rows = max(sum(some.count for some in each.slices) for each in inputs)
-    if rows <= DRIVER_ROWS:
+    if rows * cost <= DRIVER_ROWS:
         with collecting_seldom():
             done = step(*(each.whole() for each in inputs))
         return work.table(result, write_all(work.store, [(result, done)])[result])

@@ -117,12 +117,6 @@ def english_names(sources: Path) -> Iterator[tuple[str, int]]:
                 yield lemma, _ENGLISH_LETTERS.get(synset.letter, OTHER)
 
 
-def jieba_words(sources: Path) -> Iterator[tuple[str, str]]:
-    for line in (sources / "jieba/dict.txt").read_text(encoding="utf-8").splitlines():
-        word, _, tag = line.split()
-        yield word, tag
-
-
 def chinese_names(sources: Path, traits: Mapping[str, np.ndarray]) -> Iterator[tuple[str, int]]:
     yield from listed_places("zh")
     for known in known_names(sources):
@@ -134,7 +128,7 @@ def chinese_names(sources: Path, traits: Mapping[str, np.ndarray]) -> Iterator[t
             yield entry.word, _CHINESE_LETTERS[lexicon.chinese_letter(entry)]
         else:
             common.add(entry.word)
-    for word, tag in jieba_words(sources):
+    for word, tag in lexicon.jieba_words(sources):
         if tag in _JIEBA_TAGS and word not in common:
             yield word, _JIEBA_TAGS[tag]
     # The segmenter often cuts these names, and then their traits are not looked up.

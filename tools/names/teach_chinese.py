@@ -1,6 +1,9 @@
 """Label Chinese text with Baidu's LAC: python teach_chinese.py < texts.jsonl > zh.jsonl
 
-Needs lac 2.1.2 and paddlepaddle 2.6, and nothing of this project.
+Needs nothing of this project, and an old setuptools to build LAC:
+
+    pip install 'paddlepaddle==2.6.*' 'setuptools<70' wheel
+    pip install --no-build-isolation --no-deps lac==2.1.2
 """
 
 import json

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
-from tools.names.build_lexicon import jieba_words
 from tools.names.build_translations import known_names
 from tools.names.examples import Example
 from tools.places import lexicon
@@ -32,7 +31,7 @@ class ChineseNames:
         self.random = random
         entries = list(lexicon.dictionary(sources))
         common = {entry.word for entry in entries if not entry.is_proper}
-        tagged = [(word, tag) for word, tag in jieba_words(sources) if word not in common]
+        tagged = [(word, tag) for word, tag in lexicon.jieba_words(sources) if word not in common]
         known = [name for name in known_names(sources) if _HAN.fullmatch(name.chinese)]
         surnames = {e.word for e in entries if e.definitions[0].startswith("surname")}
         self.chinese = [

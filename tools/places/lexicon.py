@@ -104,6 +104,12 @@ def dictionary(sources: Path) -> Iterator[Entry]:
             yield Entry(simplified(entry[1]), entry[2][0].isupper(), entry[3].split("/"), pinyin)
 
 
+def jieba_words(sources: Path) -> Iterator[tuple[str, str]]:
+    for line in (sources / "jieba/dict.txt").read_text(encoding="utf-8").splitlines():
+        word, _, tag = line.split()
+        yield word, tag
+
+
 def chinese_letter(entry: Entry) -> str:
     if not entry.is_proper:
         return "c"

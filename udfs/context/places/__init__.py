@@ -18,6 +18,7 @@ def places_at(spans: Sequence[Found], prose: Prose, language: str) -> list[Place
         spans = [english_names.trimmed(prose.text, span) for span in spans]
         spans = english_names.joined(prose.text, spans)
         spans = list(english_names.with_abbreviated_regions(prose.text, spans))
+        spans = english_names.on_earth(prose.text, spans)
         names = list(english_names.named_in(prose.text, spans))
     else:
         text = prose.simplified

@@ -31,6 +31,9 @@ _SAINTS = re.compile(r"(?:St\.?|Saint) \w+['’]s\b")
 _BEFORE_A_NAMESAKE = re.compile(r"\b(?:lake|river|mount|port|cape|fort|new|little|old|of|de)$")
 _DIVISION_BEFORE = ("state of ", "states of ", "province of ", "provinces of ")
 _LISTS = (", ", " and ", ", and ", " or ")
+_HEAVENLY_BODIES = frozenset(
+    str.split("Sun Moon Earth Mercury Venus Mars Jupiter Saturn Uranus Neptune Pluto Ceres Titan")
+)
 _MAX_LENGTH = 60
 # In units of prominence.
 _WORLD_CITY, _SMALL_TOWN, _OBSCURE = 6.7, 5.5, 4.5
@@ -98,6 +101,17 @@ def with_abbreviated_regions(text: str, spans: Sequence[Found]) -> Iterator[Foun
         is_a_state = any(at.place.kind == "admin1" for at in regions)
         if within(towns, regions) or (is_a_state and not _is_large(towns)):
             yield Found(*region.span(1), confidence)
+
+
+def on_earth(text: str, spans: Sequence[Found]) -> list[Found]:
+    """Jupiter is the planet, and no place, unless the text has "Jupiter, Florida" somewhere."""
+    names = [text[start:end] for start, end, _ in spans]
+    planets = set(_HEAVENLY_BODIES.intersection(names))
+    for at in range(len(spans) - 1) if planets else ():
+        is_qualified = _QUALIFIES.fullmatch(text, spans[at].end, spans[at + 1].start)
+        if is_qualified and within(places_named(names[at]), places_named(names[at + 1])):
+            planets.discard(names[at])
+    return [span for span, name in zip(spans, names, strict=True) if name not in planets]
 
 
 def _is_large(found: tuple[Candidate, ...]) -> bool:

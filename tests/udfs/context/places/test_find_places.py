@@ -41,6 +41,13 @@ def test_context_chooses_among_namesakes(text, first):
     assert read(text)[0] == first
 
 
+def test_a_planet_is_not_the_town_of_its_name():
+    probe = "A probe left Florida on Monday. It will land on Mars, and another will go to Jupiter."
+    assert read(probe) == [("Florida", "US", "Florida")]
+    town = "She lives in Jupiter, Florida, and teaches at a school in Jupiter."
+    assert read(town).count(("Jupiter", "US", "Florida")) == 2
+
+
 def test_one_name_can_be_two_places():
     found = read("He flew from Paris, Texas to Paris, France.")
     assert [country for name, country, _ in found if name == "Paris"] == ["US", "FR"]

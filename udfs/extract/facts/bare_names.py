@@ -11,6 +11,7 @@ _SEPARATOR = re.compile(r" ?[|·•] ?| [-–—] ")
 _HAS_A_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d min|\bago\b")
 _IS_A = re.compile(r" (?:is|was|has|writes|covers|joined) ")
 _A_TOPIC = re.compile("(?i)categor|tag|topic|section|crumb|kicker|rubri|subject|label|location|nav")
+_HOST = re.compile("^(?:https?:)?//[^/]*")
 # In characters. There the author may come up: "Follow Mara Quill".
 _SIGN_OFF = 200
 # In blocks.
@@ -66,7 +67,10 @@ def _is_a_topic(lines: Lines, index: int, name: str) -> bool:
 
 
 def _is_named_for(href: str, name: str) -> bool:
-    return name.split()[-1].lower() in href and not _A_TOPIC.search(href)
+    """As a profile is. A button's address may have its last word too, but in a host or a plural."""
+    words = name.lower().split()
+    has_surname = re.search(f"{re.escape(words[-1])}(?![a-z])", _HOST.sub("", href))
+    return bool(has_surname or "".join(words) in href) and not _A_TOPIC.search(href)
 
 
 def _is_surely_a_name(lines: Lines, index: int, name: str) -> bool:

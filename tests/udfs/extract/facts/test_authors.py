@@ -164,3 +164,16 @@ def test_a_reporter_may_sign_in_brackets(line, authors):
     body = paragraphs([*CHINESE_STORY, line])
     html = article(body, headline=CHINESE_HEADLINE, title=CHINESE_HEADLINE)
     assert read_page(html, URL).authors == authors
+
+
+@pytest.mark.parametrize(
+    ("href", "label", "found"),
+    [
+        ("/u/17/mquill", "Mara Quill", ["Mara Quill"]),
+        ("https://maraquill.example/", "Mara Quill", ["Mara Quill"]),
+        ("/puzzles/new", "Solve Puzzle", []),
+        ("https://tidal.example/get", "Install Tidal", []),
+    ],
+)
+def test_a_linked_name_by_the_date_must_lead_to_that_person(href, label, found):
+    assert authors(f'<div><a href="{href}">{label}</a></div><div>4 March 2024</div>') == found

@@ -28,6 +28,9 @@ EXTERNAL = "_external"
 REQUESTS_AT_ONCE = 16
 # The largest object that S3 copies on the server.
 _COPIED_BY_STORE_BYTES = 5 * 10**9
+# A server may say nothing until it has copied a file. Arrow would wait 3 seconds and ask again,
+# and the repeats slow the server further. This is well within the time that a writer's lock lasts.
+_S3_TIMEOUT_SECONDS = 60
 # Spark's users write s3a:// for what Arrow calls s3://.
 _S3_SCHEME = re.compile(r"^s3[an]://")
 # Only a user name with a password is removed, since Azure's user name is the container.
@@ -38,9 +41,14 @@ def open_location(location: str) -> tuple[fs.FileSystem, str]:
     if "://" not in location:
         return fs.LocalFileSystem(), os.path.abspath(Path(location).expanduser())  # noqa: PTH100
     try:
-        return fs.FileSystem.from_uri(_S3_SCHEME.sub("s3://", location))
+        filesystem, path = fs.FileSystem.from_uri(_S3_SCHEME.sub("s3://", location))
     except (pa.ArrowException, OSError) as error:
         raise DatelineError(f"Cannot open {location}: {error}") from error
+    if filesystem.type_name == "s3":
+        # A URI cannot set the timeout, and Arrow shows the URI's options only to pickle.
+        _, (options,) = filesystem.__reduce__()
+        filesystem = fs.S3FileSystem(**options | {"request_timeout": _S3_TIMEOUT_SECONDS})
+    return filesystem, path
 
 
 def at_once(request: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
